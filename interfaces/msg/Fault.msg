@@ -1,0 +1,6 @@
+# A failure that a simulation injects.
+float64 time
+string name
+float64 until
+float64 linear
+float64 angular

@@ -1,0 +1,5 @@
+# A goal sent to the Achieve action, or a request to cancel it, mirrored so that bags hold it.
+float64 time
+string id
+string[] goals  # AgentSpeak terms, achieved in order
+bool cancel

@@ -1,0 +1,5 @@
+float64 time
+string id
+string outcome     # empty while it runs; then achieved, refused, failed or cancelled
+string reason
+float64 remaining  # metres along the route

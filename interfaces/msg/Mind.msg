@@ -1,0 +1,7 @@
+# The agent's state of mind, sent when it changes.
+float64 time
+string[] beliefs
+string[] intentions
+Point2D start
+Point2D[] waypoints  # the destinations reached, oldest first
+Place[] places       # those that the operator has named

@@ -1,0 +1,5 @@
+string id
+string text   # exactly as the model wrote it
+string error  # why there is no text, or empty
+float64 seconds
+uint32 tokens

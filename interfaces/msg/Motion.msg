@@ -1,0 +1,6 @@
+# What the agent intends the robot to do now.
+float64 time
+uint32 id       # rises with every new motion
+string kind     # rest, drive (to the target's x and y), straight (the same, without turning if it can) or face (its yaw)
+Pose2D target
+string goal_id  # the goal that it serves, or empty

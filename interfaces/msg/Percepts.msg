@@ -1,0 +1,8 @@
+# The robot and its surroundings at one instant.
+float64 time
+Pose2D pose
+float64 linear
+float64 angular
+float32[] points  # nearby lidar returns from things that stand still: x, y, x, y, ... in the map frame
+Mover[] movers
+string fault      # why the sensors cannot be trusted now, or empty

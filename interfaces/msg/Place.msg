@@ -1,0 +1,3 @@
+string name
+float64 x
+float64 y

@@ -1,0 +1,3 @@
+# Metres in the map frame.
+float64 x
+float64 y

@@ -1,0 +1,8 @@
+# A velocity that a layer wants, or that the gate has picked.
+float64 time  # of the percepts behind it
+string layer
+string action  # empty when the layer has nothing to propose
+float64 linear
+float64 angular
+string reason
+float32[] lane  # from the planning layer, as in View

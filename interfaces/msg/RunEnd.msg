@@ -1,0 +1,2 @@
+float64 time
+bool timed_out

@@ -1,0 +1,7 @@
+# The truth about a simulated run, for scoring and never for control.
+string sim
+float64 robot_length
+float64 robot_width
+Box[] obstacles
+Car[] traffic
+string[] script  # the text of each say and goal step; step N is spoken with the id script/N

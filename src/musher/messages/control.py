@@ -1,0 +1,78 @@
+"""Messages that carry an intention from the agent to the guard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from musher.messages.world import Floats32, Obstacles, Percepts, Point2D, Pose2D, Site, no_floats
+
+
+@dataclass(frozen=True)
+class Motion:
+    time: float = 0.0
+    id: int = 0
+    kind: str = "rest"
+    target: Pose2D = field(default_factory=Pose2D)
+    goal_id: str = ""
+
+
+@dataclass(frozen=True)
+class Progress:
+    time: float
+    motion_id: int
+    state: str
+    remaining: float = 0.0
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Leg:
+    start: Pose2D
+    length: float
+    turn: float
+
+
+@dataclass(frozen=True, eq=False)
+class RouteRequest:
+    time: float
+    id: int
+    start: Pose2D
+    lead: float
+    goal: Point2D
+    straight: bool
+    site: Site
+    obstacles: Obstacles
+    patience: float
+
+
+@dataclass(frozen=True)
+class Route:
+    request_id: int
+    state: str
+    reason: str = ""
+    legs: Sequence[Leg] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    censored: bool
+    percepts: Percepts
+    situation: str
+    gap: float
+    lane: Floats32
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    time: float
+    layer: str
+    action: str = ""
+    linear: float = 0.0
+    angular: float = 0.0
+    reason: str = ""
+    lane: Floats32 = field(default_factory=no_floats)
+
+
+@dataclass(frozen=True)
+class Stop:
+    time: float
+    source: str

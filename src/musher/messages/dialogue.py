@@ -1,0 +1,79 @@
+"""Messages between the operator, the language node, the model and the agent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from musher.messages.world import Place, Point2D
+
+
+class Outcome(StrEnum):
+    ACHIEVED = "achieved"
+    REFUSED = "refused"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    ANSWERED = "answered"
+    UNCLEAR = "unclear"
+
+
+@dataclass(frozen=True)
+class Utterance:
+    time: float
+    id: str
+    text: str
+    direct: bool = False
+
+
+@dataclass(frozen=True)
+class Reply:
+    time: float
+    id: str
+    text: str
+    outcome: str
+    by: str
+    goals: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class GoalRequest:
+    time: float
+    id: str
+    goals: Sequence[str] = ()
+    cancel: bool = False
+
+
+@dataclass(frozen=True)
+class GoalStatus:
+    time: float
+    id: str
+    outcome: str = ""
+    reason: str = ""
+    remaining: float = 0.0
+
+
+@dataclass(frozen=True)
+class Mind:
+    time: float = 0.0
+    beliefs: Sequence[str] = ()
+    intentions: Sequence[str] = ()
+    start: Point2D = field(default_factory=Point2D)
+    waypoints: Sequence[Point2D] = ()
+    places: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    time: float
+    id: str
+    instructions: str
+    prompt: str
+    schema: str
+
+
+@dataclass(frozen=True)
+class ModelReply:
+    id: str
+    text: str = ""
+    error: str = ""
+    seconds: float = 0.0
+    tokens: int = 0

@@ -1,0 +1,63 @@
+"""Every topic, with its type. Names are relative, so a namespace gives a second robot."""
+
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from musher.messages import control, dialogue, simulation, standard, trace, world
+
+M = TypeVar("M")
+
+
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[M]):
+    name: str
+    type: type[M]
+    latched: bool = False  # a late subscriber gets the last message
+    sensor: bool = False  # its publisher may not be ours, and may be best effort
+
+
+SCAN = Topic("scan", standard.LaserScan, sensor=True)
+ODOM = Topic("odom", standard.Odometry, sensor=True)
+POSE = Topic("pose", standard.PoseEstimate, sensor=True)
+CMD_VEL = Topic("cmd_vel", standard.TwistStamped)
+TF = Topic("tf", standard.TFMessage)
+TF_STATIC = Topic("tf_static", standard.TFMessage, latched=True)
+
+SITE = Topic("site", world.Site, latched=True)
+PERCEPTS = Topic("percepts", world.Percepts)
+OBSTACLES = Topic("obstacles", world.Obstacles, latched=True)
+
+MOTION = Topic("motion", control.Motion, latched=True)
+PROGRESS = Topic("progress", control.Progress)
+ROUTE_REQUESTS = Topic("route_requests", control.RouteRequest)
+ROUTES = Topic("routes", control.Route)
+VIEWS = {layer: Topic(f"{layer}/view", control.View) for layer in ("reactive", "planning", "modeling")}
+PROPOSALS = Topic("proposals", control.Proposal)
+COMMAND = Topic("command", control.Proposal)
+STOPS = Topic("stops", control.Stop)
+
+UTTERANCES = Topic("utterances", dialogue.Utterance)
+REPLIES = Topic("replies", dialogue.Reply)
+GOAL_REQUESTS = Topic("goal_requests", dialogue.GoalRequest)
+GOAL_STATUS = Topic("goal_status", dialogue.GoalStatus)
+MIND = Topic("mind", dialogue.Mind, latched=True)
+MODEL_REQUESTS = Topic("model_requests", dialogue.ModelRequest)
+MODEL_REPLIES = Topic("model_replies", dialogue.ModelReply)
+
+DECISIONS = Topic("trace/decisions", trace.Decision)
+STEPS = Topic("trace/steps", trace.Step)
+STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
+
+GROUND_TRUTH = Topic("ground_truth", standard.Odometry, sensor=True)
+SCENE = Topic("sim/scene", simulation.Scene, latched=True)
+FAULTS = Topic("sim/faults", simulation.Fault)
+RUN_END = Topic("sim/end", simulation.RunEnd, latched=True)
+
+# Between the simulator and the simulated base; the robot's nodes never see these, and bags leave them out.
+RAW_SCAN = Topic("sim/scan", standard.LaserScan, sensor=True)
+RAW_ODOM = Topic("sim/odom", standard.Odometry, sensor=True)
+WHEELS = Topic("sim/wheels", standard.Twist)
+
+
+def traffic_truth(name: str) -> Topic[standard.Odometry]:
+    return Topic(f"traffic/{name}/ground_truth", standard.Odometry, sensor=True)

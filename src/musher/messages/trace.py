@@ -1,0 +1,49 @@
+"""The record that explanations, analysis and replay all read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+TRACE_FORMAT = 1
+
+
+@dataclass(frozen=True)
+class Decision:
+    time: float
+    node: str
+    choice: str
+    rule: str
+    reason: str
+    goal_id: str = ""
+    evidence: Sequence[str] = ()
+    lost: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class MessageRef:
+    topic: str
+    digest: int
+
+
+@dataclass(frozen=True)
+class Step:
+    node: str
+    number: int
+    time: float
+    silence: float
+    consumed: Sequence[MessageRef]
+    produced: Sequence[MessageRef]
+
+
+@dataclass(frozen=True)
+class Entry:
+    key: str
+    value: str
+
+
+@dataclass(frozen=True)
+class NodeStart:
+    node: str
+    format: int
+    version: str
+    parameters: Sequence[Entry]
+    documents: Sequence[Entry]

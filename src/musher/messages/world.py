@@ -1,0 +1,83 @@
+"""Messages about the site and what the robot perceives in it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats32 = NDArray[np.float32]
+
+
+def no_floats() -> Floats32:
+    return np.empty(0, np.float32)
+
+
+@dataclass(frozen=True)
+class Point2D:
+    x: float = 0.0
+    y: float = 0.0
+
+
+@dataclass(frozen=True)
+class Pose2D:
+    x: float = 0.0
+    y: float = 0.0
+    yaw: float = 0.0
+
+
+@dataclass(frozen=True)
+class Zone:
+    name: str
+    points: Sequence[Point2D]
+    radius: float = 0.0
+
+
+@dataclass(frozen=True)
+class Place:
+    name: str
+    x: float
+    y: float
+
+
+@dataclass(frozen=True)
+class Site:
+    version: int = 1
+    bounds: Sequence[Point2D] = ()
+    zones: Sequence[Zone] = ()
+    places: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
+class Mover:
+    id: int
+    pose: Pose2D
+    length: float
+    width: float
+    speed: float
+
+
+@dataclass(frozen=True, eq=False)
+class Percepts:
+    time: float
+    pose: Pose2D
+    linear: float = 0.0
+    angular: float = 0.0
+    points: Floats32 = field(default_factory=no_floats)
+    movers: Sequence[Mover] = ()
+    fault: str = ""
+
+    @property
+    def at_rest(self) -> bool:
+        return is_rest(self.linear, self.angular)
+
+
+@dataclass(frozen=True, eq=False)
+class Obstacles:
+    time: float = 0.0
+    points: Floats32 = field(default_factory=no_floats)
+    ages: Floats32 = field(default_factory=no_floats)
+
+
+def is_rest(linear: float, angular: float) -> bool:
+    return abs(linear) < 0.01 and abs(angular) < 0.02

@@ -1,0 +1,1 @@
+"""Geometry, sites, robot profiles and perception, and the reading of the files that describe them."""

@@ -1,0 +1,104 @@
+"""Reads the files that users write, and remembers them so that a bag can hold all that a node was built from."""
+
+import codecs
+import os.path
+import stat
+import unicodedata
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from pathlib import Path
+
+from musher.messages.share import share
+
+MAX_BYTES = 4 * 2**20
+SHIPPED = "musher:/"  # names a shipped file in a way that holds on every machine
+_SUFFIXES = {"agents": ".asl", "worlds": ".sdf"}
+
+
+class InputError(Exception):
+    """Something that the user gave cannot be used. The text names the file, the line and the cause."""
+
+    def __init__(self, cause: str, file: str = "", line: int = 0, column: int = 0, excerpt: str = "") -> None:
+        where = ":".join(str(part) for part in (file and on_disk(file), line, column) if part)
+        pointer = f"\n    {excerpt}\n    {' ' * (column - 1)}^" if excerpt and column and len(excerpt) < 200 else ""
+        super().__init__(f"{where}: {cause}{pointer}" if where else cause)
+        self.cause = cause
+
+
+class Documents:
+    """Texts by name: from the disk, or from a recording when one is given."""
+
+    def __init__(self, recorded: Mapping[str, str] | None = None) -> None:
+        self._recorded = recorded
+        self.read_so_far: dict[str, str] = {}
+
+    def read(self, name: str) -> str:
+        if self._recorded is None:
+            text = _read_text(name)
+        elif (text := self._recorded.get(name, "\0")) == "\0":
+            raise InputError("the recording does not hold this file", name)
+        self.read_so_far[name] = text
+        return text
+
+    def exists(self, name: str) -> bool:
+        return os.path.lexists(on_disk(name)) if self._recorded is None else name in self._recorded
+
+    def locate(self, reference: str, kind: str, beside: str = "") -> str:
+        """Resolves a shipped name, or a path relative to the file `beside` (or to the working folder)."""
+        folder = beside.rpartition("/")[0] + "/" if beside else f"{Path.cwd()}/"
+        suffix = _SUFFIXES.get(kind, ".yaml")
+        shipped = f"{SHIPPED}{kind}/{reference.removesuffix(suffix)}{suffix}"
+        if reference.startswith(SHIPPED):
+            candidates = [reference]
+        else:
+            spellings = dict.fromkeys((reference, reference.replace("\\", "/"), os.path.expanduser(reference)))  # noqa: PTH111
+            paths = [os.path.normpath(each if each.startswith("/") else folder + each) for each in spellings]
+            candidates = [*paths, shipped] if "." in reference or "/" in reference else [shipped, *paths]
+        for candidate in candidates:
+            if self.exists(candidate):
+                return candidate
+        names = sorted(path.stem for path in on_disk(f"{SHIPPED}{kind}").glob(f"*{suffix}"))
+        offer = f"; the shipped {kind} are {', '.join(names)}" if names else ""
+        tried = next((each for each in candidates if each != shipped), shipped)
+        raise InputError(f"there is no file {on_disk(tried)}{offer}")
+
+
+def on_disk(name: str) -> Path:
+    if not name.startswith(SHIPPED):
+        return Path(name)
+    inside = name.removeprefix(SHIPPED)
+    return share() / inside if inside.startswith("worlds") else share() / "config" / inside
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    names = list(known)
+    if close := get_close_matches(word.casefold(), names, n=1, cutoff=0.5):
+        return f"did you mean '{close[0]}'?"
+    return f"expected one of {', '.join(names)}"
+
+
+def _read_text(name: str) -> str:
+    try:
+        if not stat.S_ISREG(on_disk(name).stat().st_mode):
+            raise InputError("this is not a file", name)
+        with on_disk(name).open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+    if len(data) > MAX_BYTES:
+        raise InputError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB", name)
+    text = _decode(data, name)
+    if "\0" in text:
+        raise InputError("is not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", text.lstrip("\N{BYTE ORDER MARK}"))
+
+
+def _decode(data: bytes, name: str) -> str:
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if utf16 else ("utf-8", "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError("is not a text file in UTF-8, UTF-16 or Windows-1252", name, 1)

@@ -1,0 +1,62 @@
+"""A memory of lidar returns: a point stays until a later ray passes through it."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.messages.world import Obstacles, Pose2D
+from musher.world.geometry import Floats, pack, to_local
+from musher.world.senses import Sweep
+
+CELL = 0.05
+MAX_POINTS = 20_000  # past this, the longest unseen are forgotten
+SEEN_THROUGH = 0.06  # a ray must end this far beyond a point to clear it: a few deviations of range noise
+
+
+class ObstacleMap:
+    def __init__(self) -> None:
+        self._cells = np.empty(0, np.int64)  # sorted
+        self.points = np.empty((0, 2))
+        self._seen = np.empty(0)
+        self.changed = False
+
+    def clear(self, sweep: Sweep, lidar: Pose2D) -> None:
+        if len(self.points) and (gone := seen_through(self.points, sweep, lidar, SEEN_THROUGH)).any():
+            self.keep(~gone)
+
+    def mark(self, points: Floats, time: float) -> Floats:
+        """Remembers the points, and returns them thinned to one per cell."""
+        if not len(points):
+            return points
+        index = np.floor(points / CELL).astype(np.int64)
+        cells, first = np.unique(index[:, 0] * 2**32 + index[:, 1], return_index=True)
+        points = points[first]
+        slots = np.searchsorted(self._cells, cells)
+        known = np.append(self._cells, np.iinfo(np.int64).max)[slots] == cells
+        self.points[slots[known]], self._seen[slots[known]] = points[known], time
+        if not known.all():
+            self._cells = np.concatenate((self._cells, cells[~known]))
+            self.points = np.concatenate((self.points, points[~known]))
+            self._seen = np.concatenate((self._seen, np.full(len(self._cells) - len(self._seen), time)))
+            if len(self._cells) > MAX_POINTS:
+                self.keep(np.argsort(-self._seen, kind="stable")[:MAX_POINTS])
+            self.keep(np.argsort(self._cells, kind="stable"))
+        return points
+
+    def keep(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> None:
+        self._cells, self.points, self._seen = self._cells[which], self.points[which], self._seen[which]
+        self.changed = True
+
+    def message(self, time: float) -> Obstacles:
+        self.changed = False
+        return Obstacles(time, pack(self.points), pack(time - self._seen))
+
+
+def seen_through(points: Floats, sweep: Sweep, lidar: Pose2D, beyond: float) -> NDArray[np.bool_]:
+    """Which points the rays on both sides passed by at least `beyond`."""
+    local = to_local(lidar, points)
+    ray = ((np.arctan2(local[:, 1], local[:, 0]) - sweep.first_angle) % math.tau / sweep.increment).astype(np.intp)
+    free = np.append(np.minimum(sweep.ranges[:-1], sweep.ranges[1:]), 0.0)  # the last entry is the blind sector
+    passed: NDArray[np.bool_] = free[np.minimum(ray, len(free) - 1)] > np.hypot(local[:, 0], local[:, 1]) + beyond
+    return passed

@@ -1,0 +1,45 @@
+"""A robot's size, limits and lidar."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+from musher.world.geometry import Footprint
+
+
+@dataclass(frozen=True)
+class Lidar:
+    x: float
+    y: float
+    yaw: float
+    height: float
+    field_of_view: float
+    rays: int
+    range_min: float
+    range_max: float
+
+
+@dataclass(frozen=True)
+class Robot:
+    length: float
+    width: float
+    max_linear: float
+    max_angular: float
+    max_reverse: float
+    linear_acceleration: float
+    angular_acceleration: float
+    command_timeout: float
+    latency: float
+    pose_error: float
+    lidar: Lidar
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return Footprint(self.length, self.width)
+
+    def stopping_distance(self, speed: float, reaction: float) -> float:
+        return abs(speed) * reaction + speed**2 / (2 * self.linear_acceleration)
+
+    def speed_to_stop_within(self, distance: float, reaction: float) -> float:
+        braking = self.linear_acceleration * reaction
+        return math.sqrt(braking**2 + 2 * self.linear_acceleration * max(distance, 0.0)) - braking
