@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from musher.messages.world import Floats32, Obstacles, Percepts, Point2D, Pose2D, Site, no_floats
+from musher.messages.world import Floats32, Obstacles, Percepts, Pose2D, Site, no_floats
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,11 @@ class Leg:
 class RouteRequest:
     time: float
     id: int
+    motion: Motion
     start: Pose2D
     lead: float
-    goal: Point2D
-    straight: bool
     site: Site
     obstacles: Obstacles
-    patience: float
 
 
 @dataclass(frozen=True)
@@ -50,6 +48,7 @@ class Route:
     state: str
     reason: str = ""
     legs: Sequence[Leg] = ()
+    hopeful: bool = False
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,1 @@
+"""The layers that propose motion, and the gate that picks among them."""

@@ -1,0 +1,54 @@
+"""The gates format: priorities, censor rules and suppressor rules."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from pydantic import BeforeValidator
+
+from musher.layers.gate import ACTIONS, Gates, Rule
+from musher.layers.situations import Situation
+from musher.world.documents import Documents, suggestion
+from musher.world.schema import Format, Name, Number, Schema, validate
+from musher.world.yaml_file import KeyPath, YamlFile
+
+OneOrMore = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
+
+
+class _Rule(Schema):
+    name: Name
+    when: OneOrMore
+    layers: OneOrMore
+
+
+class _Gates(Schema):
+    format: Format = 1
+    priorities: dict[str, Number]
+    censors: tuple[_Rule, ...] = ()
+    suppressors: tuple[_Rule, ...] = ()
+
+
+def load_gates(name: str, documents: Documents) -> Gates:
+    file = YamlFile(name, documents)
+    gates = validate(_Gates, file)
+    actions = [action for layer in ACTIONS.values() for action in layer]
+
+    def require(kind: str, word: str, known: Iterable[str], path: KeyPath) -> str:
+        if word not in list(known):
+            file.fail(path, f"unknown {kind} '{word}'; {suggestion(word, known)}")
+        return word
+
+    def rules(key: str, written: Iterable[_Rule]) -> list[Rule]:
+        return [
+            Rule(
+                rule.name,
+                frozenset(require("situation", word, Situation, (key, index, "when")) for word in rule.when),
+                frozenset(require("layer", word, ACTIONS, (key, index, "layers")) for word in rule.layers),
+            )
+            for index, rule in enumerate(written)
+        ]
+
+    for action in gates.priorities:
+        require("action", action, actions, ("priorities", action))
+    if missing := [action for action in actions if action not in gates.priorities]:
+        file.fail(("priorities",), f"priorities: no priority for {', '.join(missing)}")
+    return Gates(gates.priorities, rules("censors", gates.censors), rules("suppressors", gates.suppressors))

@@ -1,0 +1,54 @@
+"""What a route must keep clear of, and by how much."""
+
+import math
+
+import numpy as np
+
+from musher.messages.control import Leg
+from musher.messages.world import Obstacles, Pose2D
+from musher.world.geometry import Floats, Footprint, advance, to_local, unpack
+from musher.world.robot import Robot
+
+TRACKING_ALLOWANCE = 0.07  # the guard's margin beyond the pose's error, and room for the follower to err
+COMFORT = 0.35
+SPACING = 0.05
+TURN_SPACING = 0.08
+NEARBY = 2.0
+
+
+def margin_for(robot: Robot) -> float:
+    return robot.pose_error + TRACKING_ALLOWANCE
+
+
+def obstacle_points(obstacles: Obstacles, robot: Robot, pose: Pose2D, seen_since: float = -math.inf) -> Floats:
+    """The remembered returns, less those under the robot and the distant ones unseen since the given time."""
+    points = unpack(obstacles.points)
+    local = to_local(pose, points)
+    gaps = robot.footprint.squared_gaps(local[:, 0], local[:, 1])
+    current = obstacles.time - obstacles.ages >= seen_since
+    return points[(gaps > 0) & (current | (gaps < NEARBY**2))]
+
+
+def sample(leg: Leg) -> Floats:
+    """Poses along a leg, both ends included. The yaw runs on from the start's without wrapping."""
+    steps = max(1, math.ceil(abs(leg.length) / SPACING), math.ceil(abs(leg.turn) / TURN_SPACING))
+    share = np.linspace(0.0, 1.0, steps + 1)
+    turned = leg.turn * share
+    chord, course = leg.length * share * np.sinc(turned / math.tau), leg.start.yaw + turned / 2
+    x, y = leg.start.x + chord * np.cos(course), leg.start.y + chord * np.sin(course)
+    return np.column_stack((x, y, leg.start.yaw + turned))
+
+
+def end_of(leg: Leg) -> Pose2D:
+    return advance(leg.start, leg.length, leg.turn)
+
+
+def clearance(footprint: Footprint, leg: Leg, points: Floats) -> float:
+    """The least distance between the points and the ground that the leg sweeps, up to COMFORT."""
+    if leg.turn:
+        poses = sample(leg)
+        gaps = footprint.clearances(poses, points[footprint.within_reach(poses, points, COMFORT)])
+        return float(gaps.min(initial=COMFORT))
+    local = to_local(advance(leg.start, leg.length / 2, 0.0), points)
+    swept = Footprint(footprint.length + abs(leg.length), footprint.width)
+    return math.sqrt(swept.squared_gaps(local[:, 0], local[:, 1]).min(initial=COMFORT**2))

@@ -1,0 +1,149 @@
+"""The planning layer: asks for a route, follows it, and asks again when the world no longer fits it."""
+
+import math
+
+import numpy as np
+
+from musher.layers.planning.follower import Follower
+from musher.layers.planning.hazards import margin_for, obstacle_points
+from musher.messages.control import Motion, Progress, Proposal, Route, RouteRequest, View
+from musher.messages.world import Obstacles, Percepts, Site
+from musher.world.geometry import pack, spoken
+from musher.world.robot import Robot
+
+LANE_POSES = 50
+CHECKED_POSES = 240  # about 12 m: as far as obstacles are mapped
+STAND_OFF = 0.8  # metres kept from what blocks the route, so that there is room to go round it
+MAX_OFFSET = 0.3
+STALL_TIME = 2.0
+RETRY_PERIOD = 1.5
+MIN_PERIOD = 0.3
+SEARCH_TIMEOUT = 10.0
+HANDOVER = 0.6  # how long an old route is followed while the one for a new motion is sought
+
+
+class PlanningLayer:
+    def __init__(self, robot: Robot) -> None:
+        self._robot = robot
+        self._motion = Motion()
+        self._site: Site | None = None
+        self._obstacles = Obstacles()
+        self._follower: Follower | None = None
+        self._followed_motion = 0
+        self._hopeful = False
+        self._unchecked = False
+        self._clear_until: float | None = None  # metres left on the route where it meets an obstacle
+        self._state, self._reason = "planning", ""
+        self._requests = 0
+        self._awaited = False
+        self._asked_at = self._moved_at = -math.inf
+        self.why_asked = ""
+
+    def intend(self, motion: Motion) -> None:
+        if motion.id != self._motion.id:
+            self._motion, self._state, self._reason = motion, "planning", ""
+            self._awaited, self._asked_at = False, -math.inf
+            if motion.kind in ("rest", "face"):
+                self._follower = None
+
+    def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
+        if site is not None:
+            self._site, self._state = site, "planning"
+        if obstacles is not None:
+            self._obstacles, self._unchecked = obstacles, True
+
+    def adopt(self, route: Route, now: float) -> bool:
+        """Takes the answer to the latest request, and ignores any other."""
+        if not self._awaited or route.request_id != self._requests:
+            return False
+        self._awaited, self._asked_at, self._moved_at = False, now, now
+        if route.state == "found":
+            self._follower, self._followed_motion = Follower(self._robot, route.legs), self._motion.id
+            self._hopeful, self._unchecked, self._clear_until = route.hopeful, True, None
+            self._state, self._reason = "moving", ""
+        else:
+            self._state, self._reason = route.state, route.reason
+            # A blocked route is kept: the robot draws up to the obstacle, and carries on the moment that it goes.
+            if route.state == "unreachable" or self._followed_motion != self._motion.id or self._clear_until is None:
+                self._follower = None
+        return True
+
+    def propose(self, view: View) -> tuple[Proposal, Progress | None, RouteRequest | None]:
+        percepts = view.percepts
+        now = percepts.time
+        if self._motion.kind == "rest":
+            return Proposal(now, "planning"), None, None
+        if view.censored:
+            return Proposal(now, "planning", lane=view.lane), self._progress(now), None
+        if not percepts.at_rest or percepts.fault:
+            self._moved_at = now
+        if self._followed_motion != self._motion.id and now - self._motion.time > HANDOVER:
+            self._follower = None
+        if self._unchecked:
+            self._check_route(percepts)
+        proposal = self._follow(percepts)
+        return proposal, self._progress(now), self._request_if_needed(percepts)
+
+    def _progress(self, now: float) -> Progress:
+        return Progress(now, self._motion.id, self._state, self._follower.remaining if self._follower else 0.0, self._reason)
+
+    def _follow(self, percepts: Percepts) -> Proposal:
+        if (follower := self._follower) is None or percepts.fault:
+            reason = percepts.fault or self._reason or "I was working out a route"
+            return Proposal(percepts.time, "planning", "wait", reason=reason)
+        linear, angular = follower.command(percepts)
+        if follower.done and percepts.at_rest and self._state == "moving":
+            self._state = "arrived"
+        lane = pack(follower.ahead[: 2 * LANE_POSES : 2])
+        if self._clear_until is not None:
+            room = follower.remaining - self._clear_until - STAND_OFF
+            if room <= 0.05:
+                return Proposal(percepts.time, "planning", "wait", reason=self._reason, lane=lane)
+            share = min(1.0, self._robot.speed_to_stop_within(room, 0.6) / abs(linear)) if linear else 1.0
+            linear, angular = linear * share, angular * share
+        return Proposal(percepts.time, "planning", "follow_route", linear, angular, lane=lane)
+
+    def _check_route(self, percepts: Percepts) -> None:
+        self._unchecked = False
+        if self._follower is None or self._follower.done:
+            self._clear_until = None
+            return
+        footprint, poses = self._robot.footprint, self._follower.ahead[:CHECKED_POSES:2]
+        since = self._motion.time if self._hopeful else -math.inf
+        points = obstacle_points(self._obstacles, self._robot, percepts.pose, since)
+        margin = margin_for(self._robot) * 0.6  # less than a new route gets, so that noise does not condemn it
+        points = points[footprint.within_reach(poses, points, margin)]
+        gaps = footprint.clearances(poses, points)
+        hits = np.flatnonzero(gaps < min(margin, gaps[0] - 0.01))
+        if len(hits):
+            self._clear_until = self._follower.remaining - self._follower.distance_to(2 * int(hits[0]))
+            met = points[np.hypot(*(points - poses[hits[0], :2]).T).argmin()]
+            self._reason = f"an obstacle at {spoken(*met.round(1))} blocks the way"
+        elif self._clear_until is not None:
+            self._clear_until = None
+            if self._followed_motion == self._motion.id:
+                self._state, self._reason, self._awaited = "moving", "", False
+
+    def _request_if_needed(self, percepts: Percepts) -> RouteRequest | None:
+        if self._site is None or percepts.fault or not (why := self._need(percepts.time)):
+            return None
+        self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
+        lead = 1.4 * self._robot.stopping_distance(percepts.linear, 0.3) if percepts.linear > 0.15 else 0.0
+        return RouteRequest(percepts.time, self._requests, self._motion, percepts.pose, lead, self._site, self._obstacles)
+
+    def _need(self, now: float) -> str:
+        """Why a route must be asked for now, if it must."""
+        waited = now - self._asked_at
+        if self._awaited:
+            return "the last search gave no answer" if waited > SEARCH_TIMEOUT else ""
+        if self._state == "planning":
+            return "I had a new destination"
+        if self._state == "blocked":
+            return self._reason if waited > RETRY_PERIOD else ""
+        if self._state != "moving" or self._follower is None or waited < MIN_PERIOD:
+            return ""
+        if self._clear_until is not None:
+            return self._reason
+        if self._follower.offset > MAX_OFFSET:
+            return "I had left the route"
+        return "I was making no headway" if now - self._moved_at > STALL_TIME else ""

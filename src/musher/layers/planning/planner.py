@@ -1,0 +1,173 @@
+"""Answers a route request: with a route, or with whether the site or an obstacle stands in the way."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from musher.layers.planning.hazards import COMFORT, clearance, end_of, margin_for, obstacle_points
+from musher.layers.planning.lattice import Corner, Lattice
+from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
+from musher.messages.control import Leg, Motion, Route, RouteRequest
+from musher.messages.world import Point2D, Pose2D
+from musher.world.geometry import Floats, distance, relative, spoken
+from musher.world.keepout import Keepout, Window
+from musher.world.robot import Robot
+
+ALREADY_THERE = 0.04
+MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
+PADS = (3.0, 12.0, 48.0, 200.0)
+MAX_AREA = 250_000.0  # square metres searched at once
+_NOTHING = np.empty((0, 2))
+
+
+def plan_route(robot: Robot, request: RouteRequest) -> Route:
+    planner, motion, start = _Planner(robot, Keepout(request.site), request.motion), request.motion, request.start
+    remembered = obstacle_points(request.obstacles, robot, start)
+    for lead in dict.fromkeys((request.lead, 0.0)):
+        if (legs := planner.route(start, lead, remembered)) is not None:
+            return Route(request.id, "found", planner.why_not_straight(start, remembered), legs)
+    recent = obstacle_points(request.obstacles, robot, start, seen_since=motion.time)
+    if len(recent) < len(remembered) and (legs := planner.route(start, 0.0, recent)) is not None:
+        return Route(request.id, "found", planner.why_not_straight(start, recent), legs, hopeful=True)
+    if len(remembered) and (legs := planner.route(start, 0.0, _NOTHING)) is not None:
+        return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
+    return Route(request.id, "unreachable", planner.what_rules_out(start))
+
+
+class _Planner:
+    def __init__(self, robot: Robot, keepout: Keepout, motion: Motion) -> None:
+        self._footprint, self._margin = robot.footprint, margin_for(robot)
+        self._keepout, self._kind, self._target = keepout, motion.kind, motion.target
+        self._goal = Point2D(motion.target.x, motion.target.y)
+
+    def route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
+        if self._keepout.touching(self._footprint, start):
+            return None
+        if self._kind == "face":
+            return self._turn(start, self._hazards(_around(start, start, 0.0), obstacles))
+        if distance(start, self._goal) < ALREADY_THERE:
+            return []
+        if self._keepout.covering(self._goal.x, self._goal.y):
+            return None
+        rolling = [Leg(start, lead, 0.0)] if lead else []
+        origin = end_of(rolling[0]) if rolling else start
+        for window in self._windows(origin):
+            points = self._hazards(window, obstacles)
+            if rolling and not self._fits(rolling, points, self._margin):
+                return None
+            if not rolling and (legs := self._back_up(start, points)):
+                return legs
+            smoother = Smoother(self._footprint, self._margin, points)
+            if lines := self._direct(origin, points):
+                return smoother.round_corners(start, rolling + lines)
+            corners, enclosed = self._search(origin, points, window)
+            if corners is not None:
+                return smoother.round_corners(start, rolling + smoother.straighten(origin, corners))
+            if enclosed:
+                break
+        return None
+
+    def why_not_straight(self, start: Pose2D, obstacles: Floats) -> str:
+        line = line_to(start, Corner(self._goal.x, self._goal.y))
+        if self._kind == "face" or not ALREADY_THERE < line.length < PADS[-1]:
+            return ""
+        edges, owners = self._keepout.edges(_around(start, self._goal, self._footprint.radius + COMFORT))
+        for owner in np.unique(owners):
+            if not self._fits([line], edges[owners == owner], self._margin):
+                return f"the straight line would have taken me into {self._keepout.names[owner]}"
+        if not self._fits([line], obstacles, self._margin):
+            return f"an obstacle at {self.first_met([line], obstacles)} stood on the straight line"
+        return ""
+
+    def first_met(self, legs: list[Leg], obstacles: Floats) -> str:
+        """Where a route that ignores obstacles meets one."""
+        rooms = [max(clearance(self._footprint, leg, obstacles), self._margin) for leg in legs]
+        leg = legs[rooms.index(min(rooms))]
+        ends = np.array([(at.x, at.y) for at in (leg.start, end_of(leg))])
+        to_start, to_end = (np.hypot(*(obstacles - end).T) for end in ends)
+        return spoken(*obstacles[(1.05 * to_start + to_end).argmin()].round(1))
+
+    def what_rules_out(self, start: Pose2D) -> str:
+        if inside := self._keepout.touching(self._footprint, start):
+            return f"I am already across the edge of {inside}"
+        goal = spoken(self._goal.x, self._goal.y)
+        if self._kind == "face":
+            return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"
+        if beside := self._beside(self._goal, self._footprint.radius + self._margin):
+            return f"{goal} is too close to {beside} for me to fit"
+        if not any(self._windows(start)):
+            return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
+        walls = self._beside(self._goal, distance(start, self._goal) + self._footprint.radius, most=4)
+        return f"{goal} is walled in: no way past {walls} is wide enough for me"
+
+    def _beside(self, at: Pose2D | Point2D, reach: float, most: int = 1) -> str:
+        points, owners = self._keepout.edges(_around(at, at, min(reach, PADS[-1])))
+        gaps = np.hypot(points[:, 0] - at.x, points[:, 1] - at.y)
+        nearest_first = owners[gaps <= reach][np.argsort(gaps[gaps <= reach], kind="stable")]
+        return " and ".join(list(dict.fromkeys(self._keepout.names[owner] for owner in nearest_first.tolist()))[:most])
+
+    def _turn(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        pivot = pivot_to(start, self._target.yaw)
+        # A turn cannot stray from its course, so it needs less margin.
+        return [pivot] if self._fits([pivot], points, self._margin * 0.75) else None
+
+    def _back_up(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        local = relative(start, self._target)
+        if self._kind != "straight" or not -MAX_REVERSE <= local.x < 0 or abs(local.y) > 0.1:
+            return None
+        line = line_to(start, Corner(self._goal.x, self._goal.y, reverse=True))
+        # The lidar cannot see behind, so look over a shoulder first.
+        glance = Leg(start, 0.0, math.pi / 2)
+        looked = [glance, pivot_to(end_of(glance), line.start.yaw), line]
+        return next((legs for legs in (looked, [line]) if self._fits(legs, points, self._margin)), None)
+
+    def _direct(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        line = line_to(start, Corner(self._goal.x, self._goal.y))
+        at_ends = (clearance(self._footprint, Leg(end, 0.0, 0.0), points) for end in (line.start, end_of(line)))
+        roomy = self._fits([line], points, max(self._margin, min(*at_ends, COMFORT) - 0.01))
+        return [line] if roomy and self._fits([pivot_to(start, line.start.yaw)], points, self._margin) else None
+
+    def _search(self, start: Pose2D, points: Floats, window: Window) -> tuple[list[Corner] | None, bool]:
+        """Tries a lattice along the map's axes, as most walls are, and then one along the robot's own."""
+        enclosed = True
+        for rotation in dict.fromkeys((0.0, start.yaw)):
+            lattice = Lattice(self._footprint, self._margin, points, window, start, rotation)
+            if (corners := lattice.search(self._goal)) is not None:
+                return self._end_exactly(start, corners, points), False
+            enclosed &= lattice.enclosed
+        return None, enclosed
+
+    def _end_exactly(self, start: Pose2D, corners: list[Corner], points: Floats) -> list[Corner]:
+        """Moves the last corner from its cell onto the goal, where that is safe."""
+        for kept in range(len(corners) - 1, max(len(corners) - 8, -1), -1):
+            before = corners[kept - 1] if kept else Corner(start.x, start.y)
+            arrival = line_to(Pose2D(before.x, before.y), corners[kept]).start
+            line = line_to(arrival, Corner(self._goal.x, self._goal.y, corners[kept].reverse))
+            if abs(line.length) > 0.25 and self._fits([pivot_to(arrival, line.start.yaw), line], points, self._margin):
+                return [*corners[:kept], Corner(self._goal.x, self._goal.y, corners[kept].reverse)]
+        return corners
+
+    def _windows(self, start: Pose2D) -> Iterator[Window]:
+        last = None
+        for pad in PADS:
+            left, bottom, right, top = _around(start, self._goal, pad)
+            if bounds := self._keepout.site.bounds:
+                left, bottom = max(left, bounds[0].x - 0.2), max(bottom, bounds[0].y - 0.2)
+                right, top = min(right, bounds[1].x + 0.2), min(top, bounds[1].y + 0.2)
+            if (right - left) * (top - bottom) > MAX_AREA or last == (left, bottom, right, top):
+                return
+            yield (last := (left, bottom, right, top))
+
+    def _hazards(self, window: Window, obstacles: Floats) -> Floats:
+        reach = self._footprint.radius + COMFORT + self._margin + 0.3
+        low, high = np.array(window[:2]) - reach, np.array(window[2:]) + reach
+        near = obstacles[((obstacles > low) & (obstacles < high)).all(axis=1)]
+        return np.concatenate((self._keepout.edges((low[0], low[1], high[0], high[1]))[0], near))
+
+    def _fits(self, legs: list[Leg], points: Floats, margin: float) -> bool:
+        return all(clearance(self._footprint, leg, points) >= min(margin, COMFORT) for leg in legs)
+
+
+def _around(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:
+    return min(a.x, b.x) - pad, min(a.y, b.y) - pad, max(a.x, b.x) + pad, max(a.y, b.y) + pad

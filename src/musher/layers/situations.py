@@ -1,0 +1,51 @@
+"""Names the one situation that the percepts show, for the gate's rules to act on."""
+
+import math
+from enum import StrEnum
+
+import numpy as np
+
+from musher.messages.world import Percepts
+from musher.world.geometry import Floats, unpack
+from musher.world.robot import Robot
+
+CONTACT = 0.04
+REACTION = 0.3
+BRAKE_ROOM = 0.3
+WARNING_TIME = 1.5
+
+
+class Situation(StrEnum):
+    OPEN_ROAD = "open_road"
+    OBSTACLE_AHEAD = "obstacle_ahead"
+    OBSTACLE_CLOSE = "obstacle_close"
+    CAR_NEAR = "car_near"
+    COMPLEX_CONFLICT = "complex_conflict"
+    NO_ROUTE = "no_route"
+
+
+def assess(robot: Robot, percepts: Percepts, lane: Floats) -> tuple[Situation, float]:
+    """The situation, and the metres along the lane to the first obstacle."""
+    gap = _gap(robot, lane, unpack(percepts.points)) if len(lane) else math.inf
+    braking = robot.stopping_distance(percepts.linear, REACTION) + BRAKE_ROOM
+    if gap <= braking:
+        return Situation.OBSTACLE_CLOSE, gap
+    if gap <= braking + WARNING_TIME * robot.max_linear:
+        return (Situation.COMPLEX_CONFLICT if percepts.movers else Situation.OBSTACLE_AHEAD), gap
+    if percepts.movers:
+        return Situation.CAR_NEAR, gap
+    return (Situation.OPEN_ROAD if len(lane) else Situation.NO_ROUTE), gap
+
+
+def travelled(lane: Floats) -> Floats:
+    """Metres along the lane to each of its poses."""
+    return np.concatenate(([0.0], np.hypot(*np.diff(lane[:, :2], axis=0).T).cumsum()))
+
+
+def _gap(robot: Robot, lane: Floats, points: Floats) -> float:
+    if not len(points) or not len(near := points[robot.footprint.within_reach(lane, points, CONTACT)]):
+        return math.inf
+    clearances = robot.footprint.clearances(lane, near)
+    # Something already alongside is no obstacle to driving away from it.
+    hits = np.flatnonzero(clearances < min(CONTACT, max(clearances[0] - 0.02, 1e-3)))
+    return float(travelled(lane)[hits[0]]) if len(hits) else math.inf
