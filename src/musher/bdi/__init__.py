@@ -1,0 +1,72 @@
+"""AgentSpeak, in Jason's dialect, as a pure and deterministic Python library."""
+
+from musher.bdi import library  # noqa: F401 (registers the standard actions)
+from musher.bdi.actions import Action, Actions, Call
+from musher.bdi.agent import Agent
+from musher.bdi.checking import Finding, check
+from musher.bdi.errors import AgentSpeakError, Failure
+from musher.bdi.goals import Goal
+from musher.bdi.limits import Limits
+from musher.bdi.parser import parse_term
+from musher.bdi.printing import show, text_of
+from musher.bdi.program import Program, include_file, load, parse
+from musher.bdi.selection import IntentionView, Option, Selectors
+from musher.bdi.terms import Struct, Term
+from musher.bdi.trace import (
+    ActionEnded,
+    ActionStarted,
+    EventPosted,
+    GoalChanged,
+    GoalEnded,
+    NoPlan,
+    PlanChosen,
+    PlanUse,
+    Printed,
+    Record,
+    Rejected,
+    State,
+    Warned,
+)
+from musher.bdi.values import Atom, struct, to_python, to_term
+
+__all__ = [
+    "Action",
+    "ActionEnded",
+    "ActionStarted",
+    "Actions",
+    "Agent",
+    "AgentSpeakError",
+    "Atom",
+    "Call",
+    "EventPosted",
+    "Failure",
+    "Finding",
+    "Goal",
+    "GoalChanged",
+    "GoalEnded",
+    "IntentionView",
+    "Limits",
+    "NoPlan",
+    "Option",
+    "PlanChosen",
+    "PlanUse",
+    "Printed",
+    "Program",
+    "Record",
+    "Rejected",
+    "Selectors",
+    "State",
+    "Struct",
+    "Term",
+    "Warned",
+    "check",
+    "include_file",
+    "load",
+    "parse",
+    "parse_term",
+    "show",
+    "struct",
+    "text_of",
+    "to_python",
+    "to_term",
+]

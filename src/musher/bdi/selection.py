@@ -1,0 +1,163 @@
+"""Choosing a plan for an event."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from musher.bdi.beliefs import from_model
+from musher.bdi.compiler import Env
+from musher.bdi.errors import Failure, LimitExceeded
+from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention
+from musher.bdi.printing import show
+from musher.bdi.terms import Struct, Term, Var
+from musher.bdi.trace import NoPlan, PlanChosen, PlanUse, Rejected
+from musher.bdi.unification import as_literal, detach, undo
+
+if TYPE_CHECKING:
+    from musher.bdi.mind import Mind
+    from musher.bdi.plans import Plan
+
+
+@dataclass(frozen=True)
+class IntentionView:
+    """An intention or a queued event, as the host sees it."""
+
+    id: int
+    status: str  # pending, running, waiting or suspended
+    goal: int | None
+    stack: tuple[Struct, ...]  # the triggering events, outermost first
+    waiting_for: str
+
+    @property
+    def literal(self) -> Struct:
+        """Of the outermost event, with its annotations."""
+        return as_literal(self.stack[0].args[0])
+
+    @staticmethod
+    def of(intention: Intention) -> IntentionView:
+        stack = tuple(as_literal(detach(frame.trigger)) for frame in intention.frames() if frame.key[0])
+        return IntentionView(
+            intention.id,
+            intention.status,
+            intention.goal.id if intention.goal else None,
+            stack[::-1] or (Struct(intention.root.key[0], (intention.root.literal,)),),
+            show(intention.wait.reason) if intention.wait else "",
+        )
+
+
+@dataclass(frozen=True)
+class Option:
+    """An applicable plan."""
+
+    label: Struct  # with its annotations, such as `cost(3)`
+    plan: PlanUse
+
+
+@dataclass(frozen=True, kw_only=True)
+class Selectors:
+    """Replacements for the three selection functions. Each returns one of the choices it is given."""
+
+    event: Callable[[Sequence[IntentionView]], IntentionView] | None = None  # default: the oldest
+    option: Callable[[Sequence[Option]], Option] | None = None  # default: the first in source order
+    intention: Callable[[Sequence[IntentionView]], IntentionView] | None = None  # default: each in turn
+
+
+def adopt_plan(mind: Mind, intention: Intention, frame: Frame) -> bool:
+    """Give the frame the first plan whose trigger matches and whose context holds."""
+    literal, trail = frame.literal, mind.trail
+    plans = mind.plans[frame.key].matching(literal)
+    if len(frame.key[0]) == 2 and from_model(literal):  # a change in what a model claims
+        plans = [plan for plan in plans if plan.hears_models]
+    if mind.deliberate:
+        return _adopt_deliberately(mind, intention, frame, plans)
+    mark = len(trail)
+    for plan in plans:
+        try:
+            env = plan.match(literal, mind)
+            if env is not None and (plan.guard is None or plan.guard(env, mind)):
+                frame.plan, frame.env, frame.next = plan, env, plan.first
+                if plan.atomic:
+                    mind.enter_atomic(intention, frame)
+                return True
+        except Failure as failure:
+            _broken_context(mind, intention, plan, failure, mark)
+        if len(trail) > mark:
+            undo(trail, mark)
+    return False
+
+
+def _broken_context(mind: Mind, intention: Intention, plan: Plan, failure: Failure, mark: int) -> None:
+    undo(mind.trail, mark)
+    if isinstance(failure, LimitExceeded):
+        raise failure
+    mind.warn(intention, f"{plan.span.file}:{plan.span.line}: the context counts as false: {failure.message}")
+
+
+def _adopt_deliberately(mind: Mind, intention: Intention, frame: Frame, plans: list[Plan]) -> bool:
+    """The same choice, made slowly: with a record of what lost, or by the host's selection function."""
+    trail, select = mind.trail, mind.selectors.option
+    mark = len(trail)
+    lost: dict[Plan, Rejected] = {}
+    applicable: list[tuple[Option, Plan, Env, list[tuple[Var, Term | None]]]] = []
+    for plan in plans:
+        use = None
+        try:
+            env = plan.match(frame.literal, mind)
+            if env is None:
+                continue
+            use = plan.use(env)
+            if applicable and select is None:
+                lost[plan] = Rejected(use, "an earlier plan applied")
+            elif plan.guard is None or plan.guard(env, mind):
+                bindings = [(var, var.value) for var in trail[mark:]]
+                applicable.append((Option(plan.label, plan.use(env)), plan, env, bindings))
+                lost[plan] = Rejected(applicable[-1][0].plan, "the selection function preferred another")
+            else:
+                lost[plan] = Rejected(use, "its context is false")
+        except Failure as failure:
+            if not applicable or select:  # tracing must not report what an untraced run would never reach
+                _broken_context(mind, intention, plan, failure, mark)
+            if use:
+                lost[plan] = Rejected(use, f"its context failed: {failure.message}")
+        finally:
+            undo(trail, mark)
+
+    if not applicable:
+        if mind.tracing and frame.key[0] in (ACHIEVE, TEST):
+            mind.record(NoPlan, intention, show(frame.trigger), tuple(lost.values()))
+        return False
+    options = [option for option, *_ in applicable]
+    chosen = select(options) if select else options[0]
+    option, plan, env, bindings = next(entry for entry in applicable if entry[0] is chosen)
+    del lost[plan]
+    if mind.tracing:
+        mind.record(PlanChosen, intention, show(frame.trigger), option.plan, tuple(lost.values()))
+    for var, value in bindings:
+        var.value = value
+    _install(mind, intention, frame, plan, env)
+    return True
+
+
+def _install(mind: Mind, intention: Intention, frame: Frame, plan: Plan, env: Env) -> None:
+    frame.plan, frame.env, frame.next = plan, env, plan.first
+    if plan.atomic:
+        mind.enter_atomic(intention, frame)
+    mind.goal_state(frame, "executing")
+
+
+def no_plan(mind: Mind, frame: Frame) -> Failure:
+    """Why a goal got no plan."""
+    goal, mark = show(frame.literal.bare()), len(mind.trail)
+    if frame.key[0] == TEST:
+        return Failure(f"{goal} is not believed", "test_goal_failed")
+    for plan in mind.plans[frame.key].all:
+        try:
+            if plan.match(frame.literal, mind) is not None:
+                return Failure(f"no plan for !{goal} applies now", "no_applicable")
+        except Failure:
+            continue  # already reported, when the plan was tried
+        finally:
+            undo(mind.trail, mark)
+    return Failure(f"there is no plan for !{goal}", "no_relevant")

@@ -1,0 +1,109 @@
+"""The records that `Agent.step` returns: plain values that say what was decided, by which plan, and what lost."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class State(StrEnum):
+    """Of a goal or an action."""
+
+    RUNNING = "running"
+    ACHIEVED = "achieved"
+    FAILED = "failed"
+    DROPPED = "dropped"
+
+
+@dataclass(frozen=True)
+class PlanUse:
+    """A plan, and its context with the values its variables had."""
+
+    label: str  # empty if the plan has none
+    file: str
+    line: int
+    text: str
+    context: str
+
+
+@dataclass(frozen=True)
+class Rejected:
+    """A plan that matched an event and lost."""
+
+    plan: PlanUse
+    reason: str
+
+
+@dataclass(frozen=True)
+class Record:
+    time: float
+    intention: int  # 0 outside any intention
+    goal: int | None  # the id of the posted goal that the intention serves
+
+
+@dataclass(frozen=True)
+class Printed(Record):
+    """The output of `.print` and its kin. Given with tracing on or off."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class Warned(Record):
+    """Trouble that nothing in the program handled. Given with tracing on or off."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class EventPosted(Record):
+    """A new goal, or a change of belief that some plan could react to."""
+
+    event: str
+
+
+@dataclass(frozen=True)
+class PlanChosen(Record):
+    event: str
+    plan: PlanUse
+    lost: tuple[Rejected, ...]
+
+
+@dataclass(frozen=True)
+class NoPlan(Record):
+    """No plan applied to a goal."""
+
+    event: str
+    lost: tuple[Rejected, ...]
+
+
+@dataclass(frozen=True)
+class ActionStarted(Record):
+    call: int
+    action: str
+
+
+@dataclass(frozen=True)
+class ActionEnded(Record):
+    call: int
+    action: str
+    state: State
+    message: str
+
+
+@dataclass(frozen=True)
+class GoalEnded(Record):
+    term: str
+    state: State
+    error: str
+    message: str
+    root: bool  # the whole intention ended, not just one of its subgoals
+
+
+@dataclass(frozen=True)
+class GoalChanged(Record):
+    """A goal was suspended, resumed, set aside or planned again."""
+
+    term: str
+    change: str
+    reason: str
