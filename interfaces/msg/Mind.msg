@@ -5,3 +5,4 @@ string[] intentions
 Point2D start
 Point2D[] waypoints  # the destinations reached, oldest first
 Place[] places       # those that the operator has named
+bool ended           # its program has called .stopMAS

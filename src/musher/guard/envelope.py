@@ -40,5 +40,8 @@ class Envelope:
         poses = np.empty((*length.shape, 3))
         poses[..., 2] = turn.cumsum(axis=1)
         course = poses[..., 2] - turn / 2
-        poses[..., 0], poses[..., 1] = (length * np.cos(course)).cumsum(axis=1), (length * np.sin(course)).cumsum(axis=1)
+        poses[..., 0], poses[..., 1] = (
+            (length * np.cos(course)).cumsum(axis=1),
+            (length * np.sin(course)).cumsum(axis=1),
+        )
         return poses.reshape(-1, 3)

@@ -125,7 +125,12 @@ class Guard:
         column, row, rings = math.floor(pose.x / TILE), math.floor(pose.y / TILE), max(2, math.ceil(reach / TILE))
         if self._tile != (column, row, rings):
             self._tile = column, row, rings
-            window = (column - rings) * TILE, (row - rings) * TILE, (column + 1 + rings) * TILE, (row + 1 + rings) * TILE
+            window = (
+                (column - rings) * TILE,
+                (row - rings) * TILE,
+                (column + 1 + rings) * TILE,
+                (row + 1 + rings) * TILE,
+            )
             self._edges = self._keepout.edges(window)
         return self._edges
 

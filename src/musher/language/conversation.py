@@ -57,7 +57,9 @@ class Conversation:
         overtaken = reply.id in self._overtaken
         self._overtaken.discard(reply.id)
         if reply.error:
-            return [_unclear(now, reply.id, f"I did not understand that, and the model is no help: {reply.error}.", "model")]
+            return [
+                _unclear(now, reply.id, f"I did not understand that, and the model is no help: {reply.error}.", "model")
+            ]
         try:
             meaning = proposer.ground(utterance.text, reply.text, self._memory)
         except UnclearError as error:

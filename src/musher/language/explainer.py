@@ -13,7 +13,13 @@ from musher.world.geometry import spoken
 MAX_DECISIONS = 5000
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 MAX_LISTED = 12
-_HALTS = {"emergency_brake": "braked", "wait": "waited", "yield": "gave way", "evade": "got out of the way", "stop": "stopped"}
+_HALTS = {
+    "emergency_brake": "braked",
+    "wait": "waited",
+    "yield": "gave way",
+    "evade": "got out of the way",
+    "stop": "stopped",
+}
 
 
 class Explainer:
@@ -40,7 +46,9 @@ class Explainer:
                 places = [f"{place.name} at {spoken(place.x, place.y)}" for place in memory.places.values()]
                 return _listing("I know", places, "I know no named places.")
             case Asks.ZONES:
-                return _listing("I stay out of", [zone.name for zone in site.zones], "This site has no forbidden areas.")
+                return _listing(
+                    "I stay out of", [zone.name for zone in site.zones], "This site has no forbidden areas."
+                )
             case Asks.WAYPOINTS:
                 reached = [spoken(point.x, point.y) for point in memory.waypoints]
                 return _listing("I have reached", reached, "I have reached no waypoint yet.")
@@ -92,7 +100,9 @@ class Explainer:
         if self._errand is None:
             return []
         until = self._ending.time if self._ending else math.inf
-        return sorted((each for each in self._decisions if self._errand.time <= each.time <= until), key=lambda each: each.time)
+        return sorted(
+            (each for each in self._decisions if self._errand.time <= each.time <= until), key=lambda each: each.time
+        )
 
     def _real_halts(self) -> list[Decision]:
         began, ended = self._errand.time if self._errand else math.inf, self._ending.time if self._ending else math.inf

@@ -15,15 +15,31 @@ COMPASS = {
 }
 SIDES = {"forward": 0.0, "left": math.pi / 2, "back": math.pi, "right": -math.pi / 2}
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
-_METRES = {"m": 1.0, "met": 1.0, "cm": 0.01, "cen": 0.01, "mm": 0.001, "mil": 0.001, "ft": 0.3048, "fee": 0.3048, "foo": 0.3048}
+_METRES = {
+    "m": 1.0,
+    "met": 1.0,
+    "cm": 0.01,
+    "cen": 0.01,
+    "mm": 0.001,
+    "mil": 0.001,
+    "ft": 0.3048,
+    "fee": 0.3048,
+    "foo": 0.3048,
+}
 
 _POLITE_START = re.compile(
     r"(?:(?:please|pls|kindly|ok|okay|alright|hey|hi|hello|now|so|and|next|first|finally|just|robot|husky|musher|lets"
     r"|go ahead and|(?:can|could|would|will) you|i(?: want| need| would like|d like) you to) )+"
 )
-_POLITE_END = re.compile(r"(?: (?:please|pls|thanks|thank you|right now|right away|now|for me|again|robot|husky|musher))+$")
-_THEN = re.compile(r" (?:and then|then|and after that|after that|and finally|and(?= (?:go|drive|head|move|turn|face|return|come|back)\b)) ")
-_STOP_WORD = re.compile(r"\b(?:stop|halt|freeze|abort|cancel|whoa|estop|brake|hold (?:on|it|still|position)|stand still)\b")
+_POLITE_END = re.compile(
+    r"(?: (?:please|pls|thanks|thank you|right now|right away|now|for me|again|robot|husky|musher))+$"
+)
+_THEN = re.compile(
+    r" (?:and then|then|and after that|after that|and finally|and(?= (?:go|drive|head|move|turn|face|return|come|back)\b)) "
+)
+_STOP_WORD = re.compile(
+    r"\b(?:stop|halt|freeze|abort|cancel|whoa|estop|brake|hold (?:on|it|still|position)|stand still)\b"
+)
 _STAY = re.compile(r"wait(?: there| here)?|stay(?: there| here| put| where you are)?|do not move|never ?mind")
 _NO_STOP = re.compile(r"^(?:why|what|when|where|how|did|have|has|are|is)\b|\b(?:not|never|without) stop")
 
@@ -126,12 +142,17 @@ def _destination(words: str, memory: Memory) -> Point2D:
         return place
     label = r"(?:the )?(?:(?:point|position|coordinates?|location|spot) (?:at )?)?"
     x, y = (rf"(?P<{axis}>{NUMBER})(?: m| met(?:er|re)s?)?" for axis in "xy")
-    for pattern in (rf"{label}(?:x (?:equals |is )?)?{x} (?:and )?(?:y (?:equals |is )?)?{y}", rf"{label}y {y} (?:and )?x {x}"):
+    for pattern in (
+        rf"{label}(?:x (?:equals |is )?)?{x} (?:and )?(?:y (?:equals |is )?)?{y}",
+        rf"{label}y {y} (?:and )?x {x}",
+    ):
         if match := re.fullmatch(pattern, words):
             return Point2D(float(match["x"]), float(match["y"]))
     if re.fullmatch(r"(?:the )?origin", words):
         return Point2D(0.0, 0.0)
-    if re.fullmatch(r"where you (?:started|began)(?: from)?|(?:the |your )?(?:beginning|start(?:ing)?(?: point| position)?)", words):
+    if re.fullmatch(
+        r"where you (?:started|began)(?: from)?|(?:the |your )?(?:beginning|start(?:ing)?(?: point| position)?)", words
+    ):
         return memory.start
     if (number := _waypoint_number(words)) is not None:
         return memory.waypoint(number)

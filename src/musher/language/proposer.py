@@ -37,8 +37,12 @@ SCHEMA = json.dumps(
         "additionalProperties": False,
     }
 )
-_HEDGED = re.compile(r"\b(?:not|no|never|avoid|away|out of|clear of|except|unless|if|when|until|before|after|then|instead)\b")
-_OTHER_UNIT = re.compile(r"\b(?:cm|mm|km|ft|feet|foot|inch(?:es)?|yards?|(?:centi|milli|kilo)met\w+|rad|radians?|half)\b")
+_HEDGED = re.compile(
+    r"\b(?:not|no|never|avoid|away|out of|clear of|except|unless|if|when|until|before|after|then|instead)\b"
+)
+_OTHER_UNIT = re.compile(
+    r"\b(?:cm|mm|km|ft|feet|foot|inch(?:es)?|yards?|(?:centi|milli|kilo)met\w+|rad|radians?|half)\b"
+)
 _SAID_AS = {"forward": r"forwards?|ahead|advance", "back": r"back|backwards?|reverse"}
 
 

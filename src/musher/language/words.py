@@ -9,7 +9,10 @@ _SMALL = (  # noqa: SIM905 - reads better as a sentence
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
     "eighteen nineteen"
 ).split()
-_TENS = {word: 20 + 10 * i for i, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"])}
+_TENS = {
+    word: 20 + 10 * i
+    for i, word in enumerate(["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"])
+}
 _SPELLINGS = (
     (r"[\u2018\u2019`]", "'"),
     (r"[\u2212\u2013]", "-"),

@@ -37,7 +37,9 @@ class Gates:
 
     def choose(self, situation: str, proposals: Iterable[Proposal], now: float) -> Choice:
         winner, lost = None, []
-        for proposal in sorted((each for each in proposals if each.action), key=lambda each: -self.priorities[each.action]):
+        for proposal in sorted(
+            (each for each in proposals if each.action), key=lambda each: -self.priorities[each.action]
+        ):
             if now - proposal.time > MAX_PROPOSAL_AGE:
                 why = "expired"
             elif rule := _first(self.suppressors, situation, proposal.layer):

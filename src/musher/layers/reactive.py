@@ -22,7 +22,9 @@ def react(robot: Robot, view: View) -> Proposal:
         return Proposal(percepts.time, "reactive", "emergency_brake", reason=_obstacle(view, lane))
     calm = robot.speed_to_stop_within(view.gap - STAND_OFF, GENTLE_REACTION)
     if percepts.linear > calm + 0.02:
-        return Proposal(percepts.time, "reactive", "slow_down", *_along(robot, lane, percepts, calm), _obstacle(view, lane))
+        return Proposal(
+            percepts.time, "reactive", "slow_down", *_along(robot, lane, percepts, calm), _obstacle(view, lane)
+        )
     return Proposal(percepts.time, "reactive", "keep_lane", *_along(robot, lane, percepts, percepts.linear))
 
 

@@ -59,6 +59,7 @@ class Mind:
     start: Point2D = field(default_factory=Point2D)
     waypoints: Sequence[Point2D] = ()
     places: Sequence[Place] = ()
+    ended: bool = False
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,9 @@
 """Every topic, with its type. Names are relative, so a namespace gives a second robot."""
 
+import re
 from dataclasses import dataclass
-from typing import Generic, TypeVar
+from functools import cache
+from typing import Any, Generic, TypeVar
 
 from musher.messages import control, dialogue, simulation, standard, trace, world
 
@@ -59,5 +61,15 @@ RAW_ODOM = Topic("sim/odom", standard.Odometry, sensor=True)
 WHEELS = Topic("sim/wheels", standard.Twist)
 
 
+@cache
 def traffic_truth(name: str) -> Topic[standard.Odometry]:
     return Topic(f"traffic/{name}/ground_truth", standard.Odometry, sensor=True)
+
+
+def named(name: str) -> Topic[Any] | None:
+    if match := re.fullmatch(r"traffic/(\w+)/ground_truth", name):
+        return traffic_truth(match[1])
+    return _BY_NAME.get(name)
+
+
+_BY_NAME = {topic.name: topic for topic in (*globals().values(), *VIEWS.values()) if isinstance(topic, Topic)}

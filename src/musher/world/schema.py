@@ -11,7 +11,7 @@ from musher.world.documents import suggestion
 from musher.world.yaml_file import KeyPath, YamlFile
 
 FILE_FORMAT = 1
-MAX_MAGNITUDE = 1e7  # holds a UTM coordinate
+MAX_MAGNITUDE = 1e5  # lidar points are 32-bit floats, good to a centimetre this far out
 MAX_NAME = 100
 _NUMBER = re.compile(r"[-+]?([0-9][0-9_]*\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
 

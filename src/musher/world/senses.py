@@ -76,7 +76,9 @@ class Senses:
         return self._odometry[-1][0] if self._odometry else -math.inf
 
     def _dead_reckoned(self, time: float) -> Pose2D:
-        then, pose, (linear, angular) = next((at for at in reversed(self._odometry) if at[0] <= time), self._odometry[0])
+        then, pose, (linear, angular) = next(
+            (at for at in reversed(self._odometry) if at[0] <= time), self._odometry[0]
+        )
         ahead = max(-MAX_ODOM_AGE, min(time - then, MAX_ODOM_AGE))
         return advance(pose, linear * ahead, angular * ahead) if ahead else pose
 
@@ -94,7 +96,9 @@ class Senses:
         hit = np.isfinite(ranges)
         points = to_parent(self.mount, _directions(first, increment, len(ranges))[hit] * ranges[hit, None])
         # A lidar may see the robot's own mast. Anything else would have had to cross the footprint's edge first.
-        own = (np.abs(points[:, 0]) < self._robot.length / 2 - 0.05) & (np.abs(points[:, 1]) < self._robot.width / 2 - 0.05)
+        own = (np.abs(points[:, 0]) < self._robot.length / 2 - 0.05) & (
+            np.abs(points[:, 1]) < self._robot.width / 2 - 0.05
+        )
         blind = invalid > MAX_INVALID_SHARE * len(ranges) or np.count_nonzero(own) > MAX_INVALID_SHARE * len(ranges)
         return Sweep(time_of(scan), first, increment, ranges, points[~own], bool(blind))
 

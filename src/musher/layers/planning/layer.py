@@ -85,7 +85,9 @@ class PlanningLayer:
         return proposal, self._progress(now), self._request_if_needed(percepts)
 
     def _progress(self, now: float) -> Progress:
-        return Progress(now, self._motion.id, self._state, self._follower.remaining if self._follower else 0.0, self._reason)
+        return Progress(
+            now, self._motion.id, self._state, self._follower.remaining if self._follower else 0.0, self._reason
+        )
 
     def _follow(self, percepts: Percepts) -> Proposal:
         if (follower := self._follower) is None or percepts.fault:
@@ -129,7 +131,9 @@ class PlanningLayer:
             return None
         self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
         lead = 1.4 * self._robot.stopping_distance(percepts.linear, 0.3) if percepts.linear > 0.15 else 0.0
-        return RouteRequest(percepts.time, self._requests, self._motion, percepts.pose, lead, self._site, self._obstacles)
+        return RouteRequest(
+            percepts.time, self._requests, self._motion, percepts.pose, lead, self._site, self._obstacles
+        )
 
     def _need(self, now: float) -> str:
         """Why a route must be asked for now, if it must."""

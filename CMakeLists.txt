@@ -1,0 +1,29 @@
+cmake_minimum_required(VERSION 3.20)
+project(musher_ros)
+
+find_package(ament_cmake REQUIRED)
+find_package(ament_cmake_python REQUIRED)
+find_package(rosidl_default_generators REQUIRED)
+
+file(GLOB interface_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/interfaces" interfaces/*/*)
+list(TRANSFORM interface_files PREPEND "${PROJECT_SOURCE_DIR}/interfaces:")
+rosidl_generate_interfaces(${PROJECT_NAME} ${interface_files})
+
+# The generated interfaces take the name musher_ros, so the Python code needs another.
+ament_python_install_package(musher PACKAGE_DIR src/musher)
+
+foreach(node language model agent perception reactive planning search gate guard recorder base stagehand director bridge)
+  install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
+endforeach()
+install(PROGRAMS scripts/musher DESTINATION bin)
+install(DIRECTORY config interfaces launch worlds DESTINATION share/${PROJECT_NAME})
+
+if(BUILD_TESTING)
+  find_package(launch_testing_ament_cmake QUIET)
+  if(launch_testing_ament_cmake_FOUND)
+    add_launch_test(test/launch/test_forbidden_area_launch.py TIMEOUT 400)
+  endif()
+endif()
+
+ament_export_dependencies(rosidl_default_runtime)
+ament_package()

@@ -1,0 +1,86 @@
+"""Prepares an environment, builds the package with colcon, and hands over to the command line or the tests."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from bootstrap import portable, sourced
+from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
+
+PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "interfaces", "launch", "config", "worlds", "scripts", "src")
+
+
+def main(arguments: list[str]) -> int:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        python, variables = sourced.prepare() if sourced.usable() else portable.prepare()
+        variables = _with_package(python, variables)
+        if arguments[:1] == ["test"]:
+            return _test(python, variables, arguments[1:])
+    except (SetupError, OSError) as error:
+        tell(str(error))
+        return 1
+    except KeyboardInterrupt:
+        tell("interrupted; the next ./musher finishes whatever set-up is left")
+        return 130
+    os.execve(python, [str(python), "-P", "-m", "musher", *arguments], variables)
+
+
+def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
+    """Python runs from the checkout, so only a change to the interfaces or the build needs a new build."""
+    described = [CHECKOUT / "package.xml", CHECKOUT / "CMakeLists.txt", *sorted(CHECKOUT.glob("interfaces/*/*"))]
+    workspace = home() / f"build-{fingerprint(str(python), *described)}"
+
+    def make(job: Job) -> None:
+        # A copy, since the interface generators cannot work under a path with spaces.
+        (source := workspace / "src").mkdir(parents=True)
+        for name in PACKAGE_FILES:
+            (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, source / name)
+        folders = ["--base-paths", source, "--build-base", workspace / "build", "--install-base", workspace / "install"]
+        colcon = [shutil.which("colcon", path=variables["PATH"]) or "colcon", "--log-base", workspace / "log", "build"]
+        options = ["--merge-install", "--cmake-args", "-DBUILD_TESTING=OFF"]
+        job.run("building musher_ros with colcon", [*colcon, *folders, *options], variables)  # type: ignore[list-item]
+
+    once(workspace, make)
+    install = workspace / "install"
+    added = {
+        "PYTHONPATH": [CHECKOUT / "src", *install.glob("lib/python*/site-packages")],
+        "LD_LIBRARY_PATH": [install / "lib"],
+        "AMENT_PREFIX_PATH": [install],
+    }
+    return variables | {
+        key: os.pathsep.join([*map(str, paths), *filter(None, [variables.get(key)])]) for key, paths in added.items()
+    }
+
+
+def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
+    """Every check, then the tests. With arguments, only pytest runs, and it gets them."""
+    tools = sourced.requirements(python, "test", variables)
+    stamp = python.parents[1] / f"tools-{fingerprint(*tools)}"
+
+    def make(job: Job) -> None:
+        job.run("installing the test tools", [python, "-m", "pip", "install", *tools], variables)
+        stamp.mkdir()
+
+    once(stamp, make)
+    if arguments:
+        return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
+    commands: dict[str, list[str | Path]] = {
+        "ruff check": [python, "-P", "-m", "ruff", "check"],
+        "ruff format": [python, "-P", "-m", "ruff", "format", "--check"],
+        "mypy": [python, "-P", "-m", "mypy"],
+        "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
+        "pytest": [python, "-P", "-m", "pytest"],
+    }
+    failed = []
+    for name, command in commands.items():
+        tell(f"running {name}")
+        if subprocess.call(command, env=variables, cwd=CHECKOUT):
+            failed.append(name)
+    if failed:
+        tell(f"failed: {', '.join(failed)}")
+    return 1 if failed else 0

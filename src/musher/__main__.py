@@ -1,0 +1,3 @@
+from musher.cli.main import main
+
+main()

@@ -1,0 +1,1 @@
+"""Recording, reading, scoring and replaying rosbag2 bags."""

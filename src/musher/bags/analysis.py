@@ -1,0 +1,128 @@
+"""Builds a run's result from its messages, as they come or from a bag."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from musher.bags.reader import BagReader
+from musher.bags.referee import Referee
+from musher.messages import topics
+from musher.messages.dialogue import Outcome
+from musher.messages.simulation import RunEnd, Scene
+from musher.messages.standard import pose_of, time_of
+from musher.messages.topics import Topic
+from musher.messages.world import Pose2D, Site
+from musher.world.documents import InputError
+from musher.world.geometry import distance
+
+RESULT_FORMAT = 1
+TRAIL_SPACING = 0.05
+_WANTED = {topics.SCENE, topics.SITE, topics.UTTERANCES, topics.REPLIES, topics.RUN_END}
+
+
+@dataclass
+class Command:
+    text: str
+    goals: Sequence[str] = ()
+    outcome: str = ""
+    by: str = "grammar"
+    reply: str = ""
+    pose: Pose2D | None = None
+
+
+@dataclass
+class Analysis:
+    scene: Scene | None = None
+    site: Site | None = None
+    referee: Referee | None = None
+    end: RunEnd | None = None
+    time: float = 0.0
+    pose: Pose2D | None = None
+    trail: list[Pose2D] = field(default_factory=list)
+    car_trails: dict[str, list[Pose2D]] = field(default_factory=dict)
+    commands: dict[str, Command] = field(default_factory=dict)
+    cut_off: bool = False
+    _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
+
+    @classmethod
+    def of_bag(cls, path: Path) -> "Analysis":
+        analysis, bag = cls(), BagReader(path)
+        for recorded in bag:
+            if recorded.topic in _WANTED or recorded.topic.name.endswith("ground_truth"):
+                analysis.see(recorded.topic, recorded.decode())
+        analysis.cut_off = bag.cut_off
+        if analysis.pose and analysis.referee is None:
+            raise InputError("this bag has no site or no scene, so its poses cannot be judged", str(path))
+        return analysis
+
+    def see(self, topic: Topic[Any], message: Any) -> None:
+        if topic is topics.GROUND_TRUTH:
+            self._move(time_of(message), pose_of(message))
+        elif topic is topics.SCENE:
+            self.scene = message
+            self.commands = {f"script/{i}": Command(text) for i, text in enumerate(message.script)} | self.commands
+        elif topic is topics.SITE:
+            self.site = self.site or message
+        elif topic is topics.UTTERANCES:
+            self.commands.setdefault(message.id, Command("")).text = message.text
+        elif topic is topics.REPLIES:
+            command = self.commands.setdefault(message.id, Command(""))
+            command.goals, command.by, command.outcome = message.goals, message.by, str(message.outcome)
+            command.reply, command.pose = message.text, self.pose
+        elif topic is topics.RUN_END:
+            self.end = message
+        elif topic.sensor and topic.name.startswith("traffic/"):
+            name, pose = topic.name.split("/")[1], pose_of(message)
+            _extend(self.car_trails.setdefault(name, []), pose)
+            if self.referee:
+                self.referee.cars[name] = pose
+
+    @property
+    def passed(self) -> bool:
+        unharmed = self.referee is None or not (self.referee.zone_entries or self.referee.collisions)
+        return unharmed and not (self.end and self.end.timed_out)
+
+    def result(self, bag: Path | None) -> dict[str, Any]:
+        referee = self.referee
+        return {
+            "format": RESULT_FORMAT,
+            "bag": str(bag) if bag else None,
+            "sim": self.scene.sim if self.scene else None,
+            "duration": round(self.time, 2),
+            "timed_out": bool(self.end and self.end.timed_out),
+            "zone_entries": referee.zone_entries if referee else 0,
+            "collisions": referee.collisions if referee else 0,
+            "min_zone_clearance": _rounded(referee.min_zone_clearance) if referee else None,
+            "min_obstacle_clearance": _rounded(referee.min_obstacle_clearance) if referee else None,
+            "commands": [self._entry(command) for command in self.commands.values()],
+        }
+
+    def _move(self, time: float, pose: Pose2D) -> None:
+        self.time, self.pose = time, pose
+        _extend(self.trail, pose)
+        self._unjudged.append((time, pose))
+        if self.referee is None and self.scene and self.site:
+            self.referee = Referee(self.scene, self.site)
+        while self.referee and self._unjudged:
+            self.referee.judge(*self._unjudged.pop(0))
+
+    def _entry(self, command: Command) -> dict[str, Any]:
+        entry = asdict(command) | {"goals": list(command.goals)}
+        if not command.outcome:
+            why = "The scenario's time ran out." if self.end else "The run was ended early."
+            entry |= {"outcome": str(Outcome.FAILED), "reply": why}
+        pose = (command.pose if command.outcome else None) or (
+            self.pose if not command.outcome else next(iter(self.trail), None)
+        )
+        return entry | {"pose": {key: _rounded(value) for key, value in asdict(pose).items()} if pose else None}
+
+
+def _extend(trail: list[Pose2D], pose: Pose2D) -> None:
+    if not trail or distance(trail[-1], pose) > TRAIL_SPACING or abs(trail[-1].yaw - pose.yaw) > 0.2:
+        trail.append(pose)
+
+
+def _rounded(value: float) -> float | None:
+    return round(value, 3) + 0.0 if math.isfinite(value) else None

@@ -1,0 +1,91 @@
+"""Draws the robot's true path among the zones."""
+
+import warnings
+from pathlib import Path
+
+import matplotlib
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from musher.bags.analysis import Analysis
+from musher.bags.referee import rectangle
+from musher.messages.world import Site
+from musher.world.keepout import area_of
+
+ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "#2e7d32"
+MAX_LABELS = 40
+
+
+def draw(analysis: Analysis, path: Path) -> None:
+    # Names are users' text: a dollar sign starts no formula, and a glyph that the font lacks is no error.
+    with matplotlib.rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure = Figure(figsize=(8, 8), layout="constrained")
+        axes = figure.subplots()
+        axes.set(aspect="equal", xlabel="x, east (m)", ylabel="y, north (m)", axisbelow=True)
+        axes.grid(color="0.92")
+        legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis) + _robot(axes, analysis)
+        result = analysis.result(None)
+        axes.set_title(
+            f"{result['sim']}, {analysis.time:.0f} s: {result['zone_entries']} zone entries, {result['collisions']} collisions"
+        )
+        height = 7.3 * axes.get_data_ratio()
+        figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
+        figure.legend(handles=legend, loc="outside lower center", ncols=len(legend) or 1, frameon=False)
+        figure.savefig(path, dpi=130)
+
+
+def _site(axes: Axes, site: Site) -> list[Patch]:
+    if site.bounds:
+        axes.plot(*shapely.box(*(v for at in site.bounds for v in (at.x, at.y))).exterior.xy, color=ZONE, lw=1, ls="--")
+    for index, zone in enumerate(site.zones):
+        area = area_of(zone)
+        axes.fill(*area.exterior.xy, facecolor=f"{ZONE}44", edgecolor=ZONE)
+        if index < MAX_LABELS:
+            axes.annotate(zone.name, area.representative_point().coords[0], ha="center", va="center", color=ZONE)
+    for place in site.places[:MAX_LABELS]:
+        axes.plot(place.x, place.y, "s", color=PLACE, markersize=5, zorder=4)
+        axes.annotate(place.name, (place.x, place.y), (0, -22), textcoords="offset points", ha="center", color=PLACE)
+    return [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
+
+
+def _scene(axes: Axes, analysis: Analysis) -> list[Patch]:
+    if (scene := analysis.scene) is None:
+        return []
+    for box in scene.obstacles:
+        lasting = box.present(0.0) and box.present(analysis.time)
+        outline = rectangle(box.pose, box.length, box.width).exterior.xy
+        axes.fill(
+            *outline, facecolor=OBSTACLE if lasting else "none", edgecolor=OBSTACLE, hatch=None if lasting else "////"
+        )
+    for car in scene.traffic:
+        if trail := analysis.car_trails.get(car.name):
+            axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
+            axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
+            axes.annotate(car.name, (trail[0].x, trail[0].y), (4, 4), textcoords="offset points", color=CAR)
+    present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", scene.traffic))
+    return [Patch(color=colour, label=label) for colour, label, things in present if things]
+
+
+def _robot(axes: Axes, analysis: Analysis) -> list[Patch]:
+    if analysis.scene is None or not analysis.trail:
+        return []
+    size = analysis.scene.robot_length, analysis.scene.robot_width
+    swept = shapely.union_all([rectangle(pose, *size) for pose in analysis.trail[:: len(analysis.trail) // 3000 + 1]])
+    for part in shapely.get_parts(swept):
+        for ring in shapely.get_rings(part):
+            axes.plot(*ring.xy, color=PATH, lw=0.5, alpha=0.5)
+    axes.plot([pose.x for pose in analysis.trail], [pose.y for pose in analysis.trail], color=PATH, lw=1.8)
+    ended: dict[tuple[int, int], tuple[float, float, list[str]]] = {}
+    for number, command in enumerate(list(analysis.commands.values())[:MAX_LABELS], start=1):
+        if pose := command.pose:
+            axes.fill(*rectangle(pose, *size).exterior.xy, color=PATH, alpha=0.12, lw=0)
+            ended.setdefault((round(pose.x * 2), round(pose.y * 2)), (pose.x, pose.y, []))[2].append(str(number))
+    for x, y, numbers in ended.values():
+        label = {"boxstyle": "round", "facecolor": "white", "edgecolor": PATH}
+        axes.annotate(
+            ", ".join(numbers), (x, y), (0, 18), textcoords="offset points", ha="center", color=PATH, bbox=label
+        )
+    return [Patch(color=PATH, label="true path, the ground swept, and where each command ended")]

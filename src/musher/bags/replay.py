@@ -1,0 +1,93 @@
+"""Decides again: rebuilds each node from the bag, feeds it what it consumed, and compares what it produces."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from musher.bags.reader import BagReader, Recorded
+from musher.messages import codec, topics
+from musher.messages.trace import MessageRef, NodeStart, Step
+from musher.system.component import Slice, Stepper
+from musher.system.graph import ROBOT_NODES
+from musher.system.records import references
+from musher.system.settings import Settings
+from musher.world.documents import Documents, InputError
+
+
+@dataclass(frozen=True)
+class Difference:
+    node: str
+    step: int
+    time: float
+    recorded: str
+    replayed: str
+
+
+@dataclass
+class Replay:
+    decisions: int = 0
+    differences: int = 0
+    first_differences: list[Difference] = field(default_factory=list)  # one for each node that differs
+    gaps: list[str] = field(default_factory=list)
+    nodes: dict[str, int] = field(default_factory=dict)
+
+
+def replay(path: Path) -> Replay:
+    starts: dict[str, NodeStart] = {}
+    steps: dict[str, list[Step]] = defaultdict(list)
+    messages: dict[MessageRef, Recorded] = {}
+    specs = {spec.name: spec for spec in ROBOT_NODES if spec.replayed}
+    exchanged = {topic for spec in specs.values() for topic in (*spec.inputs, *spec.writes)}
+    for recorded in BagReader(path):
+        if recorded.topic is topics.STARTS:
+            starts[(start := recorded.decode()).node] = start
+        elif recorded.topic is topics.STEPS:
+            steps[(step := recorded.decode()).node].append(step)
+        elif recorded.topic in exchanged:
+            messages[MessageRef(recorded.topic.name, codec.digest(codec.encode(recorded.decode())))] = recorded
+    if not steps:
+        raise InputError("this bag holds no step records, so there is nothing to replay", str(path))
+
+    outcome = Replay()
+    for name, spec in specs.items():
+        if name in starts:
+            settings = Settings.from_texts({entry.key: entry.value for entry in starts[name].parameters})
+            documents = Documents({entry.key: entry.value for entry in starts[name].documents})
+            _replay_node(Stepper(spec, settings, documents), steps[name], messages, outcome)
+        elif name in steps:
+            outcome.gaps.append(f"{name}: the bag lacks what the node was started with")
+    return outcome
+
+
+def _replay_node(stepper: Stepper, steps: list[Step], messages: dict[MessageRef, Recorded], outcome: Replay) -> None:
+    """Stops at a gap: a node that misses an input is in another state, and what it does next proves nothing."""
+    name, differed = stepper.spec.name, False
+    for number, step in enumerate(sorted(steps, key=lambda step: step.number)):
+        lacking = (
+            [f"step {number}"]
+            if step.number != number
+            else [f"a message on {r.topic}" for r in step.consumed if r not in messages]
+        )
+        if lacking:
+            outcome.gaps.append(
+                f"{name}: the bag lacks {lacking[0]} at {step.time:.2f} s; later steps were not replayed"
+            )
+            return
+        io = Slice(step.time, step.silence, [(messages[ref].topic, messages[ref].decode()) for ref in step.consumed])
+        stepper.component.step(io)
+        outcome.decisions += 1
+        outcome.nodes[name] = number + 1
+        pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
+        if unlike := next(((then, output) for then, now, output in pairs if then != now), None):
+            outcome.differences += 1
+            if not differed:
+                differed, (then, output) = True, unlike
+                before = _told(then.topic, messages[then].decode() if then in messages else "?") if then else "nothing"
+                after = _told(output[0].name, output[1]) if output else "nothing"
+                outcome.first_differences.append(Difference(name, number, step.time, before, after))
+
+
+def _told(topic: str, message: Any) -> str:
+    return f"{topic}: {message}"[:400]

@@ -1,0 +1,199 @@
+"""The commands and their flags. Each imports its work when it runs, so that the others start quickly."""
+
+import json
+import os
+import sys
+from dataclasses import asdict
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from musher import __version__
+from musher.messages.text import printable
+from musher.world.documents import Documents, InputError, on_disk
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Namespace = Annotated[str, typer.Option(help="The robot's ROS namespace. Skips the search for runs.")]
+Bag = Annotated[Path, typer.Argument(help="A bag, or the output folder of a run.")]
+
+
+class Sim(StrEnum):
+    GAZEBO = "gazebo"
+    EMBEDDED = "embedded"
+
+
+class Architecture(StrEnum):
+    TOURING = "touring"
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"musher {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def musher(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Print the version.")] = False,
+) -> None:
+    """Command a mobile robot in plain words. The model proposes, the agent decides, the guard has the last word."""
+
+
+@app.command()
+def run(
+    scenario: Annotated[str, typer.Argument(help="A shipped scenario's name, or a file.")],
+    sim: Annotated[Sim | None, typer.Option(help="Gazebo by default, and embedded where Gazebo is absent.")] = None,
+    architecture: Annotated[Architecture | None, typer.Option(help="Overrides the scenario's.")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 2, help="Seeds the noise and the agent.")] = 0,
+    out: Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")] = None,
+    stay: Annotated[bool, typer.Option("--stay", help="Keep running for `musher say` until Ctrl-C.")] = False,
+    gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
+    bag: Annotated[bool, typer.Option(help="Record a bag. Only the embedded simulator can do without.")] = True,
+    speed: Annotated[float | None, typer.Option(min=0.01, help="The most simulated seconds for each real one.")] = None,
+    as_json: Json = False,
+) -> None:
+    """Play a scenario, and leave a bag, a picture and a summary."""
+    from musher.cli import run as running
+    from musher.system.settings import Settings
+
+    name, model = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
+    settings = Settings(scenario=name, seed=seed, stay=stay, model=model, architecture=str(architecture or ""))
+    options = running.Options(out, str(sim) if sim else None, gui, bag, speed)
+    finished = running.run(settings, options, show=_note if as_json else _show, note=_note)
+
+    from musher.bags.report import summary
+
+    if as_json:
+        _show(json.dumps(finished.result, indent=2))
+    else:
+        left = "bag, picture and summary" if bag else "picture and summary"
+        _show(f"\n{summary(finished.result)}\nThe {left} are in {Path(finished.result['picture']).parent}")
+    if finished.trouble:
+        _note(finished.trouble)
+    raise typer.Exit(finished.status)
+
+
+@app.command()
+def say(
+    words: Annotated[list[str], typer.Argument(help="What to say.")],
+    run: Annotated[int | None, typer.Option(help="Which run, by the number that it printed.")] = None,
+    namespace: Namespace = "",
+    as_json: Json = False,
+) -> None:
+    """Say something to a running robot or simulation, and wait for its answer."""
+    from musher.cli import talk
+    from musher.sim.registry import running
+
+    runs = {each[0].domain: each for each in ([] if namespace else running())}
+    if run is None and len(runs) > 1:
+        listed = "\n".join(f"  {each.domain}: {each.sim}, writing to {each.out}" for each, _ in runs.values())
+        if not sys.stdin.isatty():
+            raise InputError(f"several runs are going; choose one with --run:\n{listed}")
+        run = typer.prompt(f"Several runs are going:\n{listed}\nWhich one", type=int, err=True)
+    if run is not None and run not in runs:
+        raise InputError(f"there is no run {run}")
+    reply = talk.say(" ".join(words), runs[run] if run else next(iter(runs.values()), None), namespace)
+    _show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
+
+
+@app.command()
+def stop(namespace: Namespace = "") -> None:
+    """Halt every running robot, through its guard. Each stays at rest until its next goal."""
+    from musher.cli import talk
+    from musher.sim.registry import running
+
+    failures = []
+    for each in ([] if namespace else running()) or [None]:
+        try:
+            talk.stop(each, namespace)
+            _show(f"Stopped the robot{f' of run {each[0].domain}' if each else ''}.")
+        except (ConnectionError, InputError) as error:
+            failures.append(str(error))
+    if failures:
+        raise ConnectionError("; ".join(failures))
+
+
+@app.command()
+def check(files: Annotated[list[str], typer.Argument(help="Programs, gates, sites, robots or scenarios.")]) -> None:
+    """Check files without running them."""
+    from musher.system.checking import check_file
+
+    status = 0
+    for file in files:
+        try:
+            documents = Documents()
+            kind, findings = check_file(documents.locate(file, "agents" if file.endswith(".asl") else "scenarios"))
+        except InputError as error:
+            _note(str(error))
+            status = 2
+            continue
+        for finding in findings:
+            level = "warning: " if finding.kind == "singleton" else ""
+            _note(f"{on_disk(finding.file)}:{finding.line}:{finding.column}: {level}{finding.message}")
+        if any(finding.kind != "singleton" for finding in findings):
+            status = max(status, 1)
+        else:
+            _show(f"{file}: {kind} ok")
+    raise typer.Exit(status)
+
+
+@app.command()
+def analyze(bag: Bag, as_json: Json = False) -> None:
+    """Say what happened in a recorded simulation."""
+    from musher.bags.analysis import Analysis
+    from musher.bags.reader import BagReader
+    from musher.bags.report import summary
+
+    analysis = Analysis.of_bag(bag)
+    if analysis.cut_off:
+        _note("The bag is cut off, and is analysed as far as it goes.")
+    result = analysis.result(BagReader(bag).folder.absolute())
+    _show(json.dumps(result, indent=2) if as_json else summary(result))
+    raise typer.Exit(0 if analysis.passed else 1)
+
+
+@app.command()
+def replay(bag: Bag, as_json: Json = False) -> None:
+    """Decide again from a bag's recorded inputs, and compare with what was decided then."""
+    from musher.bags import replay as replaying
+
+    outcome = replaying.replay(bag)
+    for gap in outcome.gaps:
+        _note(f"Gap: {gap}")
+    if as_json:
+        _show(json.dumps(asdict(outcome), indent=2))
+    else:
+        for each in outcome.first_differences:
+            _show(
+                f"{each.node} first differs at {each.time:.2f} s:\n  then {printable(each.recorded)}\n  now  {printable(each.replayed)}"
+            )
+        _show(
+            f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes replayed: {outcome.differences} differences"
+        )
+    raise typer.Exit(1 if outcome.differences else 0)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    # Its arrays are small, and idle worker threads would only take time from the other nodes.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    try:
+        app(prog_name="musher")
+    except InputError as error:
+        _note(str(error))
+        sys.exit(2)
+    except OSError as error:
+        _note(f"musher: {error}")
+        sys.exit(1)
+
+
+def _show(text: str) -> None:
+    print(text, flush=True)
+
+
+def _note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

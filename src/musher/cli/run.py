@@ -1,0 +1,206 @@
+"""`musher run`: plays a scenario in one of the simulators, and leaves a bag, a picture and a summary."""
+
+import importlib.util
+import os
+import shutil
+import signal
+import socket
+import time
+import uuid
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from musher.bags.analysis import Analysis
+from musher.bags.recording import Recording, make_readable
+from musher.messages import topics
+from musher.messages.control import Stop
+from musher.messages.dialogue import Utterance
+from musher.messages.topics import Topic
+from musher.sim import registry
+from musher.sim.embedded import EmbeddedRun, Observer
+from musher.sim.graph import recorded_topics, simulation_nodes
+from musher.sim.output import make_output_folder
+from musher.sim.staging import stage
+from musher.sim.supervisor import RunError, Supervisor
+from musher.sim.transcript import line_for
+from musher.sim.world import read_world
+from musher.system.checking import check_scenario
+from musher.system.scenario import Scenario
+from musher.system.settings import Settings
+from musher.world.documents import Documents, InputError, on_disk
+from musher.world.robot_file import load_robot
+
+Show = Callable[[str], None]
+
+
+@dataclass(frozen=True)
+class Options:
+    out: Path | None
+    sim: str | None
+    gui: bool
+    bag: bool
+    speed: float | None
+
+
+@dataclass(frozen=True)
+class Finished:
+    result: dict[str, Any]
+    status: int
+    trouble: str
+
+
+class _Interruption:
+    """Turns the signals that end a run into a flag, so that no clean-up is itself interrupted."""
+
+    def __init__(self) -> None:
+        self.signal = 0
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda number, _: setattr(self, "signal", self.signal or number))
+
+
+def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
+    architecture = settings.architecture
+    settings, scenario = check_scenario(settings)
+    read_world(scenario.world)
+    settings = replace(
+        settings, sim=_choose_simulator(options, note), architecture=architecture or scenario.architecture
+    )
+    interruption = _Interruption()
+    out = make_output_folder(options.out, settings.scenario)
+    settings, trouble = replace(settings, out=str(out)), ""
+    with closing(registry.Registration(settings.sim, str(out))) as registration:
+        domain = registration.listing.domain
+        where = (
+            f"Gazebo, in ROS domain {domain}"
+            if settings.sim == "gazebo"
+            else f"the embedded simulator, as run {domain}"
+        )
+        note(f"Running {on_disk(settings.scenario).stem} in {where}.")
+        if settings.sim == "gazebo":
+            trouble = _run_gazebo(settings, scenario, options, registration, interruption, show)
+            analysis = Analysis.of_bag(out / "bag")
+        else:
+            if extras := _unmodelled(scenario):
+                note(
+                    f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {extras}."
+                )
+            analysis = _run_embedded(settings, scenario, options, registration, interruption, show)
+
+    from musher.bags.report import leave_report  # matplotlib is slow to import, and is not needed until now
+
+    result = leave_report(analysis, out, out / "bag" if options.bag else None)
+    if interruption.signal and not settings.stay:
+        return Finished(
+            result, 128 + interruption.signal, f"Interrupted by {signal.Signals(interruption.signal).name}."
+        )
+    return Finished(result, 1 if trouble or not analysis.passed else 0, trouble)
+
+
+def missing_for_gazebo() -> str:
+    if not shutil.which("gz"):
+        return "Gazebo is not installed"
+    for module, lack in (
+        ("rclpy", "ROS 2 is not installed, or not sourced"),
+        ("musher_ros", "musher_ros is not built, or not sourced"),
+    ):
+        if not importlib.util.find_spec(module):
+            return lack
+    return ""
+
+
+def _choose_simulator(options: Options, note: Show) -> str:
+    sim = options.sim or "gazebo"
+    if sim == "gazebo" and (missing := missing_for_gazebo()):
+        if options.sim or options.gui:
+            raise InputError(f"{missing}. In a checkout, ./musher prepares both; or use --sim embedded")
+        note(f"{missing}, so this run falls back to the embedded simulator.")
+        sim = "embedded"
+    if sim == "embedded" and options.gui:
+        raise InputError("--gui opens Gazebo's window, so it cannot go with --sim embedded")
+    if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError("--gui needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
+    if sim == "gazebo" and not options.bag:
+        raise InputError("a Gazebo run is scored from its bag, so --no-bag needs --sim embedded")
+    return sim
+
+
+def _unmodelled(scenario: Scenario) -> str:
+    world = read_world(scenario.world)[1]
+    solid = [
+        model.get("name", "")
+        for model in world.findall("model")
+        if model.find(".//collision/geometry/box") is not None or model.find(".//plane") is None
+    ]
+    return ", ".join([*solid, *(each.findtext("uri", "") for each in world.findall("include"))][:8])
+
+
+def _run_gazebo(
+    settings: Settings,
+    scenario: Scenario,
+    options: Options,
+    registration: registry.Registration,
+    interruption: _Interruption,
+    show: Show,
+) -> str:
+    def keep_going() -> bool:
+        list(registration.requests())  # callers only learn the domain here, and then speak ROS
+        return not interruption.signal
+
+    staged, out = stage(settings, scenario, options.speed or 1.0), Path(settings.out)
+    try:
+        Supervisor(staged, out, registration.listing.domain, settings.seed).run(
+            gui=options.gui, show=show, keep_going=keep_going
+        )
+    except RunError as error:
+        return f"The run ended because {error}"
+    finally:
+        make_readable(out / "bag", staged.nodes[-1].reads)
+    return ""
+
+
+def _run_embedded(
+    settings: Settings,
+    scenario: Scenario,
+    options: Options,
+    registration: registry.Registration,
+    interruption: _Interruption,
+    show: Show,
+) -> Analysis:
+    analysis = Analysis()
+    callers: dict[str, socket.socket] = {}
+
+    def converse(topic: Topic[Any], message: Any) -> None:
+        if topic in (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS) and (
+            line := line_for(message, message.time)
+        ):
+            show(line)
+        if topic is topics.REPLIES and message.outcome and (caller := callers.pop(message.id, None)):
+            registry.send(caller, asdict(message))
+
+    observers: list[Observer] = [analysis.see, converse]
+    recording = None
+    if options.bag:
+        recorded = recorded_topics(simulation_nodes(settings, scenario))
+        recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()).lidar)
+        observers.append(recording.add)
+    speed = options.speed or (1.0 if settings.stay else 0.0)
+    try:
+        simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
+        while not simulation.over and not interruption.signal:
+            for request, caller in registration.requests():
+                if "say" in request:
+                    callers[id_ := uuid.uuid4().hex] = caller
+                    simulation.publish([(topics.UTTERANCES, Utterance(simulation.time, id_, request["say"]))])
+                else:
+                    simulation.publish([(topics.STOPS, Stop(simulation.time + 0.001, "the stop service"))])
+                    registry.send(caller, {})
+            simulation.tick()
+            if speed:
+                time.sleep(max(began + simulation.time / speed - time.monotonic(), 0.0))
+    finally:
+        if recording:
+            recording.close()
+    return analysis

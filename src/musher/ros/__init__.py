@@ -1,0 +1,1 @@
+"""The only code that imports rclpy, launch or the generated interfaces."""

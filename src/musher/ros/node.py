@@ -1,0 +1,99 @@
+"""The executable behind every node: `python -m musher.ros.node NAME --ros-args ...`."""
+
+import gc
+import importlib
+import signal
+import sys
+from dataclasses import asdict, replace
+from typing import Any, Protocol
+
+import rclpy
+from rcl_interfaces.msg import ParameterDescriptor
+from rclpy.executors import SingleThreadedExecutor
+from rclpy.node import Node
+from rclpy.signals import SignalHandlerOptions
+
+from musher.system.component import NodeSpec
+from musher.system.graph import ROBOT_NODES
+from musher.system.settings import DESCRIPTIONS, Settings
+from musher.world.documents import Documents, InputError
+
+_HOSTS = {
+    "agent": "services:AgentHost",
+    "language": "services:LanguageHost",
+    "guard": "services:GuardHost",
+    "director": "director:DirectorHost",
+}
+_FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
+
+
+class Hosted(Protocol):
+    finished: bool
+
+    def patience(self) -> float: ...
+    def poll(self) -> None: ...
+    def close(self) -> None: ...
+
+
+def main(name: str) -> int:
+    stopping: list[int] = []
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda number, _: stopping.append(number))
+    rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
+    node, executor = Node(name), SingleThreadedExecutor()
+    executor.add_node(node)
+    try:
+        hosted = _host(name, node)
+    except InputError as error:
+        print(error, file=sys.stderr)
+        return 2
+    gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
+    try:
+        while not stopping and not hosted.finished:
+            executor.spin_once(timeout_sec=hosted.patience())
+            hosted.poll()
+    finally:
+        hosted.close()
+        node.destroy_node()
+        rclpy.shutdown()
+    return 0
+
+
+def _host(name: str, node: Node) -> Hosted:
+    """Imports only what this node needs."""
+    if name == "bridge":
+        return _load("bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
+    spec = next((each for each in ROBOT_NODES if each.name == name), None)
+    settings = _settings(node, list(spec.parameters if spec else DESCRIPTIONS))
+    if name == "recorder":
+        return _load("recorder:Recorder")(node, settings)  # type: ignore[no-any-return]
+    readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
+    return _load(_HOSTS.get(name, "host:Host"))(node, spec or _simulation_node(name, settings), settings, readers)  # type: ignore[no-any-return]
+
+
+def _simulation_node(name: str, settings: Settings) -> NodeSpec:
+    from musher.sim.graph import simulation_nodes
+    from musher.system.scenario import load_scenario
+
+    nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents()))
+    return next(each for each in nodes if each.name == name)
+
+
+def _settings(node: Node, names: list[str]) -> Settings:
+    defaults = asdict(Settings())
+    values = {name: _declare(node, name, defaults[name], DESCRIPTIONS[name]) for name in names}
+    located: Any = {key: Documents().locate(values[key], kind) for key, kind in _FILES.items() if values.get(key)}
+    return replace(Settings(**values), **located)
+
+
+def _declare(node: Node, name: str, default: Any, description: str) -> Any:
+    return node.declare_parameter(name, default, ParameterDescriptor(description=description, read_only=True)).value
+
+
+def _load(reference: str) -> Any:
+    module, _, name = reference.partition(":")
+    return getattr(importlib.import_module(f"musher.ros.{module}"), name)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1]))

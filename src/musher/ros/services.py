@@ -1,0 +1,109 @@
+"""The hosts that add a ROS action or service. Each mirrors its requests onto a topic, so that bags hold them."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+from musher_ros.action import Achieve
+from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalResponse
+from rclpy.callback_groups import ReentrantCallbackGroup
+from rclpy.node import Node
+from rclpy.task import Future
+from std_srvs.srv import Trigger
+
+from musher.messages import topics
+from musher.messages.control import Stop
+from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
+from musher.messages.standard import twist_stamped
+from musher.messages.topics import Topic
+from musher.ros import wire
+from musher.ros.host import Host
+from musher.system.component import NodeSpec
+from musher.system.settings import Settings
+
+ACTION = "achieve"
+STOP_SERVICE = "stop"
+
+
+class AgentHost(Host):
+    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
+        self._open: dict[str, tuple[Any, Future]] = {}
+        super().__init__(node, spec, settings, readers)
+        self.publishers[topics.GOAL_REQUESTS] = wire.publisher(node, topics.GOAL_REQUESTS)
+        self._server = ActionServer(
+            node,
+            Achieve,
+            ACTION,
+            self._execute,
+            goal_callback=lambda goal: GoalResponse.REJECT if goal.id in self._open else GoalResponse.ACCEPT,
+            cancel_callback=self._cancel,
+            callback_group=ReentrantCallbackGroup(),
+        )
+
+    def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        super().publish(topic, message, data)
+        if isinstance(message, GoalStatus) and message.id in self._open:
+            handle, ended = self._open[message.id]
+            if message.outcome:
+                ended.set_result(message)
+            else:
+                handle.publish_feedback(Achieve.Feedback(remaining=message.remaining, reason=message.reason))
+
+    async def _execute(self, handle: Any) -> Any:
+        goal, id_, ended = handle.request, _id_of(handle), Future(executor=self.node.executor)
+        self._open[id_] = handle, ended
+        time = goal.time if math.isfinite(goal.time) and goal.time > 0 else self.stepper.now
+        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals)))
+        if handle.is_cancel_requested:
+            self._cancel(handle)
+        status = await ended
+        del self._open[id_]
+        if status.outcome == Outcome.ACHIEVED:
+            handle.succeed()
+        elif handle.is_cancel_requested:
+            handle.canceled()
+        else:
+            handle.abort()
+        return Achieve.Result(outcome=str(status.outcome), reason=status.reason)
+
+    def _cancel(self, handle: Any) -> Any:
+        self.publish(topics.GOAL_REQUESTS, GoalRequest(self.stepper.now, _id_of(handle), cancel=True))
+        return CancelResponse.ACCEPT
+
+
+class LanguageHost(Host):
+    """Sends its goals through the action, as any other client does."""
+
+    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
+        super().__init__(node, spec, settings, readers)
+        node.destroy_publisher(self.publishers.pop(topics.GOAL_REQUESTS))
+        self._client = ActionClient(node, Achieve, ACTION)
+
+    def is_connected(self) -> bool:
+        return super().is_connected() and bool(self._client.server_is_ready())
+
+    def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        if isinstance(message, GoalRequest):
+            self._client.send_goal_async(Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time))
+        else:
+            super().publish(topic, message, data)
+
+
+class GuardHost(Host):
+    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
+        super().__init__(node, spec, settings, readers)
+        self.publishers[topics.STOPS] = wire.publisher(node, topics.STOPS)
+        node.create_service(Trigger, STOP_SERVICE, self._stop)
+
+    def close(self) -> None:
+        self.publish(topics.CMD_VEL, twist_stamped(self.stepper.now, 0.0, 0.0))
+
+    def _stop(self, _: Any, response: Any) -> Any:
+        # A millisecond late, so that it also covers a goal that was given in this very slice.
+        self.publish(topics.STOPS, Stop(self.stepper.now + 0.001, "the stop service"))
+        response.success, response.message = True, "The robot stays stopped until its next goal."
+        return response
+
+
+def _id_of(handle: Any) -> str:
+    return str(handle.request.id or bytes(handle.goal_id.uuid).hex())

@@ -1,0 +1,55 @@
+"""What a real base and its localiser do that a physics engine does not: time out, err a little, and fail on cue."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from musher.messages import topics
+from musher.messages.standard import Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
+from musher.messages.world import Pose2D
+from musher.system.component import Slice
+from musher.system.scenario import load_scenario
+from musher.system.settings import Settings
+from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
+
+POSITION_ERROR = 0.02  # on each axis
+YAW_ERROR = 0.004
+
+
+class Base:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._timeout = load_robot(load_scenario(settings.scenario, documents).robot, documents).command_timeout
+        chance = random.Random(settings.seed)
+        self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
+        self._expires = math.inf
+        self._faults: dict[str, float] = {}
+
+    def step(self, io: Slice) -> None:
+        for fault in io.all(topics.FAULTS):
+            self._faults[fault.name] = max(fault.until, self._faults.get(fault.name, 0.0))
+        failing = {name for name, until in self._faults.items() if io.now < until}
+
+        if command := io.latest(topics.CMD_VEL):
+            self._expires = io.now + self._timeout
+            io.send(topics.WHEELS, command.twist)
+        elif io.now >= self._expires - 1e-6:
+            self._expires = math.inf
+            io.send(topics.WHEELS, twist(0.0, 0.0))
+
+        for odom in io.all(topics.RAW_ODOM):
+            io.send(topics.ODOM, None if "odom_dropout" in failing else odom)
+        for truth in io.all(topics.GROUND_TRUTH):
+            io.send(topics.POSE, self._localise(truth))
+        if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
+            io.send(
+                topics.SCAN, replace(scan, ranges=np.full_like(scan.ranges, np.nan)) if "scan_nan" in failing else scan
+            )
+
+    def _localise(self, truth: Odometry) -> PoseEstimate:
+        time, pose = time_of(truth), pose_of(truth)
+        dx, dy, dyaw = (math.sin(rate * time + phase) for rate, phase in self._wander)
+        estimate = Pose2D(pose.x + POSITION_ERROR * dx, pose.y + POSITION_ERROR * dy, pose.yaw + YAW_ERROR * dyaw)
+        return pose_estimate(time, estimate, POSITION_ERROR, YAW_ERROR)

@@ -1,0 +1,84 @@
+"""Plays a scenario's script, and says when the run is over."""
+
+import math
+
+from musher.messages import topics
+from musher.messages.dialogue import Utterance
+from musher.messages.simulation import Car, Fault, RunEnd, Scene
+from musher.messages.standard import velocity_of
+from musher.messages.world import is_rest
+from musher.system.component import Slice
+from musher.system.scenario import load_scenario
+from musher.system.settings import Settings
+from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
+
+SETTLING = 0.4
+LASTING_FAULT_STEP = 1.0  # a fault without `for` never ends, but its step does, once it has had time to act
+
+
+class Director:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        scenario = load_scenario(settings.scenario, documents)
+        robot = load_robot(scenario.robot, documents)
+        self._script, self._stay = scenario.script, settings.stay
+        self._timeout = math.inf if settings.stay else scenario.timeout
+        spoken = [index for index, step in enumerate(self._script) if step.fault is None]
+        self._ids = {index: f"script/{number}" for number, index in enumerate(spoken)}
+        self._scene: Scene | None = Scene(
+            settings.sim,
+            robot.length,
+            robot.width,
+            [obstacle.box for obstacle in scenario.obstacles],
+            [Car(car.name, car.length, car.width) for car in scenario.traffic],
+            [self._script[index].say or self._script[index].goal or "" for index in spoken],
+        )
+        self._timed = sorted((step.at, index) for index, step in enumerate(self._script) if step.at is not None)
+        self._in_turn = [index for index, step in enumerate(self._script) if step.at is None]
+        self._current: int | None = None
+        self._running: dict[int, float] = {}  # when each step ends, as far as is known
+        self._mission_over = False
+        self._busy_at = 0.0
+        self._over = False
+
+    def step(self, io: Slice) -> None:
+        io.send(topics.SCENE, self._scene)
+        self._scene = None
+        if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
+            return
+        answered = {reply.id for reply in io.all(topics.REPLIES) if reply.outcome}
+        self._mission_over |= any(mind.ended for mind in io.all(topics.MIND))
+        self._running = {
+            i: end for i, end in self._running.items() if io.now < end and self._ids.get(i) not in answered
+        }
+
+        due = []
+        while self._timed and self._timed[0][0] <= io.now:
+            due.append(self._timed.pop(0)[1])
+        if self._in_turn and self._current not in self._running:
+            self._current = self._in_turn.pop(0)
+            due.append(self._current)
+        for index in sorted(due):
+            self._begin(index, io)
+
+        unfinished = bool(self._timed or self._in_turn or self._running) if self._script else not self._mission_over
+        if unfinished or self._stay or not is_rest(*velocity_of(truth)):
+            self._busy_at = io.now
+        if (finished := io.now - self._busy_at >= SETTLING) or io.now >= self._timeout:
+            self._over = True
+            io.send(
+                topics.RUN_END,
+                RunEnd(io.now, timed_out=bool(self._script) and not finished and self._busy_at == io.now),
+            )
+
+    def _begin(self, index: int, io: Slice) -> None:
+        step = self._script[index]
+        if step.fault is None:
+            self._running[index] = math.inf
+            io.send(
+                topics.UTTERANCES, Utterance(io.now, self._ids[index], step.say or step.goal or "", step.say is None)
+            )
+        else:
+            self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP)
+            until = io.now + (step.lasts or math.inf)
+            io.send(topics.FAULTS, Fault(io.now, step.fault, until, step.linear or 0.0, step.angular or 0.0))

@@ -1,0 +1,75 @@
+"""The nodes that a simulation adds to the robot's."""
+
+import math
+from functools import cache
+from typing import Any
+
+from musher.messages import topics as t
+from musher.messages.standard import Float64, Twist
+from musher.system.component import NodeSpec
+from musher.system.graph import robot_nodes
+from musher.system.scenario import Scenario
+from musher.system.settings import Settings
+
+DIRECTOR = NodeSpec(
+    "director",
+    "musher.sim.director:Director",
+    parameters=("scenario", "sim", "stay"),
+    triggers=(t.GROUND_TRUTH,),
+    reads=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.DECISIONS, t.MIND),
+    writes=(t.UTTERANCES, t.FAULTS, t.SCENE, t.RUN_END),
+    clock=(t.GROUND_TRUTH,),
+    replayed=False,
+)
+
+
+@cache
+def lift_topic(obstacle: int) -> t.Topic[Float64]:
+    return t.Topic(f"sim/obstacle_{obstacle}/lift", Float64)
+
+
+@cache
+def car_topic(name: str) -> t.Topic[Twist]:
+    return t.Topic(f"sim/traffic/{name}/velocity", Twist)
+
+
+def timed_obstacles(scenario: Scenario) -> list[int]:
+    return [index for index, each in enumerate(scenario.obstacles) if each.appears or math.isfinite(each.until)]
+
+
+def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
+    """Every node that holds logic, with the simulator itself first, as `bridge`."""
+    cars = [t.traffic_truth(car.name) for car in scenario.traffic]
+    scenery: list[t.Topic[Any]] = []
+    if settings.sim == "gazebo":
+        scenery = [*map(lift_topic, timed_obstacles(scenario)), *(car_topic(car.name) for car in scenario.traffic)]
+    base = NodeSpec(
+        "base",
+        "musher.sim.base:Base",
+        parameters=("scenario", "seed"),
+        triggers=(t.RAW_SCAN, t.CMD_VEL),
+        reads=(t.RAW_ODOM, t.GROUND_TRUTH, t.FAULTS),
+        writes=(t.ODOM, t.POSE, t.SCAN, t.WHEELS),
+        clock=(t.RAW_SCAN, t.GROUND_TRUTH),
+        replayed=False,
+    )
+    bridge = NodeSpec(
+        "bridge", "", triggers=(t.WHEELS, *scenery), writes=(t.RAW_ODOM, t.GROUND_TRUTH, *cars, t.RAW_SCAN)
+    )
+    stagehand = NodeSpec(
+        "stagehand",
+        "musher.sim.stagehand:Stagehand",
+        parameters=("scenario",),
+        triggers=(t.GROUND_TRUTH,),
+        reads=cars,
+        writes=scenery,
+        clock=(t.GROUND_TRUTH,),
+        replayed=False,
+    )
+    return [bridge, base, *([stagehand] if scenery else []), *robot_nodes(settings), DIRECTOR]
+
+
+def recorded_topics(nodes: list[NodeSpec]) -> list[t.Topic[Any]]:
+    kept = {t.SCENE, t.FAULTS, t.RUN_END}
+    written = dict.fromkeys(topic for node in nodes for topic in node.writes)
+    return [t.STARTS, *(topic for topic in written if topic in kept or not topic.name.startswith("sim/")), t.STEPS]

@@ -1,0 +1,33 @@
+"""Chooses the folder that a run writes to."""
+
+import itertools
+import time
+from pathlib import Path
+
+from musher.world.documents import InputError, on_disk
+
+
+def make_output_folder(given: Path | None, scenario: str) -> Path:
+    """Never one that holds an earlier run: that gets a numbered folder inside it instead."""
+    first = (given or Path("runs", f"{on_disk(scenario).stem}-{time.strftime('%Y%m%d-%H%M%S')}")).absolute()
+    try:
+        for number in itertools.count(1):
+            if number == 1:
+                folder = first
+            else:
+                folder = first / f"run-{number}" if given else first.with_name(f"{first.name}-{number}")
+            folder.mkdir(parents=True, exist_ok=True)
+            if not any((folder / name).exists() for name in ("bag", "result.json")) and _claim(folder):
+                break
+    except OSError as error:
+        raise InputError(f"the output folder cannot be made: {error.strerror}", str(first)) from None
+    return folder
+
+
+def _claim(folder: Path) -> bool:
+    """Making a folder is atomic, so two runs that start together never share one."""
+    try:
+        (folder / "logs").mkdir()
+    except FileExistsError:
+        return False
+    return True

@@ -1,0 +1,84 @@
+"""The embedded simulator's world: an acceleration-limited base, boxes, and a lidar cast against them."""
+
+import math
+
+import numpy as np
+
+from musher.messages import topics
+from musher.messages.standard import LaserScan, header, odometry
+from musher.messages.world import Pose2D
+from musher.system.component import Mail
+from musher.system.scenario import Scenario
+from musher.world.geometry import Floats, Footprint, advance, compose, to_local
+from musher.world.robot import Robot
+
+PERIOD = 0.05
+RANGE_NOISE = 0.005
+WHEEL_SLIP = (1.01, 1.02)  # odometry overstates distance and turn by these factors, so it drifts
+
+
+class Physics:
+    def __init__(self, scenario: Scenario, robot: Robot, seed: int) -> None:
+        self._scenario, self._robot = scenario, robot
+        self._noise = np.random.default_rng(abs(seed))
+        self._ticks = 0
+        self._pose, self._odom = scenario.start_pose, Pose2D()
+        self._linear = self._angular = 0.0
+        self.command = (0.0, 0.0)
+        lidar = robot.lidar
+        self._mount = Pose2D(lidar.x, lidar.y, lidar.yaw)
+        angles = np.linspace(-lidar.field_of_view / 2, lidar.field_of_view / 2, lidar.rays)
+        self._rays = np.array([np.cos(angles), np.sin(angles)])
+        self._boxes = [obstacle.box for obstacle in scenario.obstacles]
+        self._outlines = np.array([Footprint(box.length, box.width).corners(box.pose) for box in self._boxes]).reshape(
+            -1, 4, 2
+        )
+
+    @property
+    def time(self) -> float:
+        return round(self._ticks * PERIOD, 6)
+
+    def tick(self) -> Mail:
+        self._ticks += 1
+        robot = self._robot
+        linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration)
+        angular = _approach(self._angular, self.command[1], robot.max_angular, robot.angular_acceleration)
+        length, turn = (self._linear + linear) / 2 * PERIOD, (self._angular + angular) / 2 * PERIOD
+        self._linear, self._angular = linear, angular
+        self._pose = advance(self._pose, length, turn)
+        self._odom = advance(self._odom, length * WHEEL_SLIP[0], turn * WHEEL_SLIP[1])
+
+        time = self.time
+        mail: Mail = [
+            (topics.RAW_ODOM, odometry(time, "odom", self._odom, linear * WHEEL_SLIP[0], angular * WHEEL_SLIP[1])),
+            (topics.GROUND_TRUTH, odometry(time, "map", self._pose, linear, angular)),
+        ]
+        outlines = [self._outlines[[box.present(time) for box in self._boxes]]]
+        for car in self._scenario.traffic:
+            pose, speed = car.at(time)
+            outlines.append(Footprint(car.length, car.width).corners(pose)[None])
+            mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
+        return [*mail, (topics.RAW_SCAN, self._scan(np.concatenate(outlines)))]
+
+    def _scan(self, outlines: Floats) -> LaserScan:
+        lidar = self._robot.lidar
+        corners = to_local(compose(self._pose, self._mount), outlines)
+        starts, sides = corners.reshape(-1, 2), (corners[:, [1, 2, 3, 0]] - corners).reshape(-1, 2)
+        moments = starts[:, 0] * sides[:, 1] - starts[:, 1] * sides[:, 0]
+        facing = moments < 0  # corners run counter-clockwise, so the other sides are hidden behind these
+        starts, sides, moments = starts[facing], sides[facing], moments[facing]
+        with np.errstate(divide="ignore", invalid="ignore"):
+            crossing = (sides[:, ::-1] * (1, -1)) @ self._rays
+            reach, along = moments[:, None] / crossing, (starts[:, ::-1] * (-1, 1)) @ self._rays / crossing
+        ranges = np.where((reach > 0) & (along >= 0) & (along <= 1), reach, np.inf).min(axis=0, initial=np.inf)
+        ranges += self._noise.normal(0.0, RANGE_NOISE, len(ranges))
+        ranges[ranges > lidar.range_max] = np.inf
+        half, step = lidar.field_of_view / 2, lidar.field_of_view / (lidar.rays - 1)
+        # Rounded as the wire would round them, so that a replay from the bag sees the same numbers.
+        fields = np.array([-half, half, step, 0.0, PERIOD, lidar.range_min, lidar.range_max], np.float32).tolist()
+        return LaserScan(header(self.time, "lidar"), *fields, ranges.astype(np.float32), np.empty(0, np.float32))  # type: ignore[call-arg]
+
+
+def _approach(speed: float, wanted: float, top: float, acceleration: float) -> float:
+    gap = max(-top, min(wanted, top)) - speed
+    return speed + math.copysign(min(abs(gap), acceleration * PERIOD), gap)

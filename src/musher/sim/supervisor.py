@@ -1,0 +1,105 @@
+"""Runs Gazebo and the nodes as processes, shows the conversation, and stops them all whatever happens."""
+
+import os
+import re
+import signal
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from musher.sim.processes import Child, stop
+from musher.sim.staging import Stage, ros_gz_bridge
+from musher.sim.transcript import is_line
+
+START_TIMEOUT = 180.0
+# Gazebo keeps running after these, with a world that does not work.
+_FATAL = re.compile(r"Failed to load system plugin|Unable to create the rendering window|Failed to load render engine")
+_COLOUR = re.compile(r"\x1b\[[0-9;]*m")
+
+
+class RunError(Exception):
+    """A process died or never started. The text names it."""
+
+
+def isolated(domain: int) -> dict[str, str]:
+    """An environment whose ROS and Gazebo discovery reach this run alone."""
+    reaching_out = ("ROS_STATIC_PEERS", "ROS_DISCOVERY_SERVER", "ROS_LOCALHOST_ONLY", "GZ_RELAY", "CYCLONEDDS_URI")
+    profiles = ("FASTRTPS_DEFAULT_PROFILES_FILE", "FASTDDS_DEFAULT_PROFILES_FILE")
+    return {key: value for key, value in os.environ.items() if key not in (*reaching_out, *profiles)} | {
+        "ROS_DOMAIN_ID": str(domain),
+        "ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST",
+        "GZ_IP": "127.0.0.1",
+        "GZ_PARTITION": f"musher_{domain}",
+    }
+
+
+class Supervisor:
+    def __init__(self, stage: Stage, out: Path, domain: int, seed: int) -> None:
+        self._stage, self._seed, self._logs = stage, seed, out / "logs"
+        self._logs.mkdir(exist_ok=True)
+        self._environment = isolated(domain) | {
+            "ROS_LOG_DIR": str(self._logs / "ros"),
+            "PYTHONUNBUFFERED": "1",
+            "PYTHONIOENCODING": "utf-8",
+            "OPENBLAS_NUM_THREADS": "1",
+        }
+        self._children: dict[str, Child] = {}
+
+    def run(self, *, gui: bool, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
+        try:
+            self._start(gui)
+            self._watch(show, keep_going)
+        finally:
+            recorder = [self._children.pop("recorder")] if "recorder" in self._children else []
+            stop(self._children.values(), grace=1.5)
+            stop(recorder, grace=5.0)
+
+    def _start(self, gui: bool) -> None:
+        # Gazebo keeps logs and caches under HOME, and a simulation stores nothing outside its own folder.
+        gazebo = self._environment | self._stage.gazebo_environment
+        self._spawn("gazebo", self._stage.gazebo_command(self._seed), gazebo | {"HOME": str(self._logs)})
+        if gui:
+            self._spawn("window", ["gz", "sim", "-g"], gazebo)
+        for node in reversed(self._stage.nodes):
+            upstream = ros_gz_bridge() if node.name == "bridge" else None
+            program = [str(upstream)] if upstream else [sys.executable, "-P", "-m", "musher.ros.node", node.name]
+            self._spawn(
+                node.name, [*program, "--ros-args", "--params-file", str(self._stage.parameters)], self._environment
+            )
+
+    def _spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
+        try:
+            # Only the recorder has anything to finish if this process is killed outright.
+            orphaned = signal.SIGTERM if name == "recorder" else signal.SIGKILL
+            self._children[name] = Child(name, command, environment, self._logs, orphaned)
+        except OSError as error:
+            raise RunError(f"{name} could not be started: {error}") from None
+
+    def _watch(self, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
+        deadline: float | None = time.monotonic() + START_TIMEOUT
+        waiting = "the director has said nothing"
+        while keep_going():
+            finished = self._children["recorder"].process.poll() == 0
+            for line in self._children["director"].new_lines():
+                if is_line(line):
+                    deadline = None
+                    show(line)
+                waiting = line
+            if finished:
+                return
+            for child in self._children.values():
+                if (
+                    child.process.poll() is not None
+                    and child.name != "window"
+                    and (child.name, child.process.returncode) != ("recorder", 0)
+                ):
+                    raise RunError(child.epitaph())
+            for line in self._children["gazebo"].new_lines():
+                if _FATAL.search(line):
+                    raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")
+            if deadline is not None and time.monotonic() > deadline:
+                raise RunError(
+                    f"the run did not start within {START_TIMEOUT:g} s: {waiting}; the logs are in {self._logs}"
+                )
+            time.sleep(0.05)

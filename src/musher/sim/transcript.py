@@ -1,0 +1,34 @@
+"""The conversation, a line at a time, as a run shows it."""
+
+import re
+import textwrap
+
+from musher.messages.dialogue import Reply, Utterance
+from musher.messages.simulation import Fault
+from musher.messages.text import printable
+from musher.messages.trace import Decision
+
+
+def line_for(message: object, time: float) -> str | None:
+    match message:
+        case Utterance():
+            speaker, text = "goal" if message.direct else "you", message.text
+        case Reply(outcome=""):
+            speaker, text = "robot", f"[by {message.by}] {', '.join(message.goals)}"
+        case Reply():
+            speaker, text = "robot", f"[{message.outcome}] {message.text}"
+        case Fault():
+            speaker, text = "fault", message.name
+        case Decision(choice="print" | "warning"):
+            speaker, text = "agent", message.reason
+        case _:
+            return None
+    return f"{time:6.1f} s  {speaker:>5}: {printable(textwrap.shorten(text, 1200))}"
+
+
+def opening(time: float) -> str:
+    return f"{time:6.1f} s  every node is ready"
+
+
+def is_line(text: str) -> bool:
+    return re.match(r" *[0-9]+\.[0-9] s  ", text) is not None

@@ -1,0 +1,1 @@
+"""The components, the graph that wires them, and scenarios."""

@@ -1,0 +1,1 @@
+"""What joins the AgentSpeak engine to the robot: its program, percepts, actions and errands."""

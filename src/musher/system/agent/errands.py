@@ -1,0 +1,131 @@
+"""The operator's goals: from a request, through the agent, to an outcome with its reason."""
+
+import math
+from dataclasses import dataclass, field
+
+from musher import bdi
+from musher.messages.control import Stop
+from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
+from musher.messages.trace import Decision
+from musher.system.agent.program import cite, read_goal
+from musher.world.documents import InputError
+from musher.world.geometry import spoken
+
+MAX_GOALS = 100
+MAX_EVIDENCE = 300
+
+
+@dataclass(eq=False)
+class Errand:
+    request: GoalRequest
+    goal: bdi.Goal
+    aside: bool
+    reply: str = "Done."
+    verdict: tuple[str, bdi.PlanUse] | None = field(default=None)  # the last thing that a plan said, and that plan
+
+
+class Errands:
+    def __init__(self, actions: bdi.Actions) -> None:
+        self._open: list[Errand] = []
+        self._stop: Stop | None = None
+        self.news: list[GoalStatus | Decision] = []
+
+        @actions.action("Fail the goal as refused, for the reason that the arguments spell out.")
+        def refuse(call: bdi.Call, *words: object) -> None:
+            raise bdi.Failure(self._say(call, words), "refused")
+
+        @actions.action("Fail the goal, for the reason that the arguments spell out.")
+        def give_up(call: bdi.Call, *words: object) -> None:
+            raise bdi.Failure(self._say(call, words), "gave_up")
+
+        @actions.action("Set what the operator is told when the goal is achieved.")
+        def report(call: bdi.Call, *words: object) -> None:
+            for errand in self._serving(call):
+                errand.reply = self._say(call, words)
+
+    @property
+    def current(self) -> Errand | None:
+        return next((errand for errand in self._open if not errand.aside and not errand.goal.done), None)
+
+    def request(self, agent: bdi.Agent, request: GoalRequest, now: float) -> None:
+        if request.cancel:
+            for errand in self._open:
+                if errand.request.id == request.id:
+                    errand.goal.drop("I was asked to cancel it.")
+            return
+        if self._stop and request.time <= self._stop.time:
+            self._end(request, Outcome.CANCELLED, f"I was told to stop by {self._stop.source}.", now)
+            return
+        try:
+            if not 0 < len(request.goals) <= MAX_GOALS:
+                raise InputError(f"a request holds 1 to {MAX_GOALS} goals")
+            goals = [read_goal(text) for text in request.goals]
+        except InputError as error:
+            self._end(request, Outcome.REFUSED, f"{error.cause}.", now)
+            return
+        aside = all(agent.believes(bdi.struct("aside", goal)) for goal in goals)
+        if not aside:
+            if replaced := self.current:
+                replaced.goal.drop("A newer command replaced it.")
+                self.settle(now)
+            self.news.append(Decision(now, "agent", "accepted", "", ", then ".join(request.goals), request.id))
+        goal = agent.achieve(goals[0] if len(goals) == 1 else bdi.struct("errand", goals), source="operator")
+        self._open.append(Errand(request, goal, aside))
+
+    def stop(self, agent: bdi.Agent, stop: Stop, now: float) -> None:
+        if not math.isfinite(stop.time) or not 0 < stop.time <= now + 1:
+            stop = Stop(now, stop.source)
+        if self._stop is None or stop.time > self._stop.time:
+            self._stop = stop
+        # Stops and goals travel apart, so a goal that was given after this stop may have come before it.
+        if (errand := self.current) is None or errand.request.time <= stop.time:
+            agent.drop_all(f"I was told to stop by {stop.source}.")
+
+    def settle(self, now: float) -> None:
+        """Reports each errand that has ended."""
+        for errand in [errand for errand in self._open if errand.goal.done]:
+            self._open.remove(errand)
+            goal, reason = errand.goal, errand.goal.message
+            if goal.state is bdi.State.ACHIEVED:
+                outcome, reason = Outcome.ACHIEVED, errand.reply
+            elif goal.state is bdi.State.DROPPED:
+                outcome = Outcome.CANCELLED
+            else:
+                outcome = Outcome.REFUSED if goal.error == "refused" else Outcome.FAILED
+            plan = errand.verdict[1] if errand.verdict and errand.verdict[0] == reason else None
+            self._end(errand.request, outcome, reason, now, plan, on_record=not errand.aside)
+
+    def _end(
+        self,
+        request: GoalRequest,
+        outcome: Outcome,
+        reason: str,
+        now: float,
+        plan: bdi.PlanUse | None = None,
+        on_record: bool = True,
+    ) -> None:
+        reason = reason[:1].upper() + reason[1:] + ("" if reason.endswith((".", "!", "?")) else ".")
+        if on_record:
+            evidence = [plan.context[:MAX_EVIDENCE]] if plan and plan.context not in ("", "true") else []
+            self.news.append(
+                Decision(now, "agent", str(outcome), cite(plan) if plan else "", reason, request.id, evidence)
+            )
+        self.news.append(GoalStatus(now, request.id, str(outcome), reason))
+
+    def _serving(self, call: bdi.Call) -> list[Errand]:
+        return [errand for errand in self._open if errand.goal is call.goal]
+
+    def _say(self, call: bdi.Call, words: tuple[object, ...]) -> str:
+        text = "".join(map(_spelled, words))
+        for errand in self._serving(call):
+            errand.verdict = text, call.plan
+        return text
+
+
+def _spelled(word: object) -> str:
+    match word:
+        case [float(x), float(y)]:
+            return spoken(x, y)
+        case float():
+            return f"{round(word, 2) + 0.0:g}"
+    return str(word)

@@ -1,0 +1,53 @@
+"""The beliefs that the robot's senses and its site give the agent, and the predicates that read their shapes."""
+
+import math
+
+import shapely
+
+from musher import bdi
+from musher.messages.world import Percepts, Site, Zone
+from musher.world.geometry import wrap
+
+SITE_BELIEFS = ("forbidden_area", "bounds")
+FLEETING_BELIEFS = ("at", "heading", "at_rest")
+
+
+def believe_site(agent: bdi.Agent, site: Site) -> None:
+    areas = [bdi.struct("forbidden_area", zone.name, _shape(zone)) for zone in site.zones]
+    corners = [value for corner in site.bounds for value in (corner.x, corner.y)]
+    agent.set_percepts("forbidden_area", areas, source="site")
+    agent.set_percepts("bounds", [bdi.struct("bounds", bdi.struct("box", *corners))] if corners else [], source="site")
+    agent.set_percepts("place", [bdi.struct("place", at.name, at.x, at.y) for at in site.places], source="site")
+
+
+def believe_percepts(agent: bdi.Agent, percepts: Percepts) -> None:
+    pose = percepts.pose
+    agent.set_percepts("at", [bdi.struct("at", round(pose.x, 2) + 0.0, round(pose.y, 2) + 0.0)])
+    agent.set_percepts("heading", [bdi.struct("heading", round(pose.yaw, 3) + 0.0)])
+    agent.set_percepts("at_rest", [bdi.struct("at_rest")] if percepts.at_rest else [])
+    agent.set_percepts("sensor_fault", [bdi.struct("sensor_fault", percepts.fault)] if percepts.fault else [])
+
+
+def add_geometry(actions: bdi.Actions) -> None:
+    @actions.predicate(
+        "Whether a point is in a circle(X, Y, R), box(X0, Y0, X1, Y1) or polygon(Corners).", name="geo.inside"
+    )
+    def inside(x: float, y: float, shape: bdi.Struct) -> bool:
+        match shape.name, [bdi.to_python(argument) for argument in shape.args]:
+            case "circle", [centre_x, centre_y, radius]:
+                return bool(math.hypot(x - centre_x, y - centre_y) <= radius)
+            case "box", [left, bottom, right, top]:
+                return bool(left <= x <= right and bottom <= y <= top)
+            case "polygon", [corners]:
+                return bool(shapely.intersects_xy(shapely.polygons(corners), x, y))
+        raise bdi.Failure(f"{shape} is not a shape")
+
+    @actions.predicate("The same angle, between -pi and pi.", name="geo.angle", outputs=1)
+    def angle(radians: float) -> float:
+        return wrap(radians)
+
+
+def _shape(zone: Zone) -> bdi.Struct:
+    if zone.radius:
+        return bdi.struct("circle", zone.points[0].x, zone.points[0].y, zone.radius)
+    return bdi.struct("polygon", [[corner.x, corner.y] for corner in zone.points])

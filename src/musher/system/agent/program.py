@@ -1,0 +1,34 @@
+"""Loads an agent's program through the documents, so that a bag holds it and all that it includes."""
+
+from musher import bdi
+from musher.world.documents import Documents, InputError
+
+
+def load_program(name: str, documents: Documents) -> bdi.Program:
+    def include(reference: str, including: str) -> tuple[str, str]:
+        try:
+            path = documents.locate(reference, "agents", beside=including)
+        except InputError as error:
+            raise LookupError(error.cause) from None
+        return documents.read(path), path
+
+    try:
+        return bdi.parse(documents.read(name), name, include=include)
+    except bdi.AgentSpeakError as error:
+        raise InputError(error.cause, error.file, error.line, error.column, error.source_line) from None
+
+
+def read_goal(text: str) -> bdi.Struct:
+    """A goal as a script or an action client gives it, with or without its `!`."""
+    try:
+        term = bdi.parse_term(text.strip().removeprefix("!").removesuffix("."))
+    except bdi.AgentSpeakError as error:
+        raise InputError(f"'{text[:80]}' is not a goal: {error.cause}") from None
+    if not isinstance(term, bdi.Struct) or not term.name[:1].isalpha():
+        raise InputError(f"'{text[:80]}' is not a goal such as goto(3, 4)")
+    return term
+
+
+def cite(plan: bdi.PlanUse) -> str:
+    """Without the folder, so that a record reads the same on every machine."""
+    return f"the plan {f'@{plan.label} ' if plan.label else ''}at {plan.file.rpartition('/')[2]}:{plan.line}"

@@ -1,0 +1,113 @@
+from collections.abc import Iterator
+from dataclasses import replace
+
+from musher import bdi
+from musher.messages import topics
+from musher.messages.dialogue import GoalRequest, GoalStatus, Mind
+from musher.messages.trace import Decision
+from musher.messages.world import Percepts, Place, Point2D
+from musher.system.agent.errands import MAX_EVIDENCE, Errands
+from musher.system.agent.motor import Motor
+from musher.system.agent.percepts import FLEETING_BELIEFS, SITE_BELIEFS, add_geometry, believe_percepts, believe_site
+from musher.system.agent.program import cite, load_program
+from musher.system.component import Slice
+from musher.system.settings import Settings
+from musher.world.documents import Documents
+
+FEEDBACK_PERIOD = 0.5
+MAX_LISTED = 200
+
+
+class AgentNode:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self.actions = bdi.Actions()
+        self._motor, self._errands = Motor(self.actions), Errands(self.actions)
+        add_geometry(self.actions)
+        self.program = load_program(settings.agent, documents)
+        self._agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
+        self._has_site = False
+        self._percepts: Percepts | None = None
+        self._early: list[GoalRequest] = []
+        self._held_by = ""
+        self._mind: Mind | None = None
+        self._fed_back_at = 0.0
+
+    def step(self, io: Slice) -> None:
+        agent, errands = self._agent, self._errands
+        self._perceive(io)
+        for stop in io.all(topics.STOPS):
+            errands.stop(agent, stop, io.now)
+        self._early += io.all(topics.GOAL_REQUESTS)
+        # It judges no goal until it knows the site and where it is.
+        if self._percepts is None or not self._has_site:
+            return
+        errands.settle(io.now)
+        while self._early:
+            errands.request(agent, self._early.pop(0), io.now)
+        self._motor.follow(self._percepts, io.latest(topics.PROGRESS), self._held_by)
+        goal_id = errands.current.request.id if errands.current else ""
+        records = agent.step(io.now)
+        if agent.stopped:
+            agent.drop_all("My program has ended.")
+        errands.settle(io.now)
+
+        errand = errands.current
+        io.send(topics.MOTION, self._motor.choose(io.now, errand.goal if errand else None, goal_id))
+        for decision in _decisions(records, goal_id):
+            io.send(topics.DECISIONS, decision)
+        if records or errands.news or self._mind is None or agent.stopped != self._mind.ended:
+            io.send(topics.MIND, self._mind_if_changed(self._percepts))
+        if errand and io.now - self._fed_back_at >= FEEDBACK_PERIOD:
+            self._fed_back_at, progress = io.now, self._motor.progress
+            io.send(
+                topics.GOAL_STATUS,
+                GoalStatus(io.now, goal_id, "", self._motor.hindrance, progress.remaining if progress else 0.0),
+            )
+        while errands.news:
+            news = errands.news.pop(0)
+            io.outputs.append((topics.DECISIONS if isinstance(news, Decision) else topics.GOAL_STATUS, news))
+
+    def _perceive(self, io: Slice) -> None:
+        if site := io.latest(topics.SITE):
+            self._has_site = True
+            believe_site(self._agent, site)
+        if percepts := io.latest(topics.PERCEPTS):
+            self._percepts = percepts
+            believe_percepts(self._agent, percepts)
+        for decision in io.all(topics.DECISIONS):
+            if decision.node in ("guard", "gate"):
+                self._held_by = decision.reason
+
+    def _mind_if_changed(self, percepts: Percepts) -> Mind | None:
+        agent, before = self._agent, self._mind
+        beliefs = [
+            bdi.show(belief) for belief in agent.beliefs() if belief.name not in (*SITE_BELIEFS, *FLEETING_BELIEFS)
+        ]
+        reached = agent.query("waypoint(N, X, Y) & .number(N) & .number(X) & .number(Y)")
+        named = agent.query("place(Name, X, Y)[source(self)] & .string(Name) & .number(X) & .number(Y)")
+        mind = Mind(
+            percepts.time,
+            beliefs[:MAX_LISTED],
+            [str(intention.goal) for intention in agent.intentions()[:MAX_LISTED]],
+            before.start if before else Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)),
+            [Point2D(each["X"], each["Y"]) for each in sorted(reached, key=lambda each: each["N"])],
+            [Place(each["Name"], each["X"], each["Y"]) for each in named],
+            agent.stopped,
+        )
+        self._mind = mind
+        return None if before and replace(before, time=mind.time) == mind else mind
+
+
+def _decisions(records: list[bdi.Record], goal_id: str) -> Iterator[Decision]:
+    for record in records:
+        served = goal_id if record.goal is not None else ""
+        if isinstance(record, bdi.PlanChosen):
+            lost = [f"{cite(each.plan)}: {each.reason}" for each in record.lost[:MAX_LISTED]]
+            evidence = [record.plan.context[:MAX_EVIDENCE]]
+            yield Decision(
+                record.time, "agent", "plan", cite(record.plan), record.event[:MAX_EVIDENCE], served, evidence, lost
+            )
+        elif isinstance(record, bdi.Printed) or (isinstance(record, bdi.Warned) and record.goal is None):
+            yield Decision(
+                record.time, "agent", "print" if isinstance(record, bdi.Printed) else "warning", "", record.text, served
+            )

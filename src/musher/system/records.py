@@ -1,0 +1,17 @@
+"""Step records, which let replay feed a node exactly what it consumed."""
+
+from collections.abc import Iterable
+
+from musher.messages import codec
+from musher.messages.trace import MessageRef, Step
+from musher.system.component import Mail, Slice, Stepper
+
+
+def references(mail: Mail, encoded: Iterable[bytes] | None = None) -> list[MessageRef]:
+    encoded = (codec.encode(message) for _, message in mail) if encoded is None else encoded
+    return [MessageRef(topic.name, codec.digest(data)) for (topic, _), data in zip(mail, encoded, strict=True)]
+
+
+def record_of(stepper: Stepper, io: Slice, encoded_outputs: Iterable[bytes] | None = None) -> Step:
+    consumed, produced = references(io.inputs), references(io.outputs, encoded_outputs)
+    return Step(stepper.spec.name, stepper.steps - 1, io.now, io.silence, consumed, produced)

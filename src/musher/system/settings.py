@@ -1,0 +1,35 @@
+"""Every node parameter, described once."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from musher.world.documents import SHIPPED
+
+
+def _described(default: Any, description: str) -> Any:
+    return field(default=default, metadata={"description": description})
+
+
+@dataclass(frozen=True)
+class Settings:
+    site: str = _described("", "A site file, or a scenario file that holds a site")
+    robot: str = _described(f"{SHIPPED}robots/husky_a200.yaml", "The robot profile")
+    agent: str = _described(f"{SHIPPED}agents/navigator.asl", "The agent's AgentSpeak program")
+    gates: str = _described(f"{SHIPPED}gates/default.yaml", "The censor and suppressor rules")
+    architecture: str = _described("touring", "How the layers are arranged: touring or interrap")
+    model: str = _described("", "The language model's name; empty for none")
+    scenario: str = _described("", "The scenario file of a simulation")
+    sim: str = _described("", "The simulator: gazebo or embedded; empty on a physical robot")
+    seed: int = _described(0, "Seeds all randomness")
+    stay: bool = _described(False, "Keep the simulation running after its script")
+    out: str = _described("", "The folder for the bag")
+    summarise: bool = _described(False, "Have the recorder write the summary and the picture")
+
+    @classmethod
+    def from_texts(cls, texts: Mapping[str, str]) -> "Settings":
+        readers: dict[object, Any] = {int: int, bool: lambda text: text == "True", str: str}
+        return cls(**{each.name: readers[each.type](texts[each.name]) for each in fields(cls) if each.name in texts})
+
+
+DESCRIPTIONS = {each.name: str(each.metadata["description"]) for each in fields(Settings)}
