@@ -4,13 +4,16 @@ from musher.bdi import library  # noqa: F401 (registers the standard actions)
 from musher.bdi.actions import Action, Actions, Call
 from musher.bdi.agent import Agent
 from musher.bdi.checking import Finding, check
+from musher.bdi.commitment import Commitment, Desire
 from musher.bdi.errors import AgentSpeakError, Failure
 from musher.bdi.goals import Goal
 from musher.bdi.limits import Limits
 from musher.bdi.parser import parse_term
 from musher.bdi.printing import show, text_of
 from musher.bdi.program import Program, include_file, load, parse
+from musher.bdi.running import run_file
 from musher.bdi.selection import IntentionView, Option, Selectors
+from musher.bdi.society import Society
 from musher.bdi.terms import Struct, Term
 from musher.bdi.trace import (
     ActionEnded,
@@ -38,6 +41,8 @@ __all__ = [
     "AgentSpeakError",
     "Atom",
     "Call",
+    "Commitment",
+    "Desire",
     "EventPosted",
     "Failure",
     "Finding",
@@ -55,6 +60,7 @@ __all__ = [
     "Record",
     "Rejected",
     "Selectors",
+    "Society",
     "State",
     "Struct",
     "Term",
@@ -64,6 +70,7 @@ __all__ = [
     "load",
     "parse",
     "parse_term",
+    "run_file",
     "show",
     "struct",
     "text_of",

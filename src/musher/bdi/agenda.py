@@ -49,8 +49,10 @@ class Clock:
     def advance(self, now: float) -> None:
         self.now = now
         self.ticks += 1
-        while self._unstarted:
-            self._start(*self._unstarted.pop(0))
+        if self._unstarted:
+            for seconds, timer in self._unstarted:
+                self._start(seconds, timer)
+            self._unstarted = []
         due = []
         while self._timers and self._timers[0][0] <= now + 1e-9:  # sums of decimal delays are rarely exact
             due.append(heapq.heappop(self._timers)[2])

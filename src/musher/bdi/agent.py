@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Any
+from typing import Any, Literal, TypedDict, Unpack
 
 from musher.bdi import outcomes, revision
 from musher.bdi.actions import Actions
+from musher.bdi.commitment import CONDITIONS, Commitment, Desire, Terms
 from musher.bdi.errors import Failure
 from musher.bdi.goals import Goal, post_goal
 from musher.bdi.limits import Limits
@@ -16,10 +17,27 @@ from musher.bdi.mind import Mind
 from musher.bdi.parser import parse_term
 from musher.bdi.program import Program, parse
 from musher.bdi.selection import IntentionView, Selectors
+from musher.bdi.sources import from_source, sources_of
 from musher.bdi.terms import SELF, Struct, Term, is_formula
 from musher.bdi.trace import Record, State
 from musher.bdi.unification import detach, undo
 from musher.bdi.values import to_python
+
+
+class TermsArguments(TypedDict, total=False):
+    """The fields of `Terms`, with formulas as text or structures."""
+
+    until: Struct | str
+    impossible: Struct | str
+    hopeless: Struct | str
+    motive: Struct | str
+    commitment: Commitment | str
+    priority: float
+    deadline: float
+    conflicts: Iterable[Struct | str]
+    preempt: Literal["suspend", "drop"]
+    attempts: int
+    retry: float
 
 
 class Agent:
@@ -38,12 +56,18 @@ class Agent:
         trace: bool = True,
         limits: Limits | None = None,
         selectors: Selectors | None = None,
+        commitment: Commitment | str = Commitment.OPEN_MINDED,
+        reconsider: float = 0.0,
     ) -> None:
         self.name = name
         self.actions = Actions() if actions is None else actions
         self.action = self.actions.action
         self.predicate = self.actions.predicate
         self._mind = Mind(name, self.actions, limits or Limits(), selectors or Selectors(), seed, trace)
+        if not reconsider >= 0:
+            raise ValueError(f"expected 0 or more seconds between reconsiderations, got {reconsider}")
+        self._mind.desires.commitment = Commitment(commitment)
+        self._mind.desires.interval = reconsider
         self.extend(program)
 
     def extend(self, program: Program | str, *, source: str = "self", first: bool = False) -> None:
@@ -95,7 +119,7 @@ class Agent:
         confidence: float | None = None,
     ) -> None:
         """Add a belief from this source. With a lifetime, in seconds, it goes unless it is asserted again."""
-        literal = revision.from_source(_literal(belief), _source(source))
+        literal = from_source(_literal(belief), _source(source))
         if lifetime is not None:
             if not lifetime > 0:
                 raise ValueError(f"expected a positive lifetime, got {lifetime}")
@@ -109,9 +133,9 @@ class Agent:
     def forget(self, pattern: Struct | str, *, source: str = "self") -> None:
         """Withdraw this source from every belief that matches. A belief goes with its last source."""
         mind = self._mind
-        literal = revision.from_source(_literal(pattern), _source(source))
+        literal = from_source(_literal(pattern), _source(source))
         for belief in list(mind.beliefs.matching(literal, mind.trail)):
-            revision.retract(mind, belief, revision.sources(literal).items)
+            revision.retract(mind, belief, sources_of(literal).items)
 
     def add_percept(self, percept: Struct | str, *, source: str = "percept") -> None:
         self.believe(percept, source=source)
@@ -155,10 +179,31 @@ class Agent:
 
     def achieve(self, goal: Struct | str, *, source: str = "self") -> Goal:
         """Post `!goal` as a new intention. It is achieved when its plan runs to the end."""
-        return post_goal(self._mind, revision.from_source(_literal(goal), _source(source)))
+        return post_goal(self._mind, from_source(_literal(goal), _source(source)))
+
+    def pursue(self, goal: Struct | str, *, source: str = "self", **terms: Unpack[TermsArguments]) -> Goal:
+        """Adopt a persistent goal. It is planned for, again and again, until the agent believes it achieved."""
+        return self._mind.desires.adopt(from_source(_literal(goal), _source(source)), _terms(terms))
+
+    def maintain(
+        self, condition: Struct | str, goal: Struct | str, *, source: str = "self", **terms: Unpack[TermsArguments]
+    ) -> Goal:
+        """Pursue the goal whenever the condition is false."""
+        literal = from_source(_literal(goal), _source(source))
+        return self._mind.desires.adopt(literal, _terms(terms), maintained=_term(condition))
+
+    def desires(self) -> list[Desire]:
+        """The persistent and maintenance goals, the most important first."""
+        return self._mind.desires.ranked()
+
+    @property
+    def reconsiderations(self) -> int:
+        """In how many steps the agent has reconsidered a running intention."""
+        return self._mind.desires.reconsiderations
 
     def drop_all(self, message: str = "dropped by the host", error: str = "dropped") -> None:
-        """Drop every intention and queued event, and cancel their actions."""
+        """Drop every desire, intention and queued event, whatever the commitment, and cancel their actions."""
+        self._mind.desires.drop_all(Failure(message, error))
         for intention in list(self._mind.agenda.intentions.values()):
             outcomes.end(self._mind, intention, State.DROPPED, Failure(message, error))
 
@@ -178,6 +223,14 @@ def _literal(literal: Struct | str) -> Struct:
     if not isinstance(term, Struct) or (isinstance(literal, str) and is_formula(term)):
         raise ValueError(f"expected a literal such as at(1, 2), got {literal!r}")
     return term
+
+
+def _terms(arguments: TermsArguments) -> Terms:
+    fields: dict[str, Any] = dict(arguments)
+    for name in CONDITIONS & fields.keys():
+        fields[name] = _term(fields[name])
+    conflicts = fields.pop("conflicts", ())
+    return Terms(**fields, conflicts=tuple(map(_term, [conflicts] if isinstance(conflicts, str) else conflicts)))
 
 
 def _source(name: str) -> Term:

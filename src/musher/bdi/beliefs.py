@@ -10,29 +10,12 @@ from typing import TYPE_CHECKING, TypeAlias
 from musher.bdi.arithmetic import FUNCTIONS
 from musher.bdi.compiler import Env, Scope, compile_head, compile_term
 from musher.bdi.conditions import Option, compile_condition
-from musher.bdi.terms import ListTerm, OpenLiteral, Struct, Term, Var, annotation_set, is_ground
+from musher.bdi.sources import from_model, is_source
+from musher.bdi.terms import FROM_SELF, ListTerm, Struct, Term, Var, annotation_set, is_ground
 from musher.bdi.unification import as_literal, detach, match_annots, resolve, undo, unify, unify_all
 
 if TYPE_CHECKING:
     from musher.bdi.mind import Mind
-
-MODEL = "model"
-"""The source that is never trusted: `source(model)`, or `source(model(Name))`."""
-
-
-def is_source(annot: Term) -> bool:
-    return isinstance(annot, Struct) and annot.name == "source" and len(annot.args) == 1
-
-
-def from_model(literal: Term) -> bool:
-    """Whether the literal names a model among its sources."""
-    if isinstance(literal, Struct | OpenLiteral) and literal.annots:
-        for annot in literal.annots.items:
-            if isinstance(annot, Struct) and annot.name == "source" and annot.args:
-                source = annot.args[0]
-                if isinstance(source, Struct) and source.name == MODEL:
-                    return True
-    return False
 
 
 class Rule:
@@ -89,24 +72,25 @@ class Table:
     def __init__(self) -> None:
         self.by_args: dict[tuple[Term, ...], Belief] = {}
         self._facts: _Ordered = OrderedDict()
-        self._general: list[Belief] = []  # rules and facts with variables, which no index can rule out
+        self.general: list[Belief] = []  # rules and facts with variables, which no index can rule out
         self._indexes: dict[int, dict[Hashable, _Ordered]] = {}
 
     def insert(self, belief: Belief) -> None:
         if belief.rule is None:
             self.by_args[belief.literal.args] = belief
         if belief.general:
-            self._general.append(belief)
+            self.general.append(belief)
             return
         _place(belief, self._facts)
-        for position, index in self._indexes.items():
-            _place(belief, index.setdefault(_index_key(belief.literal.args[position]), OrderedDict()))
+        if self._indexes:
+            for position, index in self._indexes.items():
+                _place(belief, index.setdefault(_index_key(belief.literal.args[position]), OrderedDict()))
 
     def delete(self, belief: Belief) -> None:
         if belief.rule is None:
             del self.by_args[belief.literal.args]
         if belief.general:
-            self._general.remove(belief)
+            self.general.remove(belief)
             return
         del self._facts[belief]
         for position, index in self._indexes.items():
@@ -124,8 +108,8 @@ class Table:
                     bucket = self._index(position).get(key, ())
                     if len(bucket) < len(fewest):
                         fewest = bucket
-        if self._general:
-            return sorted([*fewest, *self._general], key=attrgetter("rank"))
+        if self.general:
+            return sorted([*fewest, *self.general], key=attrgetter("rank"))
         return [*fewest]
 
     def _index(self, position: int) -> dict[Hashable, _Ordered]:
@@ -167,7 +151,8 @@ class BeliefBase:
         return [belief for table in tables for belief in table.candidates()]
 
     def _table(self, literal: Struct) -> Table:
-        store = self._claimed if literal.annots is not None and from_model(literal) else self._trusted
+        annots = literal.annots
+        store = self._trusted if annots is None or annots is FROM_SELF or not from_model(literal) else self._claimed
         try:
             return store[literal.name][len(literal.args)]
         except KeyError:
@@ -189,6 +174,8 @@ class BeliefBase:
         if not added:
             return None
         belief.literal = belief.literal.annotated(*added)
+        if from_model(literal):
+            added += filter(is_source, literal.annotations)  # the event must not pass for a trusted one
         return Struct(literal.name, literal.args, annotation_set(added))
 
     def remove(self, belief: Belief, annots: Iterable[Term] | None = None) -> None:
@@ -200,13 +187,33 @@ class BeliefBase:
         else:
             self._table(literal).delete(belief)
 
+    def discard(self, literal: Struct) -> bool:
+        """The quick way to remove a fact that is exactly this ground literal. False if there is none."""
+        table = self._table(literal)
+        belief = table.by_args.get(literal.args)
+        if belief is None or belief.literal.annots is not literal.annots:
+            return False
+        table.delete(belief)
+        return True
+
     def candidates(self, pattern: Term) -> Sequence[Belief]:
-        claimed = from_model(pattern)
-        if claimed and self.evidence_only:
+        if self.evidence_only and from_model(pattern):
             return ()
         if isinstance(pattern, Struct):
             return self._table(pattern).candidates(pattern.args)
-        return self._all(self._claimed if claimed else self._trusted)
+        return self._all(self._claimed if from_model(pattern) else self._trusted)
+
+    def first_fact(self, goal: Struct, trail: list[Var]) -> bool | None:
+        """Bind a goal without annotations to its first match. None if rules are involved, which need the solver."""
+        table = self._table(goal)
+        if table.general:
+            return None
+        mark = len(trail)
+        for belief in table.candidates(goal.args):
+            if unify_all(goal.args, belief.literal.args, trail):
+                return True
+            undo(trail, mark)
+        return False
 
     def matching(self, pattern: Term, trail: list[Var]) -> Iterator[Belief]:
         """Each fact that unifies with the pattern, with the bindings in place."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeGuard
 
 from musher.bdi.builtins import BUILTINS
 from musher.bdi.compiler import Build, Emitter, Env, Scope, compile_declaration, compile_term
@@ -104,6 +104,8 @@ class Query:
 
 def compile_test(formula: Term, scope: Scope) -> Test:
     """A function that keeps the first solution's bindings, or makes none and returns False."""
+    if _is_lookup(formula):
+        return _compile_lookup(formula, scope)
     node = compile_condition(formula, scope)
     if node is not None and node.next is None and not node.searches and _is_comparison(formula):
         return node.run
@@ -114,6 +116,23 @@ def compile_test(formula: Term, scope: Scope) -> Test:
         return False
 
     return test
+
+
+def _is_lookup(formula: Term) -> TypeGuard[Struct]:
+    return isinstance(formula, Struct) and not (is_formula(formula) or formula.annots or formula in (TRUE, FALSE))
+
+
+def _compile_lookup(literal: Struct, scope: Scope) -> Test:
+    """One literal, the commonest context of all, seldom needs the solver."""
+    emitter = Emitter(scope)
+    build = emitter.finish(emitter.literal(literal))
+
+    def look_up(env: Env, mind: Mind) -> bool:
+        goal = build(env, mind)
+        found = mind.beliefs.first_fact(goal, mind.trail)
+        return any(True for _ in solutions(goal, mind)) if found is None else found
+
+    return look_up
 
 
 def _is_comparison(formula: Term) -> bool:

@@ -88,6 +88,10 @@ class Failure(Exception):
         self.error = error
         self.annots = annots
 
+    @staticmethod
+    def of(error: Failure | RecursionError) -> Failure:
+        return error if isinstance(error, Failure) else Failure("a term or a query is nested too deeply", "depth_limit")
+
 
 class LimitExceeded(Failure):
     """A query ran away. Unlike other errors in a context, this does not pass the choice to the next plan."""

@@ -58,6 +58,10 @@ class Goal:
         if self._intention:
             resume(self._mind, self._intention)
 
+    def withdraw(self) -> None:
+        """Stop wanting the goal. A persistent goal's commitment says what follows; any other is dropped."""
+        self.drop("no longer wanted", "withdrawn")
+
     def _start(self) -> None:
         self._intention = self._mind.post(ACHIEVE, self._literal, self, self._finish)
 

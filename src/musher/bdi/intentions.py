@@ -110,6 +110,7 @@ class Intention:
         self.goal = goal
         self.on_end = on_end
         self.root = self  # for a branch of a fork, the intention that forked
+        self.is_attempt = False  # at a desire, which reports its own end
         self.held = 0
         self.queued = False
         self.wait: Wait | None = None

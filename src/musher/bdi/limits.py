@@ -18,3 +18,5 @@ class Limits:
     atomic_steps: int = 20_000  # step_limit: the same inside an atomic plan, which holds up all others
     goal_depth: int = 100_000  # depth_limit: subgoals on one intention's stack
     intentions: int = 10_000  # event_limit: intentions and queued events
+    desires: int = 200  # event_limit: persistent goals that a program may adopt
+    agents: int = 1_000  # event_limit: agents that programs may create

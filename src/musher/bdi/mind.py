@@ -11,16 +11,18 @@ from musher.bdi import outcomes
 from musher.bdi.agenda import Agenda, Clock, Timer
 from musher.bdi.beliefs import BeliefBase
 from musher.bdi.conditions import Query, solutions
+from musher.bdi.desires import Desires
 from musher.bdi.errors import Failure
 from musher.bdi.functions import evaluate
 from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention, Key, OnEnd
 from musher.bdi.limits import Limits
+from musher.bdi.messaging import Mailbox
 from musher.bdi.plans import PlanLibrary
 from musher.bdi.printing import show
 from musher.bdi.selection import IntentionView, Selectors, adopt_plan, no_plan
 from musher.bdi.terms import Struct, Term
 from musher.bdi.trace import EventPosted, Record, State, Warned
-from musher.bdi.unification import Trail, as_literal, detach, undo, unify
+from musher.bdi.unification import Trail, detach_literal, undo, unify
 
 if TYPE_CHECKING:
     from musher.bdi.actions import Actions
@@ -51,6 +53,8 @@ class Mind:
         self.agenda = Agenda(self.clock)
         self.watchers: dict[Callable[[], None], None] = {}  # called after anything has changed
         self.listeners: dict[Callable[[Struct], None], None] = {}  # called with each event
+        self.desires = Desires(self)
+        self.mailbox = Mailbox(self)
         self.namespaces: dict[str, dict[Term, Term]] = {}
 
         self.records: list[Record] = []
@@ -58,6 +62,7 @@ class Mind:
         self.current: Intention | None = None
         self.alert = False  # the watchers have something to look at
         self.stopped = False
+        self.exit_code = 0
         self.inferences = 0
         self._budget = 0.0
         self._ids = 0
@@ -132,8 +137,8 @@ class Mind:
             if not isinstance(error, Failure):
                 raise error
             outcomes.fail(self, intention, error, statement)
-        except RecursionError:
-            outcomes.abort(self, intention, Failure("a term or a query is nested too deeply", "depth_limit"))
+        except RecursionError as overflow:
+            outcomes.abort(self, intention, Failure.of(overflow))
 
     def _advance_atomic(self, intention: Intention) -> None:
         self.agenda.withdraw(intention)
@@ -217,15 +222,15 @@ class Mind:
             if self.listeners:
                 self._tell_listeners(Struct(kind, (literal,)))
         elif within is None:
-            self.post(kind, as_literal(detach(literal)))
+            self.post(kind, detach_literal(literal))
         else:
-            self.push(within, key, as_literal(detach(literal)))
+            self.push(within, key, detach_literal(literal))
 
     def goal_state(self, frame: Frame, state: str) -> None:
         """Raise the meta-event `^!goal[state(S)]`."""
         if self.plans.watches_goals and frame.key[0] == ACHIEVE and self.plans["^!_", *frame.key[1:]].all:
             current, self.current = self.current, None
-            self.post("^!_", as_literal(detach(frame.literal.annotated(Struct("state", (Struct(state),))))))
+            self.post("^!_", detach_literal(frame.literal.annotated(Struct("state", (Struct(state),)))))
             self.current = current
 
     def _announce(self, intention: Intention, frame: Frame) -> None:
@@ -236,7 +241,8 @@ class Mind:
 
     def _tell_listeners(self, event: Struct) -> None:
         for listener in list(self.listeners):
-            listener(event)
+            if listener in self.listeners:
+                listener(event)
 
     def enter_atomic(self, intention: Intention, frame: Frame) -> None:
         frame.atomic = self.alert = True
@@ -255,6 +261,12 @@ class Mind:
             return True
         undo(self.trail, mark)
         return False
+
+    def could_unify(self, a: Term, b: Term) -> bool:
+        mark = len(self.trail)
+        unified = unify(a, b, self.trail)
+        undo(self.trail, mark)
+        return unified
 
     def each(self, pattern: Term, values: Iterable[Term]) -> Iterator[None]:
         """One solution for each value that unifies with the pattern."""

@@ -88,7 +88,7 @@ def end(mind: Mind, intention: Intention, state: State, failure: Failure | None,
     if abrupt and mind.plans.watches_goals:
         for frame in intention.frames():
             _announce(mind, frame, state)
-    if mind.tracing and intention.key[0] == ACHIEVE:
+    if mind.tracing and intention.key[0] == ACHIEVE and not intention.is_attempt:
         error, message = (failure.error, failure.message) if failure else ("", "")
         mind.record(GoalEnded, intention, _show_goal(intention.literal), state, error, message, True)
     mind.alert = True

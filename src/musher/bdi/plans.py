@@ -5,16 +5,16 @@ from __future__ import annotations
 from collections.abc import Container, Hashable, Iterator
 from operator import attrgetter
 
-from musher.bdi.beliefs import from_model
 from musher.bdi.compiler import Env, Scope, compile_head
 from musher.bdi.conditions import compile_test
 from musher.bdi.errors import NOWHERE
 from musher.bdi.intentions import Key
 from musher.bdi.printing import show, show_condition
+from musher.bdi.sources import from_model, from_source, with_source
 from musher.bdi.statements import compile_body
-from musher.bdi.terms import BRACES, PLAN, TRUE, ListTerm, Struct, Term
+from musher.bdi.terms import BRACES, PLAN, SELF, TRUE, ListTerm, Struct, Term
 from musher.bdi.trace import PlanUse
-from musher.bdi.unification import as_literal, resolve
+from musher.bdi.unification import as_literal, detach_literal
 
 _ATOMIC = Struct("atomic")
 
@@ -26,10 +26,11 @@ class Plan:
         label, trigger, self.context, body = term.args
         label = label if isinstance(label, Struct) and label != TRUE else Struct("")
         self.name = label.name
-        self.label = Struct(label.name or f"p__{abs(rank)}", label.args, label.annots)
-        self.label = as_literal(resolve(self.label.annotated(Struct("source", (source,)))))
+        label = Struct(label.name or f"p__{abs(rank)}", label.args, label.annots)
+        self.label = detach_literal(with_source(label, SELF) if source == SELF else from_source(label, source))
         self.term = Struct(PLAN, (self.label, trigger, self.context, body), None, term.span)
         self.span = term.span or NOWHERE
+        self.source = show(source)
         self.rank = rank
         self.trigger = as_literal(trigger)
         self.head = self.trigger.args[0]
@@ -49,7 +50,8 @@ class Plan:
 
     def use(self, env: Env) -> PlanUse:
         context = show_condition(self.scope.instantiate(self.context, env))
-        return PlanUse(self.name, self.span.file, self.span.line, self.span.text or show(self.term), context)
+        text = self.span.text or show(self.term)
+        return PlanUse(self.name, self.span.file, self.span.line, text, context, self.source)
 
 
 def _shape(term: Term) -> Hashable | None:

@@ -10,8 +10,10 @@ from typing import TypeAlias
 from musher.bdi.errors import NOWHERE, AgentSpeakError, Source, Span
 from musher.bdi.limits import MAX_INCLUDES, MAX_NESTING, MAX_PROGRAM_CHARACTERS
 from musher.bdi.parser import Parser
+from musher.bdi.patterns import PATTERNS, expand
 from musher.bdi.printing import text_of
 from musher.bdi.terms import PLAN, RULE, Struct, is_formula
+from musher.bdi.unification import as_literal
 
 Include: TypeAlias = Callable[[str, str], tuple[str, str]]
 """From the name in an `include` and the including file, to the included text and its file name."""
@@ -116,6 +118,12 @@ class _Reader:
                     parser.namespace = parser.local_namespaces.get(space, space)
                     self._block(parser)
                     parser.namespace = namespace
+            case True, pattern, _ if pattern in PATTERNS:
+                first = len(self.program.plans)
+                self._block(parser)
+                self.program.plans[first:] = expand(directive, self.program.plans[first:])
+                if pattern == "mg":
+                    self.program.beliefs.append(as_literal(directive.args[0]))
             case _:
                 raise AgentSpeakError(f"unknown directive {directive}", span)
         self._depth -= 1

@@ -4,37 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from musher.bdi.beliefs import MODEL, Belief, Rule, from_model, is_source
+from musher.bdi.beliefs import Belief, Rule
 from musher.bdi.compiler import Scope, compile_term
 from musher.bdi.errors import NOWHERE, AgentSpeakError, Failure
 from musher.bdi.intentions import ACHIEVE, Intention
 from musher.bdi.program import Program
+from musher.bdi.sources import from_model, from_source, only_source, sources_of, with_source
 from musher.bdi.terms import BRACES, FROM_SELF, RULE, SELF, ListTerm, Struct, Term, annotation_set
-from musher.bdi.unification import as_literal, detach, resolve
+from musher.bdi.unification import as_literal, detach, detach_literal, resolve
 
 if TYPE_CHECKING:
     from musher.bdi.mind import Mind
-
-
-def with_source(literal: Struct, source: Term) -> Struct:
-    """The literal, given this source unless it names its own."""
-    if literal.annots is None and source is SELF:
-        return Struct(literal.name, literal.args, FROM_SELF, literal.span)
-    return literal if any(map(is_source, literal.annotations)) else literal.annotated(Struct("source", (source,)))
-
-
-def from_source(literal: Struct, source: Term) -> Struct:
-    """The literal with this source and no other, whatever it names."""
-    others = (annot for annot in literal.annotations if not is_source(annot))
-    return Struct(literal.name, literal.args, annotation_set((*others, Struct("source", (source,)))))
-
-
-def as_claim(literal: Struct) -> Struct:
-    return from_source(literal, Struct(MODEL))
-
-
-def sources(literal: Struct) -> ListTerm:
-    return ListTerm(tuple(filter(is_source, literal.annotations)))
 
 
 def load(mind: Mind, program: Program, source: Term, first: bool) -> None:
@@ -67,11 +47,11 @@ def _evaluated(mind: Mind, literal: Struct) -> Struct:
 
 def replace(mind: Mind, name: str, literals: list[Struct], source: Term) -> None:
     """Make these the only beliefs of this name from this source."""
-    annot = Struct("source", (source,))
+    annots = only_source(source).items
     wanted = {literal.args for literal in literals}
     for belief in mind.beliefs.named(name):
-        if belief.rule is None and belief.literal.args not in wanted and annot in belief.literal.annotations:
-            retract(mind, belief, (annot,))
+        if belief.rule is None and belief.literal.args not in wanted and annots[0] in belief.literal.annotations:
+            retract(mind, belief, annots)
     for literal in literals:
         add(mind, from_source(literal, source))
 
@@ -79,10 +59,10 @@ def replace(mind: Mind, name: str, literals: list[Struct], source: Term) -> None
 def add(mind: Mind, literal: Struct, within: Intention | None = None, last: bool = False) -> None:
     """Believe a literal that has a source. Its plan runs inside the given intention, or else in a new one."""
     if literal.name == BRACES:
-        add_rule(mind, as_literal(detach(literal.args[0])), literal.annotation("source") or SELF, last)
+        add_rule(mind, as_literal(detach_literal(literal).args[0]), literal.annotation("source") or SELF, last)
         return
-    literal = as_literal(detach(literal))
-    if literal.annots is not FROM_SELF:
+    literal = detach_literal(literal)
+    if mind.lifetimes or (literal.annots is not FROM_SELF and len(literal.annotations) > 1):
         literal = _take_measures(mind, literal)
     if added := mind.beliefs.add(literal, mind.clock.now, last):
         mind.belief_changed("+_", added, within)
@@ -98,57 +78,53 @@ def add_rule(mind: Mind, rule: Struct, source: Term, last: bool) -> None:
 
 
 def _take_measures(mind: Mind, literal: Struct) -> Struct:
-    """Start the lifetime the literal carries, and let its lifetime and confidence replace earlier ones."""
+    """Start the lifetime that a literal carries. Asserting it again replaces its lifetime and its confidence."""
     literal = Struct(literal.name, literal.args, annotation_set(literal.annotations))
+    claim = Struct(literal.name, literal.args, sources_of(literal))
+    timer = mind.lifetimes.pop(claim, None)
+    if timer is not None:
+        timer.cancel()
     lifetime = literal.annotation("lifetime")
-    held = mind.beliefs.get(literal)
-    if held is not None:
+    if isinstance(lifetime, float):
+        mind.lifetimes[claim] = mind.clock.after(lifetime, lambda: _expire(mind, claim, lifetime))
+    if held := mind.beliefs.get(literal):
+        renewed = {"lifetime": timer or lifetime, "confidence": literal.annotation("confidence")}
         stale = [
-            Struct(name, (old,))
-            for name in ("lifetime", "confidence")
-            if (old := held.literal.annotation(name)) is not None and literal.annotation(name) not in (None, old)
+            annot
+            for annot in held.literal.annotations
+            if renewed.get(getattr(annot, "name", "")) is not None and annot not in literal.annotations
         ]
         if stale:
             mind.beliefs.remove(held, stale)
-    claim = Struct(literal.name, literal.args, sources(literal))
-    if mind.lifetimes and (timer := mind.lifetimes.pop(claim, None)):
-        timer.cancel()
-    if isinstance(lifetime, float):
-        mind.lifetimes[claim] = mind.clock.after(lifetime, lambda: _expire(mind, claim, lifetime))
     return literal
 
 
 def _expire(mind: Mind, claim: Struct, lifetime: float) -> None:
     del mind.lifetimes[claim]
     held = mind.beliefs.get(claim)
-    if held is not None and held.literal.annotation("lifetime") is not None:
+    if held is not None and any(source in held.literal.annotations for source in claim.annotations):
         retract(mind, held, (*claim.annotations, Struct("lifetime", (lifetime,))))
 
 
-def remove(mind: Mind, pattern: Struct, within: Intention | None = None) -> bool:
+def remove(mind: Mind, pattern: Struct, within: Intention | None = None) -> None:
     """Take the pattern's annotations off the first belief that matches it, and keep the bindings."""
     if pattern.name == BRACES:
-        return _remove_rule(mind, pattern)
-    for belief in mind.beliefs.matching(pattern, mind.trail):
-        annots = FROM_SELF if pattern.annots is FROM_SELF else resolve(pattern.annots or FROM_SELF)
-        assert isinstance(annots, ListTerm)
-        mind.beliefs.remove(belief, annots.items)
-        mind.belief_changed("-_", Struct(belief.literal.name, belief.literal.args, annots), within)
-        return True
-    return False
+        _remove_rule(mind, pattern)
+    elif mind.beliefs.discard(pattern):
+        mind.belief_changed("-_", pattern, within)
+    elif belief := next(mind.beliefs.matching(pattern, mind.trail), None):
+        annots = as_literal(resolve(pattern)).annotations
+        mind.beliefs.remove(belief, annots)
+        mind.belief_changed("-_", Struct(belief.literal.name, belief.literal.args, annotation_set(annots)), within)
 
 
-def _remove_rule(mind: Mind, pattern: Struct) -> bool:
+def _remove_rule(mind: Mind, pattern: Struct) -> None:
     rule = as_literal(pattern.args[0])
     for belief in mind.beliefs.named(as_literal(rule.args[0]).name) if rule.name == RULE else ():
-        if (
-            belief.rule
-            and from_model(belief.literal) == from_model(pattern)
-            and mind.unify(rule, detach(belief.rule.term))
-        ):
+        same_trust = from_model(belief.literal) == from_model(pattern)
+        if belief.rule and same_trust and mind.unify(pattern.bare(), detach(Struct(BRACES, (belief.rule.term,)))):
             retract(mind, belief)
-            return True
-    return False
+            return
 
 
 def retract(mind: Mind, belief: Belief, annots: tuple[Term, ...] | None = None) -> None:
@@ -156,6 +132,6 @@ def retract(mind: Mind, belief: Belief, annots: tuple[Term, ...] | None = None) 
     literal = belief.literal
     mind.beliefs.remove(belief, annots)
     if belief.rule is None:
-        removed = literal.annots if annots is None else annotation_set(annots)
+        removed = literal.annots if annots is None else ListTerm(annots)
         mind.belief_changed("-_", Struct(literal.name, literal.args, removed), None)
     mind.alert = True

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from musher.bdi.beliefs import from_model
 from musher.bdi.compiler import Env
 from musher.bdi.errors import Failure, LimitExceeded
 from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention
 from musher.bdi.printing import show
-from musher.bdi.terms import Struct, Term, Var
+from musher.bdi.sources import from_model
+from musher.bdi.terms import FROM_SELF, Struct, Term, Var
 from musher.bdi.trace import NoPlan, PlanChosen, PlanUse, Rejected
 from musher.bdi.unification import as_literal, detach, undo
 
@@ -64,14 +64,31 @@ class Selectors:
     intention: Callable[[Sequence[IntentionView]], IntentionView] | None = None  # default: each in turn
 
 
-def adopt_plan(mind: Mind, intention: Intention, frame: Frame) -> bool:
+def has_plan(mind: Mind, goal: Struct, barred: Container[Plan]) -> bool:
+    """Whether a plan that is not barred applies to the goal now. This leaves no record and no binding."""
+    mark = len(mind.trail)
+    for plan in mind.plans[ACHIEVE, goal.name, len(goal.args)].matching(goal):
+        try:
+            env = None if plan in barred else plan.match(goal, mind)
+            if env is not None and (plan.guard is None or plan.guard(env, mind)):
+                return True
+        except LimitExceeded:
+            raise
+        except Failure:
+            continue  # a broken context counts as false
+        finally:
+            undo(mind.trail, mark)
+    return False
+
+
+def adopt_plan(mind: Mind, intention: Intention, frame: Frame, barred: Container[Plan] = ()) -> bool:
     """Give the frame the first plan whose trigger matches and whose context holds."""
     literal, trail = frame.literal, mind.trail
     plans = mind.plans[frame.key].matching(literal)
-    if len(frame.key[0]) == 2 and from_model(literal):  # a change in what a model claims
+    if literal.annots is not FROM_SELF and frame.key[0] in ("+_", "-_") and from_model(literal):
         plans = [plan for plan in plans if plan.hears_models]
-    if mind.deliberate:
-        return _adopt_deliberately(mind, intention, frame, plans)
+    if mind.deliberate or barred:
+        return _adopt_deliberately(mind, intention, frame, plans, barred)
     mark = len(trail)
     for plan in plans:
         try:
@@ -95,7 +112,9 @@ def _broken_context(mind: Mind, intention: Intention, plan: Plan, failure: Failu
     mind.warn(intention, f"{plan.span.file}:{plan.span.line}: the context counts as false: {failure.message}")
 
 
-def _adopt_deliberately(mind: Mind, intention: Intention, frame: Frame, plans: list[Plan]) -> bool:
+def _adopt_deliberately(
+    mind: Mind, intention: Intention, frame: Frame, plans: list[Plan], barred: Container[Plan]
+) -> bool:
     """The same choice, made slowly: with a record of what lost, or by the host's selection function."""
     trail, select = mind.trail, mind.selectors.option
     mark = len(trail)
@@ -108,7 +127,9 @@ def _adopt_deliberately(mind: Mind, intention: Intention, frame: Frame, plans: l
             if env is None:
                 continue
             use = plan.use(env)
-            if applicable and select is None:
+            if plan in barred:
+                lost[plan] = Rejected(use, "it has been tried")
+            elif applicable and select is None:
                 lost[plan] = Rejected(use, "an earlier plan applied")
             elif plan.guard is None or plan.guard(env, mind):
                 bindings = [(var, var.value) for var in trail[mark:]]

@@ -11,6 +11,7 @@ from musher.bdi.conditions import compile_relation, compile_test
 from musher.bdi.errors import Failure
 from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention, Step
 from musher.bdi.printing import show_condition
+from musher.bdi.sources import as_claim, sources_of, with_source
 from musher.bdi.terms import BRACES, RELATIONS, SELF, Struct, Term, Var, is_formula
 from musher.bdi.unification import as_literal, detach
 
@@ -22,12 +23,12 @@ def _compile_sourced(literal: Term, scope: Scope, trusted: bool) -> Build:
     """Build a goal or belief with its source. Whatever a model's plan says, the source is the model."""
     if trusted and isinstance(literal, Struct) and not literal.annots and literal.name != BRACES:
         emitter = Emitter(scope)
-        sourced = revision.with_source(literal, SELF)
+        sourced = with_source(literal, SELF)
         return emitter.finish(emitter.literal(sourced) if literal.args else emitter.term(sourced))
     build = compile_term(literal, scope)
     if trusted:
-        return lambda env, mind: revision.with_source(as_literal(build(env, mind)), SELF)
-    return lambda env, mind: revision.as_claim(as_literal(build(env, mind)))
+        return lambda env, mind: with_source(as_literal(build(env, mind)), SELF)
+    return lambda env, mind: as_claim(as_literal(build(env, mind)))
 
 
 class Achieve(Step):
@@ -85,7 +86,7 @@ class AddBelief(Step):
     def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
         literal = self.build(frame.env, mind)
         if self.replaces:
-            revision.remove(mind, Struct(literal.name, tuple(Var() for _ in literal.args), revision.sources(literal)))
+            revision.remove(mind, Struct(literal.name, tuple(Var() for _ in literal.args), sources_of(literal)))
         revision.add(mind, literal, None if self.separate else intention, self.last)
 
 

@@ -24,6 +24,7 @@ class PlanUse:
     line: int
     text: str
     context: str
+    source: str = "self"  # who supplied the plan
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,9 @@ from musher.bdi.terms import (
 
 Trail: TypeAlias = list[Var]
 
+_SCALARS = (float, str)
+_FUNCTION_NAMES = frozenset(name for name, _ in FUNCTIONS)
+
 
 def undo(trail: Trail, mark: int) -> None:
     while len(trail) > mark:
@@ -50,6 +53,9 @@ def resolve(term: Term) -> Term:
 def _resolve_struct(term: Struct) -> Term:
     if term.name == BRACES:
         return substitute(term, lambda var: var)  # code is evaluated when it runs
+    if _all_ground(term.args) and term.name not in _FUNCTION_NAMES and (term.annots is None or term.annots.ground):
+        term.ground = True
+        return term
     args = tuple(map(resolve, term.args))
     if (term.name, len(args)) in FUNCTIONS:
         return calculate(term.name, *args)
@@ -61,7 +67,10 @@ def _resolve_struct(term: Struct) -> Term:
 
 
 def _all_ground(resolved: tuple[Term, ...]) -> bool:
-    return all(isinstance(term, float | str) or getattr(term, "ground", False) for term in resolved)
+    for term in resolved:  # noqa: SIM110 (three times as fast as all() on this hot path)
+        if not (isinstance(term, _SCALARS) or getattr(term, "ground", False)):
+            return False
+    return True
 
 
 def _as_annots(term: Term) -> ListTerm | None:
@@ -122,10 +131,17 @@ def substitute(term: Term, replace: Callable[[Var], Term]) -> Term:
 def detach(term: Term) -> Term:
     """A resolved copy that shares no variable with the original."""
     term = resolve(term)
-    if isinstance(term, float | str) or getattr(term, "ground", False):
+    if isinstance(term, _SCALARS) or getattr(term, "ground", False):
         return term
     copies: dict[Var, Var] = {}
     return substitute(term, lambda var: copies.setdefault(var, Var(var.name)))
+
+
+def detach_literal(term: Struct) -> Struct:
+    if term.ground:
+        return term
+    resolved = _resolve_struct(term)
+    return resolved if isinstance(resolved, Struct) and resolved.ground else as_literal(detach(resolved))
 
 
 def as_literal(term: Term) -> Struct:
@@ -169,7 +185,7 @@ def unify_all(these: tuple[Term, ...], those: tuple[Term, ...], trail: Trail) ->
 
 
 def _bind(var: Var, value: Term, trail: Trail) -> bool:
-    if isinstance(value, Struct | ListTerm | OpenLiteral) and _occurs(var, value):
+    if not isinstance(value, _SCALARS) and not getattr(value, "ground", False) and _occurs(var, value):
         return False
     var.value = value
     trail.append(var)
@@ -233,6 +249,8 @@ def _unify_open(pattern: OpenLiteral, other: Term, trail: Trail) -> bool:
 
 
 def has_annots(wanted: ListTerm, present: tuple[Term, ...], trail: Trail) -> bool:
+    if wanted.items is present and wanted.tail is None:
+        return True
     return any(True for _ in match_annots(wanted, present, trail))
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from musher.bdi.builtins import as_items, search, test, wrong
 from musher.bdi.library.lists import list_of
 from musher.bdi.printing import text_of
+from musher.bdi.sources import map_literals, with_nested_source, without_sources
 from musher.bdi.terms import (
     BRACES,
     FALSE,
@@ -90,36 +91,10 @@ def decompose(mind: Mind, literal: Term, pieces: Term) -> bool:
     return mind.unify(literal, Struct(name, as_items(items[-2]), annotation_set(as_items(items[-1]))))
 
 
-def _map_literals(term: Term, change: Callable[[Struct], Struct]) -> Term:
-    if isinstance(term, ListTerm):
-        return list_of(_map_literals(item, change) for item in term.items)
-    return change(term) if isinstance(term, Struct) and term.name != BRACES else term
-
-
-def without_sources(term: Term) -> Term:
-    def strip(literal: Struct) -> Struct:
-        kept = (annot for annot in literal.annotations if getattr(annot, "name", "") != "source")
-        return Struct(literal.name, literal.args, annotation_set(kept))
-
-    return _map_literals(term, strip)
-
-
-def with_nested_source(term: Term, source: Term) -> Term:
-    """`p[source(a)]` from b is `p[source(b)[source(a)]]`."""
-
-    def nest(literal: Struct) -> Struct:
-        earlier = [annot for annot in literal.annotations if getattr(annot, "name", "") == "source"]
-        others = [annot for annot in literal.annotations if annot not in earlier]
-        nested = Struct("source", (source,), annotation_set(earlier))
-        return Struct(literal.name, literal.args, annotation_set((*others, nested)))
-
-    return _map_literals(term, nest)
-
-
 @test(".add_annot")
 def add_annot(mind: Mind, term: Term, annot: Term, result: Term) -> bool:
     """The literal, or each literal of a list, with one more annotation."""
-    return mind.unify(result, _map_literals(term, lambda literal: literal.annotated(annot)))
+    return mind.unify(result, map_literals(term, lambda literal: literal.annotated(annot)))
 
 
 @test(".add_nested_source")

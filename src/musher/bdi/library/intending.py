@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 from musher.bdi import goals, outcomes
-from musher.bdi.builtins import caller, effect, search, test
+from musher.bdi.builtins import as_number, caller, effect, search, test
 from musher.bdi.errors import Failure
 from musher.bdi.intentions import ACHIEVE, CHOOSE, OUTRANKED, SUSPENDED, Frame, Intention, Raise
-from musher.bdi.library.knowledge import as_trigger, could_unify
+from musher.bdi.library.knowledge import as_trigger
 from musher.bdi.library.lists import list_of
 from musher.bdi.printing import show, text_of
 from musher.bdi.terms import BRACES, SEQUENCE, TRUE, ListTerm, Struct, Term, Var
@@ -30,7 +30,7 @@ def _goal_frames(mind: Mind, pending: bool) -> Iterator[tuple[Intention, Frame]]
 
 def _pursuing(mind: Mind, goal: Term, pending: bool = True) -> dict[Intention, Frame]:
     """Each intention that has a matching goal, with the outermost frame for it."""
-    return {each: frame for each, frame in _goal_frames(mind, pending) if could_unify(mind, goal, frame.literal)}
+    return {each: frame for each, frame in _goal_frames(mind, pending) if mind.could_unify(goal, frame.literal)}
 
 
 def _drop(mind: Mind, action: str, chosen: Callable[[Intention], bool]) -> None:
@@ -60,7 +60,9 @@ def _stack(intention: Intention) -> Term:
 @search(".desire")
 def desire(mind: Mind, goal: Term, intention: Term | None = None) -> Iterator[None]:
     """The agent has this goal, with a plan or still without."""
-    return _search_goals(mind, goal, intention, pending=True)
+    yield from _search_goals(mind, goal, intention, pending=True)
+    if intention is None:
+        yield from mind.each(goal, [detach(each.term) for each in mind.desires.dormant()])
 
 
 @search(".intend")
@@ -101,6 +103,8 @@ def drop_intention(mind: Mind, goal: Term | None = None) -> None:
 @effect(".drop_desire")
 def drop_desire(mind: Mind, goal: Term | None = None) -> None:
     """Drop each intention and event that has this goal, or the caller's."""
+    for each in () if goal is None else mind.desires.matching(goal):
+        each.drop("dropped by .drop_desire")
     _drop(mind, ".drop_desire", ([caller(mind)] if goal is None else _pursuing(mind, goal)).__contains__)
 
 
@@ -112,7 +116,7 @@ def drop_future_intention(mind: Mind, goal: Term) -> None:
         step, seen = frame.next, []
         while frame.plan is not None and step is not None and step not in seen:
             statement = as_literal(detach(frame.plan.scope.instantiate(step.term, frame.env)))
-            if statement.name in ("!_", "!!_") and could_unify(mind, goal, statement.args[0]):
+            if statement.name in ("!_", "!!_") and mind.could_unify(goal, statement.args[0]):
                 return True
             seen.append(step)
             step = step.next
@@ -125,7 +129,7 @@ def drop_future_intention(mind: Mind, goal: Term) -> None:
 def drop_event(mind: Mind, event: Term) -> None:
     """Drop the queued events that match a goal, or an event such as `{+b}`."""
     trigger = as_trigger(event) if isinstance(event, Struct) and event.name == BRACES else Struct(ACHIEVE, (event,))
-    _drop(mind, ".drop_event", lambda each: each.is_event and could_unify(mind, trigger, each.top.trigger))
+    _drop(mind, ".drop_event", lambda each: each.is_event and mind.could_unify(trigger, each.top.trigger))
 
 
 @effect(".drop_all_events")
@@ -145,6 +149,7 @@ def drop_all_intentions(mind: Mind) -> None:
 def drop_all_desires(mind: Mind) -> None:
     """Drop every event, and every intention but the caller's."""
     own = caller(mind).root
+    mind.desires.drop_all(Failure("dropped by .drop_all_desires", "dropped"), sparing=own)
     _drop(mind, ".drop_all_desires", lambda each: each.root is not own)
 
 
@@ -172,6 +177,8 @@ def fail_goal(mind: Mind, goal: Term) -> None:
 @effect(".suspend")
 def suspend(mind: Mind, goal: Term | None = None) -> None:
     """Pause each intention that has this goal, or the caller's."""
+    for desired in () if goal is None else mind.desires.matching(goal):
+        desired.suspend("suspended by .suspend")
     for each in [caller(mind)] if goal is None else _pursuing(mind, goal):
         goals.suspend(mind, each.root, "suspended by .suspend")
 
@@ -179,6 +186,8 @@ def suspend(mind: Mind, goal: Term | None = None) -> None:
 @effect(".resume")
 def resume(mind: Mind, goal: Term) -> None:
     """Let each suspended intention that has this goal go on."""
+    for desired in mind.desires.matching(goal):
+        desired.resume()
     for each in _pursuing(mind, goal):
         goals.resume(mind, each.root)
 
@@ -205,11 +214,14 @@ def fail(mind: Mind, *annots: Term) -> bool:
 
 
 @effect(".stopMAS")
-def stop(mind: Mind, delay: Term = 0.0, _exit_code: Term = 0.0) -> None:
+def stop(mind: Mind, delay: Term = 0.0, exit_code: Term = 0.0) -> None:
     """Stop every agent, now or after some milliseconds."""
+
+    code = int(as_number(exit_code))
 
     def halt() -> None:
         mind.stopped = mind.alert = True
+        mind.exit_code = code
 
     if isinstance(delay, float) and delay > 0:
         mind.clock.after(delay / 1000, halt)

@@ -12,6 +12,7 @@ from musher.bdi.library.lists import list_of
 from musher.bdi.library.text import say
 from musher.bdi.printing import show, text_of
 from musher.bdi.program import parse
+from musher.bdi.sources import with_source
 from musher.bdi.terms import (
     BRACES,
     PLAN,
@@ -26,18 +27,11 @@ from musher.bdi.terms import (
     order,
     split_name,
 )
-from musher.bdi.unification import as_literal, detach, undo
+from musher.bdi.unification import as_literal, detach
 
 if TYPE_CHECKING:
     from musher.bdi.mind import Mind
     from musher.bdi.plans import Plan
-
-
-def could_unify(mind: Mind, a: Term, b: Term) -> bool:
-    mark = len(mind.trail)
-    unified = mind.unify(a, b)
-    undo(mind.trail, mark)
-    return unified
 
 
 def one_or_many(term: Term) -> tuple[Term, ...]:
@@ -108,26 +102,26 @@ def abolish(mind: Mind, pattern: Term) -> None:
     if not isinstance(pattern, Struct | OpenLiteral | Var):
         raise wrong("a literal", pattern)
     for held in mind.beliefs.candidates(pattern):
-        if could_unify(mind, pattern, detach(held.literal)):
+        if mind.could_unify(pattern, detach(held.literal)):
             revision.retract(mind, held)
 
 
 @effect(".asserta")
 def asserta(mind: Mind, literal: Term) -> None:
     """Add a belief or rule before the others."""
-    revision.add(mind, revision.with_source(as_literal(literal), SELF))
+    revision.add(mind, with_source(as_literal(literal), SELF))
 
 
 @effect(".assertz")
 def assertz(mind: Mind, literal: Term) -> None:
     """Add a belief or rule after the others."""
-    revision.add(mind, revision.with_source(as_literal(literal), SELF), last=True)
+    revision.add(mind, with_source(as_literal(literal), SELF), last=True)
 
 
 @test(".relevant_rules")
 def relevant_rules(mind: Mind, head: Term, result: Term) -> bool:
     """The rules whose heads match."""
-    held = [each for each in mind.beliefs.candidates(head) if could_unify(mind, head, detach(each.literal))]
+    held = [each for each in mind.beliefs.candidates(head) if mind.could_unify(head, detach(each.literal))]
     return mind.unify(result, list_of(detach(Struct(BRACES, (each.rule.term,))) for each in held if each.rule))
 
 
@@ -158,7 +152,7 @@ def remove_plan(mind: Mind, labels: Term, source: Term = SELF) -> None:
         for plan in mind.plans.plans():
             if isinstance(label, Struct) and label.name == BRACES:
                 pattern = Struct(PLAN, (Var(), *_plans_in(label)[0].args[1:]))
-                matches = could_unify(mind, pattern, detach(Struct(BRACES, (plan.term,))).args[0])  # type: ignore[union-attr]
+                matches = mind.could_unify(pattern, detach(Struct(BRACES, (plan.term,))).args[0])  # type: ignore[union-attr]
             else:
                 matches = plan.label.bare() == as_literal(label).bare()
             if matches and Struct("source", (source,)) in plan.label.annotations:
@@ -174,7 +168,7 @@ def _reacts_to(mind: Mind, plan: Plan, event: Struct) -> bool:
     head = as_literal(detach(Struct(BRACES, (plan.head,)))).args[0]
     if plan.trigger.name != event.name:
         return False
-    return could_unify(mind, head.bare() if isinstance(head, Struct) else head, event.args[0])
+    return mind.could_unify(head.bare() if isinstance(head, Struct) else head, event.args[0])
 
 
 @test(".relevant_plans")

@@ -8,13 +8,13 @@ from datetime import UTC, datetime
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from musher.bdi import revision
 from musher.bdi.builtins import as_items, as_number, caller, effect, search, test, wrong
 from musher.bdi.errors import Failure
 from musher.bdi.intentions import Intention, Wait
 from musher.bdi.library.knowledge import as_trigger
 from musher.bdi.library.lists import list_of
 from musher.bdi.printing import show_condition, text_of
+from musher.bdi.sources import from_model, with_source
 from musher.bdi.terms import BRACES, SELF, ListTerm, Struct, Term
 from musher.bdi.unification import as_literal, detach, undo
 
@@ -54,6 +54,8 @@ class _Waiting(Wait):
             self._timer.cancel()
 
     def _hear(self, event: Struct) -> None:
+        if event.name in ("+_", "-_") and from_model(event.args[0]) and not from_model(self._event.args[0]):
+            return
         if self._mind.unify(self._event, detach(event)):
             self._finish()
 
@@ -65,8 +67,7 @@ class _Waiting(Wait):
                 self._finish()
         except (Failure, RecursionError) as error:
             undo(mind.trail, mark)
-            failure = error if isinstance(error, Failure) else Failure("a query is nested too deeply", "depth_limit")
-            mind.agenda.wake(self._intention, failure)
+            mind.agenda.wake(self._intention, Failure.of(error))
 
     def _time_out(self) -> None:
         if self._awaited is None or self._elapsed is not None:
@@ -106,7 +107,7 @@ def at(mind: Mind, when: Term, event: Term) -> None:
         raise wrong('a time such as "now +3 s"', when)
     seconds = float(delay[1]) * (0.001 if delay[2] in ("", "ms") else _SECONDS[delay[2][0]])
     trigger = as_trigger(event)
-    literal = revision.with_source(as_literal(detach(trigger.args[0])), SELF)
+    literal = with_source(as_literal(detach(trigger.args[0])), SELF)
     mind.clock.after(seconds, lambda: mind.post(trigger.name, literal))
 
 
@@ -114,7 +115,7 @@ def at(mind: Mind, when: Term, event: Term) -> None:
 def signal(mind: Mind, event: Term, _kind: Term | None = None) -> None:
     """Raise an event now, and change no belief."""
     trigger = as_trigger(event)
-    mind.post(trigger.name, revision.with_source(as_literal(detach(trigger.args[0])), SELF))
+    mind.post(trigger.name, with_source(as_literal(detach(trigger.args[0])), SELF))
 
 
 @test(".time")

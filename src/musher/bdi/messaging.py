@@ -1,0 +1,128 @@
+"""Speech acts between the agents of one process."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from musher.bdi import revision
+from musher.bdi.builtins import BUILTINS
+from musher.bdi.errors import Failure
+from musher.bdi.intentions import ACHIEVE, TEST
+from musher.bdi.selection import has_plan
+from musher.bdi.sources import from_source, with_nested_source, without_sources
+from musher.bdi.terms import FROM_SELF, ListTerm, Struct, Term, Var, annotation_set
+from musher.bdi.trace import State
+from musher.bdi.unification import as_literal, detach, make_list, undo
+
+if TYPE_CHECKING:
+    from musher.bdi.mind import Mind
+    from musher.bdi.society import Society
+
+
+@dataclass(frozen=True)
+class Message:
+    sender: str
+    force: str  # tell, achieve, askOne, ...
+    content: Term
+    id: Term
+    in_reply_to: Term | None = None
+
+
+class Mailbox:
+    """One agent's end of the post. A message is read in the receiver's next step."""
+
+    def __init__(self, mind: Mind) -> None:
+        self.society: Society | None = None
+        self.askers: dict[Term, Callable[[Message], None]] = {}  # by the id of the question
+        self._mind = mind
+
+    def send(self, receiver: str, force: str, content: Term, in_reply_to: Term | None = None) -> Term:
+        mind = self._mind
+        target = mind if receiver in (mind.name, "self") else self.society and self.society._mind_of(receiver)
+        if not target:
+            raise Failure(f"there is no agent named {receiver}", "ia_failed")
+        message = Message(mind.name, force, detach(content), Struct(f"mid{mind.new_id()}"), in_reply_to)
+        target.mailbox.deliver(message)
+        return message.id
+
+    def deliver(self, message: Message) -> None:
+        self._mind.clock.after(0, lambda: self._receive(message))
+
+    def _receive(self, message: Message) -> None:
+        """A reply resumes its asker. A `+!kqml_received` plan may take any other message."""
+        mind = self._mind
+        mark, mind.inferences = len(mind.trail), 0
+        if message.in_reply_to is not None and message.in_reply_to in self.askers:
+            self.askers[message.in_reply_to](message)
+            return
+        fields = Struct(message.sender), Struct(message.force), message.content, message.id
+        goal = from_source(Struct("kqml_received", fields), Struct(message.sender))
+        try:
+            if has_plan(mind, goal, ()):
+                mind.post(ACHIEVE, goal)
+            else:
+                self._interpret(message)
+        except (Failure, RecursionError) as error:
+            mind.warn(None, f"cannot act on {message.force} from {message.sender}: {Failure.of(error).message}")
+        undo(mind.trail, mark)
+
+    def _interpret(self, message: Message) -> None:
+        mind, content, sender = self._mind, message.content, Struct(message.sender)
+        sourced = with_nested_source(content, sender)
+        literals = map(as_literal, sourced.items if isinstance(sourced, ListTerm) else [sourced])
+        match message.force:
+            case "tell":
+                for literal in literals:
+                    revision.add(mind, literal)
+            case "untell":
+                for literal in literals:
+                    revision.remove(mind, literal)
+            case "achieve" | "signal":
+                for literal in literals:
+                    mind.post(ACHIEVE if message.force == "achieve" else "+_", as_literal(detach(literal)))
+            case "unachieve":
+                BUILTINS[".drop_desire"].function(mind, content)
+            case "askOne":
+                self._answer(message, next(literals))
+            case "askAll":
+                self._reply(message, "tell", make_list(tuple(self._answers(content)), None))
+            case "tellHow":
+                BUILTINS[".add_plan"].function(mind, content, sender)
+            case "untellHow":
+                BUILTINS[".remove_plan"].function(mind, content, sender)
+            case "askHow":
+                BUILTINS[".relevant_plans"].function(mind, content, plans := Var())
+                self._reply(message, "tellHow", plans)
+            case _:
+                raise Failure("no plan knows this performative")
+
+    def _answers(self, question: Term) -> list[Term]:
+        """Each solution, with the belief's annotations except `source(self)`."""
+        literal, rest = as_literal(question), Var()
+        asked = Struct(literal.name, literal.args, ListTerm(literal.annotations, rest))
+        found = [as_literal(detach(asked)) for _ in self._mind.solutions(asked)]
+        return [
+            Struct(each.name, each.args, annotation_set(a for a in each.annotations if a not in FROM_SELF.items))
+            for each in found
+        ]
+
+    def _answer(self, message: Message, test_goal: Struct) -> None:
+        def reply(state: State, _: Failure | None) -> None:
+            if state is State.ACHIEVED:
+                self._reply(message, "tell", without_sources(detach(test_goal)))
+            else:
+                self._reply(message, "untell", message.content)
+
+        if answers := self._answers(message.content):
+            self._reply(message, "tell", answers[0])
+        else:
+            test_goal = as_literal(detach(test_goal))
+            self._mind.post(TEST, test_goal, None, reply)
+
+    def _reply(self, message: Message, force: str, content: Term) -> None:
+        try:
+            self.send(message.sender, force, content, message.id)
+        except Failure as failure:
+            self._mind.warn(None, f"cannot reply: {failure.message}")
