@@ -9,6 +9,13 @@ file(GLOB interface_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/inte
 list(TRANSFORM interface_files PREPEND "${PROJECT_SOURCE_DIR}/interfaces:")
 rosidl_generate_interfaces(${PROJECT_NAME} ${interface_files})
 
+option(MUSHER_UNITY_BUILD "Compile most type supports as one file each, which shortens the build" OFF)
+if(MUSHER_UNITY_BUILD)
+  foreach(support c cpp fastrtps_c fastrtps_cpp)
+    set_target_properties(${PROJECT_NAME}__rosidl_typesupport_${support} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  endforeach()
+endif()
+
 # The generated interfaces take the name musher_ros, so the Python code needs another.
 ament_python_install_package(musher PACKAGE_DIR src/musher)
 

@@ -19,15 +19,15 @@ def main(arguments: list[str]) -> int:
     try:
         python, variables = sourced.prepare() if sourced.usable() else portable.prepare()
         variables = _with_package(python, variables)
-        if arguments[:1] == ["test"]:
-            return _test(python, variables, arguments[1:])
+        if arguments[:1] != ["test"]:
+            os.execve(python, [str(python), "-P", "-m", "musher", *arguments], variables)
+        return _test(python, variables, arguments[1:])
     except (SetupError, OSError) as error:
         tell(str(error))
         return 1
     except KeyboardInterrupt:
         tell("interrupted; the next ./musher finishes whatever set-up is left")
         return 130
-    os.execve(python, [str(python), "-P", "-m", "musher", *arguments], variables)
 
 
 def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
@@ -43,6 +43,8 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
         folders = ["--base-paths", source, "--build-base", workspace / "build", "--install-base", workspace / "install"]
         colcon = [shutil.which("colcon", path=variables["PATH"]) or "colcon", "--log-base", workspace / "log", "build"]
         options = ["--merge-install", "--cmake-args", "-DBUILD_TESTING=OFF"]
+        if (python.parents[1] / "conda-meta").is_dir():  # the pinned generators are known to allow it
+            options.append("-DMUSHER_UNITY_BUILD=ON")
         job.run("building musher_ros with colcon", [*colcon, *folders, *options], variables)  # type: ignore[list-item]
 
     once(workspace, make)

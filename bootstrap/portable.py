@@ -33,7 +33,7 @@ def prepare() -> tuple[Path, dict[str, str]]:
     def make(job: Job) -> None:
         tell(f"preparing Gazebo and ROS 2 in {prefix}; this happens once, and takes about 5 GB")
         _install_conda(job, prefix, conda)
-        install = [prefix / "bin/python", "-m", "pip", "install", "--no-input", *pip]
+        install = [str(prefix / "bin/python"), "-m", "pip", "install", "--no-input", *pip]
         job.run("installing ROS 2 and the Python libraries", install, _variables(prefix))
         # The message wheels' CMake files name the Python of the machine that built them.
         for path in prefix.glob("share/*/cmake/*rosidl_generator_pyExport.cmake"):

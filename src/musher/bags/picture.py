@@ -28,9 +28,7 @@ def draw(analysis: Analysis, path: Path) -> None:
         axes.grid(color="0.92")
         legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis) + _robot(axes, analysis)
         result = analysis.result(None)
-        axes.set_title(
-            f"{result['sim']}, {analysis.time:.0f} s: {result['zone_entries']} zone entries, {result['collisions']} collisions"
-        )
+        axes.set_title("{sim}, {duration:.0f} s: {zone_entries} zone entries, {collisions} collisions".format(**result))
         height = 7.3 * axes.get_data_ratio()
         figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
         figure.legend(handles=legend, loc="outside lower center", ncols=len(legend) or 1, frameon=False)

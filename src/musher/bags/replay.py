@@ -42,7 +42,8 @@ def replay(path: Path) -> Replay:
     exchanged = {topic for spec in specs.values() for topic in (*spec.inputs, *spec.writes)}
     for recorded in BagReader(path):
         if recorded.topic is topics.STARTS:
-            starts[(start := recorded.decode()).node] = start
+            start = recorded.decode()
+            starts[start.node] = start
         elif recorded.topic is topics.STEPS:
             steps[(step := recorded.decode()).node].append(step)
         elif recorded.topic in exchanged:

@@ -46,7 +46,7 @@ class BagWriter:
         self._first, self._last = stamp if self._first is None else min(stamp, self._first), max(stamp, self._last)
 
     def flush(self) -> None:
-        self._mcap.flush()
+        self._mcap.flush()  # type: ignore[no-untyped-call]
 
     def close(self) -> None:
         self._mcap.finish()  # type: ignore[no-untyped-call]

@@ -106,7 +106,8 @@ def stop(namespace: Namespace = "") -> None:
     from musher.sim.registry import running
 
     failures = []
-    for each in ([] if namespace else running()) or [None]:
+    runs: list[talk.Run | None] = [] if namespace else [*running()]
+    for each in runs or [None]:
         try:
             talk.stop(each, namespace)
             _show(f"Stopped the robot{f' of run {each[0].domain}' if each else ''}.")
@@ -167,9 +168,8 @@ def replay(bag: Bag, as_json: Json = False) -> None:
         _show(json.dumps(asdict(outcome), indent=2))
     else:
         for each in outcome.first_differences:
-            _show(
-                f"{each.node} first differs at {each.time:.2f} s:\n  then {printable(each.recorded)}\n  now  {printable(each.replayed)}"
-            )
+            _show(f"{each.node} first differs at {each.time:.2f} s:")
+            _show(f"  then {printable(each.recorded)}\n  now  {printable(each.replayed)}")
         _show(
             f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes replayed: {outcome.differences} differences"
         )

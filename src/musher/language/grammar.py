@@ -35,7 +35,8 @@ _POLITE_END = re.compile(
     r"(?: (?:please|pls|thanks|thank you|right now|right away|now|for me|again|robot|husky|musher))+$"
 )
 _THEN = re.compile(
-    r" (?:and then|then|and after that|after that|and finally|and(?= (?:go|drive|head|move|turn|face|return|come|back)\b)) "
+    r" (?:and then|then|and after that|after that|and finally|and(?= "
+    r"(?:go|drive|head|move|turn|face|return|come|back)\b)) "
 )
 _STOP_WORD = re.compile(
     r"\b(?:stop|halt|freeze|abort|cancel|whoa|estop|brake|hold (?:on|it|still|position)|stand still)\b"
@@ -43,7 +44,10 @@ _STOP_WORD = re.compile(
 _STAY = re.compile(r"wait(?: there| here)?|stay(?: there| here| put| where you are)?|do not move|never ?mind")
 _NO_STOP = re.compile(r"^(?:why|what|when|where|how|did|have|has|are|is)\b|\b(?:not|never|without) stop")
 
-_GO = r"(?:go|drive|head|move|navigate|travel|proceed|get|come|return|roll|run|make your way|take (?:it|this|me|us|yourself))"
+_GO = (
+    r"(?:go|drive|head|move|navigate|travel|proceed|get|come|return|roll|run"
+    r"|make your way|take (?:it|this|me|us|yourself))"
+)
 _MOVE = r"(?:(?:go|drive|head|move|travel|roll|come|step|scoot|creep) )?"
 _LENGTH = (
     rf"(?:(?:by|for|about|exactly) )?(?P<amount>{NUMBER}|half an?|an? half|an?) "
@@ -64,14 +68,22 @@ _QUESTIONS = {
     r"|(?:tell me )?where you are|what are your coordinates",
     Asks.DOING: r"what are you (?:doing|up to)|where are (?:you|we) (?:going|heading|headed)"
     r"|(?:what is your |report )?(?:current )?(?:status|goal)",
-    Asks.WHY_STOP_ON_THE_WAY: r"why did you (?:stop|brake|wait|halt|pause) (?:(?:on|along) (?:the|your) way(?: there| here)?|en route|earlier)",
-    Asks.WHY_STOP: r"why (?:did|have|are) you (?:just )?(?:stop|stopped|stopping|brake|braking|halt|halted|wait|waiting"
-    r"|stuck|standing still|not moving)(?: here| there)?|why are not you moving|what (?:stopped you|is stopping you|are you waiting for)",
-    Asks.WHY_NOT_MOVE: r"(?:why|how come) (?:(?:did|do|will|would|can|could|have) not you|(?:(?:did|do|will|would|can|could|have) )?you"
-    r"(?: did| do| will| would| can| could| have)? not) (?:move|moved|go|drive|do (?:it|that)|obey)(?: there)?"
-    r"|why did you (?:refuse|fail|give up)(?: to (?:move|go)(?: there)?| that| it)?|why was (?:that|it) refused|why not",
-    Asks.WHY_DETOUR: r"why (?:not|did not you|did you not|do not you) (?:just )?(?:go|drive) (?:straight|directly)(?: there)?"
-    r"|why (?:did|are) you (?:go|going|drive|driving|take|taking) (?:a?round(?: .+)?|(?:that|this) (?:way|route|path)|a detour)",
+    Asks.WHY_STOP_ON_THE_WAY: r"why did you (?:stop|brake|wait|halt|pause) (?:(?:on|along) (?:the|your) way"
+    r"(?: there| here)?|en route|earlier)",
+    Asks.WHY_STOP: r"why (?:did|have|are) you (?:just )?(?:stop|stopped|stopping|brake|braking|halt|halted"
+    r"|wait|waiting"
+    r"|stuck|standing still|not moving)(?: here| there)?|why are not you moving"
+    r"|what (?:stopped you|is stopping you|are you waiting for)",
+    Asks.WHY_NOT_MOVE: r"(?:why|how come) (?:(?:did|do|will|would|can|could|have) not you"
+    r"|(?:(?:did|do|will|would|can|could|have) )?you"
+    r"(?: did| do| will| would| can| could| have)? not)"
+    r" (?:move|moved|go|drive|do (?:it|that)|obey)(?: there)?"
+    r"|why did you (?:refuse|fail|give up)(?: to (?:move|go)(?: there)?| that| it)?"
+    r"|why was (?:that|it) refused|why not",
+    Asks.WHY_DETOUR: r"why (?:not|did not you|did you not|do not you) (?:just )?(?:go|drive)"
+    r" (?:straight|directly)(?: there)?"
+    r"|why (?:did|are) you (?:go|going|drive|driving|take|taking) (?:a?round(?: .+)?"
+    r"|(?:that|this) (?:way|route|path)|a detour)",
     Asks.WHY: r"why|why is that|why did you do that|what happened|what went wrong|explain(?: that| yourself| why)?",
     Asks.PLACES: r"(?:what|which) places do you know|list (?:the |your )?places|where can you go",
     Asks.ZONES: r"(?:what|which|where) are the forbidden (?:areas|zones)|(?:what|which) (?:areas|zones) are forbidden",
@@ -201,7 +213,8 @@ _CLAUSES: tuple[tuple[str, Callable[[re.Match[str], Memory], str | None]], ...] 
         lambda match, _: goal("face", math.remainder(COMPASS[match["way"].replace(" ", "")], math.tau)),
     ),
     (
-        r"(?:remember|mark|save|name|call) (?:this (?:spot|place|position|location)|here|this)(?: as)? (?:the )?(?P<name>\w+(?: \w+){0,3})",
+        r"(?:remember|mark|save|name|call) (?:this (?:spot|place|position|location)|here|this)(?: as)?"
+        r" (?:the )?(?P<name>\w+(?: \w+){0,3})",
         lambda match, _: f'remember("{match["name"]}")' if match["name"] not in ("spot", "place", "as") else None,
     ),
     (rf"(?:{_GO}(?: back| over| on| straight| up| down| out)? to|goto|back to|visit) (?P<where>.+)", _go),

@@ -10,8 +10,8 @@ from musher.language.grammar import COMPASS, SIDES, displacement
 from musher.language.meaning import Asks, Errand, Meaning, Memory, Question, UnclearError, goal
 from musher.language.words import NUMBER, normalise
 
-INSTRUCTIONS = """You turn one sentence for a mobile robot into one JSON object. Copy names and numbers from the sentence; \
-invent none. Set fields that you do not need to "" or [].
+INSTRUCTIONS = """You turn one sentence for a mobile robot into one JSON object. \
+Copy names and numbers from the sentence; invent none. Set fields that you do not need to "" or [].
 kind "place": go to a named place; name is the place.
 kind "point": go to coordinates; numbers is [x, y].
 kind "move": move some metres; name is forward, back, left, right, north, east, south or west; numbers is [metres].

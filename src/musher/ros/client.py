@@ -33,7 +33,10 @@ def say(text: str, domain: int | None, namespace: str) -> Reply:
         wait(connected, DISCOVERY_TIMEOUT, "no language node was found")
         time.sleep(0.5)  # ROS does not tell a subscriber when its publisher has found it in turn
         mouth.publish(codec.encode(Utterance(0.0, id_, text)))
-        final = lambda: [reply for reply in replies if reply.id == id_ and reply.outcome]  # noqa: E731
+
+        def final() -> list[Reply]:
+            return [reply for reply in replies if reply.id == id_ and reply.outcome]
+
         wait(lambda: bool(final()) or not ears.get_publisher_count(), REPLY_TIMEOUT, "no answer came")
         if not final():
             raise ConnectionError("the language node went away before it answered")

@@ -120,7 +120,7 @@ def _obstacle(index: int, box: Box, timed: bool) -> ET.Element:
     model = ET.Element("model", name=f"musher_obstacle_{index}")
     _place(model, box.pose, OBSTACLE_HEIGHT / 2 + (0.0 if box.present(0.0) else BURIED))
     link = _add(model, "link", name="box")
-    # A solid box would jam in the ground or in its neighbours, so a timed one is only seen. Contact is scored by geometry.
+    # A solid box would jam in the ground, so a timed one is only seen. Contact is scored by geometry.
     for part in (_visual(link, "box", BROWN), *([] if timed else [_add(link, "collision", name="box")])):
         _set(part, "geometry/box/size", box.length, box.width, OBSTACLE_HEIGHT)
     _set(model, "static", "false" if timed else "true")

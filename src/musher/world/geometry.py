@@ -41,12 +41,14 @@ def advance(pose: Pose2D, length: float, turn: float) -> Pose2D:
 
 def to_parent(frame: Pose2D, points: Floats) -> Floats:
     cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
-    return points @ np.array([[cos, sin], [-sin, cos]]) + np.array([frame.x, frame.y])
+    moved: Floats = points @ np.array([[cos, sin], [-sin, cos]]) + (frame.x, frame.y)
+    return moved
 
 
 def to_local(frame: Pose2D, points: Floats) -> Floats:
     cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
-    return (points - np.array([frame.x, frame.y])) @ np.array([[cos, -sin], [sin, cos]])
+    moved: Floats = (points - (frame.x, frame.y)) @ np.array([[cos, -sin], [sin, cos]])
+    return moved
 
 
 def pack(rows: Floats) -> Floats32:
@@ -81,7 +83,8 @@ class Footprint:
         """Squared distances to points in the footprint's own frame; 0 for a point inside."""
         ahead = np.maximum(np.abs(along) - self.length / 2, 0.0)
         aside = np.maximum(np.abs(across) - self.width / 2, 0.0)
-        return ahead * ahead + aside * aside
+        squared: Floats = ahead * ahead + aside * aside
+        return squared
 
     def clearances(self, poses: Floats, points: Floats) -> Floats:
         """For each pose (a row of x, y, yaw), the distance to the nearest point."""

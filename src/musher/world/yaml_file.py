@@ -97,6 +97,8 @@ class YamlFile:
             cause += f" {error.context} that starts on line {error.context_mark.line + 1}"
         if mark and "\t" in self._line(mark.line)[: mark.column + 1]:
             cause = "YAML is indented with spaces, and this line has a tab"
+        elif "nesting depth" in cause:  # the scanner reads ahead, and may meet its own limit before ours
+            cause = f"nested deeper than the limit of {MAX_DEPTH}"
         elif "mapping values are not allowed" in cause:
             cause += "; check the indentation, and put text that holds ': ' in quotes"
         self._fail_at(mark, cause)

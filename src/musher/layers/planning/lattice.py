@@ -164,7 +164,8 @@ class Lattice:
         for index, move in enumerate(np.diff(self._cells[cells], axis=0)):
             if move.any():
                 reverse = self._tight[cells[index]] and move @ MOVES[self._heading_of[path[index]]] < 0
-                corners.append(Corner(*places[index + 1].tolist(), bool(reverse)))
+                x, y = places[index + 1].tolist()
+                corners.append(Corner(x, y, bool(reverse)))
         return corners
 
     def _find(self, cells: Ints) -> Ints:
@@ -176,7 +177,7 @@ class Lattice:
         return np.asarray(self._tree.query(cells * CELL, distance_upper_bound=limit)[0])
 
     def _inside(self, cells: Ints, inset: float = 0.0) -> NDArray[np.bool_]:
-        x, y = to_parent(self._frame, cells * CELL).T
+        x, y = to_parent(self._frame, cells.astype(np.float64) * CELL).T
         left, bottom, right, top = self._window
         inside: NDArray[np.bool_] = (x > left + inset) & (x < right - inset) & (y > bottom + inset) & (y < top - inset)
         return inside

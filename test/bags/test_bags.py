@@ -1,0 +1,137 @@
+import math
+import shutil
+from dataclasses import replace
+
+import pytest
+from rosbags.highlevel import AnyReader
+
+from musher.bags.analysis import Analysis
+from musher.bags.reader import BagReader
+from musher.bags.recording import make_readable
+from musher.bags.referee import Referee
+from musher.bags.replay import replay
+from musher.bags.writer import BagWriter
+from musher.layers.planning import follower
+from musher.messages import codec, topics
+from musher.messages.simulation import Box, Scene
+from musher.messages.standard import pose_of
+from musher.messages.world import Point2D, Pose2D, Site, Zone
+from musher.world.documents import InputError
+from musher.world.geometry import compose
+from support.cli import json_of, musher
+from support.runs import write
+
+SCENARIO = """
+site: {forbidden: [{name: pit, circle: {x: 2, y: 0, radius: 0.3}}]}
+start: {x: -1, y: 0.2, yaw: 0.3}
+script: [{say: "go to 4, 0"}, {at: 2, fault: scan_dropout, for: 0.5}]
+"""
+
+
+@pytest.fixture(scope="module")
+def bag(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("recorded")
+    scenario = write(folder, SCENARIO)
+    json_of(musher("run", scenario, "--sim", "embedded", "--out", folder / "out", "--json"))
+    scenario.unlink()  # a bag holds all that replay needs
+    return folder / "out/bag"
+
+
+def rewritten(bag, folder, change):
+    records, writer = list(BagReader(bag)), BagWriter(folder)
+    for topic in dict.fromkeys(each.topic for each in records):
+        writer.declare(topic)
+    for each in records:
+        if (message := change(each)) is not None:
+            writer.write(each.topic, each.time, codec.encode(message))
+    writer.close()
+    return folder
+
+
+def test_another_reader_opens_it_from_its_own_schemas(bag):
+    with AnyReader([bag]) as reader:
+        last = {each.topic: reader.deserialize(data, each.msgtype) for each, _, data in reader.messages()}
+    assert {"/cmd_vel", "/scan", "/odom", "/pose", "/tf", "/tf_static", "/ground_truth"} <= set(last)
+    assert last["/replies"].outcome == "achieved"
+    assert last["/tf_static"].transforms[0].child_frame_id == last["/scan"].header.frame_id
+
+
+def test_the_transforms_place_the_robot_where_its_pose_is(bag):
+    frames, pose = {}, None
+    for each in BagReader(bag):
+        if each.topic is topics.TF:
+            frames |= {frame.child_frame_id: frame.transform for frame in each.decode().transforms}
+        pose = pose_of(each.decode()) if each.topic is topics.POSE else pose
+    planar = [
+        Pose2D(f.translation.x, f.translation.y, 2 * math.atan2(f.rotation.z, f.rotation.w))
+        for f in (frames["odom"], frames["base_link"])
+    ]
+    assert vars(compose(*planar)) == pytest.approx(vars(pose))
+
+
+def test_replay_finds_no_difference(bag):
+    outcome = replay(bag)
+    assert (outcome.differences, outcome.gaps) == (0, [])
+    assert {"guard", "perception", "gate", "reactive", "planning", "agent", "language", "search"} <= set(outcome.nodes)
+
+
+def test_replay_notices_changed_code(bag, monkeypatch):
+    monkeypatch.setattr(follower, "HEADING_GAIN", 2.01)
+    outcome = replay(bag)
+    assert outcome.differences > 0
+    assert [each.node for each in outcome.first_differences] == ["planning"]
+
+
+def test_replay_reports_a_missing_message_as_a_gap(bag, tmp_path):
+    lossy = rewritten(
+        bag, tmp_path / "lossy", lambda each: None if each.topic is topics.SCAN and each.time == 4 else each.decode()
+    )
+    outcome = replay(lossy)
+    assert outcome.differences == 0
+    assert [gap.split(" s;")[0] for gap in outcome.gaps] == [
+        f"{node}: the bag lacks a message on scan at 4.00" for node in ("guard", "perception")
+    ]
+
+
+def test_a_bag_from_a_later_format_is_refused(bag, tmp_path):
+    later = rewritten(
+        bag,
+        tmp_path / "later",
+        lambda each: replace(each.decode(), format=99) if each.topic is topics.STARTS else each.decode(),
+    )
+    with pytest.raises(InputError, match="in format 99"):
+        Analysis.of_bag(later)
+
+
+@pytest.mark.parametrize("share", [0, 0.5])
+def test_a_bag_that_was_cut_off_is_mended(bag, tmp_path, share):
+    (cut := tmp_path / "bag").mkdir()
+    data = (bag / "bag_0.mcap").read_bytes()
+    (cut / "bag_0.mcap").write_bytes(data[: int(len(data) * share)])
+    before = Analysis.of_bag(cut)
+    make_readable(
+        cut,
+        list(dict.fromkeys(each.topic for each in BagReader(bag) if each.topic not in (topics.TF, topics.TF_STATIC))),
+    )
+    with AnyReader([cut]) as reader:
+        assert max((time for _, time, _ in reader.messages()), default=0) / 1e9 == pytest.approx(before.time, abs=0.06)
+    assert before.cut_off
+    assert (before.time > 2) == (share > 0)
+
+
+def test_a_corrupt_bag_is_named(bag, tmp_path):
+    file = shutil.copytree(bag, tmp_path / "bag") / "bag_0.mcap"
+    data = bytearray(file.read_bytes())
+    data[len(data) // 3 : len(data) // 3 + 4000] = bytes(4000)
+    file.write_bytes(data)
+    with pytest.raises(InputError, match="corrupt"):
+        Analysis.of_bag(file)
+
+
+def test_the_referee_counts_each_crossing_of_the_whole_footprint():
+    crate = Box(Pose2D(0, 2), 1, 1, appears=5, vanishes=99)
+    referee = Referee(Scene("embedded", 1.0, 0.5, [crate], [], []), Site(zones=[Zone("pit", [Point2D(1, 0)], 0.6)]))
+    across, along = Pose2D(yaw=1.5708), Pose2D()
+    for time, pose in enumerate([across, along, along, across, Pose2D(y=2), along, Pose2D(y=1.3)]):
+        referee.judge(time, pose)
+    assert (referee.zone_entries, referee.collisions, referee.min_zone_clearance) == (2, 1, 0)

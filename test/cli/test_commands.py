@@ -1,0 +1,84 @@
+import json
+import re
+import signal
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from support.cli import finish, json_of, musher, read_until, start
+from support.runs import write
+
+SHORT = "site: {places: {dock: {x: 1, y: 0}}}\nscript: [{say: go to the dock}]\n"
+EMBEDDED = ("--sim", "embedded")
+
+
+def test_a_run_leaves_a_bag_a_picture_and_a_summary_and_never_overwrites(tmp_path):
+    scenario, out = write(tmp_path, SHORT), tmp_path / "my runs"
+    done = musher("run", scenario.name, *EMBEDDED, "--out", "my runs", "--json", cwd=tmp_path)
+    result = json_of(done)
+    assert (result["bag"], result["sim"], result["min_zone_clearance"]) == (str(out / "bag"), "embedded", None)
+    assert "you: go to the dock" in done.stderr
+    assert (out / "path.png").read_bytes().startswith(b"\x89PNG")
+    assert "achieved" in (out / "summary.txt").read_text()
+    assert json_of(musher("analyze", out / "bag", "--json"))["commands"] == result["commands"]
+    assert json_of(musher("run", scenario, *EMBEDDED, "--out", out, "--json"))["bag"] == str(out / "run-2/bag")
+
+
+def test_a_time_out_exits_1(tmp_path):
+    done = musher("run", write(tmp_path, SHORT + "timeout: 0.5"), *EMBEDDED, "--out", tmp_path / "out")
+    assert (done.returncode, "timed out" in done.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("command", ["run", "check", "analyze", "replay"])
+def test_bad_input_exits_2_without_a_traceback(tmp_path, command):
+    scenario = write(tmp_path, "site:\n  bounds: [[0, 0], [.nan, 1]]\n")
+    done = musher(command, scenario, cwd=tmp_path)
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.startswith(f"{scenario}:2:" if command in ("run", "check") else f"{scenario}: this is not a bag")
+    assert list(tmp_path.iterdir()) == [scenario]
+
+
+def test_without_gazebo_a_run_falls_back_unless_gazebo_was_asked_for(tmp_path):
+    scenario = write(tmp_path, SHORT)
+    done = musher("run", scenario, "--json", cwd=tmp_path, PATH="")
+    assert (json_of(done)["sim"], "falls back" in done.stderr) == ("embedded", True)
+    assert musher("run", scenario, "--sim", "gazebo", cwd=tmp_path, PATH="").returncode == 2
+
+
+def test_say_reaches_a_run_that_stays(tmp_path):
+    process = start(
+        "run", write(tmp_path, "site: {}"), *EMBEDDED, "--stay", "--speed", 10, "--out", tmp_path / "out", "--json"
+    )
+    try:
+        number = re.search(r"run (\d+)", read_until(process.stderr, "Running"))[1]
+        assert musher("say", "--run", number, "go to -1, 1").stdout == "[achieved] I am at (-1, 1).\n"
+    finally:
+        process.send_signal(signal.SIGINT)
+    assert [command["outcome"] for command in json_of(finish(process))["commands"]] == ["achieved"]
+
+
+def test_users_text_stays_text(tmp_path):
+    site = {
+        "places": {"$\\frac{": {"x": 1, "y": 1}},
+        "forbidden": [{"name": "<a>$x^$ 沼", "circle": {"x": 3, "y": 3, "radius": 1}}],
+    }
+    done = musher("run", write(tmp_path, {"site": site, "script": [{"say": "\x1b[2Jhi"}]}), *EMBEDDED, cwd=tmp_path)
+    assert done.returncode == 0
+    assert "\x1b" not in done.stdout
+    assert "Warning" not in done.stderr
+
+
+def test_the_wheel_runs_the_shipped_scenario_by_itself(tmp_path):
+    checkout = Path(__file__).parents[2]
+    subprocess.run(
+        [sys.executable, "-P", "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=checkout, check=True
+    )
+    zipfile.ZipFile(next(tmp_path.glob("musher_ros-*.whl"))).extractall(tmp_path / "site")
+    done = musher(
+        "run", "forbidden_area", *EMBEDDED, "--no-bag", "--json", cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")
+    )
+    assert len(json.loads(done.stdout)["commands"]) == 6
+    assert done.returncode == 0

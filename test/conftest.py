@@ -1,0 +1,19 @@
+import os
+
+import pytest
+from hypothesis import settings
+
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+for name in ("MUSHER_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+    os.environ.pop(name, None)
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def husky():
+    from musher.world.documents import Documents
+    from musher.world.robot_file import load_robot
+
+    return load_robot(Documents().locate("husky_a200", "robots"), Documents())

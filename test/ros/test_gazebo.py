@@ -1,0 +1,119 @@
+"""Real Gazebo and real ROS 2 nodes."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from rosbags.highlevel import AnyReader
+
+from musher.bags.reader import BagReader
+from musher.messages import topics
+from musher.messages.standard import pose_of, velocity_of
+from musher.sim.supervisor import isolated
+from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, read_until, start, wait_for
+from support.expectations import assert_forbidden_area
+from support.runs import write
+
+pytestmark = [pytest.mark.gazebo, needs_gazebo]
+DRIVE = "site: {}\nscript: [{say: 'go to 40, 0'}]\n"
+
+
+def assert_tidy(out):
+    wait_for(lambda: not processes_of(out), "the run's processes to end")
+    with AnyReader([out / "bag"]) as reader:
+        assert sum(1 for _ in reader.messages()) == reader.message_count
+
+
+def node(out, name):
+    return wait_for(lambda: [pid for pid, line in processes_of(out).items() if f" {name} " in line], name)[0]
+
+
+@pytest.fixture
+def running(tmp_path):
+    started = []
+
+    def run(scenario, *flags):
+        started.append(
+            start("run", write(tmp_path, scenario), "--sim", "gazebo", "--out", tmp_path / "o u t", "--json", *flags)
+        )
+        return started[-1], tmp_path / "o u t"
+
+    yield run
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def test_the_main_job_and_its_replay(tmp_path):
+    result = json_of(musher("run", "forbidden_area", "--sim", "gazebo", "--out", tmp_path, "--json"))
+    assert result["sim"] == "gazebo"
+    assert_forbidden_area(result)
+    assert_tidy(tmp_path)
+    replayed = json_of(musher("replay", result["bag"], "--json"))
+    assert (replayed["differences"], replayed["gaps"]) == (0, [])
+    assert replayed["decisions"] > 3000
+
+
+def test_the_husky_steers_as_commanded_and_stops_when_the_guard_falls_silent(running):
+    script = [
+        {"at": 0, "fault": "rogue", "linear": 0.8, "angular": 0.5, "for": 3},
+        {"at": 3, "fault": "rogue", "linear": 0.8, "for": 99},
+        {"at": 4.5, "say": "why"},
+        {"at": 10, "say": "where are you"},
+    ]
+    process, out = running({"site": {}, "script": script})
+    read_until(process.stderr, "you: why")
+    os.kill(node(out, "guard"), signal.SIGSTOP)
+    read_until(process.stderr, "you: where")
+    process.send_signal(signal.SIGINT)
+    finish(process)
+    records = list(BagReader(out / "bag"))
+    truth = {round(each.time, 2): each.decode() for each in records if each.topic is topics.GROUND_TRUTH}
+    last = max(each.time for each in records if each.topic is topics.CMD_VEL)
+    top = max(velocity_of(odometry) for time, odometry in truth.items() if time <= 3)
+    assert top[0] == pytest.approx(0.8, abs=0.03)
+    assert max(velocity_of(odometry)[1] for odometry in truth.values()) == pytest.approx(0.5, abs=0.03)
+    assert pose_of(truth[3.0]).y > 0.3
+    assert velocity_of(truth[round(last + 0.4, 2)])[0] > 0.3
+    assert velocity_of(truth[round(last + 1.8, 2)])[0] == pytest.approx(0, abs=0.005)
+
+
+@pytest.mark.parametrize("moment", ["Running", "[by grammar]"])
+def test_ctrl_c_leaves_no_process_and_a_readable_bag(running, moment):
+    process, out = running(DRIVE)
+    read_until(process.stderr, moment)
+    process.send_signal(signal.SIGINT)
+    done = finish(process)
+    assert (done.returncode, "Interrupted by SIGINT" in done.stderr) == (130, True)
+    assert_tidy(out)
+
+
+@pytest.mark.parametrize(("name", "word"), [("recorder", "recorder"), ("gazebo", "--headless-rendering")])
+def test_a_process_that_dies_at_start_up_is_named(running, name, word):
+    process, out = running(DRIVE)
+    os.kill(node(out, word), signal.SIGKILL)
+    done = finish(process)
+    assert (done.returncode, f"{name} was killed by SIGKILL" in done.stderr) == (1, True)
+    assert_tidy(out)
+
+
+def test_any_ros_client_can_send_a_goal_watch_it_cancel_it_and_stop_the_robot(running):
+    process, out = running("site: {forbidden: [{name: pit, circle: {x: 2, y: 2, radius: 0.5}}]}", "--stay")
+    domain = re.search(r"domain (\d+)", read_until(process.stderr, "Running"))[1]
+    read_until(process.stderr, "every node is ready")
+    client = [sys.executable, "-P", Path(__file__).with_name("action_client.py")]
+    environment = ENVIRONMENT | isolated(int(domain)) | {"ROS_LOG_DIR": str(out / "logs")}
+    printed = subprocess.run(client, env=environment, capture_output=True, text=True, timeout=300, check=False)
+    assert printed.stdout.splitlines() == [
+        "ABORTED refused (2, 2) is inside the forbidden area pit.",
+        "CANCELED cancelled I was asked to cancel it.",
+        "ABORTED cancelled I was told to stop by the stop service.",
+    ], printed.stderr
+    assert musher("say", "--run", domain, "go to 0, 0").stdout == "[achieved] I am at (0, 0).\n"
+    process.send_signal(signal.SIGINT)
+    assert finish(process).returncode == 0
+    assert json_of(musher("replay", out, "--json"))["differences"] == 0

@@ -1,0 +1,69 @@
+"""The command line, run as a user runs it."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from musher.cli.run import missing_for_gazebo
+
+needs_gazebo = pytest.mark.skipif(
+    bool(missing_for_gazebo()), reason=f"{missing_for_gazebo()}; ./musher test prepares it"
+)
+SOURCE = Path(__file__).parents[2] / "src"
+ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [str(SOURCE), os.environ.get("PYTHONPATH")]))}
+
+
+def start(*arguments, cwd=None, **environment):
+    command = [sys.executable, "-P", "-m", "musher", *map(str, arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, text=True, cwd=cwd, env=ENVIRONMENT | environment, **pipes)
+
+
+def finish(process):
+    try:
+        out, err = process.communicate(timeout=600)
+    finally:
+        process.kill()
+    return subprocess.CompletedProcess(process.args, process.returncode, out, err)
+
+
+def musher(*arguments, **options):
+    return finish(start(*arguments, **options))
+
+
+def json_of(done):
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
+
+
+def read_until(stream, words):
+    for line in stream:
+        if words in line:
+            return line
+    pytest.fail(f"the run ended without saying '{words}'")
+
+
+def processes_of(out):
+    """Every process whose command line names the run's set-up folder, by its id."""
+    found = {}
+    for path in Path("/proc").glob("[0-9]*/cmdline"):
+        try:
+            line = path.read_bytes().decode(errors="replace").replace("\0", " ")
+        except OSError:
+            continue
+        if f"{out}/setup/" in line:
+            found[int(path.parent.name)] = line
+    return found
+
+
+def wait_for(condition, what):
+    deadline = time.monotonic() + 120
+    while not (value := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.05)
+    return value

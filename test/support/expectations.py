@@ -1,0 +1,22 @@
+"""What the shipped scenarios must come to, in either simulator and under either launcher."""
+
+import math
+
+
+def assert_at(command, x, y, within=0.25):
+    assert math.dist((command["pose"]["x"], command["pose"]["y"]), (x, y)) <= within, command
+
+
+def assert_forbidden_area(result):
+    refusal, answer, *trips = result["commands"]
+    assert (result["zone_entries"], result["collisions"], result["timed_out"]) == (0, 0, False)
+    assert result["min_zone_clearance"] > 0.05
+    assert (refusal["outcome"], refusal["goals"], refusal["by"]) == ("refused", ["goto(2,2)"], "grammar")
+    assert refusal["reply"] == "(2, 2) is inside the forbidden area pit."
+    assert_at(refusal, 0, 0, within=0.01)
+    assert answer["outcome"] == "answered"
+    assert "pit" in answer["reply"]
+    assert "@refuse_forbidden at navigator.asl:" in answer["reply"]
+    for trip, destination in zip(trips, [(4, 4), (6, -1), (4, 4), (0, 0)], strict=True):
+        assert trip["outcome"] == "achieved", trip
+        assert_at(trip, *destination)

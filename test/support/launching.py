@@ -1,0 +1,25 @@
+"""A shipped launch file as launch_testing wants it, in a ROS domain of its own."""
+
+import atexit
+
+from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
+from launch.launch_description_sources import PythonLaunchDescriptionSource
+from launch_testing.actions import ReadyToTest
+
+from launch import LaunchDescription
+from musher.messages.share import share
+from musher.sim.registry import Registration
+
+
+def launch_under_test(name, out, **arguments):
+    registration = Registration("gazebo", str(out))
+    atexit.register(registration.close)
+    source = PythonLaunchDescriptionSource(str(share() / "launch" / name))
+    return LaunchDescription(
+        [
+            SetEnvironmentVariable("ROS_DOMAIN_ID", str(registration.listing.domain)),
+            SetEnvironmentVariable("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST"),
+            IncludeLaunchDescription(source, launch_arguments={"out": str(out), "stay": "false", **arguments}.items()),
+            ReadyToTest(),
+        ]
+    )

@@ -1,0 +1,54 @@
+"""Runs a scenario in the embedded simulator, and keeps what was said."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+import yaml
+
+from musher.bags.analysis import Analysis
+from musher.sim.embedded import EmbeddedRun
+from musher.system.checking import check_scenario
+from musher.system.settings import Settings
+
+
+@dataclass
+class Played:
+    analysis: Analysis = field(default_factory=Analysis)
+    messages: dict = field(default_factory=lambda: defaultdict(list))
+
+    @property
+    def result(self):
+        return self.analysis.result(None)
+
+    @property
+    def commands(self):
+        return self.result["commands"]
+
+    @property
+    def outcomes(self):
+        return [command["outcome"] for command in self.commands]
+
+    @property
+    def harm(self):
+        return self.result["zone_entries"], self.result["collisions"]
+
+    def decisions(self, node, choice=None):
+        return [
+            each for each in self.messages["trace/decisions"] if each.node == node and choice in (None, each.choice)
+        ]
+
+
+def write(folder, scenario):
+    path = folder / "scenario.yaml"
+    path.write_text(scenario if isinstance(scenario, str) else yaml.safe_dump(scenario), "utf-8")
+    return path
+
+
+def play(folder, scenario, **settings):
+    played = Played()
+    checked, _ = check_scenario(Settings(scenario=str(write(folder, scenario))))
+    observers = [played.analysis.see, lambda topic, message: played.messages[topic.name].append(message)]
+    run = EmbeddedRun(replace(checked, sim="embedded", **settings), observers, record_steps=False)
+    while not run.over:
+        run.tick()
+    return played
