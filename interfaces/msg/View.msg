@@ -3,4 +3,4 @@ bool censored      # when true, the percepts hold only the time and the robot's 
 Percepts percepts
 string situation
 float64 gap        # metres along the lane to the first obstacle; infinite when it is clear
-float32[] lane     # the next poses on the route: x, y, yaw, x, y, yaw, ...
+float32[] lane     # the next poses on the route, each as x, y, yaw and the seconds until it is reached

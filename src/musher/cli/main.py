@@ -27,6 +27,7 @@ class Sim(StrEnum):
 
 class Architecture(StrEnum):
     TOURING = "touring"
+    INTERRAP = "interrap"
 
 
 def _show_version(asked: bool) -> None:
@@ -50,6 +51,7 @@ def run(
     seed: Annotated[int, typer.Option(min=0, max=2**31 - 2, help="Seeds the noise and the agent.")] = 0,
     out: Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")] = None,
     stay: Annotated[bool, typer.Option("--stay", help="Keep running for `musher say` until Ctrl-C.")] = False,
+    adviser: Annotated[bool, typer.Option("--adviser", help="Let MUSHER_MODEL advise the gate.")] = False,
     gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
     bag: Annotated[bool, typer.Option(help="Record a bag. Only the embedded simulator can do without.")] = True,
     speed: Annotated[float | None, typer.Option(min=0.01, help="The most simulated seconds for each real one.")] = None,
@@ -60,7 +62,9 @@ def run(
     from musher.system.settings import Settings
 
     name, model = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
-    settings = Settings(scenario=name, seed=seed, stay=stay, model=model, architecture=str(architecture or ""))
+    settings = Settings(
+        scenario=name, seed=seed, stay=stay, model=model, adviser=adviser, architecture=str(architecture or "")
+    )
     options = running.Options(out, str(sim) if sim else None, gui, bag, speed)
     finished = running.run(settings, options, show=_note if as_json else _show, note=_note)
 

@@ -62,12 +62,9 @@ class _Interruption:
 
 
 def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
-    architecture = settings.architecture
     settings, scenario = check_scenario(settings)
     read_world(scenario.world)
-    settings = replace(
-        settings, sim=_choose_simulator(options, note), architecture=architecture or scenario.architecture
-    )
+    settings = replace(settings, sim=_choose_simulator(options, note))
     interruption = _Interruption()
     out = make_output_folder(options.out, settings.scenario)
     settings, trouble = replace(settings, out=str(out)), ""

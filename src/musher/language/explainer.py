@@ -15,6 +15,7 @@ MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 MAX_LISTED = 12
 _HALTS = {
     "emergency_brake": "braked",
+    "slow_down": "slowed down",
     "wait": "waited",
     "yield": "gave way",
     "evade": "got out of the way",
@@ -113,12 +114,17 @@ class Explainer:
         latest: dict[str, Decision] = {}
         spans = []
         for decision in self._decisions:
-            if decision.node in ("gate", "guard"):
-                if before := latest.get(decision.node):
-                    spans.append((before, decision.time))
+            before = latest.get(decision.node)
+            # The same choice in a new situation is still the same halt.
+            if decision.node in ("gate", "bbc", "guard") and not (before and _essence(before) == _essence(decision)):
+                spans += [(before, decision.time)] if before else []
                 latest[decision.node] = decision
         spans += [(decision, math.inf) for decision in latest.values()]
         return (span for span in sorted(spans, key=lambda span: span[0].time) if span[0].choice in _HALTS)
+
+
+def _essence(decision: Decision) -> tuple[str, str, str]:
+    return decision.choice, decision.rule, decision.reason[:8]
 
 
 def _halted(decision: Decision) -> str:

@@ -31,6 +31,7 @@ class Gates:
     priorities: Mapping[str, float]
     censors: Sequence[Rule] = ()
     suppressors: Sequence[Rule] = ()
+    thinking: str = "weigh"
 
     def censor(self, situation: str, layer: str) -> Rule | None:
         return _first(self.censors, situation, layer)

@@ -1,11 +1,12 @@
 """The gates format: priorities, censor rules and suppressor rules."""
 
 from collections.abc import Iterable
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BeforeValidator
 
 from musher.layers.gate import ACTIONS, Gates, Rule
+from musher.layers.proof import prove
 from musher.layers.situations import Situation
 from musher.world.documents import Documents, suggestion
 from musher.world.schema import Format, Name, Number, Schema, validate
@@ -22,13 +23,23 @@ class _Rule(Schema):
 
 class _Gates(Schema):
     format: Format = 1
+    thinking: Literal["weigh", "stop", "hurry"] = "weigh"
     priorities: dict[str, Number]
     censors: tuple[_Rule, ...] = ()
     suppressors: tuple[_Rule, ...] = ()
 
 
 def load_gates(name: str, documents: Documents) -> Gates:
+    """Gates that fail their proof do not start."""
     file = YamlFile(name, documents)
+    gates = read_gates(file)
+    if faults := prove(gates).counter_examples:
+        key = "suppressors" if "suppressed" in faults[0] else "censors" if "censored" in faults[0] else "priorities"
+        file.fail((key,), f"these gates are unsafe: {faults[0]}")
+    return gates
+
+
+def read_gates(file: YamlFile) -> Gates:
     gates = validate(_Gates, file)
     actions = [action for layer in ACTIONS.values() for action in layer]
 
@@ -51,4 +62,6 @@ def load_gates(name: str, documents: Documents) -> Gates:
         require("action", action, actions, ("priorities", action))
     if missing := [action for action in actions if action not in gates.priorities]:
         file.fail(("priorities",), f"priorities: no priority for {', '.join(missing)}")
-    return Gates(gates.priorities, rules("censors", gates.censors), rules("suppressors", gates.suppressors))
+    return Gates(
+        gates.priorities, rules("censors", gates.censors), rules("suppressors", gates.suppressors), gates.thinking
+    )

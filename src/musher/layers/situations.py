@@ -5,14 +5,16 @@ from enum import StrEnum
 
 import numpy as np
 
+from musher.layers.lane import travelled
 from musher.messages.world import Percepts
-from musher.world.geometry import Floats, unpack
+from musher.world.geometry import Floats, distance, unpack
 from musher.world.robot import Robot
 
 CONTACT = 0.04
 REACTION = 0.3
 BRAKE_ROOM = 0.3
-WARNING_TIME = 1.5
+WARNING_TIME = 2.0
+NEAR_TIME = 5.0
 
 
 class Situation(StrEnum):
@@ -30,19 +32,18 @@ def assess(robot: Robot, percepts: Percepts, lane: Floats) -> tuple[Situation, f
     braking = robot.stopping_distance(percepts.linear, REACTION) + BRAKE_ROOM
     if gap <= braking:
         return Situation.OBSTACLE_CLOSE, gap
+    near = any(
+        distance(mover.pose, percepts.pose) < NEAR_TIME * (robot.max_linear + mover.speed) for mover in percepts.movers
+    )
     if gap <= braking + WARNING_TIME * robot.max_linear:
-        return (Situation.COMPLEX_CONFLICT if percepts.movers else Situation.OBSTACLE_AHEAD), gap
-    if percepts.movers:
+        return (Situation.COMPLEX_CONFLICT if near else Situation.OBSTACLE_AHEAD), gap
+    if near:
         return Situation.CAR_NEAR, gap
     return (Situation.OPEN_ROAD if len(lane) else Situation.NO_ROUTE), gap
 
 
-def travelled(lane: Floats) -> Floats:
-    """Metres along the lane to each of its poses."""
-    return np.concatenate(([0.0], np.hypot(*np.diff(lane[:, :2], axis=0).T).cumsum()))
-
-
 def _gap(robot: Robot, lane: Floats, points: Floats) -> float:
+    lane = lane[:, :3]
     if not len(points) or not len(near := points[robot.footprint.within_reach(lane, points, CONTACT)]):
         return math.inf
     clearances = robot.footprint.clearances(lane, near)

@@ -75,3 +75,17 @@ class Proposal:
 class Stop:
     time: float
     source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    time: float
+    sender: str
+    receiver: str
+    says: str
+    subject: str
+    reason: str = ""
+    steps: Sequence[str] = ()
+    behaviours: Sequence[Proposal] = ()
+    requests: Sequence[RouteRequest] = ()
+    routes: Sequence[Route] = ()

@@ -36,6 +36,10 @@ ROUTES = Topic("routes", control.Route)
 VIEWS = {layer: Topic(f"{layer}/view", control.View) for layer in ("reactive", "planning", "modeling")}
 PROPOSALS = Topic("proposals", control.Proposal)
 COMMAND = Topic("command", control.Proposal)
+WORLD_MODEL = Topic("world_model", control.View)
+ACTS = {component: Topic(f"{component}/acts", control.Act) for component in ("bbc", "pbc", "cc")}
+ADVICE_REQUESTS = Topic("advice_requests", dialogue.ModelRequest)
+ADVICE = Topic("advice", dialogue.ModelReply)
 STOPS = Topic("stops", control.Stop)
 
 UTTERANCES = Topic("utterances", dialogue.Utterance)
@@ -72,4 +76,6 @@ def named(name: str) -> Topic[Any] | None:
     return _BY_NAME.get(name)
 
 
-_BY_NAME = {topic.name: topic for topic in (*globals().values(), *VIEWS.values()) if isinstance(topic, Topic)}
+_BY_NAME = {
+    topic.name: topic for topic in (*globals().values(), *VIEWS.values(), *ACTS.values()) if isinstance(topic, Topic)
+}

@@ -5,7 +5,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from launch import LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
@@ -16,11 +15,13 @@ from launch.actions import (
 )
 from launch_ros.actions import Node
 
+from launch import LaunchContext, LaunchDescription
 from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder
 from musher.sim.staging import ros_gz_bridge, stage
 from musher.sim.world import read_world
 from musher.system.checking import check_scenario
+from musher.system.graph import ARCHITECTURES
 from musher.system.settings import Settings
 from musher.world.documents import Documents
 
@@ -31,7 +32,7 @@ def simulation(*, scenario: str) -> LaunchDescription:
     declared = [
         DeclareLaunchArgument("scenario", default_value=scenario, description="A shipped scenario's name, or a file"),
         DeclareLaunchArgument(
-            "architecture", default_value="", choices=["", "touring"], description="Overrides the scenario's"
+            "architecture", default_value="", choices=["", *ARCHITECTURES], description="Overrides the scenario's"
         ),
         DeclareLaunchArgument("gui", default_value="false", choices=_BOOLEAN, description="Open Gazebo's window"),
         DeclareLaunchArgument(
@@ -50,13 +51,14 @@ def simulation(*, scenario: str) -> LaunchDescription:
 
 def _simulation_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
-    settings, scenario = check_scenario(Settings(scenario=Documents().locate(given["scenario"], "scenarios")))
+    settings, scenario = check_scenario(
+        Settings(scenario=Documents().locate(given["scenario"], "scenarios"), architecture=given["architecture"])
+    )
     read_world(scenario.world)
     out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
     settings = replace(
         settings,
         sim="gazebo",
-        architecture=given["architecture"] or scenario.architecture,
         seed=int(given["seed"]),
         stay=given["stay"].lower() == "true",
         model=given["model"],

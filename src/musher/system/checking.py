@@ -19,6 +19,8 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     documents = Documents()
     scenario = load_scenario(settings.scenario, documents)
     settings = scenario.settings(settings)
+    if settings.adviser and (not settings.model or settings.architecture != "touring"):
+        raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
     load_site(settings.site, documents)
     load_robot(settings.robot, documents)
     load_gates(settings.gates, documents)

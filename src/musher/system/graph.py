@@ -30,10 +30,10 @@ PERCEPTION = NodeSpec(
 GATE = NodeSpec(
     "gate",
     f"{_NODES}.gate:GateNode",
-    parameters=("robot", "gates", "sim"),
+    parameters=("robot", "gates", "sim", "adviser"),
     triggers=(t.PERCEPTS,),
-    reads=(t.PROPOSALS, t.FAULTS),
-    writes=(t.COMMAND, t.VIEWS["reactive"], t.VIEWS["planning"], t.DECISIONS),
+    reads=(t.PROPOSALS, t.FAULTS, t.ADVICE),
+    writes=(t.COMMAND, *t.VIEWS.values(), t.ADVICE_REQUESTS, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
 REACTIVE = NodeSpec(
@@ -47,11 +47,45 @@ REACTIVE = NodeSpec(
 PLANNING = NodeSpec(
     "planning",
     f"{_NODES}.planning:PlanningNode",
-    parameters=("robot",),
+    parameters=("robot", "gates"),
     triggers=(t.VIEWS["planning"],),
     reads=(t.MOTION, t.SITE, t.OBSTACLES, t.ROUTES),
     writes=(t.PROPOSALS, t.PROGRESS, t.ROUTE_REQUESTS, t.DECISIONS),
     clock=(t.VIEWS["planning"],),
+)
+MODELING = NodeSpec(
+    "modeling",
+    f"{_NODES}.modeling:ModelingNode",
+    parameters=("robot",),
+    triggers=(t.VIEWS["modeling"],),
+    reads=(t.SITE,),
+    writes=(t.PROPOSALS, t.DECISIONS),
+    clock=(t.VIEWS["modeling"],),
+)
+BBC = NodeSpec(
+    "bbc",
+    f"{_NODES}.interrap:BbcNode",
+    parameters=("robot", "gates", "sim"),
+    triggers=(t.PERCEPTS,),
+    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES, t.FAULTS),
+    writes=(t.COMMAND, t.PROGRESS, t.ACTS["pbc"], t.WORLD_MODEL, t.DECISIONS),
+    clock=(t.PERCEPTS,),
+)
+PBC = NodeSpec(
+    "pbc",
+    f"{_NODES}.interrap:PbcNode",
+    parameters=("robot",),
+    triggers=(t.WORLD_MODEL, t.ROUTES),
+    reads=(t.ACTS["pbc"], t.SITE),
+    writes=(t.ACTS["bbc"], t.ACTS["cc"], t.ROUTE_REQUESTS, t.DECISIONS),
+    clock=(t.WORLD_MODEL,),
+)
+CC = NodeSpec(
+    "cc",
+    f"{_NODES}.interrap:CcNode",
+    triggers=(t.ACTS["cc"],),
+    writes=(t.ACTS["pbc"], t.DECISIONS),
+    clock=(t.ACTS["cc"],),
 )
 AGENT = NodeSpec(
     "agent",
@@ -91,9 +125,30 @@ MODEL = NodeSpec(
     writes=(t.MODEL_REPLIES,),
     replayed=False,
 )
+ADVISER = NodeSpec(
+    "adviser",
+    f"{_NODES}.model:ModelNode",
+    parameters=("model",),
+    triggers=(t.ADVICE_REQUESTS,),
+    writes=(t.ADVICE,),
+    replayed=False,
+    modelled_duration=1.2,
+)
 
-ROBOT_NODES = (GUARD, PERCEPTION, GATE, REACTIVE, PLANNING, AGENT, LANGUAGE, SEARCH, MODEL)
+ARCHITECTURES = {"touring": (GATE, REACTIVE, PLANNING, MODELING), "interrap": (BBC, PBC, CC)}
+ROBOT_NODES = (
+    GUARD,
+    PERCEPTION,
+    *ARCHITECTURES["touring"],
+    *ARCHITECTURES["interrap"],
+    AGENT,
+    LANGUAGE,
+    SEARCH,
+    MODEL,
+    ADVISER,
+)
 
 
 def robot_nodes(settings: Settings) -> list[NodeSpec]:
-    return [node for node in ROBOT_NODES if node is not MODEL or settings.model]
+    optional = [node for node, wanted in ((MODEL, settings.model), (ADVISER, settings.adviser)) if wanted]
+    return [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]

@@ -129,8 +129,6 @@ class Scenario(Schema):
             raise located("traffic", f"two cars are named '{repeated[0]}'")
         if self.plugins:
             raise located("plugins", "plugins are not supported")
-        if self.architecture == "interrap":
-            raise located("architecture", "the architecture interrap is not supported")
         return self
 
     @property
@@ -139,7 +137,10 @@ class Scenario(Schema):
 
     def settings(self, given: Settings) -> Settings:
         """Adds to the given settings those that the scenario decides."""
-        return replace(given, site=given.scenario, robot=self.robot, agent=self.agent, gates=self.gates)
+        architecture = given.architecture or self.architecture
+        return replace(
+            given, architecture=architecture, site=given.scenario, robot=self.robot, agent=self.agent, gates=self.gates
+        )
 
 
 def load_scenario(name: str, documents: Documents) -> Scenario:

@@ -1,18 +1,20 @@
-"""Turns sensor readings into percepts and a map of obstacles."""
+"""Turns sensor readings into percepts, tracked movers and a map of obstacles."""
 
 import math
 
 import numpy as np
 
-from musher.messages.world import Obstacles, Percepts
+from musher.messages.world import Obstacles, Percepts, Pose2D
 from musher.world.geometry import compose, pack, to_parent
 from musher.world.obstacle_map import ObstacleMap
 from musher.world.robot import Robot
-from musher.world.senses import Senses
+from musher.world.senses import Senses, Sweep
+from musher.world.tracking import Tracker, trail_of
 
 MAP_PERIOD = 0.25
 MAP_REFRESH = 2.0  # keeps the points' ages current while nothing changes
 HORIZON = 10.0  # seconds of driving at top speed that are mapped
+TRACKING_REACH = 1.8  # times as far as the map, since movers come towards the robot
 
 
 class Perception:
@@ -20,6 +22,7 @@ class Perception:
         self.senses = Senses(robot)
         self._range = max(10.0, HORIZON * robot.max_linear)
         self._map = ObstacleMap()
+        self._tracker = Tracker()
         self._mapped = -math.inf
         self._published = -math.inf
         self._points = np.empty((0, 2))
@@ -31,14 +34,22 @@ class Perception:
         fault, sweep = self.senses.fault(now + silence), self.senses.sweep
         if not fault and sweep is not None and sweep.time > self._mapped:
             self._mapped = sweep.time
-            then = self.senses.pose_at(sweep.time) or pose
-            near = sweep.points[np.hypot(sweep.points[:, 0], sweep.points[:, 1]) < self._range]
-            self._map.clear(sweep, compose(then, self.senses.mount))
-            self._points = self._map.mark(to_parent(then, near), sweep.time)
-        return Percepts(now, pose, *self.senses.velocity, pack(self._points), fault=fault)
+            self._take_in(sweep, self.senses.pose_at(sweep.time) or pose)
+        return Percepts(now, pose, *self.senses.velocity, pack(self._points), self._tracker.movers(now), fault)
 
     def obstacles_if_due(self, now: float) -> Obstacles | None:
         if now - self._published < (MAP_PERIOD if self._map.changed else MAP_REFRESH):
             return None
         self._published = now
         return self._map.message(now)
+
+    def _take_in(self, sweep: Sweep, pose: Pose2D) -> None:
+        ranges, lidar = sweep.ranges[sweep.rays], compose(pose, self.senses.mount)
+        tracked = ranges < TRACKING_REACH * self._range
+        points = to_parent(pose, sweep.points[tracked])
+        moving = self._tracker.update(sweep, lidar, points, sweep.rays[tracked])
+        self._map.clear(sweep, lidar)
+        for mover in self._tracker.movers(sweep.time):
+            if (ghosts := trail_of(mover, self._map.points)).any():
+                self._map.keep(~ghosts)
+        self._points = self._map.mark(points[~moving & (ranges[tracked] < self._range)], sweep.time)

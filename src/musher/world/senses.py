@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musher.messages.standard import LaserScan, Odometry, PoseEstimate, pose_of, time_of, velocity_of
 from musher.messages.world import Pose2D
@@ -27,6 +28,7 @@ class Sweep:
     increment: float
     ranges: Floats  # infinite where a ray met nothing, NaN where it is invalid
     points: Floats  # the returns, in the robot's frame
+    rays: NDArray[np.intp]  # which ray gave each
     blind: bool
 
 
@@ -85,7 +87,7 @@ class Senses:
     def _read(self, scan: LaserScan) -> Sweep:
         ranges, first, increment = scan.ranges.astype(np.float64), scan.angle_min, scan.angle_increment
         if not math.isfinite(first + increment) or not increment or not len(ranges):
-            return Sweep(time_of(scan), 0.0, 1.0, np.empty(0), np.empty((0, 2)), blind=True)
+            return Sweep(time_of(scan), 0.0, 1.0, np.empty(0), np.empty((0, 2)), np.empty(0, np.intp), blind=True)
         if increment < 0:
             ranges, first, increment = ranges[::-1], first + increment * (len(ranges) - 1), -increment
         # REP 117, and the many drivers that send 0 for no return.
@@ -100,7 +102,7 @@ class Senses:
             np.abs(points[:, 1]) < self._robot.width / 2 - 0.05
         )
         blind = invalid > MAX_INVALID_SHARE * len(ranges) or np.count_nonzero(own) > MAX_INVALID_SHARE * len(ranges)
-        return Sweep(time_of(scan), first, increment, ranges, points[~own], bool(blind))
+        return Sweep(time_of(scan), first, increment, ranges, points[~own], np.flatnonzero(hit)[~own], bool(blind))
 
 
 @lru_cache(maxsize=4)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from musher.layers.planning.hazards import sample
+from musher.layers.planning.hazards import SPACING, sample
 from musher.messages.control import Leg
 from musher.messages.world import Percepts, Pose2D
-from musher.world.geometry import Floats, advance, relative, wrap
+from musher.world.geometry import Floats, advance, relative, to_local, wrap
 from musher.world.robot import Robot
 
 PIPELINE_LAG = 0.1  # a proposal passes the gate in the next slice, and the guard in the one after
@@ -48,10 +48,13 @@ class Follower:
         table = np.concatenate(rows)
         self._poses, self._travel, self._speeds = table[:, :3], table[:, 3], table[:, 4]
         self._braking = BRAKING_SHARE * robot.linear_acceleration
+        self._expected = self._speeds.copy()  # with the stop at each stretch's ends
         for stretch in self._stretches:  # slow down in time for each arc
             part = slice(stretch.first, stretch.last + 1)
             gained = 2 * self._braking * self._travel[part]
             self._speeds[part] = np.sqrt(np.minimum.accumulate((self._speeds[part] ** 2 + gained)[::-1])[::-1] - gained)
+            from_rest = gained - gained[0] if stretch.first else np.inf
+            self._expected[part] = np.minimum(self._speeds[part], np.sqrt(np.minimum(gained[-1] - gained, from_rest)))
 
     @property
     def done(self) -> bool:
@@ -67,6 +70,26 @@ class Follower:
 
     def distance_to(self, steps_ahead: int) -> float:
         return float(self._travel[self._index + steps_ahead] - self._travel[self._index])
+
+    def lane(self, speed: float, seconds: float, poses: int) -> Floats:
+        """The route ahead for about that long at top speed, thinned, with the time at which each pose is reached."""
+        stride = max(1, round(seconds * self._robot.max_linear / SPACING / poses))
+        stop = min(self._index + stride * poses, len(self._poses))
+        rows = np.append(np.arange(self._index, stop - 1, stride), stop - 1)[: max(stop - self._index, 0)]
+        travel = self._travel[rows] - self._travel[rows[:1]]
+        reachable = np.sqrt(speed**2 + 1.8 * self._robot.linear_acceleration * travel)
+        speeds = np.maximum(np.minimum(self._expected[rows], reachable), 0.15 * self._robot.max_linear)
+        lane = np.zeros((len(rows), 4))
+        lane[:, :3] = self._poses[rows]
+        driving = 2 * (travel[1:] - travel[:-1]) / (speeds[1:] + speeds[:-1])
+        lane[1:, 3] = np.maximum(driving, np.abs(lane[1:, 2] - lane[:-1, 2]) / (0.7 * self._robot.max_angular)).cumsum()
+        return lane
+
+    def straight_ahead(self, pose: Pose2D) -> float:
+        """How far the route keeps to the line that the robot is on."""
+        ahead = self.ahead[:400]
+        strays = (np.abs(to_local(pose, ahead[:, :2])[:, 1]) > 0.15) | (np.cos(ahead[:, 2] - pose.yaw) < 0.9)
+        return self.distance_to(int(strays.argmax()) if strays.any() else len(ahead) - 1) if len(ahead) else 0.0
 
     def command(self, percepts: Percepts) -> tuple[float, float]:
         lag = PIPELINE_LAG + self._robot.latency / 2

@@ -4,27 +4,32 @@ import math
 
 import numpy as np
 
+from musher.layers.lane import STAND_OFF
 from musher.layers.planning.follower import Follower
 from musher.layers.planning.hazards import margin_for, obstacle_points
-from musher.messages.control import Motion, Progress, Proposal, Route, RouteRequest, View
+from musher.layers.planning.thinking import Pace, Thinking
+from musher.messages.control import Leg, Motion, Progress, Proposal, Route, RouteRequest, View
+from musher.messages.trace import Decision
 from musher.messages.world import Obstacles, Percepts, Site
-from musher.world.geometry import pack, spoken
+from musher.world.geometry import advance, pack, spoken
 from musher.world.robot import Robot
 
-LANE_POSES = 50
+LANE_SECONDS, LANE_POSES = 8.0, 54
 CHECKED_POSES = 240  # about 12 m: as far as obstacles are mapped
-STAND_OFF = 0.8  # metres kept from what blocks the route, so that there is room to go round it
 MAX_OFFSET = 0.3
 STALL_TIME = 2.0
 RETRY_PERIOD = 1.5
 MIN_PERIOD = 0.3
 SEARCH_TIMEOUT = 10.0
-HANDOVER = 0.6  # how long an old route is followed while the one for a new motion is sought
 
 
 class PlanningLayer:
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, thinking: str) -> None:
         self._robot = robot
+        self._thinking = Thinking(robot, thinking)
+        self._pace: Pace | None = None
+        self._run_up: list[Leg] = []  # from where the robot asked for a route to where the route starts
+        self.decisions: list[Decision] = []
         self._motion = Motion()
         self._site: Site | None = None
         self._obstacles = Obstacles()
@@ -52,13 +57,22 @@ class PlanningLayer:
         if obstacles is not None:
             self._obstacles, self._unchecked = obstacles, True
 
-    def adopt(self, route: Route, now: float) -> bool:
+    def ask_again(self) -> None:
+        self._asked_at = self._asked_at if self._awaited else -math.inf
+
+    def adopt(self, route: Route, now: float) -> None:
         """Takes the answer to the latest request, and ignores any other."""
         if not self._awaited or route.request_id != self._requests:
-            return False
+            return
+        self._thinking.record(now - self._asked_at)
+        evidence = [f"asked because {self.why_asked}", f"answered in {now - self._asked_at:.2f} s"]
+        choice = "route" if route.state == "found" else route.state
+        self.decisions.append(
+            Decision(now, "planning", choice, "the route search", route.reason, self._motion.goal_id, evidence)
+        )
         self._awaited, self._asked_at, self._moved_at = False, now, now
         if route.state == "found":
-            self._follower, self._followed_motion = Follower(self._robot, route.legs), self._motion.id
+            self._follower, self._followed_motion = Follower(self._robot, [*self._run_up, *route.legs]), self._motion.id
             self._hopeful, self._unchecked, self._clear_until = route.hopeful, True, None
             self._state, self._reason = "moving", ""
         else:
@@ -66,7 +80,6 @@ class PlanningLayer:
             # A blocked route is kept: the robot draws up to the obstacle, and carries on the moment that it goes.
             if route.state == "unreachable" or self._followed_motion != self._motion.id or self._clear_until is None:
                 self._follower = None
-        return True
 
     def propose(self, view: View) -> tuple[Proposal, Progress | None, RouteRequest | None]:
         percepts = view.percepts
@@ -77,7 +90,7 @@ class PlanningLayer:
             return Proposal(now, "planning", lane=view.lane), self._progress(now), None
         if not percepts.at_rest or percepts.fault:
             self._moved_at = now
-        if self._followed_motion != self._motion.id and now - self._motion.time > HANDOVER:
+        if self._followed_motion != self._motion.id and not self._awaited and self._state != "planning":
             self._follower = None
         if self._unchecked:
             self._check_route(percepts)
@@ -96,13 +109,20 @@ class PlanningLayer:
         linear, angular = follower.command(percepts)
         if follower.done and percepts.at_rest and self._state == "moving":
             self._state = "arrived"
-        lane = pack(follower.ahead[: 2 * LANE_POSES : 2])
+        lane = pack(follower.lane(percepts.linear, LANE_SECONDS, LANE_POSES))
+        top = self._pace.speed if self._awaited and self._pace else math.inf
         if self._clear_until is not None:
             room = follower.remaining - self._clear_until - STAND_OFF
-            if room <= 0.05:
+            # It does not creep up again for what is only noise in the obstacle's position.
+            if room <= (0.4 if percepts.linear < 0.1 else 0.1):
                 return Proposal(percepts.time, "planning", "wait", reason=self._reason, lane=lane)
-            share = min(1.0, self._robot.speed_to_stop_within(room, 0.6) / abs(linear)) if linear else 1.0
-            linear, angular = linear * share, angular * share
+            top = min(top, self._robot.speed_to_stop_within(room, 0.6))
+        if not top:
+            return Proposal(percepts.time, "planning", "wait", reason="I was working out a route", lane=lane)
+        if abs(linear) > top:
+            linear, angular = math.copysign(top, linear), angular * top / abs(linear)
+            if self._state == "blocked":
+                return Proposal(percepts.time, "planning", "wait", linear, angular, self._reason, lane)
         return Proposal(percepts.time, "planning", "follow_route", linear, angular, lane=lane)
 
     def _check_route(self, percepts: Percepts) -> None:
@@ -130,10 +150,38 @@ class PlanningLayer:
         if self._site is None or percepts.fault or not (why := self._need(percepts.time)):
             return None
         self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
-        lead = 1.4 * self._robot.stopping_distance(percepts.linear, 0.3) if percepts.linear > 0.15 else 0.0
-        return RouteRequest(
-            percepts.time, self._requests, self._motion, percepts.pose, lead, self._site, self._obstacles
+        self._pace = pace = self._choose_pace(percepts)
+        self._run_up = [Leg(percepts.pose, pace.committed, 0.0)] if pace.committed else []
+        speed = min(pace.speed, percepts.linear)
+        lead = 1.4 * self._robot.stopping_distance(speed, 0.2) if speed > 0.15 else 0.0
+        start = advance(percepts.pose, pace.committed, 0.0)
+        return RouteRequest(percepts.time, self._requests, self._motion, start, lead, self._site, self._obstacles)
+
+    def _choose_pace(self, percepts: Percepts) -> Pace:
+        if self._follower is None or percepts.linear < 0.15:
+            return Pace(0.0, 0.0, "", "")
+        room = self._follower.straight_ahead(percepts.pose)
+        if self._clear_until is not None:
+            room = min(room, self._follower.remaining - self._clear_until - STAND_OFF)
+        pace = self._thinking.pace(percepts.linear, room)
+        lost = ["slow_to_plan" if pace.choice == "act" else "act"]
+        evidence = [
+            f"asked because {self.why_asked}",
+            f"drives at {min(pace.speed, percepts.linear):.2f} m/s meanwhile",
+        ]
+        self.decisions.append(
+            Decision(
+                percepts.time,
+                "planning",
+                pace.choice,
+                "the thinking rule",
+                pace.reason,
+                self._motion.goal_id,
+                evidence,
+                lost,
+            )
         )
+        return pace
 
     def _need(self, now: float) -> str:
         """Why a route must be asked for now, if it must."""

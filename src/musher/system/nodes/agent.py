@@ -75,7 +75,7 @@ class AgentNode:
             self._percepts = percepts
             believe_percepts(self._agent, percepts)
         for decision in io.all(topics.DECISIONS):
-            if decision.node in ("guard", "gate"):
+            if decision.node in ("guard", "gate", "bbc"):
                 self._held_by = decision.reason
 
     def _mind_if_changed(self, percepts: Percepts) -> Mind | None:

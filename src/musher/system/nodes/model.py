@@ -6,11 +6,12 @@ from musher.world.documents import Documents
 
 
 class ModelNode:
-    """The one node that talks to the outside. Replay uses its recorded replies, and never runs it."""
+    """The one kind of node that talks to the outside. Replay uses its recorded replies, and never runs it."""
 
     def __init__(self, settings: Settings, _: Documents) -> None:
         self._client = ModelClient(settings.model)
 
     def step(self, io: Slice) -> None:
-        for request in io.all(topics.MODEL_REQUESTS):
-            io.send(topics.MODEL_REPLIES, self._client.ask(request))
+        for asked, answered in ((topics.MODEL_REQUESTS, topics.MODEL_REPLIES), (topics.ADVICE_REQUESTS, topics.ADVICE)):
+            for request in io.all(asked):
+                io.send(answered, self._client.ask(request))

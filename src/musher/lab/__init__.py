@@ -1,0 +1,1 @@
+"""Experiments that run the real code and report what they measure."""

@@ -1,0 +1,65 @@
+"""The behaviour-based component: patterns in subsumption order. It hands up routes, and anything that moves."""
+
+from dataclasses import replace
+
+from musher.layers.gate import MAX_PROPOSAL_AGE, Choice
+from musher.layers.interrap.acts import Says
+from musher.layers.planning.layer import PlanningLayer
+from musher.layers.reactive import react
+from musher.messages.control import Act, Progress, Proposal, View
+from musher.world.robot import Robot
+
+SUBSUMPTION = ("emergency_brake", "evade", "yield", "slow_down", "wait", "keep_lane")
+PATIENCE = 0.6  # how long it drives on among movers without a word from above
+
+
+class BehaviourComponent:
+    def __init__(self, robot: Robot, lane_keeping: PlanningLayer) -> None:
+        self._robot = robot
+        self.lane_keeping = lane_keeping
+        self._commanded: Proposal | None = None
+        self._handed_up = False
+        self._heard_at = 0.0
+
+    def hear(self, act: Act, now: float) -> None:
+        for behaviour in act.behaviours:
+            self._commanded, self._heard_at = behaviour, now
+        for route in act.routes:
+            self.lane_keeping.adopt(route, now)
+        if act.subject == "go round":
+            self.lane_keeping.ask_again()
+
+    def act(self, view: View) -> tuple[Choice, Proposal, Progress | None, list[Act]]:
+        """What to do, the lane-keeping behaviour's own proposal and progress, and what to tell the PBC."""
+        now, acts = view.percepts.time, []
+        keeping, progress, request = self.lane_keeping.propose(view)
+        if request:
+            acts.append(Act(now, "bbc", "pbc", Says.DEMAND, "route", self.lane_keeping.why_asked, requests=[request]))
+        silent = now - self._heard_at > PATIENCE
+        if view.percepts.movers and (not self._handed_up or (silent and round(now * 20) % 10 == 0)):
+            self._heard_at = self._heard_at if self._handed_up else now
+            acts.append(Act(now, "bbc", "pbc", Says.DEMAND, "traffic", "another mover is involved"))
+        elif self._handed_up and not view.percepts.movers:
+            acts.append(Act(now, "bbc", "pbc", Says.INFORM, "traffic", "the movers have gone"))
+        silent &= self._handed_up and bool(view.percepts.movers)
+        self._handed_up = bool(view.percepts.movers)
+
+        patterns = [replace(keeping, action="keep_lane") if keeping.action == "follow_route" else keeping]
+        if (reflex := react(self._robot, view)).action != "keep_lane":
+            patterns.append(reflex)
+        if self._commanded and now - self._commanded.time <= MAX_PROPOSAL_AGE:
+            patterns.append(self._commanded)
+        if silent:
+            patterns.append(Proposal(now, "", "wait", reason="something was moving, and the PBC had no plan for it"))
+        active = sorted(
+            (each for each in reversed(patterns) if each.action), key=lambda each: SUBSUMPTION.index(each.action)
+        )
+        lost = [f"{each.action}: subsumed by {active[0].action}" for each in active[1:]]
+        winner = (
+            active[0]
+            if active and active[0] is self._commanded
+            else replace(active[0], layer="BBC")
+            if active
+            else None
+        )
+        return Choice(winner, lost), keeping, progress, acts

@@ -1,0 +1,1 @@
+"""The modeling layer: models what each mover intends, predicts conflicts, and gives way."""

@@ -1,0 +1,93 @@
+from collections.abc import Iterable
+
+from musher.layers.gates_file import load_gates
+from musher.layers.interrap.bbc import BehaviourComponent
+from musher.layers.interrap.cc import CooperationComponent
+from musher.layers.interrap.pbc import PlanComponent
+from musher.layers.lane import read_lane
+from musher.layers.modeling.layer import ModelingLayer
+from musher.layers.planning.layer import PlanningLayer
+from musher.layers.situations import assess
+from musher.messages import topics
+from musher.messages.control import Act, View
+from musher.messages.trace import Decision
+from musher.messages.world import no_floats
+from musher.system.component import Slice
+from musher.system.nodes import planning
+from musher.system.nodes.modeling import record_revisions
+from musher.system.nodes.outlet import Outlet
+from musher.system.settings import Settings
+from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
+
+
+class _Voice:
+    """Sends acts, and records each one that does not merely repeat the last."""
+
+    def __init__(self) -> None:
+        self._last: dict[str, tuple[str, str]] = {}
+
+    def say(self, io: Slice, acts: Iterable[Act]) -> None:
+        for act in acts:
+            io.send(topics.ACTS[act.receiver], act)
+            if not act.behaviours or self._last.get(act.receiver) != (act.says, act.subject):
+                self._last[act.receiver] = act.says, act.subject
+                rule = f"{act.sender} to {act.receiver}: {act.subject}"
+                io.send(topics.DECISIONS, Decision(act.time, "interrap", act.says, rule, act.reason))
+
+
+class BbcNode:
+    """The BBC with the world interface, which alone senses and acts, and shares the world model."""
+
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._robot = load_robot(settings.robot, documents)
+        self._bbc = BehaviourComponent(
+            self._robot, PlanningLayer(self._robot, load_gates(settings.gates, documents).thinking)
+        )
+        self._outlet, self._voice = Outlet("bbc", simulated=bool(settings.sim)), _Voice()
+        self._lane = no_floats()
+
+    def step(self, io: Slice) -> None:
+        planning.inform(self._bbc.lane_keeping, io)
+        self._outlet.listen(io)
+        for act in io.all(topics.ACTS["bbc"]):
+            self._bbc.hear(act, io.now)
+        if percepts := io.latest(topics.PERCEPTS):
+            view = View(False, percepts, *assess(self._robot, percepts, read_lane(self._lane)), self._lane)
+            choice, keeping, progress, acts = self._bbc.act(view)
+            self._lane = keeping.lane
+            self._outlet.command(io, choice, view.situation)
+            io.send(topics.PROGRESS, progress)
+            self._voice.say(io, acts)
+            io.send(topics.WORLD_MODEL, view)
+        planning.record(self._bbc.lane_keeping, io)
+
+
+class PbcNode:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._pbc, self._voice = PlanComponent(ModelingLayer(load_robot(settings.robot, documents))), _Voice()
+
+    def step(self, io: Slice) -> None:
+        pbc = self._pbc
+        pbc.predictor.learn(io.latest(topics.SITE))
+        for route in io.all(topics.ROUTES):
+            pbc.found(route, io.now)
+        acts = io.all(topics.ACTS["pbc"])
+        # Routes come last: whether one may be sought depends on what the traffic calls for.
+        for act in (act for act in acts if not act.requests):
+            pbc.hear(act, io.now)
+        if (view := io.latest(topics.WORLD_MODEL)) and (outlook := pbc.consider(view)):
+            record_revisions(io, "pbc", view, outlook)
+        for act in (act for act in acts if act.requests):
+            pbc.hear(act, io.now)
+        self._voice.say(io, pbc.acts)
+        io.outputs += [(topics.ROUTE_REQUESTS, request) for request in pbc.searches]
+        pbc.acts, pbc.searches = [], []
+
+
+class CcNode:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._cc, self._voice = CooperationComponent(), _Voice()
+
+    def step(self, io: Slice) -> None:
+        self._voice.say(io, filter(None, map(self._cc.hear, io.all(topics.ACTS["cc"]))))
