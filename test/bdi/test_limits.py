@@ -8,6 +8,8 @@ BYSTANDER = "+!listen <- .wait(bell). +!ping."
 RUNAWAYS = {
     "left recursion": ("p(X) :- p(X). +!run : p(1).", "rule_limit"),
     "endless search": ("+!run <- ?(.range(X, 1, 1e12) & X < 0).", "rule_limit"),
+    "endless draws": ("+!run <- .random(2, 0).", "rule_limit"),
+    "a string that doubles": ('+!run <- !grow("x"). +!grow(S) <- .concat(S, S, T); !grow(T).', "size_limit"),
     "recursion through not": ("p :- not p. +!run <- ?p.", "depth_limit"),
     "endless loop": ("+!run <- while (true) { X = 1 }.", "step_limit"),
     "endless tail call": ("+!run <- !run.", "step_limit"),

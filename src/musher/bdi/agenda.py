@@ -80,10 +80,11 @@ class Agenda:
         self.atomic_steps = 0
         self._clock = clock
 
-    def enqueue(self, intention: Intention) -> None:
+    def enqueue(self, intention: Intention, behind_events: bool = False) -> None:
+        """As in Jason, an intention that comes back from `.wait` or `.suspend` queues behind the older events."""
         if not intention.held and not intention.queued:
             intention.queued = True
-            (self.events if intention.top.next is CHOOSE else self.ready).append(intention)
+            (self.events if behind_events or intention.top.next is CHOOSE else self.ready).append(intention)
 
     def take(self, queue: deque[Intention]) -> Intention | None:
         while queue:
@@ -102,7 +103,8 @@ class Agenda:
             return None
         if not holder.held:
             return [holder]
-        return [other for other in self.ready if other.root is holder.root and other.top.atomic and not other.held]
+        queued = (*self.ready, *self.events)
+        return [other for other in queued if other.root is holder.root and other.top.atomic and not other.held]
 
     def withdraw(self, intention: Intention) -> None:
         if intention.queued:
@@ -125,7 +127,7 @@ class Agenda:
         if failure is not None:
             intention.top.next = Raise(failure, intention.step.term)
         wait.cancel()
-        self.enqueue(intention)
+        self.enqueue(intention, wait.ends_with_event)
 
     def hold(self, intention: Intention, reason: int, why: str) -> None:
         intention.held |= reason
@@ -136,4 +138,4 @@ class Agenda:
         intention.held &= ~reason
         if intention.wait:
             intention.wait.release(reason)
-        self.enqueue(intention)
+        self.enqueue(intention, behind_events=True)

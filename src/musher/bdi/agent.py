@@ -83,7 +83,7 @@ class Agent:
             raise ValueError(f"expected a finite time, got {now}")
         if mind.clock.running:
             raise RuntimeError("step() was called from inside an action")
-        mind.step(now)
+        mind.step(float(now))
         records, mind.records = mind.records, []
         return records
 
@@ -95,8 +95,9 @@ class Agent:
             return True
         if mind.alert and mind.watchers:
             return False
-        atomic = agenda.atomic_candidates()
-        return not atomic if atomic is not None else all(each.held for each in (*agenda.events, *agenda.ready))
+        if (atomic := agenda.atomic_candidates()) is not None:
+            return not atomic and mind.mailbox.awaited_reply() is None
+        return not mind.mailbox.inbox and all(each.held for each in (*agenda.events, *agenda.ready))
 
     @property
     def next_timer(self) -> float | None:
@@ -156,7 +157,7 @@ class Agent:
         mind = self._mind
         query = mind.query(_term(formula))
         named = [var for var in query.variables if var.name != "_"]
-        mark, mind.inferences = len(mind.trail), 0
+        mark = self._begin_query()
         try:
             return [{var.name: to_python(detach(var)) for var in named} for _ in query.solutions(mind)]
         finally:
@@ -164,11 +165,17 @@ class Agent:
 
     def believes(self, formula: Struct | str) -> bool:
         mind = self._mind
-        mark, mind.inferences = len(mind.trail), 0
+        mark = self._begin_query()
         try:
             return any(True for _ in mind.solutions(_term(formula)))
         finally:
             undo(mind.trail, mark)
+
+    def _begin_query(self) -> int:
+        """A query from inside an action or predicate counts towards that statement's limit."""
+        if not self._mind.clock.running:
+            self._mind.inferences = 0
+        return len(self._mind.trail)
 
     def beliefs(self, name: str | None = None) -> list[Struct]:
         """The facts, with their annotations: all of them, a model's claims included, or those of one name."""
@@ -203,6 +210,7 @@ class Agent:
 
     def drop_all(self, message: str = "dropped by the host", error: str = "dropped") -> None:
         """Drop every desire, intention and queued event, whatever the commitment, and cancel their actions."""
+        self._mind.cancel_scheduled()
         self._mind.desires.drop_all(Failure(message, error))
         for intention in list(self._mind.agenda.intentions.values()):
             outcomes.end(self._mind, intention, State.DROPPED, Failure(message, error))

@@ -19,11 +19,11 @@ if TYPE_CHECKING:
 
 
 class Rule:
-    """A compiled `head :- body`."""
+    """A compiled `head :- body`. The head is given apart, with its source."""
 
-    def __init__(self, term: Struct, functions: Container[tuple[str, int]]) -> None:
+    def __init__(self, term: Struct, head: Struct, functions: Container[tuple[str, int]]) -> None:
         self.term = term
-        head, body = as_literal(term.args[0]), term.args[1]
+        body = term.args[1]
         args = list(head.args)
         for index, arg in enumerate(args):
             if isinstance(arg, Struct) and (arg.name, len(arg.args)) in FUNCTIONS:

@@ -6,6 +6,7 @@ import inspect
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from musher.bdi.errors import Failure
@@ -55,7 +56,7 @@ class Builtin:
     harmless: bool  # a model's plan may run it
     takes_formula: bool  # functions in its arguments wait until it evaluates them
 
-    @property
+    @cached_property
     def arity(self) -> Arity:
         return Arity.of(self.function, -1)
 
@@ -73,12 +74,11 @@ class Builtin:
         return function
 
     def _checked(self, count: int) -> Callable[..., Any]:
-        arity = _ARITIES.get(self.name) or _ARITIES.setdefault(self.name, self.arity)
+        arity = self.arity
         return self.function if count in arity else _refusal(arity.complaint(self.name, count), "wrong_arguments")
 
 
 BUILTINS: dict[str, Builtin] = {}
-_ARITIES: dict[str, Arity] = {}
 
 
 def _refusal(message: str, error: str) -> Callable[..., Any]:

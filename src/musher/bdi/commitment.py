@@ -161,7 +161,8 @@ class Desire(goals.Goal):
         mind = self._mind
         if self._intention is not None:
             self._note("intended", "it may go on")
-            mind.agenda.release(self._intention, OUTRANKED)
+            if self._intention.held & OUTRANKED:
+                mind.agenda.release(self._intention, OUTRANKED)
             return
         self.attempts += 1
         self._began = mind.clock.ticks
@@ -211,7 +212,7 @@ class Desire(goals.Goal):
             if self._believed("until"):
                 self._achieved()
                 return
-        except (Failure, RecursionError):
+        except Exception:
             pass  # the deadline is the better reason
         self.end(State.FAILED, failure)
 
@@ -254,8 +255,12 @@ class Desire(goals.Goal):
 
     def _abandon(self, state: State, failure: Failure | None) -> None:
         attempt, self._intention, self._tried = self._intention, None, []
-        if attempt is not None:
-            outcomes.end(self._mind, attempt, state, failure)
+        if attempt is None:
+            return
+        top = attempt.top
+        if top.key[0] in ("+_", "-_") and (top.plan is None or top.next is top.plan.first):
+            self._mind.post(top.key[0], top.literal)  # the belief that ended the attempt still gets its own plan
+        outcomes.end(self._mind, attempt, state, failure)
 
     def _stop_timers(self) -> None:
         for timer in (self._deadline, self._rest):

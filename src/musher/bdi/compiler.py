@@ -78,7 +78,7 @@ class Scope:
         """A part of the clause with the values its variables have now."""
 
         def value(var: Var) -> Term:
-            held = env[self.slots[var]] if var in self.slots else None
+            held = env[self.slots[var]] if self.slots.get(var, len(env)) < len(env) else None
             return var if held is None else unification.substitute(held, lambda free: free)
 
         return unification.substitute(term, value)

@@ -67,9 +67,7 @@ def solve(node: Node | None, env: Env, mind: Mind) -> Iterator[None]:
                 undo(trail, mark)
             option = next(options, _EXHAUSTED)
         choices.append((options, len(trail), node, env, caller, depth))
-        mind.inferences += 1
-        if mind.inferences > limits.inferences:
-            raise LimitExceeded(f"a query took more than {limits.inferences:,} inferences", "rule_limit")
+        mind.count_inference()
         if option is not None:
             caller = node, env, caller, depth
             node, env = option

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from musher.bdi.agenda import Timer
@@ -53,8 +54,7 @@ class Desires:
         return len(self._all)
 
     def ranked(self) -> list[Desire]:
-        """The highest priority first, then the earliest deadline, then the oldest."""
-        return sorted(self._all, key=lambda desire: (-desire.priority, desire.due, desire.id))
+        return sorted(self._all, key=_importance)
 
     def dormant(self) -> list[Desire]:
         return [desire for desire in self._all if desire.intention is None and desire.status != "satisfied"]
@@ -69,22 +69,17 @@ class Desires:
         """Review the desires, then let each that wants to act do so, unless a more important one is in its way."""
         reconsidering = self._is_time_to_reconsider()
         acting = [] if reconsidering else [desire for desire in self._all if _is_under_way(desire)]
-        for desire in [each for each in self.ranked() if each not in acting]:
-            try:
-                if desire.done or not desire.review():
-                    continue
-                if winner := next((other for other in acting if self._conflict(desire, other)), None):
-                    desire.yield_to(winner)
-                else:
-                    acting.append(desire)
-            except (Failure, RecursionError) as error:
-                desire.end(State.FAILED, Failure.of(error))
+        wanting = [desire for desire in list(self._all) if desire not in acting and _guarded(desire, desire.review)]
+        for desire in sorted(wanting, key=_importance):
+            if desire.done or desire.held:  # along with a desire that it serves
+                continue
+            if winner := next((other for other in acting if self._conflict(desire, other)), None):
+                desire.yield_to(winner)
+            else:
+                acting.append(desire)
         for desire in acting:  # only now, so that the losers' actions are cancelled before the winners' start
-            try:
-                if not desire.done and not desire.held:
-                    desire.proceed()
-            except (Failure, RecursionError) as error:
-                desire.end(State.FAILED, Failure.of(error))
+            if not desire.held:
+                _guarded(desire, desire.proceed)
         if self.interval and not any(map(_is_under_way, self._all)):
             self._cancel_timer()
         elif self._timer is None and 0 < self.interval < math.inf:
@@ -113,6 +108,20 @@ class Desires:
             return False
         pairs = ((a.terms.conflicts, b.literal), (b.terms.conflicts, a.literal))
         return any(self._mind.could_unify(pattern, goal) for patterns, goal in pairs for pattern in patterns)
+
+
+def _importance(desire: Desire) -> tuple[float, float, int]:
+    """The highest priority first, then the earliest deadline, then the oldest."""
+    return -desire.priority, desire.due, desire.id
+
+
+def _guarded(desire: Desire, method: Callable[[], bool | None]) -> bool:
+    """A condition that cannot be evaluated fails its own desire."""
+    try:
+        return not desire.done and bool(method())
+    except Exception as error:
+        desire.end(State.FAILED, Failure.of(error))
+        return False
 
 
 def _is_under_way(desire: Desire) -> bool:

@@ -89,8 +89,13 @@ class Failure(Exception):
         self.annots = annots
 
     @staticmethod
-    def of(error: Failure | RecursionError) -> Failure:
-        return error if isinstance(error, Failure) else Failure("a term or a query is nested too deeply", "depth_limit")
+    def of(error: Exception) -> Failure:
+        """Whatever goes wrong under one intention must fail that intention, and not the agent."""
+        if isinstance(error, Failure):
+            return error
+        if isinstance(error, RecursionError | SyntaxError):  # the latter from Python's compiler
+            return Failure("a term or a query is nested too deeply", "depth_limit")
+        return Failure(f"{type(error).__name__}: {error}", "internal_error")
 
 
 class LimitExceeded(Failure):

@@ -87,6 +87,7 @@ class Wait:
     """What a blocked intention is waiting for."""
 
     reason: Struct = Struct("wait")
+    ends_with_event = False
 
     def cancel(self) -> None:
         """The wait is over, or no longer wanted: release whatever it holds."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 MAX_PROGRAM_CHARACTERS = 4_000_000
 MAX_NESTING = 60
 MAX_INCLUDES = 200
+MAX_CONCATENATION = 1_000_000  # a string that doubles in a loop would fill the memory long before any step limit
 
 
 @dataclass(frozen=True, kw_only=True)

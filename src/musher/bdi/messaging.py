@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     from musher.bdi.society import Society
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Message:
     sender: str
     force: str  # tell, achieve, askOne, ...
@@ -31,10 +32,11 @@ class Message:
 
 
 class Mailbox:
-    """One agent's end of the post. A message is read in the receiver's next step."""
+    """One agent's end of the post. The agent reads one message a cycle."""
 
     def __init__(self, mind: Mind) -> None:
         self.society: Society | None = None
+        self.inbox: deque[Message] = deque()
         self.askers: dict[Term, Callable[[Message], None]] = {}  # by the id of the question
         self._mind = mind
 
@@ -48,11 +50,17 @@ class Mailbox:
         return message.id
 
     def deliver(self, message: Message) -> None:
-        self._mind.clock.after(0, lambda: self._receive(message))
+        if len(self.inbox) >= self._mind.limits.intentions:
+            raise Failure(f"{self._mind.name} has {len(self.inbox):,} unread messages", "event_limit")
+        self.inbox.append(message)
 
-    def _receive(self, message: Message) -> None:
+    def awaited_reply(self) -> Message | None:
+        return next((message for message in self.inbox if message.in_reply_to in self.askers), None)
+
+    def read(self, message: Message) -> None:
         """A reply resumes its asker. A `+!kqml_received` plan may take any other message."""
         mind = self._mind
+        self.inbox.remove(message)
         mark, mind.inferences = len(mind.trail), 0
         if message.in_reply_to is not None and message.in_reply_to in self.askers:
             self.askers[message.in_reply_to](message)
@@ -64,7 +72,7 @@ class Mailbox:
                 mind.post(ACHIEVE, goal)
             else:
                 self._interpret(message)
-        except (Failure, RecursionError) as error:
+        except Exception as error:
             mind.warn(None, f"cannot act on {message.force} from {message.sender}: {Failure.of(error).message}")
         undo(mind.trail, mark)
 

@@ -12,7 +12,7 @@ from musher.bdi.agenda import Agenda, Clock, Timer
 from musher.bdi.beliefs import BeliefBase
 from musher.bdi.conditions import Query, solutions
 from musher.bdi.desires import Desires
-from musher.bdi.errors import Failure
+from musher.bdi.errors import Failure, LimitExceeded
 from musher.bdi.functions import evaluate
 from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention, Key, OnEnd
 from musher.bdi.limits import Limits
@@ -66,39 +66,57 @@ class Mind:
         self.inferences = 0
         self._budget = 0.0
         self._ids = 0
+        self._scheduled: dict[Timer, None] = {}
 
     # The cycle
 
     def step(self, now: float) -> None:
         """Ring the timers that are due, then reason until nothing can run or the step's budget is spent."""
-        agenda = self.agenda
+        agenda, inbox = self.agenda, self.mailbox.inbox
+        if self.stopped:
+            return
         self.clock.running = True
-        self._budget = self.limits.cycles_per_step
         try:
             self.clock.advance(now)
-            self.alert = True  # a host's predicate may have changed its answer
+            self._notify_watchers()  # always, since a host's predicate may have changed its answer
+            self._budget = self.limits.cycles_per_step
             while self._budget > 0 and not self.stopped:
                 if self.alert:
                     self._notify_watchers()
                 elif agenda.atomic is not None and (candidates := agenda.atomic_candidates()) is not None:
-                    if not candidates:
+                    if candidates:
+                        self._advance_atomic(candidates[0])
+                    elif reply := self.mailbox.awaited_reply():
+                        self.mailbox.read(reply)
+                    else:
                         break
-                    self._advance_atomic(candidates[0])
-                elif agenda.events or agenda.ready:
-                    if agenda.events and (event := self._select(agenda.events, self.selectors.event)):
-                        self._advance(event, once=True)
-                    if agenda.atomic is None and (intention := self._select(agenda.ready, self.selectors.intention)):
-                        self._advance(intention)
+                elif agenda.events or agenda.ready or inbox:
+                    self._cycle()
                 else:
                     break
         finally:
             self.clock.running = False
             self.current = None
 
+    def _cycle(self) -> None:
+        """Read one message, choose a plan for one event, and run one statement of one intention."""
+        agenda = self.agenda
+        if self.mailbox.inbox:
+            self._budget -= 1
+            self.mailbox.read(self.mailbox.inbox[0])
+        if agenda.events and (event := self._select(agenda.events, self.selectors.event)):
+            if event.is_event:
+                self._advance(event, once=True)
+            else:
+                agenda.enqueue(event)
+        if agenda.atomic is None and (intention := self._select(agenda.ready, self.selectors.intention)):
+            self._advance(intention)
+
     def _advance(self, intention: Intention, once: bool = False) -> None:
         """Run the intention's next statement, and go on for as long as nothing else wants a turn."""
         agenda, trail = self.agenda, self.trail
         events, ready = agenda.events, agenda.ready
+        once = once or bool(self.mailbox.inbox)
         self.current = intention
         taken = self.inferences = 0
         while True:
@@ -108,7 +126,7 @@ class Mind:
                 frame.next = step.next
                 try:
                     step.run(self, intention, frame)
-                except (Failure, RecursionError) as error:
+                except Exception as error:
                     self._recover(intention, error, step.term)
             if trail:
                 trail.clear()
@@ -134,11 +152,11 @@ class Mind:
         if intention.id not in self.agenda.intentions:
             return
         try:
-            if not isinstance(error, Failure):
+            if isinstance(error, RecursionError):
                 raise error
-            outcomes.fail(self, intention, error, statement)
-        except RecursionError as overflow:
-            outcomes.abort(self, intention, Failure.of(overflow))
+            outcomes.fail(self, intention, Failure.of(error), statement)
+        except Exception as fatal:
+            outcomes.abort(self, intention, Failure.of(fatal))
 
     def _advance_atomic(self, intention: Intention) -> None:
         self.agenda.withdraw(intention)
@@ -200,6 +218,20 @@ class Mind:
         if self.deliberate or self.listeners:
             self._announce(intention, intention.top)
         return intention
+
+    def post_later(self, seconds: float, kind: str, literal: Struct) -> None:
+        def ring() -> None:
+            del self._scheduled[timer]
+            self.post(kind, literal)
+
+        if len(self._scheduled) >= self.limits.intentions:
+            raise Failure(f"more than {self.limits.intentions:,} events are scheduled", "event_limit")
+        timer = self.clock.after(seconds, ring)
+        self._scheduled[timer] = None
+
+    def cancel_scheduled(self) -> None:
+        while self._scheduled:
+            self._scheduled.popitem()[0].cancel()
 
     def start(self, frame: Frame, goal: Goal | None = None, on_end: OnEnd | None = None) -> Intention:
         intention = Intention(self.new_id(), frame, goal, on_end)
@@ -272,9 +304,15 @@ class Mind:
         """One solution for each value that unifies with the pattern."""
         mark = len(self.trail)
         for value in values:
+            self.count_inference()
             if unify(pattern, value, self.trail):
                 yield
             undo(self.trail, mark)
+
+    def count_inference(self) -> None:
+        self.inferences += 1
+        if self.inferences > self.limits.inferences:
+            raise LimitExceeded(f"a query took more than {self.limits.inferences:,} inferences", "rule_limit")
 
     def solutions(self, formula: Term) -> Iterator[None]:
         return solutions(formula, self)

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING
 
-from musher.bdi.errors import NOWHERE, Failure, LimitExceeded
+from musher.bdi.errors import NOWHERE, Failure
 from musher.bdi.intentions import ACHIEVE, ENDED, INLINE, TEST, Frame, Intention, Key
 from musher.bdi.printing import show
 from musher.bdi.selection import adopt_plan
-from musher.bdi.terms import BRACES, Struct, Term, variables
+from musher.bdi.terms import Struct, Term, variables
 from musher.bdi.trace import GoalEnded, State
 from musher.bdi.unification import detach
 
@@ -35,10 +35,9 @@ def pop_finished(mind: Mind, intention: Intention) -> None:
 
 def fail(mind: Mind, intention: Intention, failure: Failure, statement: Struct) -> None:
     """Climb to the nearest goal that has an applicable failure plan. Without one, the intention ends."""
-    plan = next((frame.plan for frame in intention.frames() if frame.plan), None)
-    span = statement.span or (plan.span if plan else NOWHERE)
-    code = statement if statement.span else intention.top.trigger
-    annots = _error_annots(failure, code, span.file, span.line)
+    planned = next((frame for frame in intention.frames() if frame.plan), None)
+    span = statement.span or (planned.plan.span if planned and planned.plan else NOWHERE)
+    annots = _error_annots(failure, _failed_code(intention.top, statement), span.file, span.line)
     for frame in intention.frames():
         kind, name, arity = frame.key
         if kind in (ACHIEVE, TEST):
@@ -63,15 +62,26 @@ def _handles(mind: Mind, intention: Intention, handler: Frame) -> bool:
     mind.inferences = 0
     try:
         return adopt_plan(mind, intention, handler)
-    except (LimitExceeded, RecursionError):
+    except Exception:
         return False
 
 
-def _error_annots(failure: Failure, code: Struct, file: str, line: int) -> list[Term]:
+def _failed_code(frame: Frame, statement: Struct) -> Term:
+    """The statement with its variables' values. One that cannot even be evaluated is given as text."""
+    if frame.plan is None:
+        return detach(Struct("?_" if frame.key[0] == TEST else "!_", (frame.literal.bare(),)))
+    code = frame.plan.scope.instantiate(statement, frame.env)
+    try:
+        return detach(code)
+    except Failure:
+        return show(code)
+
+
+def _error_annots(failure: Failure, code: Term, file: str, line: int) -> list[Term]:
     details: dict[str, Term] = {
         "error": Struct(failure.error),
         "error_msg": failure.message,
-        "code": detach(Struct(BRACES, (code,))),
+        "code": code,
         "code_src": file,
         "code_line": float(line),
     }

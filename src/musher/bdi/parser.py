@@ -25,6 +25,7 @@ from musher.bdi.terms import (
     Struct,
     Term,
     Var,
+    annotation_set,
     join_name,
 )
 
@@ -98,7 +99,7 @@ class Parser:
         return self._rest_of_plan(first, label, self._trigger())
 
     def _label(self) -> Term:
-        return Struct("", (), self._list()) if self.next.kind == "[" else self.literal()
+        return Struct("", (), self._annots()) if self.next.kind == "[" else self.literal()
 
     def _trigger(self) -> Struct:
         first = self.next
@@ -295,6 +296,8 @@ class Parser:
         if isinstance(namespace, Var):
             base = Struct(join_name("default", negated, name.text), args, None, self.span_from(first))
             return OpenLiteral(base, annots, False, namespace)
+        if name.text == "this_ns" and not args:
+            return Struct(self.home)
         is_global = "." in name.text or name.text in ("true", "false")
         space = "default" if is_global else namespace.name if namespace else self.namespace
         return Struct(join_name(space, negated, name.text), args, annots, self.span_from(first))
@@ -320,8 +323,10 @@ class Parser:
         return tuple(args)
 
     def _annots(self) -> ListTerm | None:
-        annots = self._list() if self.next.kind == "[" else None
-        return annots if annots and (annots.items or annots.tail is not None) else None
+        if self.next.kind != "[":
+            return None
+        annots = self._list()
+        return annotation_set(annots.items, annots.tail)
 
     def _variable(self, name: str) -> Var:
         return Var() if name == "_" else self.variables.setdefault(name, Var(name))

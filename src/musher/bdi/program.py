@@ -92,6 +92,8 @@ class _Reader:
             self.program.beliefs.append(clause)
 
     def _directive(self, parser: Parser) -> None:
+        if parser.next.kind in ("+", "-", "@"):
+            raise parser.error("plans nested inside a plan are not supported", parser.next)
         opens_block = parser.next.text == "begin" and bool(parser.take())
         namespace, parser.namespace = parser.namespace, "default"
         directive = _plain_literal(parser, "a directive")
@@ -113,7 +115,7 @@ class _Reader:
             case _, "namespace", [Struct(name=space), *scope]:
                 if "local" in map(text_of, scope) and space not in parser.local_namespaces:
                     self._local_namespaces += 1
-                    parser.local_namespaces[space] = f"{space}__{self._local_namespaces}"
+                    parser.local_namespaces[space] = f"{space}__{parser.home}_{self._local_namespaces}"
                 if opens_block:
                     parser.namespace = parser.local_namespaces.get(space, space)
                     self._block(parser)

@@ -73,7 +73,7 @@ def add_rule(mind: Mind, rule: Struct, source: Term, last: bool) -> None:
         raise Failure(f"expected a belief or a rule, got {rule!r}", "wrong_arguments")
     head = as_literal(rule.args[0])
     head = with_source(head, SELF) if source == SELF else from_source(head, source)
-    mind.beliefs.add(head, mind.clock.now, last, Rule(Struct(RULE, (head, rule.args[1])), mind.functions))
+    mind.beliefs.add(head, mind.clock.now, last, Rule(rule, head, mind.functions))
     mind.alert = True
 
 

@@ -57,7 +57,6 @@ class Society:
 
     @property
     def next_timer(self) -> float | None:
-        """A message on its way counts as a timer that is due."""
         return min((time for agent in self.agents.values() if (time := agent.next_timer) is not None), default=None)
 
     def _mind_of(self, name: str) -> Mind | None:

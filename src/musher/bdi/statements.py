@@ -69,6 +69,8 @@ class _Compiler:
                 return self._simple(Struct(".add_plan", (plan, Struct("self"), position)))
             case "-_", [Struct(name="{}", args=[Struct(name=kind)]) as plan] if kind == PLAN:
                 return self._simple(Struct(".remove_plan", (plan,)))
+            case "!_" | "!!_" as operator, [Struct() as goal] if goal.annotation("hard_deadline") is not None:
+                return steps.AchieveInTime(goal, scope, trusted, separate=operator == "!!_")
             case "!_" | "+!_", [goal]:
                 return steps.Achieve(goal, scope, trusted)
             case "!!_", [goal]:

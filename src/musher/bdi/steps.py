@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from musher.bdi import revision
-from musher.bdi.builtins import BUILTINS
+from musher.bdi import outcomes, revision
+from musher.bdi.agenda import Timer
+from musher.bdi.builtins import BUILTINS, as_number
 from musher.bdi.compiler import Build, Emitter, Scope, compile_arguments, compile_declaration, compile_term
 from musher.bdi.conditions import compile_relation, compile_test
 from musher.bdi.errors import Failure
-from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention, Step
-from musher.bdi.printing import show_condition
+from musher.bdi.intentions import ACHIEVE, TEST, Frame, Intention, Raise, Step
+from musher.bdi.printing import show, show_condition
 from musher.bdi.sources import as_claim, sources_of, with_source
 from musher.bdi.terms import BRACES, RELATIONS, SELF, Struct, Term, Var, is_formula
-from musher.bdi.unification import as_literal, detach
+from musher.bdi.unification import as_literal, detach_literal
 
 if TYPE_CHECKING:
     from musher.bdi.mind import Mind
@@ -50,7 +51,42 @@ class Spawn(Step):
         self.build = _compile_sourced(goal, scope, trusted)
 
     def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
-        mind.post(ACHIEVE, as_literal(detach(self.build(frame.env, mind))))
+        mind.post(ACHIEVE, detach_literal(self.build(frame.env, mind)))
+
+
+class AchieveInTime(Step):
+    """`!goal[hard_deadline(Milliseconds)]`, and the same with `!!`."""
+
+    def __init__(self, goal: Term, scope: Scope, trusted: bool, separate: bool) -> None:
+        self.build = _compile_sourced(goal, scope, trusted)
+        self.separate = separate
+
+    def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
+        goal = self.build(frame.env, mind)
+        milliseconds = as_number(goal.annotation("hard_deadline"))
+        marker = None  # the frame just below the goal's own, which a tail call may replace
+
+        def expire() -> None:
+            late = next((each for each in intention.frames() if each.parent is marker), None)
+            if late is not None and intention.id in mind.agenda.intentions:
+                outcomes.cut_back(mind, intention, late)
+                late.next = Raise(Failure(f"{show(goal.bare())} missed its deadline", "deadline_reached"), self.term)
+
+        timer = mind.clock.after(milliseconds / 1000, expire)
+        if self.separate:
+            intention = mind.post(ACHIEVE, detach_literal(goal))
+        else:
+            marker = intention.top = frame.inline(_Cancel(timer), frame.env, frame)
+            intention.depth += 1
+            mind.push(intention, (ACHIEVE, goal.name, len(goal.args)), goal)
+
+
+class _Cancel(Step):
+    def __init__(self, timer: Timer) -> None:
+        self.timer = timer
+
+    def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
+        self.timer.cancel()
 
 
 class TestGoal(Step):

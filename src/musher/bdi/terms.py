@@ -204,8 +204,8 @@ def order(term: Term) -> tuple[Any, ...]:
     if isinstance(term, str):
         return 1, term
     if isinstance(term, ListTerm):
-        return 2, len(term.items), [order(item) for item in term.items]
+        return 2, [order(item) for item in term.items]
     if isinstance(term, Struct):
-        inner = [order(part) for part in (*term.args, *term.annotations)]
-        return 3, term.name.startswith("~"), len(term.args), term.name, inner
+        namespace, negated, functor = split_name(term.name)
+        return 3, namespace, functor, negated, [*map(order, term.args)], [*map(order, term.annotations)]
     return (4,)

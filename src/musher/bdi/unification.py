@@ -13,6 +13,8 @@ from musher.bdi.arithmetic import FUNCTIONS, calculate
 from musher.bdi.errors import Failure
 from musher.bdi.terms import (
     BRACES,
+    SEQUENCE,
+    TRUE,
     ListTerm,
     OpenLiteral,
     Struct,
@@ -163,8 +165,14 @@ def unify(a: Term, b: Term, trail: Trail) -> bool:
     if isinstance(b, Var):
         return _bind(b, a, trail)
     if isinstance(a, Struct) and isinstance(b, Struct):
-        if a.name != b.name or not unify_all(a.args, b.args, trail):
+        if a.name != b.name:
             return False
+        if a.name == BRACES:
+            return _unify_code(a.args[0], b.args[0], trail)
+        if not unify_all(a.args, b.args, trail):
+            return False
+        if b.annots is not None and b.annots.tail is not None:
+            a, b = b, a  # the side with a tail is the pattern
         return a.annots is None or has_annots(a.annots, b.annotations, trail)
     if isinstance(a, ListTerm) and isinstance(b, ListTerm):
         return _unify_lists(a, b, trail)
@@ -225,6 +233,20 @@ def _after(term: ListTerm, count: int) -> Term:
     if count == len(term.items) and term.tail is not None:
         return term.tail
     return ListTerm(term.items[count:], term.tail, term.ground)
+
+
+def _unify_code(a: Term, b: Term, trail: Trail) -> bool:
+    """The insides of two braces. In `{First; Rest}`, the last variable takes the remaining statements."""
+    for pattern, body in ((a, b), (b, a)):
+        if isinstance(pattern, Struct) and pattern.name == SEQUENCE and isinstance(rest := pattern.args[-1], Var):
+            statements = body.args if isinstance(body, Struct) and body.name == SEQUENCE else (body,)
+            count = len(pattern.args) - 1
+            left = statements[count:]
+            remainder = Struct(BRACES, (Struct(SEQUENCE, left) if len(left) > 1 else (*left, TRUE)[0],))
+            if body == TRUE or not unify_all(pattern.args[:count], statements[:count], trail):
+                return False
+            return unify(rest, left[0] if len(left) == 1 and isinstance(left[0], Var) else remainder, trail)
+    return unify(a, b, trail)
 
 
 def _unify_open(pattern: OpenLiteral, other: Term, trail: Trail) -> bool:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from musher.bdi.builtins import as_items, search, test, wrong
 from musher.bdi.library.lists import list_of
-from musher.bdi.terms import Collection, Struct, Term, order
+from musher.bdi.terms import Collection, Struct, Term, Var, order
 from musher.bdi.unification import detach
 
 if TYPE_CHECKING:
@@ -54,7 +54,10 @@ def add(mind: Mind, target: Term, item: Term) -> bool:
 
 @test(".set.add_all", ".queue.add_all", ".set.union")
 def add_all(mind: Mind, target: Term, items: Term) -> bool:
-    """Add every item of a list or collection."""
+    """Add every item of a list or collection. A free first argument becomes a new set."""
+    if isinstance(target, Var):
+        mind.unify(target, created := Collection("set"))
+        target = created
     return all(add(mind, target, item) for item in as_items(items))
 
 

@@ -25,7 +25,7 @@ from musher.bdi.terms import (
     join_name,
     split_name,
 )
-from musher.bdi.unification import detach
+from musher.bdi.unification import as_literal, detach
 
 if TYPE_CHECKING:
     from musher.bdi.mind import Mind
@@ -76,7 +76,10 @@ def type_of(mind: Mind, term: Term, name: Term) -> Iterator[None]:
 
 @test("=..")
 def decompose(mind: Mind, literal: Term, pieces: Term) -> bool:
-    """A literal and its `[Functor, Arguments, Annotations]`, with the namespace first in a list of four."""
+    """A literal and its `[Functor, Arguments, Annotations]`, perhaps after a namespace; or a plan and its parts."""
+    if isinstance(literal, Struct) and _is_code(literal, PLAN):
+        label, trigger, context, body = as_literal(literal.args[0]).args
+        return mind.unify(pieces, list_of([label, Struct(BRACES, (trigger,)), context, Struct(BRACES, (body,))]))
     if isinstance(literal, Struct):
         namespace, negated, functor = split_name(literal.name)
         plain = Struct(join_name("default", negated, functor))

@@ -67,14 +67,15 @@ def desire(mind: Mind, goal: Term, intention: Term | None = None) -> Iterator[No
 
 @search(".intend")
 def intend(mind: Mind, goal: Term, intention: Term | None = None) -> Iterator[None]:
-    """The agent has this goal, and a plan for it."""
+    """The agent has this goal and a plan for it, and has not suspended it. A second argument is the intention's id."""
     return _search_goals(mind, goal, intention, pending=False)
 
 
 def _search_goals(mind: Mind, goal: Term, intention: Term | None, pending: bool) -> Iterator[None]:
     for each, frame in list(_goal_frames(mind, pending)):
-        for _ in mind.each(goal, [detach(frame.literal)]):
-            yield from [None] if intention is None else mind.each(intention, [_describe(each)])
+        if pending or each.status != "suspended":
+            for _ in mind.each(goal, [detach(frame.literal)]):
+                yield from [None] if intention is None else mind.each(intention, [float(each.id)])
 
 
 @search(".intention")
@@ -140,14 +141,16 @@ def drop_all_events(mind: Mind) -> None:
 
 @effect(".drop_all_intentions")
 def drop_all_intentions(mind: Mind) -> None:
-    """Drop every intention but the caller's."""
+    """Drop every intention but the caller's, and what `.at` has scheduled."""
+    mind.cancel_scheduled()
     own = caller(mind).root
     _drop(mind, ".drop_all_intentions", lambda each: each.root is not own and not (each.is_event and each.depth == 1))
 
 
 @effect(".drop_all_desires")
 def drop_all_desires(mind: Mind) -> None:
-    """Drop every event, and every intention but the caller's."""
+    """Drop every desire, event and intention but the caller's, and what `.at` has scheduled."""
+    mind.cancel_scheduled()
     own = caller(mind).root
     mind.desires.drop_all(Failure("dropped by .drop_all_desires", "dropped"), sparing=own)
     _drop(mind, ".drop_all_desires", lambda each: each.root is not own)

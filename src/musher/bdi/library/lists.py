@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 from musher.bdi.arithmetic import size
 from musher.bdi.builtins import as_items, as_number, search, test, wrong
+from musher.bdi.errors import Failure
+from musher.bdi.limits import MAX_CONCATENATION
 from musher.bdi.printing import text_of
 from musher.bdi.terms import Collection, ListTerm, Term, Var, order
 from musher.bdi.unification import make_list, undo
@@ -62,6 +64,8 @@ def concat(mind: Mind, first: Term, second: Term, *rest: Term) -> bool:
     """The last argument is the others joined: as a list if the first is one, otherwise as a string."""
     terms = [first, second, *rest]
     pieces, whole = terms[:-1], terms[-1]
+    if sum(size(piece) for piece in pieces if isinstance(piece, str | ListTerm)) > MAX_CONCATENATION:
+        raise Failure(f"the result would be longer than {MAX_CONCATENATION:,}", "size_limit")
     if isinstance(first, ListTerm):
         return mind.unify(whole, list_of(item for piece in pieces for item in as_items(piece)))
     return mind.unify(whole, "".join(map(text_of, pieces)))

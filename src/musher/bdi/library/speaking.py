@@ -179,4 +179,6 @@ def df_subscribe(mind: Mind, service: Term, _type: Term | None = None) -> None:
 
 def _announce(society: Society, subscriber: str, provider: str, service: Term) -> None:
     if target := society._mind_of(subscriber):
-        target.mailbox.deliver(Message("df", "tell", Struct("provider", (Struct(provider), service)), Struct("df")))
+        target.mailbox.deliver(
+            Message("df", "tell", Struct("provider", (Struct(provider), text_of(service))), Struct("df"))
+        )

@@ -88,9 +88,9 @@ def substring(
 ) -> Iterator[None]:
     """Part occurs in Whole, at Start. With Part free, it is cut out from Start up to Stop."""
     text = text_of(whole)
-    if isinstance(start, float) and (isinstance(part, Var) or stop is not None):
+    if isinstance(start, float) and isinstance(part, Var):
         piece = text[int(as_number(start)) : None if stop is None else int(as_number(stop))]
-        return mind.each(part if isinstance(part, Var) else text_of(part), [piece])
+        return mind.each(part, [piece])
     if start is None:
         return iter([None] * (text_of(part) in text))
     found = re.finditer(f"(?={re.escape(text_of(part))})", text)

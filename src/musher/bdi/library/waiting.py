@@ -28,6 +28,8 @@ _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 class _Waiting(Wait):
     """For an event or a condition, or for time alone when there is neither."""
 
+    ends_with_event = True
+
     def __init__(
         self, mind: Mind, intention: Intention, awaited: Term | None, limit: float | None, elapsed: Term | None
     ):
@@ -65,7 +67,7 @@ class _Waiting(Wait):
         try:
             if any(True for _ in self._query.solutions(mind)):
                 self._finish()
-        except (Failure, RecursionError) as error:
+        except Exception as error:
             undo(mind.trail, mark)
             mind.agenda.wake(self._intention, Failure.of(error))
 
@@ -108,7 +110,7 @@ def at(mind: Mind, when: Term, event: Term) -> None:
     seconds = float(delay[1]) * (0.001 if delay[2] in ("", "ms") else _SECONDS[delay[2][0]])
     trigger = as_trigger(event)
     literal = with_source(as_literal(detach(trigger.args[0])), SELF)
-    mind.clock.after(seconds, lambda: mind.post(trigger.name, literal))
+    mind.post_later(seconds, trigger.name, literal)
 
 
 @effect(".signal")
