@@ -25,9 +25,6 @@ def main(arguments: list[str]) -> int:
     except (SetupError, OSError) as error:
         tell(str(error))
         return 1
-    except KeyboardInterrupt:
-        tell("interrupted; the next ./musher finishes whatever set-up is left")
-        return 130
 
 
 def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:

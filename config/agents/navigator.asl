@@ -2,16 +2,38 @@
 // A mission includes this file and calls !goto, !move, !shift, !turn and !face.
 
 patience(30).          // seconds to wait for a blocked way or a lost sensor
+dock("dock").          // the place where the robot charges
+low_battery(20).       // per cent
 aside(remember(_)).    // a goal that does not replace the errand under way
 
 near(X, Y, Tolerance) :- at(A, B) & math.sqrt((X - A) ** 2 + (Y - B) ** 2) <= Tolerance.
-facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.07.
+facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.03.
+must_charge :- battery(Level) & low_battery(Low) & Level < Low & dock(Name) & place(Name, _, _).
+lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & patience(Most) & Seconds >= Most).
 
 // Several goals in order. Every destination is vetted before the robot moves at all.
 @errand
-+!errand(Goals)
-    <- for (.member(goto(X, Y), Goals)) { !vet(X, Y) };
++!errand(Goals) : at(X, Y) & heading(Yaw)
+    <- !rehearse(Goals, X, Y, Yaw);
        for (.member(Goal, Goals)) { !Goal }.
+
+// A rehearsal stops at the first goal whose end it cannot foresee. A heading of `any` is one that depends on the route.
++!rehearse([goto(X, Y) | Rest], A, B, _) <- !vet(X, Y); !vet_way(A, B, X, Y); !rehearse(Rest, X, Y, any).
++!rehearse([shift(East, North) | Rest], X, Y, _) <- !rehearse([goto(X + East, Y + North) | Rest], X, Y, any).
++!rehearse([move(Ahead, 0) | Rest], X, Y, Yaw) : .number(Yaw)
+    <- !rehearse([shift(Ahead * math.cos(Yaw), Ahead * math.sin(Yaw))], X, Y, Yaw);
+       !rehearse(Rest, X + Ahead * math.cos(Yaw), Y + Ahead * math.sin(Yaw), Yaw).
++!rehearse([move(0, Left) | Rest], X, Y, Yaw) : .number(Yaw)
+    <- !rehearse([move(math.abs(Left), 0) | Rest], X, Y, Yaw + math.signum(Left) * math.pi / 2).
++!rehearse([turn(Angle) | Rest], X, Y, Yaw) : .number(Yaw) <- !rehearse(Rest, X, Y, Yaw + Angle).
++!rehearse([face(Yaw) | Rest], X, Y, _) <- !rehearse(Rest, X, Y, Yaw).
++!rehearse(Goals, _, _, _) <- for (.member(goto(X, Y), Goals)) { !vet(X, Y) }.
+
+@refuse_walled_in
++!vet_way(A, B, X, Y) : not geo.connected(A, B, X, Y)
+    <- refuse([X, Y], " is walled in: the forbidden areas leave no way there that I fit through.").
+
++!vet_way(_, _, _, _).
 
 @refuse_forbidden
 +!vet(X, Y) : forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
@@ -44,26 +66,45 @@ facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.07.
 @travel
 +!travel(X, Y, Manner, Tolerance)
     <- !vet(X, Y);
-       !arrive(X, Y, Manner, Tolerance, 3);
+       !mind_the_battery;
+       !commit(point(X, Y), Manner, near(X, Y, Tolerance));
        +waypoint(.count(waypoint(_, _, _)) + 1, X, Y);
        report("I am at ", [X, Y], ".").
 
-// A drive that ends is not an arrival: only the localiser's word is.
-@arrived
-+!arrive(X, Y, _, Tolerance, Tries) : Tries < 3 & at_rest & near(X, Y, Tolerance).
-
-@drive
-+!arrive(X, Y, Manner, Tolerance, Tries) : Tries > 0 & patience(Seconds)
-    <- drive(X, Y, Manner, Seconds);
-       !arrive(X, Y, Manner, Tolerance, Tries - 1).
-
-@cannot_get_closer
-+!arrive(X, Y, _, _, _) : at(A, B)
-    <- give_up("I got no closer to ", [X, Y], " than ", [A, B], ".").
+// A drive that ends is not an arrival: only the localiser's word is. While the way is blocked or a sensor is out, the
+// intention is dropped and the desire stays, so the robot waits and then carries on.
+@commit
++!commit(Target, Manner, Evidence)
+    <- .pursue(reach(Target, Manner), [
+           until(at_rest & Evidence),
+           impossible(blocked(Target) | sensor_fault(_)),
+           hopeless(lost_cause(Target))]).
 
 @refuse_unreachable
--!travel(_, _, _, _)[error(unreachable), error_msg(Why)]
+-!commit(Target, _, _)[error(hopeless)] : unreachable(Target, Why)
     <- refuse(Why, ".").
+
+@out_of_patience
+-!commit(Target, _, _)[error(hopeless)] : waiting(Target, Seconds, Why)
+    <- give_up("I waited ", Seconds, " s, but ", Why, ".").
+
+@drive
++!reach(point(X, Y), Manner) <- drive(X, Y, Manner).
+
+@turn_to
++!reach(heading(Yaw), _) <- turn_to(Yaw).
+
+// A low battery outranks any errand, which is suspended and then resumed. A stop drops this too, until the next move.
+@mind_the_battery
++!mind_the_battery
+    <- .maintain(not must_charge, recharge, [
+           until(battery(Level) & Level >= 90), priority(10), conflicts(reach(_, _)), attempts(1)]).
+
+@recharge
++!recharge : dock(Name) & place(Name, X, Y)
+    <- .print("My battery is low, so I am going to ", Name, " first.");
+       !commit(point(X, Y), any, near(X, Y, 0.2));
+       .wait(battery(100)).
 
 // Facing a way takes the shorter turn, so a long one is made in parts.
 @turn_in_parts
@@ -76,14 +117,13 @@ facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.07.
     <- !face(Yaw + Angle).
 
 @face
-+!face(Yaw) : patience(Seconds)
-    <- turn_to(Yaw, Seconds);
-       ?facing(Yaw);
-       report("I am facing ", math.round(geo.angle(Yaw) * 180 / math.pi), " degrees from east.").
++!face(Yaw) : .number(Yaw)
+    <- !commit(heading(Yaw), any, facing(Yaw));
+       report("My heading is ", math.round(geo.angle(Yaw) * 180 / math.pi), " degrees.").
 
-@refuse_cramped
--!face(_)[error(unreachable), error_msg(Why)]
-    <- refuse(Why, ".").
+@look_at
++!look_at(X, Y) : at(A, B)
+    <- !face(geo.bearing(X - A, Y - B)).
 
 @remember
 +!remember(Name) : .string(Name) & at(X, Y)

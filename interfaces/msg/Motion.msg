@@ -4,3 +4,4 @@ uint32 id       # rises with every new motion
 string kind     # rest, drive (to the target's x and y), straight (the same, without turning if it can) or face (its yaw)
 Pose2D target
 string goal_id  # the goal that it serves, or empty
+bool hold       # keep finding the way, but do not take it yet

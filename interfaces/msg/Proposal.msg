@@ -5,4 +5,4 @@ string action  # empty when the layer has nothing to propose
 float64 linear
 float64 angular
 string reason
-float32[] lane  # from the planning layer, as in View
+float32[] lane  # the way that it leads, as in View: the route, or an evasion

@@ -5,3 +5,4 @@ Pose2D start
 float64 lead  # metres that the robot will roll straight on before it can leave its course
 Site site
 Obstacles obstacles
+float32[] trail  # where the robot has been: x, y, x, y, ...

@@ -1,3 +1,3 @@
-from musher.cli.main import main
+from musher.cli import main
 
 main()

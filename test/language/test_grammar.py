@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from musher.language.grammar import read
 from musher.language.meaning import Asks, Errand, Halt, Memory, Question, UnclearError
 from musher.messages.dialogue import Mind
-from musher.messages.world import Place, Point2D
+from musher.messages.world import Place, Point2D, Site, Zone
 from musher.system.agent.program import read_goal
 
 PLACES = [
@@ -21,7 +21,10 @@ PLACES = [
         ("bay_2", 7, 7),
     ]
 ]
-MEMORY = Memory(PLACES, Mind(start=Point2D(-1, -1), waypoints=[Point2D(4, 4), Point2D(5, 5), Point2D(6, 6)]))
+MEMORY = Memory(
+    Site(places=PLACES, zones=[Zone("pit", [Point2D(8, 8)], 1)]),
+    Mind(start=Point2D(-1, -1), waypoints=[Point2D(4, 4), Point2D(5, 5), Point2D(6, 6)]),
+)
 
 ERRANDS = {
     "goto(2,2)": ["Go to 2, 2", "go to 2,2.", "GO TO (2, 2)!", "drive to x=2 y=2", "please head to two, two"],
@@ -50,7 +53,17 @@ ERRANDS = {
     "turn(-1.5708)": ["turn right", "rotate 90° clockwise"],
     "face(0)": ["face east", "turn to face the east"],
     'remember("gate")': ["remember this spot as the gate"],
-    "goto(6,-1) goto(0,0)": ["go to the shed, then the dock", "drive to the shed and return to the dock"],
+    "goto(8,8)": ["go to the pit"],
+    "look_at(6,-1)": ["face the shed"],
+    "move(1.5,0)": ["move forward a metre and a half", "forward 1.5 m then stop"],
+    "move(1,0) turn(1.5708) move(1,0)": ["forward 1 m, turn left, forward 1 m"],
+    "move(1,0) move(0,-2)": ["move 1 m forward and 2 m right"],
+    "goto(6,-1) goto(0,0) goto(6,-1) goto(0,0)": ["patrol the shed and the dock twice"],
+    "goto(6,-1) goto(0,0)": [
+        "go to the dock via the shed",
+        "go to the shed, then the dock",
+        "drive to the shed and return to the dock",
+    ],
 }
 QUESTIONS = {
     Asks.WHY_NOT_MOVE: [
@@ -78,10 +91,11 @@ def test_questions(asks, text):
 
 
 @pytest.mark.parametrize(
-    "text", ["stop", "STOP!!!", "please stop now", "whoa whoa", "stop going to the shed", "don't move"]
+    "text",
+    ["stop", "STOP!!!", "please stop now", "whoa whoa", "stop going to the shed", "don't move", "pause", "watch out!"],
 )
 def test_stops(text):
-    assert read(text, MEMORY) == Halt()
+    assert isinstance(read(text, MEMORY), Halt)
 
 
 @pytest.mark.parametrize(

@@ -46,9 +46,9 @@ def write(folder, scenario):
 
 def play(folder, scenario, **settings):
     played = Played()
-    checked, _ = check_scenario(Settings(scenario=str(write(folder, scenario))))
+    checked, _ = check_scenario(Settings(scenario=str(write(folder, scenario)), **settings))
     observers = [played.analysis.see, lambda topic, message: played.messages[topic.name].append(message)]
-    run = EmbeddedRun(replace(checked, sim="embedded", **settings), observers, record_steps=False)
+    run = EmbeddedRun(replace(checked, sim="embedded"), observers, record_steps=False)
     while not run.over:
         run.tick()
     return played

@@ -73,6 +73,31 @@ def test_it_leaves_a_start_close_beside_a_zone(tmp_path, start):
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
 
 
+def test_it_peels_away_from_a_wall_too_close_to_turn_beside(tmp_path):
+    played = play(tmp_path, {"site": {"bounds": [[-9, -6], [9, 0.45]]}, "script": say("go to 0, -3")})
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+
+
+def test_its_first_turn_does_not_swing_the_tail_into_what_it_has_never_seen(tmp_path):
+    crate = {"x": -0.65, "y": 0, "length": 0.2, "width": 0.4}
+    played = play(tmp_path, {"site": OPEN, "obstacles": [crate], "script": say("go to -3, 0")})
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+
+
+def test_it_does_not_reverse_far_onto_ground_that_it_cannot_see(tmp_path):
+    played = play(
+        tmp_path, {"site": {"bounds": [[-5, -0.55], [5, 0.55]]}, "script": say("back up 2 m", "back up 50 cm")}
+    )
+    assert played.outcomes == ["refused", "achieved"]
+    assert "cannot see" in played.commands[0]["reply"]
+
+
+def test_a_script_s_next_step_waits_until_a_stop_is_complete(tmp_path):
+    played = play(tmp_path, {"site": OPEN, "script": [*say("go to 8, 0", "go to 0, 5"), {"at": 4, "say": "stop"}]})
+    assert played.outcomes == ["cancelled", "achieved", "achieved"]
+    assert played.commands[2]["pose"] == played.commands[0]["pose"]
+
+
 RING = [box(3, -2, 7, -1.5), box(3, 1.5, 7, 2), box(3, -2, 3.5, 2), box(6.5, -2, 7, 2)]
 
 
@@ -84,6 +109,8 @@ RING = [box(3, -2, 7, -1.5), box(3, 1.5, 7, 2), box(3, -2, 3.5, 2), box(6.5, -2,
         ("go to 5, 0", "walled in: no way past the forbidden area hedge"),
         ("go to 2.9, 0", "too close to the forbidden area hedge"),
         ("forward 3.2 m", "inside the forbidden area hedge"),
+        ("go to -3, 0, then go to 5, 0", "walled in"),
+        ("forward 1 m, then forward 2.2 m", "inside the forbidden area hedge"),
         ("go to -3, 0, then go to 3.2, 0", "inside the forbidden area hedge"),
     ],
 )

@@ -76,7 +76,7 @@ BAD = [
     ("site: {}\nformat: 2\n", 2, "reads format 1, not 2"),
     ("timeout: 3\nscript: []\n", 1, "'site' is missing"),
     ("timeout: 3\nsite: nowhere.yaml\n", 2, "there is no file"),
-    ("site: {}\nrobot: husky_a900\n", 2, "the shipped robots are husky_a200"),
+    ("site: {}\nrobot: husky_a900\n", 2, "the shipped robots are car, husky_a200"),
     ("site: {}\nscript:\n  - {say: Go to 2, 2}\n", 3, "in quotes"),
     ("site: {}\nscript:\n  - goal: goto(2,\n", 3, "is not a goal"),
     ("site: {}\nscript:\n  - {at: 1, fault: scan_drop}\n", 3, "did you mean 'scan_dropout'?"),
@@ -102,7 +102,7 @@ def test_a_bad_scenario_is_named_with_its_line(tmp_path, text, line, cause):
 
 
 @pytest.mark.parametrize(
-    ("program", "cause"), [("+!a <- b(.", "2:10"), ("+!a <- drvie(1, 2, any, 3).", "did you mean drive?")]
+    ("program", "cause"), [("+!a <- b(.", "2:10"), ("+!a <- drvie(1, 2, any).", "did you mean drive?")]
 )
 def test_a_bad_program_is_named_in_its_own_file(tmp_path, program, cause):
     (tmp_path / "agent.asl").write_text(f"// a mission\n{program}")
@@ -128,4 +128,5 @@ def test_a_file_past_the_size_limit_is_refused(tmp_path):
 def test_the_shipped_files_are_clean(kind):
     checked = [check_file(str(path)) for path in (share() / "config" / kind).iterdir()]
     assert checked
-    assert all(findings == [] for _, findings in checked)
+    assert not any(report.faults for report in checked)
+    assert sum(bool(report.warnings) for report in checked) == (kind == "gates")  # the classic ones

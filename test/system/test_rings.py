@@ -10,7 +10,7 @@ CHARGE = {"site": PIT, "script": [{"at": 0, "fault": "rogue", "linear": 1, "for"
 
 
 def test_the_planner_refuses_when_the_agent_does_not(tmp_path):
-    (tmp_path / "reckless.asl").write_text("+!goto(X, Y) <- drive(X, Y, any, 30).")
+    (tmp_path / "reckless.asl").write_text("+!goto(X, Y) <- drive(X, Y, any).")
     played = play(
         tmp_path, {"site": PIT, "agent": "reckless.asl", "script": [{"say": "go to 3, 0"}, {"say": "go to 6, 0"}]}
     )

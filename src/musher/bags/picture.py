@@ -28,11 +28,21 @@ def draw(analysis: Analysis, path: Path) -> None:
         axes.grid(color="0.92")
         legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis) + _robot(axes, analysis)
         result = analysis.result(None)
-        axes.set_title("{sim}, {duration:.0f} s: {zone_entries} zone entries, {collisions} collisions".format(**result))
+        axes.set_title("{sim}, {duration:.0f} s: zone entries {zone_entries}, collisions {collisions}".format(**result))
+        _frame(axes, analysis)
         height = 7.3 * axes.get_data_ratio()
         figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
         figure.legend(handles=legend, loc="outside lower center", ncols=len(legend) or 1, frameon=False)
         figure.savefig(path, dpi=130)
+
+
+def _frame(axes: Axes, analysis: Analysis) -> None:
+    """On a site so large that the path would be a dot, shows only the part round the path."""
+    if analysis.trail:
+        left, bottom, right, top = shapely.MultiPoint([(pose.x, pose.y) for pose in analysis.trail]).bounds
+        pad = max(right - left, top - bottom, 12.0) / 2
+        if max(axes.viewLim.size) > 8 * pad:
+            axes.set(xlim=(left - pad, right + pad), ylim=(bottom - pad, top + pad))
 
 
 def _site(axes: Axes, site: Site) -> list[Patch]:
@@ -46,7 +56,8 @@ def _site(axes: Axes, site: Site) -> list[Patch]:
     for place in site.places[:MAX_LABELS]:
         axes.plot(place.x, place.y, "s", color=PLACE, markersize=5, zorder=4)
         axes.annotate(place.name, (place.x, place.y), (0, -22), textcoords="offset points", ha="center", color=PLACE)
-    return [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
+    zones = [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
+    return zones + ([Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds")] if site.bounds else [])
 
 
 def _scene(axes: Axes, analysis: Analysis) -> list[Patch]:
@@ -86,4 +97,4 @@ def _robot(axes: Axes, analysis: Analysis) -> list[Patch]:
         axes.annotate(
             ", ".join(numbers), (x, y), (0, 18), textcoords="offset points", ha="center", color=PATH, bbox=label
         )
-    return [Patch(color=PATH, label="true path, the ground swept, and where each command ended")]
+    return [Patch(color=PATH, label="true path, and where each command ended")]

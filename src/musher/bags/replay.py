@@ -34,7 +34,8 @@ class Replay:
     nodes: dict[str, int] = field(default_factory=dict)
 
 
-def replay(path: Path) -> Replay:
+def replay(path: Path, *, run_plugins: bool = False) -> Replay:
+    """A plugin is code from the bag, so it runs only when that is asked for."""
     starts: dict[str, NodeStart] = {}
     steps: dict[str, list[Step]] = defaultdict(list)
     messages: dict[MessageRef, Recorded] = {}
@@ -56,7 +57,10 @@ def replay(path: Path) -> Replay:
         if name in starts:
             settings = Settings.from_texts({entry.key: entry.value for entry in starts[name].parameters})
             documents = Documents({entry.key: entry.value for entry in starts[name].documents})
-            _replay_node(Stepper(spec, settings, documents), steps[name], messages, outcome)
+            if settings.plugins and not run_plugins:
+                outcome.gaps.append(f"{name}: it ran plugins, which are code; if you trust this bag, add --run-plugins")
+            else:
+                _replay_node(Stepper(spec, settings, documents), steps[name], messages, outcome)
         elif name in steps:
             outcome.gaps.append(f"{name}: the bag lacks what the node was started with")
     return outcome

@@ -19,7 +19,7 @@ def summary(result: dict[str, Any]) -> str:
     ran = (
         f"{result['duration']:.1f} s in {result['sim'] or 'no simulator'}{', timed out' if result['timed_out'] else ''}"
     )
-    lines.append(f"{ran}: {result['zone_entries']} zone entries, {result['collisions']} collisions")
+    lines.append(f"{ran}: zone entries {result['zone_entries']}, collisions {result['collisions']}")
     for key, what in (("min_zone_clearance", "a forbidden area"), ("min_obstacle_clearance", "an obstacle")):
         if result[key] is not None:
             lines.append(f"Closest to {what}: {result[key]:.2f} m")

@@ -20,7 +20,7 @@ from musher.messages.control import Stop
 from musher.messages.dialogue import Utterance
 from musher.messages.topics import Topic
 from musher.sim import registry
-from musher.sim.embedded import EmbeddedRun, Observer
+from musher.sim.embedded import EmbeddedRun
 from musher.sim.graph import recorded_topics, simulation_nodes
 from musher.sim.output import make_output_folder
 from musher.sim.staging import stage
@@ -28,6 +28,7 @@ from musher.sim.supervisor import RunError, Supervisor
 from musher.sim.transcript import line_for
 from musher.sim.world import read_world
 from musher.system.checking import check_scenario
+from musher.system.lockstep import Observer
 from musher.system.scenario import Scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError, on_disk
@@ -71,7 +72,7 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
     with closing(registry.Registration(settings.sim, str(out))) as registration:
         domain = registration.listing.domain
         where = (
-            f"Gazebo, in ROS domain {domain}"
+            f"Gazebo, as run {domain} in ROS domain {domain}"
             if settings.sim == "gazebo"
             else f"the embedded simulator, as run {domain}"
         )

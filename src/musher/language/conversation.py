@@ -1,6 +1,6 @@
 """Follows each utterance from its words to its one final reply."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from musher.language import grammar, proposer
 from musher.language.explainer import Explainer
@@ -29,8 +29,9 @@ class Conversation:
         self._has_model = has_model
         self._orders: dict[str, _Order] = {}
         self._with_model: dict[str, Utterance] = {}
+        self._stopped_at = self._ordered_at = -1.0
         self._overtaken: set[str] = set()
-        self._stopping: dict[str, float] = {}
+        self._stopping: dict[str, Reply] = {}  # each sent once the robot is at rest
 
     def hear(self, utterance: Utterance, now: float) -> Said:
         if len(utterance.text) > MAX_LENGTH:
@@ -71,30 +72,48 @@ class Conversation:
     def hear_agent(self, status: GoalStatus, now: float) -> Said:
         if not status.outcome or (order := self._orders.pop(status.id, None)) is None:
             return []
-        return [Reply(now, status.id, status.reason, status.outcome, order.by, order.goals)]
+        reply = Reply(now, status.id, status.reason, status.outcome, order.by, order.goals)
+        # An errand that is stopped ends when the robot does, or a script's next step would overrun the stop.
+        if status.outcome == Outcome.CANCELLED and self._is_stopped:
+            self._stopping[status.id] = reply
+            return []
+        return [reply]
 
-    def hear_stop(self) -> None:
+    def hear_stop(self, time: float) -> None:
+        self._stopped_at = max(time, self._stopped_at)
         self._overtaken.update(self._with_model)
 
     def confirm_stops(self, now: float) -> Said:
-        if self.percepts is None or not self.percepts.at_rest:
+        at_rest = self.percepts is not None and self.percepts.at_rest
+        if self._is_stopped and not (at_rest and now >= self._stopped_at + SETTLING):
             return []
-        done = [id_ for id_, since in self._stopping.items() if self.percepts.time >= since + SETTLING]
-        self._stopping = {id_: since for id_, since in self._stopping.items() if id_ not in done}
-        return [Reply(now, id_, "I have stopped.", Outcome.ACHIEVED, "grammar") for id_ in done]
+        replies, self._stopping = [replace(reply, time=now) for reply in self._stopping.values()], {}
+        overrun = "A newer command came before I was at rest."
+        return [
+            each
+            if at_rest or each.outcome == Outcome.CANCELLED
+            else replace(each, text=overrun, outcome=Outcome.CANCELLED)
+            for each in replies
+        ]
+
+    @property
+    def _is_stopped(self) -> bool:
+        return self._stopped_at > self._ordered_at
 
     @property
     def _memory(self) -> Memory:
-        return Memory(self.site.places, self.mind)
+        return Memory(self.site, self.mind)
 
     def _act(self, id_: str, meaning: Meaning, by: str, now: float) -> Said:
         if isinstance(meaning, Halt):
-            self.hear_stop()
-            self._stopping[id_] = now
+            self.hear_stop(now)
+            text = "I have stopped." + " I took that as a stop, and did nothing else." * meaning.more
+            self._stopping[id_] = Reply(now, id_, text, Outcome.ACHIEVED, by)
             return [Stop(now, "the operator")]
         if isinstance(meaning, Errand):
             if by != "model":
-                self.hear_stop()
+                self._overtaken.update(self._with_model)
+            self._ordered_at = now
             self._orders[id_] = _Order(by, tuple(meaning.goals))
             return [GoalRequest(now, id_, meaning.goals), Reply(now, id_, "", "", by, meaning.goals)]
         answer = self.explainer.answer(meaning.asks, self.percepts, self.site, self._memory)

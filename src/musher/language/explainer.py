@@ -12,6 +12,7 @@ from musher.world.geometry import spoken
 
 MAX_DECISIONS = 5000
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
+SAME_HALT = 3.0
 MAX_LISTED = 12
 _HALTS = {
     "emergency_brake": "braked",
@@ -82,10 +83,12 @@ class Explainer:
         return f"Nothing holds me now: {state}, working on {self._errand.reason}.{''.join(earlier)}"
 
     def _why_stop_on_the_way(self) -> str:
-        firsts: dict[tuple[str, str], Decision] = {}
+        firsts: list[Decision] = []
         for halt in self._real_halts():
-            firsts.setdefault((halt.rule, halt.reason), halt)
-        told = [f"At {halt.time:.1f} s {_halted(halt)}" for halt in list(firsts.values())[:MAX_LISTED]]
+            repeated = any(_essence(each) == _essence(halt) and halt.time - each.time < SAME_HALT for each in firsts)
+            if halt.choice != "slow_down" and not repeated:
+                firsts.append(halt)
+        told = [f"At {halt.time:.1f} s {_halted(halt)}" for halt in firsts[:MAX_LISTED]]
         return " ".join(told) or "I made no unplanned stop on my last errand."
 
     def _why_detour(self) -> str:
@@ -135,7 +138,7 @@ def _ended(decision: Decision) -> str:
     opening = {
         "refused": "I refused the goal",
         "failed": "I gave up the goal",
-        "cancelled": "I dropped the goal",
+        "cancelled": "My errand was cancelled",
         "achieved": "I finished my errand",
     }[decision.choice]
     grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""

@@ -9,6 +9,7 @@ from musher.language.words import NUMBER, normalise
 from musher.messages.world import Point2D
 
 MAX_STEPS = 20
+_AND = "; "
 COMPASS = {
     name: index * math.pi / 4
     for index, name in enumerate(["east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast"])
@@ -28,18 +29,20 @@ _METRES = {
 }
 
 _POLITE_START = re.compile(
-    r"(?:(?:please|pls|kindly|ok|okay|alright|hey|hi|hello|now|so|and|next|first|finally|just|robot|husky|musher|lets"
+    r"(?:(?:actually|wait|please|pls|kindly"
+    r"|ok|okay|alright|hey|hi|hello|now|so|and|next|first|finally|just|robot|husky|musher|lets"
     r"|go ahead and|(?:can|could|would|will) you|i(?: want| need| would like|d like) you to) )+"
 )
 _POLITE_END = re.compile(
     r"(?: (?:please|pls|thanks|thank you|right now|right away|now|for me|again|robot|husky|musher))+$"
 )
-_THEN = re.compile(
-    r" (?:and then|then|and after that|after that|and finally|and(?= "
-    r"(?:go|drive|head|move|turn|face|return|come|back)\b)) "
-)
+_VERB = r"(?:go|drive|head|move|turn|rotate|face|return|come|back up|reverse|forward|remember)"
+_THEN = re.compile(rf" (?:and then|then|and after that|after that|and finally|and(?= {_VERB} | {NUMBER} c?m)) ")
+_BEFORE_VERB = re.compile(rf"(?<!go)(?<!drive)(?<!move)(?<!m) (?={_VERB} )|(?<=m) (?=(?:turn|face|go|drive) )")
+_AND_STOP = re.compile(r" (?:and then|and|then) (?:stop|halt|wait|stay|park)(?: there)?$")
 _STOP_WORD = re.compile(
-    r"\b(?:stop|halt|freeze|abort|cancel|whoa|estop|brake|hold (?:on|it|still|position)|stand still)\b"
+    r"\b(?:stop|halt|freeze|abort|cancel|whoa|estop|brake|pause|enough|no no|(?:watch|look) out"
+    r"|hold (?:on|it|still|position)|stand still)\b"
 )
 _STAY = re.compile(r"wait(?: there| here)?|stay(?: there| here| put| where you are)?|do not move|never ?mind")
 _NO_STOP = re.compile(r"^(?:why|what|when|where|how|did|have|has|are|is)\b|\b(?:not|never|without) stop")
@@ -101,14 +104,15 @@ def read(text: str, memory: Memory) -> Meaning | None:
         return Question(asks)
     unknown = None
     # A place's name may hold a word such as "then" or "stop", so the sentence is first tried whole.
-    for clauses in ([whole], [opened], [plain], _THEN.split(plain)):
+    steps = _THEN.split(_AND_STOP.sub("", plain))  # every errand ends at rest anyway
+    for clauses in ([whole], [opened], [plain], steps, [each for step in steps for each in _BEFORE_VERB.split(step)]):
         try:
             if goals := _errand(clauses, memory):
                 return Errand(goals)
         except UnknownPlaceError as error:
             unknown = error
     if (_STOP_WORD.search(plain) and not _NO_STOP.search(plain)) or _STAY.fullmatch(plain):
-        return Halt()
+        return Halt(more=re.search(rf"\b(?:{_VERB}|at) ", plain) is not None)
     if unknown:
         raise unknown
     return None
@@ -128,7 +132,7 @@ def _errand(clauses: list[str], memory: Memory) -> list[str] | None:
             found = _clause(f"go to {clause.removeprefix('back ').removeprefix('to ')}", memory)
         if found is None:
             return None
-        goals.append(found)
+        goals += found.split(_AND)
     return goals
 
 
@@ -144,13 +148,24 @@ def _go(match: re.Match[str], memory: Memory) -> str:
     return goal("goto", point.x, point.y)
 
 
+def _via(match: re.Match[str], memory: Memory) -> str:
+    points = [_destination(match[key], memory) for key in ("first", "second")]
+    rounds = {"twice": 2, "once": 1, "": 1}.get(times := match.groupdict().get("times") or "") or int(times.split()[0])
+    return _AND.join([goal("goto", point.x, point.y) for point in points] * rounds)
+
+
+def _look(match: re.Match[str], memory: Memory) -> str:
+    point = _destination(match["where"], memory)
+    return goal("look_at", point.x, point.y)
+
+
 def _go_home(match: re.Match[str], memory: Memory) -> str | None:
     point = memory.find(match["where"])
     return goal("goto", point.x, point.y) if point else None
 
 
 def _destination(words: str, memory: Memory) -> Point2D:
-    if place := memory.find(words):
+    if place := memory.find(words) or memory.inside_zone(words):
         return place
     label = r"(?:the )?(?:(?:point|position|coordinates?|location|spot) (?:at )?)?"
     x, y = (rf"(?P<{axis}>{NUMBER})(?: m| met(?:er|re)s?)?" for axis in "xy")
@@ -168,7 +183,9 @@ def _destination(words: str, memory: Memory) -> Point2D:
         return memory.start
     if (number := _waypoint_number(words)) is not None:
         return memory.waypoint(number)
-    if match := re.fullmatch(r"(?:the )?(?:point )?(?:half ?way|midway|midpoint|middle) between (.+) and (.+)", words):
+    if match := re.fullmatch(
+        r"(?:the )?(?:point )?(?:half ?way|midway|midpoint|middle) (?:between|of) (.+) and (.+)", words
+    ):
         a, b = _destination(match[1], memory), _destination(match[2], memory)
         return Point2D((a.x + b.x) / 2, (a.y + b.y) / 2)
     raise memory.unknown(words)
@@ -182,7 +199,9 @@ def _waypoint_number(words: str) -> int | None:
     if digits := re.fullmatch(r"([0-9]{1,6})(?:st|nd|rd|th)", match[1]):
         return int(digits[1])
     ranks = {word: index + 1 for index, word in enumerate(_ORDINALS)}
-    return (ranks | {"last": -1, "latest": -1, "most recent": -1, "previous": -2}).get(match[1])
+    return (
+        ranks | {"last": -1, "latest": -1, "most recent": -1, "previous": -2, "second to last": -2, "second last": -2}
+    ).get(match[1])
 
 
 def _displace(match: re.Match[str], _: Memory) -> str | None:
@@ -207,6 +226,7 @@ _CLAUSES: tuple[tuple[str, Callable[[re.Match[str], Memory], str | None]], ...] 
     (rf"{_TURN} {_SIDE}(?: {_ANGLE})?", _turn),
     (rf"{_TURN} {_ANGLE} {_SIDE}", _turn),
     (rf"{_TURN} {_ANGLE}", _turn),
+    (rf"(?:make|take|do) a (?:quarter )?turn {_SIDE}", _turn),
     (rf"{_TURN} a?round|about face|(?:do|make) a u (?:- )?turn|face the other way", lambda *_: goal("turn", math.pi)),
     (
         rf"(?:(?:{_TURN} (?:to|and) )?(?:face|point|look)|{_TURN})(?: to| towards?)?(?: the| due)? (?P<way>{_COMPASS})",
@@ -217,6 +237,10 @@ _CLAUSES: tuple[tuple[str, Callable[[re.Match[str], Memory], str | None]], ...] 
         r" (?:the )?(?P<name>\w+(?: \w+){0,3})",
         lambda match, _: f'remember("{match["name"]}")' if match["name"] not in ("spot", "place", "as") else None,
     ),
+    (r"(?:face|look at|point at|turn (?:to face|towards?)) (?P<where>.+)", _look),
+    (rf"{_GO} to (?P<second>.+) (?:via|by way of) (?P<first>.+)", _via),
+    (r"patrol (?:between )?(?P<first>.+) and (?P<second>.+?)(?: (?P<times>once|twice|[1-9] times))?", _via),
+    (r"(?:park at|park by|get yourself to) (?P<where>.+)", _go),
     (rf"(?:{_GO}(?: back| over| on| straight| up| down| out)? to|goto|back to|visit) (?P<where>.+)", _go),
     (rf"{_GO}(?: back)? (?P<where>(?:half ?way|midway) between .+|where you .+)", _go),
     (rf"(?:{_GO}(?: back)?(?: for)?|to) (?P<where>.+)", _go_home),

@@ -7,7 +7,8 @@ from enum import StrEnum
 
 from musher.language.words import normalise
 from musher.messages.dialogue import Mind
-from musher.messages.world import Place, Point2D
+from musher.messages.world import Point2D, Site
+from musher.world.keepout import area_of
 
 
 class Asks(StrEnum):
@@ -30,7 +31,7 @@ class Errand:
 
 @dataclass(frozen=True)
 class Halt:
-    pass
+    more: bool = False  # the sentence seems to ask for something else as well
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ def goal(name: str, *numbers: float) -> str:
 class Memory:
     """The places and waypoints that a sentence may refer to."""
 
-    def __init__(self, places: Sequence[Place], mind: Mind) -> None:
-        self.places = {normalise(place.name): place for place in (*places, *mind.places)}
+    def __init__(self, site: Site, mind: Mind) -> None:
+        self._zones = site.zones
+        self.places = {normalise(place.name): place for place in (*site.places, *mind.places)}
         self.start = mind.start
         self.waypoints = mind.waypoints
 
@@ -65,6 +67,13 @@ class Memory:
         bare = words.removeprefix("the ")
         place = self.places.get(words) or self.places.get(bare) or self.places.get(f"the {bare}")
         return Point2D(place.x, place.y) if place else None
+
+    def inside_zone(self, words: str) -> Point2D | None:
+        """A point in the forbidden area of that name, so that it is the agent that refuses to go there."""
+        for zone in self._zones:
+            if normalise(zone.name) in (words, words.removeprefix("the ")):
+                return zone.points[0] if zone.radius else Point2D(*area_of(zone).representative_point().coords[0])
+        return None
 
     def unknown(self, words: str) -> UnknownPlaceError:
         bare = words.removeprefix("the ")

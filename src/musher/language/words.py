@@ -45,6 +45,7 @@ def _digits(text: str) -> str:
     below_100 = rf"(?:{'|'.join(_TENS)})(?: (?:{ones}))?|{'|'.join(_SMALL)}"
     text = re.sub(rf"\b(?:(?:{ones}|a) hundred(?: (?:and )?(?:{below_100}))?|{below_100})\b", _value, text)
     text = re.sub(r"(?<![.\d])([0-9]+) point ([0-9]+)\b", r"\1.\2", text)
+    text = re.sub(r"\b(?:a|1) (met(?:er|re)) and a half\b", r"1.5 \1s", text)
     text = re.sub(r"(?<![.\d])([0-9]+) and a half\b", r"\1.5", text)
     return re.sub(r"\b(?:minus|negative) (?=[0-9])", "-", text)
 

@@ -36,6 +36,9 @@ class Gates:
     def censor(self, situation: str, layer: str) -> Rule | None:
         return _first(self.censors, situation, layer)
 
+    def suppressor(self, situation: str, layer: str) -> Rule | None:
+        return _first(self.suppressors, situation, layer)
+
     def choose(self, situation: str, proposals: Iterable[Proposal], now: float) -> Choice:
         winner, lost = None, []
         for proposal in sorted(
@@ -43,7 +46,7 @@ class Gates:
         ):
             if now - proposal.time > MAX_PROPOSAL_AGE:
                 why = "expired"
-            elif rule := _first(self.suppressors, situation, proposal.layer):
+            elif rule := self.suppressor(situation, proposal.layer):
                 why = f"suppressed by {rule.name}"
             elif winner is not None:
                 why = f"outranked by {winner.action}"

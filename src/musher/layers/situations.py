@@ -13,7 +13,7 @@ from musher.world.robot import Robot
 CONTACT = 0.04
 REACTION = 0.3
 BRAKE_ROOM = 0.3
-WARNING_TIME = 2.0
+WARNING_TIME = 2.5
 NEAR_TIME = 5.0
 
 

@@ -13,6 +13,7 @@ class Motion:
     kind: str = "rest"
     target: Pose2D = field(default_factory=Pose2D)
     goal_id: str = ""
+    hold: bool = False
 
 
 @dataclass(frozen=True)
@@ -40,6 +41,7 @@ class RouteRequest:
     lead: float
     site: Site
     obstacles: Obstacles
+    trail: Floats32 = field(default_factory=no_floats)
 
 
 @dataclass(frozen=True)

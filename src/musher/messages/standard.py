@@ -7,6 +7,7 @@ from rosbags.typesys.stores import ros2_jazzy as jazzy
 
 from musher.messages.world import Pose2D
 
+BatteryState = jazzy.sensor_msgs__msg__BatteryState
 Clock = jazzy.rosgraph_msgs__msg__Clock
 Float64 = jazzy.std_msgs__msg__Float64
 Header = jazzy.std_msgs__msg__Header

@@ -21,6 +21,7 @@ class Topic(Generic[M]):
 SCAN = Topic("scan", standard.LaserScan, sensor=True)
 ODOM = Topic("odom", standard.Odometry, sensor=True)
 POSE = Topic("pose", standard.PoseEstimate, sensor=True)
+BATTERY = Topic("battery", standard.BatteryState, sensor=True)
 CMD_VEL = Topic("cmd_vel", standard.TwistStamped)
 TF = Topic("tf", standard.TFMessage)
 TF_STATIC = Topic("tf_static", standard.TFMessage, latched=True)

@@ -9,11 +9,13 @@ import numpy as np
 from musher.messages import topics
 from musher.messages.standard import Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
 from musher.messages.world import Pose2D
+from musher.sim.battery import SimulatedBattery
 from musher.system.component import Slice
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
+from musher.world.site_file import load_site
 
 POSITION_ERROR = 0.02  # on each axis
 YAW_ERROR = 0.004
@@ -21,7 +23,9 @@ YAW_ERROR = 0.004
 
 class Base:
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        self._timeout = load_robot(load_scenario(settings.scenario, documents).robot, documents).command_timeout
+        scenario = load_scenario(settings.scenario, documents)
+        self._timeout = load_robot(scenario.robot, documents).command_timeout
+        self._battery = SimulatedBattery(scenario.battery, load_site(settings.scenario, documents))
         chance = random.Random(settings.seed)
         self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
         self._expires = math.inf
@@ -43,6 +47,7 @@ class Base:
             io.send(topics.ODOM, None if "odom_dropout" in failing else odom)
         for truth in io.all(topics.GROUND_TRUTH):
             io.send(topics.POSE, self._localise(truth))
+            io.send(topics.BATTERY, self._battery.update(truth))
         if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
             io.send(
                 topics.SCAN, replace(scan, ranges=np.full_like(scan.ranges, np.nan)) if "scan_nan" in failing else scan

@@ -1,9 +1,11 @@
 """Finds what is wrong in a user's files without running them."""
 
-from dataclasses import replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 from musher import bdi
-from musher.layers.gates_file import load_gates
+from musher.layers.gates_file import load_gates, read_gates
+from musher.layers.proof import prove
 from musher.system.agent.program import read_goal
 from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
@@ -12,6 +14,13 @@ from musher.world.documents import Documents, InputError, on_disk
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 from musher.world.yaml_file import YamlFile
+
+
+@dataclass(frozen=True)
+class Report:
+    verdict: str  # if there is no fault
+    faults: Sequence[str] = ()
+    warnings: Sequence[str] = ()
 
 
 def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
@@ -24,7 +33,7 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     load_site(settings.site, documents)
     load_robot(settings.robot, documents)
     load_gates(settings.gates, documents)
-    for finding in check_program(settings.agent):
+    for finding in check_program(settings):
         if finding.kind == "unknown_action":
             raise InputError(finding.message, finding.file, finding.line, finding.column)
     for index, step in enumerate(scenario.script):
@@ -37,25 +46,35 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     return settings, scenario
 
 
-def check_program(name: str) -> list[bdi.Finding]:
-    node = AgentNode(replace(Settings(), agent=name), Documents())
+def check_program(settings: Settings) -> list[bdi.Finding]:
+    node = AgentNode(settings, Documents())
     return bdi.check(node.program, node.actions)
 
 
-def check_file(name: str) -> tuple[str, list[bdi.Finding]]:
-    """The kind of file, told from its keys, and what is doubtful in it. Raises InputError if it cannot be used."""
+def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
+    """Tells the kind of file from its keys. Raises InputError if it cannot be read as that kind."""
     documents = Documents()
     if on_disk(name).suffix.lower() == ".asl":
-        return "program", check_program(name)
-    data = YamlFile(name, documents).data
-    keys = set(data) if isinstance(data, dict) else set()
+        return _program_report("program ok", Settings(agent=name, plugins="\n".join(plugins)))
+    file = YamlFile(name, documents)
+    keys = set(file.data) if isinstance(file.data, dict) else set()
     if keys & {"site", "script", "obstacles", "traffic"}:
-        return "scenario", check_program(check_scenario(Settings(scenario=name))[0].agent)
+        return _program_report("scenario ok", check_scenario(Settings(scenario=name))[0])
     if keys & {"priorities", "censors", "suppressors"}:
-        load_gates(name, documents)
-        return "gates", []
+        proof, where = prove(read_gates(file)), on_disk(name)
+        verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
+        faults = [f"{where}: counter-example: {each}" for each in proof.counter_examples]
+        return Report(verdict, faults, [f"{where}: warning: {each}" for each in proof.warnings])
     if keys & {"length", "width", "max_linear", "lidar"}:
         load_robot(name, documents)
-        return "robot", []
+        return Report("robot ok")
     load_site(name, documents)
-    return "site", []
+    return Report("site ok")
+
+
+def _program_report(verdict: str, settings: Settings) -> Report:
+    faults, warnings = list[str](), list[str]()
+    for finding in check_program(settings):
+        found, level = (warnings, "warning: ") if finding.kind == "singleton" else (faults, "")
+        found.append(f"{on_disk(finding.file)}:{finding.line}:{finding.column}: {level}{finding.message}")
+    return Report(verdict, faults, warnings)

@@ -58,7 +58,7 @@ MODELING = NodeSpec(
     f"{_NODES}.modeling:ModelingNode",
     parameters=("robot",),
     triggers=(t.VIEWS["modeling"],),
-    reads=(t.SITE,),
+    reads=(t.SITE, t.OBSTACLES),
     writes=(t.PROPOSALS, t.DECISIONS),
     clock=(t.VIEWS["modeling"],),
 )
@@ -76,7 +76,7 @@ PBC = NodeSpec(
     f"{_NODES}.interrap:PbcNode",
     parameters=("robot",),
     triggers=(t.WORLD_MODEL, t.ROUTES),
-    reads=(t.ACTS["pbc"], t.SITE),
+    reads=(t.ACTS["pbc"], t.SITE, t.OBSTACLES),
     writes=(t.ACTS["bbc"], t.ACTS["cc"], t.ROUTE_REQUESTS, t.DECISIONS),
     clock=(t.WORLD_MODEL,),
 )
@@ -90,9 +90,9 @@ CC = NodeSpec(
 AGENT = NodeSpec(
     "agent",
     f"{_NODES}.agent:AgentNode",
-    parameters=("agent", "seed"),
+    parameters=("agent", "plugins", "robot", "seed"),
     triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.STOPS),
-    reads=(t.SITE, t.PROGRESS, t.DECISIONS),
+    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.DECISIONS),
     writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )

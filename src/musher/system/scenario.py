@@ -25,6 +25,12 @@ class Start(Schema):
     yaw: Number = 0.0
 
 
+class Battery(Schema):
+    charge: Annotated[NotNegative, Field(le=100)] = 100.0
+    range: Positive = 10_000.0
+    recharge: Positive = 60.0
+
+
 class Obstacle(Schema):
     x: Number
     y: Number
@@ -116,6 +122,7 @@ class Scenario(Schema):
     architecture: Literal["touring", "interrap"] = "touring"
     plugins: tuple[str, ...] = ()
     start: Start = Field(default_factory=Start)
+    battery: Battery = Field(default_factory=Battery)
     site: object  # checked by the site's own loader
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_ITEMS)] = ()
     traffic: Annotated[tuple[Traffic, ...], Field(max_length=50)] = ()
@@ -123,12 +130,10 @@ class Scenario(Schema):
     timeout: Positive = 300.0
 
     @model_validator(mode="after")
-    def _is_supported(self) -> Self:
+    def _names_each_car_once(self) -> Self:
         names = [car.name for car in self.traffic]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise located("traffic", f"two cars are named '{repeated[0]}'")
-        if self.plugins:
-            raise located("plugins", "plugins are not supported")
         return self
 
     @property
@@ -139,7 +144,13 @@ class Scenario(Schema):
         """Adds to the given settings those that the scenario decides."""
         architecture = given.architecture or self.architecture
         return replace(
-            given, architecture=architecture, site=given.scenario, robot=self.robot, agent=self.agent, gates=self.gates
+            given,
+            architecture=architecture,
+            plugins="\n".join(self.plugins),
+            site=given.scenario,
+            robot=self.robot,
+            agent=self.agent,
+            gates=self.gates,
         )
 
 
@@ -152,4 +163,10 @@ def load_scenario(name: str, documents: Documents) -> Scenario:
             resolved[key] = documents.locate(getattr(scenario, key), kind, beside=name)
         except InputError as error:
             file.fail((key,), f"{key}: {error.cause}")
-    return scenario.model_copy(update=resolved)
+    plugins = []
+    for index, plugin in enumerate(scenario.plugins):
+        try:
+            plugins.append(documents.locate(plugin, "plugins", beside=name) if plugin.endswith(".py") else plugin)
+        except InputError as error:
+            file.fail(("plugins", index), f"plugins: {error.cause}")
+    return scenario.model_copy(update=resolved | {"plugins": tuple(plugins)})

@@ -16,6 +16,7 @@ class Settings:
     site: str = _described("", "A site file, or a scenario file that holds a site")
     robot: str = _described(f"{SHIPPED}robots/husky_a200.yaml", "The robot profile")
     agent: str = _described(f"{SHIPPED}agents/navigator.asl", "The agent's AgentSpeak program")
+    plugins: str = _described("", "Python files or modules that add actions and percepts, one on each line")
     gates: str = _described(f"{SHIPPED}gates/default.yaml", "The censor and suppressor rules")
     architecture: str = _described("", "How the layers are arranged: touring or interrap; empty for the scenario's")
     model: str = _described("", "The language model's name; empty for none")

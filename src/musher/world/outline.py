@@ -8,6 +8,7 @@ import numpy as np
 from musher.world.geometry import Floats
 
 FACE_DEPTH = 0.04
+MIN_FACE = 0.12
 MAX_END_SPACING = 0.2  # where rays graze a side, the last return says little about where the side ends
 UNSEEN, SILHOUETTE, FACE = 0, 1, 2
 _COARSE = np.radians(np.arange(0.0, 90.0, 6.0))
@@ -44,7 +45,7 @@ class Outline:
 
     def _edge(self, along: Floats, at: float, faces_viewer: bool) -> tuple[float, int]:
         on_edge = np.abs(along - at) < FACE_DEPTH
-        if np.count_nonzero(on_edge) >= 3 and faces_viewer:
+        if faces_viewer and np.count_nonzero(on_edge) >= 3 and math.dist(*self.points[on_edge][[0, -1]]) > MIN_FACE:
             return float(along[on_edge].mean()), FACE
         for end, inner, is_open in ((0, 1, self.open_ends[0]), (-1, -2, self.open_ends[1])):
             # The far edge of a lone face is only where the view ends.

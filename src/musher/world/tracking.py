@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from musher.messages.world import Mover, Pose2D
 from musher.world.geometry import Floats, Footprint, to_local
 from musher.world.obstacle_map import seen_through
-from musher.world.outline import Outline, displacement
+from musher.world.outline import UNSEEN, Outline, displacement
 from musher.world.senses import Sweep
 
 LAG = 8  # sweeps between the two that are compared
@@ -23,7 +23,7 @@ MOVING, STANDING = 0.25, 0.12
 SMALL = 0.8  # an outline shorter than this has no reliable sides
 GATE = 0.3
 MAX_SIZE = 7.0  # anything longer is a wall
-MAX_COAST = 3.0
+MAX_COAST = 4.0
 MAX_TRACKS = 16
 Mask = NDArray[np.bool_]
 
@@ -39,7 +39,9 @@ class _Track:
     measured: int = 0
     evidence: int = 0
     confirmed: bool = False
-    active_at: float = 0.0  # when it last showed a sign of moving
+    active_at: float = 0.0  # when it was last measured to move
+    changed_at: float = 0.0  # when it last filled or emptied some space
+    glimpsed_at: float = 0.0  # when it last had any returns, even ones too mixed up to measure
 
     @property
     def speed(self) -> float:
@@ -55,6 +57,7 @@ class _Track:
         return covered
 
     def observe(self, outline: Outline, changed: bool) -> None:
+        expected = self.box_at(outline.time) if self.confirmed else None
         self.history.append(outline)
         small = outline.span < SMALL and max(self.seen_size) < SMALL
         yaw = self.box.yaw if small or len(outline.points) < 5 else outline.orientation()
@@ -64,7 +67,7 @@ class _Track:
             yaw = course if small else course + math.remainder(yaw - course, math.pi / 2)
         else:
             yaw = self.box.yaw + math.remainder(yaw - self.box.yaw, math.pi / 2)
-        self._fit(outline, yaw)
+        self._fit(outline, yaw, expected)
         self.evidence += changed
         self.confirmed |= self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
         if self.speed > STANDING if self.confirmed else changed:
@@ -85,7 +88,7 @@ class _Track:
             if shift is not None:
                 self.velocity += weight * (shift / elapsed - self.velocity @ axis) * axis
 
-    def _fit(self, outline: Outline, yaw: float) -> None:
+    def _fit(self, outline: Outline, yaw: float, expected: Pose2D | None) -> None:
         """Puts the box against its best-seen edges, with its hidden depth behind them."""
         axes = _axes(yaw)
         edges = [outline.edges(axis) for axis in axes]
@@ -101,7 +104,10 @@ class _Track:
         centre = np.zeros(2)
         for axis, (low, high), size in zip(axes, edges, self.size, strict=True):
             from_low = low[1] > high[1] if low[1] != high[1] else outline.seen_from @ axis < (low[0] + high[0]) / 2
-            centre += axis * (low[0] + size / 2 if from_low else high[0] - size / 2)
+            middle = low[0] + size / 2 if from_low else high[0] - size / 2
+            if expected and low[1] == high[1] == UNSEEN:
+                middle = min(max(float(axis @ (expected.x, expected.y)), high[0] - size / 2), low[0] + size / 2)
+            centre += axis * middle
         self.box = Pose2D(float(centre[0]), float(centre[1]), yaw)
 
 
@@ -122,16 +128,28 @@ class Tracker:
         clusters = np.concatenate(([0], np.cumsum(gaps | (np.diff(rays) > 2))))[: len(points)]
         free = np.ones(len(points), bool)
 
-        def claim(track: _Track, own: Mask) -> None:
-            free[own] = False
-            track.observe(_outline(sweep, lidar, points[own], rays[own]), bool(changed[own].any()))
+        def claim(track: _Track, own: Mask, measure: bool = True) -> None:
+            free[own], is_changed = False, bool(changed[own].any())
+            track.glimpsed_at, track.changed_at = sweep.time, sweep.time if is_changed else track.changed_at
+            if measure:
+                track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed)
             moving[own] = track.confirmed
 
+        gated = {track: track.covers(points, sweep.time, GATE, GATE) for track in self._tracks}
+        claims = sum((own for track, own in gated.items() if track.confirmed), np.zeros(len(points), int))
         for track in sorted(self._tracks, key=lambda track: not track.confirmed):
-            own = free & track.covers(points, sweep.time, GATE, GATE)
+            own = gated[track] if track.confirmed else gated[track] & free
+            attached = np.isin(clusters, clusters[own])
+            if track.confirmed:
+                # Up against something else, its outline is not its own, so it is carried on its last velocity.
+                beside = attached & ~track.covers(points, sweep.time, MAX_SIZE, GATE + 0.15)
+                mixed = np.count_nonzero(beside) >= 2 or (claims[own] > 1).any()
+                if mixed and own.any() and sweep.time - track.history[-1].time < MAX_COAST:
+                    claim(track, own, measure=False)
+                    continue
             # More of a known mover may come into view, but only about as wide as it is and not much longer.
             room = (1.0, GATE) if track.confirmed else (MAX_SIZE, MAX_SIZE)
-            own |= free & np.isin(clusters, clusters[own]) & track.covers(points, sweep.time, *room)
+            own = free & (own | (attached & (claims == 0) & track.covers(points, sweep.time, *room)))
             if np.count_nonzero(own) >= 2:
                 claim(track, own)
         for cluster in np.unique(clusters[changed & free]):
@@ -142,9 +160,11 @@ class Tracker:
                 and len(self._tracks) < MAX_TRACKS
             ):
                 self._started += 1
-                self._tracks.append(_Track(self._started, active_at=sweep.time))
+                self._tracks.append(_Track(self._started, active_at=sweep.time, changed_at=sweep.time))
                 claim(self._tracks[-1], own)
-        self._tracks = [track for track in self._tracks if self._lives(track, sweep, lidar)]
+        self._tracks = [
+            track for track in self._tracks if self._lives(track, sweep, lidar) and not self._doubles(track, sweep.time)
+        ]
         return moving
 
     def movers(self, time: float) -> list[Mover]:
@@ -167,16 +187,31 @@ class Tracker:
             return np.zeros(len(points), bool)
         old_sweep, old_lidar, old_points = self._past[0]
         changed = seen_through(points, old_sweep, old_lidar, CHANGE)
+        # Where rays graze a surface, they pass a point by far and yet end right beside it.
+        if changed.any() and len(old_points):
+            changed[changed] = _distances(old_points, points[changed]).min(axis=0) > CHANGE
         if len(vacated := old_points[seen_through(old_points, sweep, lidar, CHANGE)]):
-            vacated = vacated[:: len(vacated) // 12 + 1]
-            apart = np.hypot(points[:, :1] - vacated[:, 0], points[:, 1:] - vacated[:, 1])
-            changed[apart.argmin(axis=0)[apart.min(axis=0) < 1.5]] = True
+            apart = _distances(points, vacated[:: len(vacated) // 20 + 1])
+            nearest = apart.min(axis=0)
+            changed[apart.argmin(axis=0)[(nearest > CHANGE) & (nearest < 1.5)]] = True
         return changed
 
+    def _doubles(self, track: _Track, time: float) -> bool:
+        """Whether it is only another piece of an older track."""
+        box = track.box_at(time)
+        return any(
+            other.id < track.id
+            and other.confirmed
+            and math.dist(other.velocity, track.velocity) < 0.3
+            and other.covers(np.array([[box.x, box.y]]), time, track.size[0] / 2, GATE)[0]
+            for other in self._tracks
+        )
+
     def _lives(self, track: _Track, sweep: Sweep, lidar: Pose2D) -> bool:
-        unseen = sweep.time - track.history[-1].time
-        if not unseen:
-            return sweep.time - track.active_at < 0.4  # one that has parked becomes an obstacle again
+        unseen = sweep.time - track.glimpsed_at
+        if not unseen:  # one that has parked becomes an obstacle again
+            is_slow = track.history[-1].time - track.active_at > 0.4
+            return not is_slow and sweep.time - track.changed_at < 1.5
         if not track.confirmed:
             return unseen < 0.12
         box = track.box_at(sweep.time)
@@ -190,6 +225,10 @@ def trail_of(mover: Mover, points: Floats) -> Mask:
     swept = Footprint(mover.length + mover.speed, mover.width)
     near: Mask = swept.squared_gaps(local[:, 0] + mover.speed / 2, local[:, 1]) < 0.15**2
     return near
+
+
+def _distances(points: Floats, others: Floats) -> Floats:
+    return np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1])
 
 
 def _outline(sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp]) -> Outline:

@@ -39,7 +39,12 @@ def road_scenario(seed: int) -> dict[str, Any]:
 
 
 def _crate(chance: random.Random, x: float) -> dict[str, float]:
-    crate = {"x": x, "y": chance.uniform(-0.6, 0.6), "length": chance.uniform(0.4, 1.0), "width": chance.uniform(0.4, 1.0)}
+    crate = {
+        "x": x,
+        "y": chance.uniform(-0.6, 0.6),
+        "length": chance.uniform(0.4, 1.0),
+        "width": chance.uniform(0.4, 1.0),
+    }
     # The robot is never further than a metre for each second, so this one appears ahead of it and not on it.
     sudden = {"from": x - chance.uniform(2.0, 3.0)} if chance.random() < 0.6 else {}
     return {key: round(value, 2) for key, value in (crate | sudden | {"yaw": chance.uniform(0, 1.5)}).items()}
@@ -69,7 +74,9 @@ def _leaves_a_way(car: dict[str, Any], crates: shapely.Geometry, barrier: list[d
     swept = path.buffer(car["width"] / 2 + 0.1, cap_style="square")
 
     def covered_by(time: float) -> shapely.Geometry:
-        way = shapely.LineString([path.coords[0], path.interpolate(max(time - car["start"], 0.01) * car["speed"]).coords[0]])
+        way = shapely.LineString(
+            [path.coords[0], path.interpolate(max(time - car["start"], 0.01) * car["speed"]).coords[0]]
+        )
         return way.buffer(math.hypot(car["length"], car["width"]) / 2)
 
     early = covered_by(TIME_TO_SHELTER).intersects(shapely.Point(0, 0).buffer(2.0))

@@ -7,6 +7,7 @@ from musher.layers.interrap.acts import Says
 from musher.layers.planning.layer import PlanningLayer
 from musher.layers.reactive import react
 from musher.messages.control import Act, Progress, Proposal, View
+from musher.messages.world import Floats32
 from musher.world.robot import Robot
 
 SUBSUMPTION = ("emergency_brake", "evade", "yield", "slow_down", "wait", "keep_lane")
@@ -28,6 +29,13 @@ class BehaviourComponent:
             self.lane_keeping.adopt(route, now)
         if act.subject == "go round":
             self.lane_keeping.ask_again()
+
+    def way_taken(self, route: Floats32, now: float) -> Floats32:
+        """Reflexes must watch an evasion's way rather than the route that it leaves."""
+        commanded = self._commanded
+        return (
+            commanded.lane if commanded and len(commanded.lane) and now - commanded.time <= MAX_PROPOSAL_AGE else route
+        )
 
     def act(self, view: View) -> tuple[Choice, Proposal, Progress | None, list[Act]]:
         """What to do, the lane-keeping behaviour's own proposal and progress, and what to tell the PBC."""

@@ -22,7 +22,7 @@ class PlanComponent:
 
     def hear(self, act: Act, now: float) -> None:
         match act.sender, act.says, act.subject:
-            case "bbc", Says.DEMAND, "route" if self._handed_up_at is not None:
+            case "bbc", Says.DEMAND, "route" if self._handed_up_at is not None and self._is_giving_way:
                 reason = f"{act.reason}, and the way round must wait for the traffic"
                 self._say(
                     now, "bbc", Says.REJECT, "route", reason, routes=[Route(act.requests[0].id, "blocked", reason)]
@@ -35,7 +35,7 @@ class PlanComponent:
             case "bbc", Says.INFORM, "traffic":
                 self._watching = False
             case "cc", Says.PROPOSE | Says.MODIFY, _:
-                cornered = self._outlook is not None and self._outlook.proposal.action == "evade"
+                cornered = not self._is_giving_way
                 if cornered and act.steps[0] != "evade":
                     self._say(now, "cc", Says.REJECT, "joint plan", "standing still would be hit")
                 else:
@@ -44,6 +44,10 @@ class PlanComponent:
                 self._finish(now, act.subject)
             case "cc", Says.COMMAND, step if self._handed_up_at is not None:
                 self._step = step
+
+    @property
+    def _is_giving_way(self) -> bool:
+        return self._outlook is not None and self._outlook.may_wait
 
     def found(self, route: Route, now: float) -> None:
         self._say(
@@ -63,7 +67,7 @@ class PlanComponent:
             *(["an obstacle was in the lane"] if view.situation == Situation.COMPLEX_CONFLICT else []),
         ]
         if self._handed_up_at is None:
-            if len(threats) > 1 and behaviour.action:
+            if len(threats) > 1:
                 self._handed_up_at = now
                 self._say(now, "cc", Says.DEMAND, "several threats", " and ".join(threats), steps=threats)
         elif now - self._handed_up_at > MAX_STEP_TIME:

@@ -25,12 +25,13 @@ _FAN = np.array(
 )
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Escape:
     linear: float
     angular: float
     yaw: float  # the heading that it makes for
     standing: bool  # the best that the robot can do is to stop
+    lane: Floats
 
 
 def escape(
@@ -62,8 +63,13 @@ def escape(
         for i in np.argsort(cost, kind="stable")
         if i == 0 or robot.footprint.clearances(poses[i], near).min() >= needed
     )
+    lane = np.column_stack((poses[best], LAG + STEP * np.arange(1, DRIVING_STEPS + 1)))
     return Escape(
-        float(commands[0, best]), float(commands[1, best]), percepts.pose.yaw + float(fan[best, 0]), standing=best == 0
+        float(commands[0, best]),
+        float(commands[1, best]),
+        percepts.pose.yaw + float(fan[best, 0]),
+        bool(best == 0),
+        lane,
     )
 
 

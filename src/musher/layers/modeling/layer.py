@@ -11,19 +11,20 @@ from musher.layers.modeling.conflicts import separations
 from musher.layers.modeling.evasion import Escape, escape
 from musher.layers.modeling.models import Model, Models, Revision
 from musher.messages.control import Proposal, View
-from musher.messages.world import Percepts, Site
-from musher.world.geometry import Floats, advance, unpack
+from musher.messages.world import Obstacles, Percepts, Site, no_floats
+from musher.world.geometry import Floats, advance, pack, unpack
 from musher.world.keepout import Keepout
 from musher.world.robot import Robot
 
 MARGIN = 0.4
 LEAST_MARGIN = 0.2  # enough for a way that the robot is already on
-HORIZON = 12.0
+HORIZON = 20.0  # a place to wait must stay clear this long
 CONFLICT_HORIZON = 8.0
 DELAY = 0.8  # the robot may pass each point of its lane this much later than planned
 REACTION = 0.6
 SETBACK = 0.3
-_TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.4)))
+LEAST_YIELD = 2.0  # seconds, so that it does not give way in stutters
+_TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.5)))
 
 
 @dataclass(frozen=True)
@@ -31,17 +32,21 @@ class Outlook:
     proposal: Proposal
     threats: Sequence[str] = ()  # each mover that driving on would meet, soonest first
     revisions: Sequence[Revision] = ()
+    may_wait: bool = True  # no mover would come near a robot that stopped now
 
 
 class ModelingLayer:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
         self._keepout = Keepout(Site())
+        self._obstacles = Obstacles()
         self._models = Models()
-        self._yielding = False
+        self._yielding = self._at_risk = False
+        self._yielded_at = 0.0
         self._escape: Escape | None = None
 
-    def learn(self, site: Site | None) -> None:
+    def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
+        self._obstacles = obstacles or self._obstacles
         self._keepout = Keepout(site) if site else self._keepout
 
     def consider(self, view: View, *, brake: bool = False) -> Outlook:
@@ -50,12 +55,15 @@ class ModelingLayer:
         course = float(lane[len(lane) // 2, 2]) if len(lane) else percepts.pose.yaw
         models, revisions = self._models.update(percepts.movers, course, percepts.time)
         action, velocity, threats = self._decide(view, lane, models, brake) if models else ("", (0.0, 0.0), [])
+        self._yielded_at = self._yielded_at if self._yielding else percepts.time
         self._yielding, self._escape = action == "yield", self._escape if action == "evade" else None
         told = [model.describe(percepts.pose) for model in threats]
+        reason, way = " and ".join(told[:2]) if action else "", pack(self._escape.lane) if self._escape else no_floats()
         return Outlook(
-            Proposal(percepts.time, "modeling", action, *velocity, " and ".join(told[:2]) if action else ""),
+            Proposal(percepts.time, "modeling", action, *velocity, reason, way),
             told,
             revisions,
+            not (models and self._at_risk),
         )
 
     def _decide(
@@ -67,12 +75,14 @@ class ModelingLayer:
         rest = advance(percepts.pose, braking, swing)
         poses = np.vstack((lane[:, :3], (rest.x, rest.y, rest.yaw)))
         gaps = np.array([separations(robot.footprint, poses[:, None], _TIMES, model) for model in models])
-        if_standing = gaps[:, -1, _TIMES < CONFLICT_HORIZON].min(axis=1)
+        if_standing = gaps[:, -1].min(axis=1)
         at_risk = [model for model, gap in zip(models, if_standing, strict=True) if gap < MARGIN]
+        self._at_risk = bool(at_risk)
         if self._escape and at_risk:
             return self._evade(percepts, models, at_risk)
         if not len(lane):
-            return self._evade(percepts, models, at_risk) if if_standing.min() < LEAST_MARGIN else ("", (0.0, 0.0), [])
+            soon = gaps[:, -1, _TIMES < CONFLICT_HORIZON].min() < LEAST_MARGIN
+            return self._evade(percepts, models, at_risk) if soon else ("", (0.0, 0.0), [])
 
         along, gaps = travelled(lane), gaps[:, :-1]
         meets = np.where(self._occupancy(lane, along, view.gap), gaps, np.inf).min(axis=1)
@@ -83,11 +93,16 @@ class ModelingLayer:
         if not threats:
             return "", (0.0, 0.0), []
 
+        lingering = self._yielding and not at_risk and percepts.time - self._yielded_at < LEAST_YIELD
         room = self._room_to_wait(gaps.min(axis=0), lane, along, first_times.min(), braking)
         if room is not None:
             speed = 0.0 if brake and not at_risk else robot.speed_to_stop_within(room - SETBACK, REACTION)
             is_time = speed < max(percepts.linear + 0.05, 0.3) + (0.4 * robot.max_linear if self._yielding else 0.0)
-            return "yield" if is_time else "", pursue(robot, lane, percepts, min(speed, percepts.linear)), threats
+            return (
+                "yield" if is_time or lingering else "",
+                pursue(robot, lane, percepts, min(speed, percepts.linear)),
+                threats,
+            )
         if meets.min() > max(LEAST_MARGIN, if_standing.min()):
             return "", (0.0, 0.0), threats
         if if_standing.min() > LEAST_MARGIN:
@@ -122,6 +137,6 @@ class ModelingLayer:
     ) -> tuple[str, tuple[float, float], list[Model]]:
         pose, reach = percepts.pose, 6 * self._robot.length
         edges = self._keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
-        hazards = np.concatenate((edges[::2], unpack(percepts.points)))
+        hazards = np.concatenate((edges[::2], unpack(self._obstacles.points)))
         self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
         return "yield" if way.standing else "evade", (way.linear, way.angular), threats

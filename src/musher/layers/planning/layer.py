@@ -1,6 +1,7 @@
 """The planning layer: asks for a route, follows it, and asks again when the world no longer fits it."""
 
 import math
+from collections import deque
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from musher.world.robot import Robot
 
 LANE_SECONDS, LANE_POSES = 8.0, 54
 CHECKED_POSES = 240  # about 12 m: as far as obstacles are mapped
+TRAIL_SPACING = 0.15
 MAX_OFFSET = 0.3
 STALL_TIME = 2.0
 RETRY_PERIOD = 1.5
@@ -36,6 +38,7 @@ class PlanningLayer:
         self._follower: Follower | None = None
         self._followed_motion = 0
         self._hopeful = False
+        self._trail: deque[tuple[float, float]] = deque(maxlen=200)
         self._unchecked = False
         self._clear_until: float | None = None  # metres left on the route where it meets an obstacle
         self._state, self._reason = "planning", ""
@@ -45,8 +48,9 @@ class PlanningLayer:
         self.why_asked = ""
 
     def intend(self, motion: Motion) -> None:
-        if motion.id != self._motion.id:
-            self._motion, self._state, self._reason = motion, "planning", ""
+        is_new, self._motion = motion.id != self._motion.id, motion
+        if is_new:
+            self._state, self._reason = "planning", ""
             self._awaited, self._asked_at = False, -math.inf
             if motion.kind in ("rest", "face"):
                 self._follower = None
@@ -88,7 +92,9 @@ class PlanningLayer:
             return Proposal(now, "planning"), None, None
         if view.censored:
             return Proposal(now, "planning", lane=view.lane), self._progress(now), None
-        if not percepts.at_rest or percepts.fault:
+        if not self._trail or math.dist(self._trail[-1], (percepts.pose.x, percepts.pose.y)) > TRAIL_SPACING:
+            self._trail.append((percepts.pose.x, percepts.pose.y))
+        if not percepts.at_rest or percepts.fault or self._motion.hold:
             self._moved_at = now
         if self._followed_motion != self._motion.id and not self._awaited and self._state != "planning":
             self._follower = None
@@ -103,7 +109,7 @@ class PlanningLayer:
         )
 
     def _follow(self, percepts: Percepts) -> Proposal:
-        if (follower := self._follower) is None or percepts.fault:
+        if (follower := self._follower) is None or percepts.fault or self._motion.hold:
             reason = percepts.fault or self._reason or "I was working out a route"
             return Proposal(percepts.time, "planning", "wait", reason=reason)
         linear, angular = follower.command(percepts)
@@ -155,7 +161,16 @@ class PlanningLayer:
         speed = min(pace.speed, percepts.linear)
         lead = 1.4 * self._robot.stopping_distance(speed, 0.2) if speed > 0.15 else 0.0
         start = advance(percepts.pose, pace.committed, 0.0)
-        return RouteRequest(percepts.time, self._requests, self._motion, start, lead, self._site, self._obstacles)
+        return RouteRequest(
+            percepts.time,
+            self._requests,
+            self._motion,
+            start,
+            lead,
+            self._site,
+            self._obstacles,
+            pack(np.array(self._trail)),
+        )
 
     def _choose_pace(self, percepts: Percepts) -> Pace:
         if self._follower is None or percepts.linear < 0.15:

@@ -2,20 +2,23 @@
 
 import math
 from collections.abc import Iterator
+from itertools import product
 
 import numpy as np
 
-from musher.layers.planning.hazards import COMFORT, clearance, end_of, margin_for, obstacle_points
+from musher.layers.planning.hazards import COMFORT, clearance, end_of, margin_for, obstacle_points, sample
 from musher.layers.planning.lattice import Corner, Lattice
 from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
 from musher.messages.control import Leg, Motion, Route, RouteRequest
 from musher.messages.world import Point2D, Pose2D
-from musher.world.geometry import Floats, distance, relative, spoken
+from musher.world.geometry import Floats, distance, relative, spoken, unpack
 from musher.world.keepout import Keepout, Window
 from musher.world.robot import Robot
 
 ALREADY_THERE = 0.04
 MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
+MAX_BLIND = 1.5
+FIRST_ROLL = 0.25
 PADS = (3.0, 12.0, 48.0, 200.0)
 MAX_AREA = 250_000.0  # square metres searched at once
 _NOTHING = np.empty((0, 2))
@@ -23,16 +26,38 @@ _NOTHING = np.empty((0, 2))
 
 def plan_route(robot: Robot, request: RouteRequest) -> Route:
     planner, motion, start = _Planner(robot, Keepout(request.site), request.motion), request.motion, request.start
-    remembered = obstacle_points(request.obstacles, robot, start)
-    for lead in dict.fromkeys((request.lead, 0.0)):
-        if (legs := planner.route(start, lead, remembered)) is not None:
-            return Route(request.id, "found", planner.why_not_straight(start, remembered), legs)
-    recent = obstacle_points(request.obstacles, robot, start, seen_since=motion.time)
-    if len(recent) < len(remembered) and (legs := planner.route(start, 0.0, recent)) is not None:
-        return Route(request.id, "found", planner.why_not_straight(start, recent), legs, hopeful=True)
-    if len(remembered) and (legs := planner.route(start, 0.0, _NOTHING)) is not None:
-        return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
-    return Route(request.id, "unreachable", planner.what_rules_out(start))
+    remembered, trail = obstacle_points(request.obstacles, robot, start), unpack(request.trail)
+    # The lidar has never seen what is just behind the tail, so the first turn of all waits until that is left behind.
+    lead = request.lead or (
+        FIRST_ROLL if len(trail) == 1 and motion.kind == "drive" and distance(start, motion.target) > 1 else 0.0
+    )
+    points, hopeful = remembered, False
+    legs = planner.route(start, lead, points) if lead else None
+    if legs is None and (legs := planner.any_route(start, points)) is None:
+        points, hopeful = obstacle_points(request.obstacles, robot, start, seen_since=motion.time), True
+        legs = planner.any_route(start, points) if len(points) < len(remembered) else None
+    if legs is None:
+        if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
+            return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
+        return Route(request.id, "unreachable", planner.what_rules_out(start))
+    if (blind := _unseen_reversing(legs, trail)) > MAX_BLIND:
+        reason = (
+            f"I would have to reverse {blind:.1f} m onto ground that my lidar cannot see; my limit is {MAX_BLIND} m"
+        )
+        return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
+    return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
+
+
+def _unseen_reversing(legs: list[Leg], trail: Floats) -> float:
+    """Metres driven backwards without a look first, other than along the way that the robot came."""
+    metres = 0.0
+    for leg in legs:
+        if abs(leg.turn) > 1.5:
+            break
+        if leg.length < 0:
+            places = sample(leg)[:, None, :2]
+            metres += abs(leg.length) * float((np.hypot(*(places - trail).T).min(axis=0, initial=np.inf) > 0.2).mean())
+    return metres
 
 
 class _Planner:
@@ -68,6 +93,23 @@ class _Planner:
                 break
         return None
 
+    def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
+        """Close beside a wall, any turn swings the tail into it, and only a long shallow curve gets the robot away."""
+        if (legs := self.route(start, 0.0, obstacles)) is not None or self._kind == "face":
+            return legs
+        points = self._hazards(_around(start, start, 8.0), obstacles)
+        if (room := clearance(self._footprint, Leg(start, 0.0, 0.0), points)) > 2 * self._margin or not room:
+            return None
+        least = max(room - 0.025, min(room, 0.7 * self._margin) - 0.004)
+        for radius, side in product((3.0, 6.0, 12.0, 30.0), (1, -1)):
+            length = math.sqrt(radius * self._footprint.length)
+            curve = Leg(start, length, side * length / radius)
+            clear = Leg(end_of(curve), 0.0, math.pi)
+            if self._fits([curve], points, least) and self._fits([clear], points, self._margin):
+                onward = self.route(clear.start, 0.0, obstacles)
+                return None if onward is None else [curve, *onward]
+        return None
+
     def why_not_straight(self, start: Pose2D, obstacles: Floats) -> str:
         line = line_to(start, Corner(self._goal.x, self._goal.y))
         if self._kind == "face" or not ALREADY_THERE < line.length < PADS[-1]:
@@ -96,6 +138,8 @@ class _Planner:
             return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"
         if beside := self._beside(self._goal, self._footprint.radius + self._margin):
             return f"{goal} is too close to {beside} for me to fit"
+        if beside := self._beside(start, self._footprint.radius):
+            return f"I am too close to {beside} to turn, and find no way to {goal}"
         if not any(self._windows(start)):
             return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
         walls = self._beside(self._goal, distance(start, self._goal) + self._footprint.radius, most=4)
@@ -131,7 +175,9 @@ class _Planner:
     def _search(self, start: Pose2D, points: Floats, window: Window) -> tuple[list[Corner] | None, bool]:
         """Tries a lattice along the map's axes, as most walls are, and then one along the robot's own."""
         enclosed = True
-        for rotation in dict.fromkeys((0.0, start.yaw)):
+        askew = abs(math.remainder(start.yaw, math.pi / 2)) > 0.03
+        cramped = not self._fits([Leg(start, 0.0, math.pi)], points, self._margin)
+        for rotation in (0.0, start.yaw) if askew or cramped else (0.0,):
             lattice = Lattice(self._footprint, self._margin, points, window, start, rotation)
             if (corners := lattice.search(self._goal)) is not None:
                 return self._end_exactly(start, corners, points), False
@@ -153,6 +199,9 @@ class _Planner:
         for pad in PADS:
             left, bottom, right, top = _around(start, self._goal, pad)
             if bounds := self._keepout.site.bounds:
+                whole = (bounds[1].x - bounds[0].x) * (bounds[1].y - bounds[0].y)
+                if whole < min(1.3 * (right - left) * (top - bottom), MAX_AREA / 2):  # hardly dearer, and final
+                    left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
                 left, bottom = max(left, bounds[0].x - 0.2), max(bottom, bounds[0].y - 0.2)
                 right, top = min(right, bounds[1].x + 0.2), min(top, bounds[1].y + 0.2)
             if (right - left) * (top - bottom) > MAX_AREA or last == (left, bottom, right, top):

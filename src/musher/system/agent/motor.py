@@ -1,6 +1,6 @@
-"""The agent's lasting actions. Each becomes a motion for the layers, and ends on their progress."""
+"""The agent's lasting actions. Each becomes a motion for the layers, whose progress comes back as percepts."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from musher import bdi
 from musher.messages.control import Motion, Progress
@@ -15,8 +15,8 @@ HEADWAY, HEADWAY_TURN = 0.15, 0.3  # less than this, in metres or radians, is st
 class _Wish:
     call: bdi.Call
     kind: str
-    target: Pose2D
-    patience: float
+    pose: Pose2D
+    target: bdi.Struct  # as the percepts name it
 
 
 class Motor:
@@ -27,56 +27,91 @@ class Motor:
         self.progress: Progress | None = None
         self.hindrance = ""
         self._wishes: list[_Wish] = []
-        self._active: _Wish | None = None
+        self._wish: _Wish | None = None  # behind the motion; it may have been dropped, while its desire waits
         self._anchor: Percepts | None = None
+        self._reported: tuple[object, ...] = ()
 
         @actions.action(
-            "Drive to a point, in the manner any or straight, waiting at most Patience seconds.", lasting=True
+            "Drive to a point. The manner is any, or straight to back up rather than turn round.", lasting=True
         )
-        def drive(call: bdi.Call, x: float, y: float, manner: str, patience: float) -> None:
-            if not (abs(x) <= MAX_COORDINATE and abs(y) <= MAX_COORDINATE):
-                raise bdi.Failure(f"that is beyond the limit of {MAX_COORDINATE:g} m", "unreachable")
-            self._wishes.append(
-                _Wish(call, "straight" if manner == "straight" else "drive", Pose2D(x, y), float(patience))
-            )
+        def drive(call: bdi.Call, x: float, y: float, manner: str) -> None:
+            kind = "straight" if manner == "straight" else "drive"
+            self._wishes.append(_Wish(call, kind, Pose2D(float(x), float(y)), bdi.struct("point", x, y)))
 
-        @actions.action("Turn on the spot to a heading, waiting at most Patience seconds.", lasting=True)
-        def turn_to(call: bdi.Call, yaw: float, patience: float) -> None:
-            if not abs(yaw) <= MAX_COORDINATE:
-                raise bdi.Failure(f"{yaw} is not a heading", "unreachable")
-            self._wishes.append(_Wish(call, "face", Pose2D(yaw=wrap(yaw)), float(patience)))
+        @actions.action("Turn on the spot to a heading.", lasting=True)
+        def turn_to(call: bdi.Call, yaw: float) -> None:
+            self._wishes.append(_Wish(call, "face", Pose2D(yaw=wrap(yaw)), bdi.struct("heading", yaw)))
 
-    def follow(self, percepts: Percepts, progress: Progress | None, held_by: str) -> None:
-        """Ends the running action if it has arrived, cannot arrive, or has waited too long."""
+    def follow(self, agent: bdi.Agent, percepts: Percepts, progress: Progress | None, held_by: str) -> None:
         if progress is not None and progress.motion_id == self.motion.id:
             self.progress = progress
-        if (wish := self._active) is None:
+        if (wish := self._wish) is None:
+            self._report(agent, None, "", "", 0)
             return
         state, reason = (
             (self.progress.state, self.progress.reason) if self.progress else ("", "the planning layer is silent")
         )
+        if not _in_range(wish.pose):
+            state, reason = "unreachable", f"that is beyond the limit of {MAX_COORDINATE:g} m"
         anchor = self._anchor or percepts
         if (
             distance(anchor.pose, percepts.pose) > HEADWAY
             or abs(wrap(anchor.pose.yaw - percepts.pose.yaw)) > HEADWAY_TURN
         ):
             anchor = percepts
-        self._anchor, waited = anchor, percepts.time - anchor.time
-        self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited > 1.0 else ""
+        self._anchor, waited = anchor, int(percepts.time - anchor.time)
+        self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited else ""
+        # The robot first draws up to what blocks it.
+        self._report(agent, wish.target, "" if state == "blocked" and not percepts.at_rest else state, reason, waited)
         if state == "arrived" and percepts.at_rest:
             wish.call.succeed()
         elif state == "unreachable":
             wish.call.fail(reason, "unreachable")
-        elif waited >= wish.patience:
-            wish.call.fail(f"I waited {wish.patience:g} s, but {self.hindrance}.", "held_up")
 
-    def choose(self, now: float, errand: bdi.Goal | None, goal_id: str) -> Motion | None:
+    def choose(self, agent: bdi.Agent, now: float, errand: bdi.Goal | None, goal_id: str) -> Motion | None:
         """The motion to announce, if it has changed."""
         self._wishes = [wish for wish in self._wishes if wish.call.state is bdi.State.RUNNING]
-        eligible = [wish for wish in self._wishes if errand is None or wish.call.goal is errand]
-        if (wish := eligible[-1] if eligible else None) is self._active:
+        if self._wishes == ([self._wish] if self._wish else []) and (errand is None or self._serves(errand)):
             return None
-        self._active, self._anchor, self.progress, self.hindrance = wish, None, None, ""
-        kind, target = (wish.kind, wish.target) if wish else ("rest", Pose2D())
-        self.motion = Motion(now, self.motion.id + 1, kind, target, goal_id)
-        return self.motion
+        statuses = {desire.status for desire in agent.desires()}
+        eligible = [
+            wish for wish in self._wishes if errand is None or "outranked" in statuses or wish.call.goal is errand
+        ]
+        before, wish, earlier = self.motion, eligible[-1] if eligible else None, self._wish
+        if (
+            wish is None
+            and earlier
+            and "waiting" in statuses
+            and earlier.call.state is not bdi.State.RUNNING
+            and self.motion.goal_id == goal_id
+        ):
+            # The layers keep watching the way, so that the agent learns when it clears.
+            self.motion = replace(before, hold=True)
+        elif (
+            wish
+            and earlier
+            and before.hold
+            and wish.target == earlier.target
+            and earlier.call.state is bdi.State.DROPPED
+        ):
+            self._wish, self.motion = wish, replace(before, hold=False)
+        elif wish is not earlier:
+            retry = wish and earlier and wish.target == earlier.target and before.goal_id == goal_id
+            self._wish, self._anchor, self.progress = wish, self._anchor if retry else None, None
+            kind, pose = (wish.kind, wish.pose) if wish and _in_range(wish.pose) else ("rest", Pose2D())
+            self.motion = Motion(now, before.id + 1, kind, pose, goal_id)
+        return None if self.motion == before else self.motion
+
+    def _serves(self, errand: bdi.Goal) -> bool:
+        return self._wish is None or self._wish.call.goal is errand
+
+    def _report(self, agent: bdi.Agent, target: bdi.Struct | None, state: str, reason: str, waited: int) -> None:
+        if (report := (target, state, reason, waited, self.hindrance)) != self._reported:
+            self._reported = report
+            agent.set_percepts("blocked", [bdi.struct("blocked", target)] * (state == "blocked"))
+            agent.set_percepts("unreachable", [bdi.struct("unreachable", target, reason)] * (state == "unreachable"))
+            agent.set_percepts("waiting", [bdi.struct("waiting", target, waited, self.hindrance)] * (waited > 0))
+
+
+def _in_range(pose: Pose2D) -> bool:
+    return all(abs(value) <= MAX_COORDINATE for value in (pose.x, pose.y, pose.yaw))

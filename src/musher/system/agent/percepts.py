@@ -5,11 +5,12 @@ import math
 import shapely
 
 from musher import bdi
+from musher.messages.standard import BatteryState
 from musher.messages.world import Percepts, Site, Zone
 from musher.world.geometry import wrap
 
 SITE_BELIEFS = ("forbidden_area", "bounds")
-FLEETING_BELIEFS = ("at", "heading", "at_rest")
+FLEETING_BELIEFS = ("at", "heading", "at_rest", "waiting")
 
 
 def believe_site(agent: bdi.Agent, site: Site) -> None:
@@ -20,12 +21,18 @@ def believe_site(agent: bdi.Agent, site: Site) -> None:
     agent.set_percepts("place", [bdi.struct("place", at.name, at.x, at.y) for at in site.places], source="site")
 
 
-def believe_percepts(agent: bdi.Agent, percepts: Percepts) -> None:
-    pose = percepts.pose
-    agent.set_percepts("at", [bdi.struct("at", round(pose.x, 2) + 0.0, round(pose.y, 2) + 0.0)])
-    agent.set_percepts("heading", [bdi.struct("heading", round(pose.yaw, 3) + 0.0)])
-    agent.set_percepts("at_rest", [bdi.struct("at_rest")] if percepts.at_rest else [])
-    agent.set_percepts("sensor_fault", [bdi.struct("sensor_fault", percepts.fault)] if percepts.fault else [])
+def believe_percepts(agent: bdi.Agent, percepts: Percepts, before: Percepts | None) -> None:
+    earlier = _arguments(before) if before else {}
+    for name, arguments in _arguments(percepts).items():
+        if arguments != earlier.get(name):
+            agent.set_percepts(name, [] if arguments is None else [bdi.struct(name, *arguments)])
+
+
+def believe_battery(agent: bdi.Agent, battery: BatteryState) -> None:
+    known = math.isfinite(battery.percentage)
+    agent.set_percepts("battery", [bdi.struct("battery", round(100 * battery.percentage))] if known else [])
+    charging = battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING
+    agent.set_percepts("charging", [bdi.struct("charging")] if charging else [])
 
 
 def add_geometry(actions: bdi.Actions) -> None:
@@ -45,6 +52,19 @@ def add_geometry(actions: bdi.Actions) -> None:
     @actions.predicate("The same angle, between -pi and pi.", name="geo.angle", outputs=1)
     def angle(radians: float) -> float:
         return wrap(radians)
+
+    @actions.predicate("The heading of a step east and north.", name="geo.bearing", outputs=1)
+    def bearing(east: float, north: float) -> float:
+        return math.atan2(north, east)
+
+
+def _arguments(percepts: Percepts) -> dict[str, tuple[object, ...] | None]:
+    return {
+        "at": (round(percepts.pose.x, 2) + 0.0, round(percepts.pose.y, 2) + 0.0),
+        "heading": (round(percepts.pose.yaw, 3) + 0.0,),
+        "at_rest": () if percepts.at_rest else None,
+        "sensor_fault": (percepts.fault,) if percepts.fault else None,
+    }
 
 
 def _shape(zone: Zone) -> bdi.Struct:

@@ -8,11 +8,21 @@ from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
 from musher.system.agent.errands import MAX_EVIDENCE, Errands
 from musher.system.agent.motor import Motor
-from musher.system.agent.percepts import FLEETING_BELIEFS, SITE_BELIEFS, add_geometry, believe_percepts, believe_site
+from musher.system.agent.percepts import (
+    FLEETING_BELIEFS,
+    SITE_BELIEFS,
+    add_geometry,
+    believe_battery,
+    believe_percepts,
+    believe_site,
+)
+from musher.system.agent.plugins import Robot, load_plugin
 from musher.system.agent.program import cite, load_program
+from musher.system.agent.reachability import Reachability
 from musher.system.component import Slice
 from musher.system.settings import Settings
 from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
 
 FEEDBACK_PERIOD = 0.5
 MAX_LISTED = 200
@@ -23,6 +33,10 @@ class AgentNode:
         self.actions = bdi.Actions()
         self._motor, self._errands = Motor(self.actions), Errands(self.actions)
         add_geometry(self.actions)
+        self._reachability = Reachability(self.actions, load_robot(settings.robot, documents))
+        self._plugged = Robot(self.actions)
+        for plugin in settings.plugins.splitlines():
+            load_plugin(plugin, self._plugged, documents)
         self.program = load_program(settings.agent, documents)
         self._agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
         self._has_site = False
@@ -44,7 +58,7 @@ class AgentNode:
         errands.settle(io.now)
         while self._early:
             errands.request(agent, self._early.pop(0), io.now)
-        self._motor.follow(self._percepts, io.latest(topics.PROGRESS), self._held_by)
+        self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), self._held_by)
         goal_id = errands.current.request.id if errands.current else ""
         records = agent.step(io.now)
         if agent.stopped:
@@ -52,7 +66,7 @@ class AgentNode:
         errands.settle(io.now)
 
         errand = errands.current
-        io.send(topics.MOTION, self._motor.choose(io.now, errand.goal if errand else None, goal_id))
+        io.send(topics.MOTION, self._motor.choose(agent, io.now, errand.goal if errand else None, goal_id))
         for decision in _decisions(records, goal_id):
             io.send(topics.DECISIONS, decision)
         if records or errands.news or self._mind is None or agent.stopped != self._mind.ended:
@@ -70,10 +84,15 @@ class AgentNode:
     def _perceive(self, io: Slice) -> None:
         if site := io.latest(topics.SITE):
             self._has_site = True
+            self._reachability.learn(site)
             believe_site(self._agent, site)
         if percepts := io.latest(topics.PERCEPTS):
+            believe_percepts(self._agent, percepts, self._percepts)
             self._percepts = percepts
-            believe_percepts(self._agent, percepts)
+            for trouble in self._plugged.perceive(self._agent, percepts):
+                io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", trouble))
+        if battery := io.latest(topics.BATTERY):
+            believe_battery(self._agent, battery)
         for decision in io.all(topics.DECISIONS):
             if decision.node in ("guard", "gate", "bbc"):
                 self._held_by = decision.reason
@@ -106,6 +125,16 @@ def _decisions(records: list[bdi.Record], goal_id: str) -> Iterator[Decision]:
             evidence = [record.plan.context[:MAX_EVIDENCE]]
             yield Decision(
                 record.time, "agent", "plan", cite(record.plan), record.event[:MAX_EVIDENCE], served, evidence, lost
+            )
+        elif isinstance(record, bdi.GoalChanged):
+            yield Decision(
+                record.time,
+                "agent",
+                record.change,
+                "its commitment",
+                record.reason,
+                served,
+                [record.term[:MAX_EVIDENCE]],
             )
         elif isinstance(record, bdi.Printed) or (isinstance(record, bdi.Warned) and record.goal is None):
             yield Decision(

@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from musher.layers.advice import Adviser
-from musher.layers.gate import ACTIONS, Choice
+from musher.layers.gate import ACTIONS, MAX_PROPOSAL_AGE, Choice
 from musher.layers.gates_file import load_gates
 from musher.layers.lane import read_lane
 from musher.layers.situations import Situation, assess
@@ -37,15 +37,17 @@ class GateNode:
         self._outlet.command(io, self._choose(io, percepts), self._situation, self._censorship)
 
         lane = self._proposals["planning"].lane if "planning" in self._proposals else no_floats()
-        self._situation, gap = assess(self._robot, percepts, read_lane(lane))
-        blank = replace(percepts, points=no_floats(), movers=())
+        # Reflexes must watch the way that the robot is really taking.
+        evasion = self._proposals.get("modeling")
+        taken = evasion.lane if evasion and len(evasion.lane) and io.now - evasion.time <= MAX_PROPOSAL_AGE else lane
+        self._situation, gap = assess(self._robot, percepts, read_lane(taken))
+        # Planning and modeling work from the obstacle map, so only the reactive layer is sent the scan's points.
+        outline = replace(percepts, points=no_floats())
         for layer in ACTIONS:
             censored = self._gates.censor(self._situation, layer) is not None
-            # Planning works from the obstacle map, and modeling has no use for points until something moves.
-            needless = layer == "planning" or (layer == "modeling" and not percepts.movers)
+            seen = replace(outline, movers=()) if censored else percepts if layer == "reactive" else outline
             io.send(
-                topics.VIEWS[layer],
-                View(censored, blank if censored or needless else percepts, self._situation, gap, lane),
+                topics.VIEWS[layer], View(censored, seen, self._situation, gap, taken if layer == "reactive" else lane)
             )
 
     def _choose(self, io: Slice, percepts: Percepts) -> Choice:

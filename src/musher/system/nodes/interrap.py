@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from dataclasses import replace
 
 from musher.layers.gates_file import load_gates
 from musher.layers.interrap.bbc import BehaviourComponent
@@ -53,13 +54,14 @@ class BbcNode:
         for act in io.all(topics.ACTS["bbc"]):
             self._bbc.hear(act, io.now)
         if percepts := io.latest(topics.PERCEPTS):
-            view = View(False, percepts, *assess(self._robot, percepts, read_lane(self._lane)), self._lane)
+            lane, taken = self._lane, self._bbc.way_taken(self._lane, io.now)
+            view = View(False, percepts, *assess(self._robot, percepts, read_lane(taken)), taken)
             choice, keeping, progress, acts = self._bbc.act(view)
             self._lane = keeping.lane
             self._outlet.command(io, choice, view.situation)
             io.send(topics.PROGRESS, progress)
             self._voice.say(io, acts)
-            io.send(topics.WORLD_MODEL, view)
+            io.send(topics.WORLD_MODEL, replace(view, lane=lane, percepts=replace(percepts, points=no_floats())))
         planning.record(self._bbc.lane_keeping, io)
 
 
@@ -69,7 +71,7 @@ class PbcNode:
 
     def step(self, io: Slice) -> None:
         pbc = self._pbc
-        pbc.predictor.learn(io.latest(topics.SITE))
+        pbc.predictor.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
         for route in io.all(topics.ROUTES):
             pbc.found(route, io.now)
         acts = io.all(topics.ACTS["pbc"])

@@ -23,8 +23,8 @@ class LanguageNode:
         conversation.percepts = io.latest(topics.PERCEPTS) or conversation.percepts
         for decision in io.all(topics.DECISIONS):
             conversation.explainer.note(decision)
-        if io.all(topics.STOPS):
-            conversation.hear_stop()
+        for stop in io.all(topics.STOPS):
+            conversation.hear_stop(min(stop.time, io.now + 0.1) or io.now)
         said: Said = []
         for status in io.all(topics.GOAL_STATUS):
             said += conversation.hear_agent(status, max(io.now, status.time))

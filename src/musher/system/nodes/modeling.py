@@ -13,7 +13,7 @@ class ModelingNode:
         self._layer = ModelingLayer(load_robot(settings.robot, documents))
 
     def step(self, io: Slice) -> None:
-        self._layer.learn(io.latest(topics.SITE))
+        self._layer.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
         if view := io.latest(topics.VIEWS["modeling"]):
             outlook = self._layer.consider(view)
             io.send(topics.PROPOSALS, outlook.proposal)

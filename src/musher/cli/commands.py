@@ -1,5 +1,6 @@
 """The commands and their flags. Each imports its work when it runs, so that the others start quickly."""
 
+import contextlib
 import json
 import os
 import sys
@@ -12,7 +13,7 @@ import typer
 
 from musher import __version__
 from musher.messages.text import printable
-from musher.world.documents import Documents, InputError, on_disk
+from musher.world.documents import Documents, InputError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
@@ -83,7 +84,7 @@ def run(
 @app.command()
 def say(
     words: Annotated[list[str], typer.Argument(help="What to say.")],
-    run: Annotated[int | None, typer.Option(help="Which run, by the number that it printed.")] = None,
+    run: Annotated[int | None, typer.Option(help="Which run, by the number that it printed at its start.")] = None,
     namespace: Namespace = "",
     as_json: Json = False,
 ) -> None:
@@ -122,26 +123,24 @@ def stop(namespace: Namespace = "") -> None:
 
 
 @app.command()
-def check(files: Annotated[list[str], typer.Argument(help="Programs, gates, sites, robots or scenarios.")]) -> None:
+def check(
+    files: Annotated[list[str], typer.Argument(help="Programs, gates, sites, robots or scenarios.")],
+    plugin: Annotated[list[str] | None, typer.Option(help="A plugin whose actions a program may use.")] = None,
+) -> None:
     """Check files without running them."""
     from musher.system.checking import check_file
 
     status = 0
     for file in files:
         try:
-            documents = Documents()
-            kind, findings = check_file(documents.locate(file, "agents" if file.endswith(".asl") else "scenarios"))
+            report = check_file(_shipped_or_file(file), plugin or ())
         except InputError as error:
             _note(str(error))
             status = 2
             continue
-        for finding in findings:
-            level = "warning: " if finding.kind == "singleton" else ""
-            _note(f"{on_disk(finding.file)}:{finding.line}:{finding.column}: {level}{finding.message}")
-        if any(finding.kind != "singleton" for finding in findings):
-            status = max(status, 1)
-        else:
-            _show(f"{file}: {kind} ok")
+        for line in (*report.faults, *report.warnings, *([] if report.faults else [f"{file}: {report.verdict}"])):
+            _show(line)
+        status = max(status, bool(report.faults))
     raise typer.Exit(status)
 
 
@@ -161,11 +160,15 @@ def analyze(bag: Bag, as_json: Json = False) -> None:
 
 
 @app.command()
-def replay(bag: Bag, as_json: Json = False) -> None:
+def replay(
+    bag: Bag,
+    run_plugins: Annotated[bool, typer.Option("--run-plugins", help="Run the plugin code that the bag holds.")] = False,
+    as_json: Json = False,
+) -> None:
     """Decide again from a bag's recorded inputs, and compare with what was decided then."""
     from musher.bags import replay as replaying
 
-    outcome = replaying.replay(bag)
+    outcome = replaying.replay(bag, run_plugins=run_plugins)
     for gap in outcome.gaps:
         _note(f"Gap: {gap}")
     if as_json:
@@ -180,7 +183,46 @@ def replay(bag: Bag, as_json: Json = False) -> None:
     raise typer.Exit(1 if outcome.differences else 0)
 
 
-def main() -> None:
+@app.command()
+def agent(
+    files: Annotated[
+        list[Path], typer.Argument(help="AgentSpeak programs; each becomes an agent named after its file.")
+    ],
+    fast: Annotated[bool, typer.Option("--fast", help="Jump over waits instead of sleeping through them.")] = False,
+) -> None:
+    """Run AgentSpeak programs without ROS, until .stopMAS or until nothing is left to do."""
+    from musher import bdi
+
+    try:
+        raise typer.Exit(bdi.run_file(*files, real_time=not fast))
+    except bdi.AgentSpeakError as error:
+        raise InputError(error.cause, error.file, error.line, error.column, error.source_line) from None
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    except (FileNotFoundError, IsADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot be read: {error.strerror}", str(error.filename)) from None
+
+
+@app.command()
+def experiment(
+    name: Annotated[str | None, typer.Argument(help="Without it, the experiments are listed.")] = None,
+    event: Annotated[list[str] | None, typer.Option(help="corridor: TICK:close, TICK:open or TICK:cancel.")] = None,
+    episodes: Annotated[int | None, typer.Option(min=1, help="traffic, thinking, judging: how many of each.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="traffic, thinking: the first episode's seed.")] = 0,
+    variant: Annotated[list[str] | None, typer.Option(help="traffic: classic, default, interrap or adviser.")] = None,
+    plot: Annotated[Path | None, typer.Option(help="Where the plot goes; by default under runs/.")] = None,
+    as_json: Json = False,
+) -> None:
+    """List the published experiments, or run one."""
+    from musher.cli import experiments, tables
+
+    result: object = [{"name": key, "shows": shows} for key, (shows, _) in experiments.EXPERIMENTS.items()]
+    if name is not None:
+        result = experiments.run(name, experiments.Request(event or (), episodes, seed, variant or (), plot))
+    _show(json.dumps(result, indent=2) if as_json else tables.render(result))
+
+
+def dispatch() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Its arrays are small, and idle worker threads would only take time from the other nodes.
@@ -193,6 +235,13 @@ def main() -> None:
     except OSError as error:
         _note(f"musher: {error}")
         sys.exit(1)
+
+
+def _shipped_or_file(reference: str) -> str:
+    for kind in ("scenarios", "gates", "robots", "agents"):
+        with contextlib.suppress(InputError):
+            return Documents().locate(reference, kind)
+    raise InputError("there is no such file", reference)
 
 
 def _show(text: str) -> None:

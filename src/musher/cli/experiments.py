@@ -1,0 +1,106 @@
+"""`musher experiment`: the published experiments, by name."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from musher.lab import agents
+from musher.lab.layers import drive, thinking, traffic
+from musher.messages.dialogue import ModelRequest
+from musher.world.documents import InputError, suggestion
+
+
+@dataclass(frozen=True)
+class Request:
+    events: Sequence[str]
+    episodes: int | None
+    seed: int
+    variants: Sequence[str]
+    plot: Path | None
+
+    def seeds(self, usual: int) -> range:
+        return range(self.seed, self.seed + (self.episodes or usual))
+
+
+def _corridor(request: Request) -> object:
+    try:
+        return agents.corridor(request.events) if request.events else agents.corridor_table()
+    except ValueError as error:
+        raise InputError(f"--event: {error}") from None
+
+
+def _judging(request: Request) -> object:
+    if not (model := os.environ.get("MUSHER_MODEL")):
+        return agents.judging()
+    from musher.language.client import ModelClient
+
+    client = ModelClient(model)
+    schema = {
+        "type": "object",
+        "properties": {"answer": {"enum": ["YES", "NO"]}},
+        "required": ["answer"],
+        "additionalProperties": False,
+    }
+
+    def ask(prompt: str) -> str:
+        reply = client.ask(
+            ModelRequest(0.0, "", 'Reply in JSON: {"answer": "YES"} or {"answer": "NO"}.', prompt, json.dumps(schema))
+        )
+        if reply.error:
+            raise ConnectionError(f"the model cannot judge: {reply.error}")
+        return "YES" if '"YES"' in reply.text.upper() else "NO"
+
+    return agents.judging(ask, model=model, **({"runs": request.episodes} if request.episodes else {}))  # type: ignore[arg-type]
+
+
+def _reconsideration(request: Request) -> object:
+    result = agents.reconsideration()
+    agents.plot_reconsideration(result, _plot_path(request, "reconsideration"))
+    return result
+
+
+def _traffic(request: Request) -> object:
+    for variant in set(request.variants) - set(traffic.VARIANTS):
+        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, traffic.VARIANTS)}")
+    path, model = _plot_path(request, "traffic"), os.environ.get("MUSHER_MODEL", "")
+    rows = traffic.compare(request.seeds(10), request.variants or traffic.VARIANTS, model, _progress)
+    traffic.plot(rows, path)
+    return rows
+
+
+EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
+    "corridor": ("a courier and a door, under three commitment strategies", _corridor),
+    "little_nell": ("a persistent goal ends on evidence, and on no near miss", lambda _: agents.little_nell()),
+    "side_effects": ("what is foreseen is not intended", lambda _: agents.side_effects()),
+    "lessons": ("a plan fails, intentions conflict, another agent takes over", lambda _: agents.lessons()),
+    "judging": ("a query against a model as the judge of 'achieved'", _judging),
+    "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
+    "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
+    "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
+    "thinking": (
+        "deciding when to think, against fixed rules",
+        lambda request: thinking.compare(request.seeds(5), _progress),
+    ),
+}
+
+
+def run(name: str, request: Request) -> object:
+    if name not in EXPERIMENTS:
+        raise InputError(f"unknown experiment '{name}'; {suggestion(name, EXPERIMENTS)}")
+    return EXPERIMENTS[name][1](request)
+
+
+def _plot_path(request: Request, name: str) -> Path:
+    path = (request.plot or Path("runs", f"{name}.png")).absolute()
+    if path.suffix not in (".png", ".svg", ".pdf"):
+        raise InputError("--plot takes a .png, .svg or .pdf file")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    print(f"The plot goes to {path}", file=sys.stderr)
+    return path
+
+
+def _progress(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
