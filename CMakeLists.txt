@@ -30,6 +30,7 @@ if(BUILD_TESTING)
   find_package(launch_testing_ament_cmake QUIET)
   if(launch_testing_ament_cmake_FOUND)
     add_launch_test(test/launch/test_forbidden_area_launch.py TIMEOUT 400)
+    add_launch_test(test/launch/test_car_launch.py TIMEOUT 400)
   endif()
 endif()
 

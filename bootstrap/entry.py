@@ -20,7 +20,8 @@ def main(arguments: list[str]) -> int:
         python, variables = sourced.prepare() if sourced.usable() else portable.prepare()
         variables = _with_package(python, variables)
         if arguments[:1] != ["test"]:
-            os.execve(python, [str(python), "-P", "-m", "musher", *arguments], variables)
+            program = arguments[1:] if arguments[:1] == ["python"] else ["-P", "-m", "musher", *arguments]
+            os.execve(python, [str(python), *program], variables)
         return _test(python, variables, arguments[1:])
     except (SetupError, OSError) as error:
         tell(str(error))

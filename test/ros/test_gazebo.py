@@ -15,7 +15,7 @@ from musher.messages import topics
 from musher.messages.standard import pose_of, velocity_of
 from musher.sim.supervisor import isolated
 from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, read_until, start, wait_for
-from support.expectations import assert_forbidden_area
+from support.expectations import assert_car, assert_forbidden_area
 from support.runs import write
 
 pytestmark = [pytest.mark.gazebo, needs_gazebo]
@@ -56,6 +56,15 @@ def test_the_main_job_and_its_replay(tmp_path):
     replayed = json_of(musher("replay", result["bag"], "--json"))
     assert (replayed["differences"], replayed["gaps"]) == (0, [])
     assert replayed["decisions"] > 3000
+
+
+@pytest.mark.parametrize("architecture", ["touring", "interrap"])
+def test_the_car_scenario_and_its_replay(tmp_path, architecture):
+    assert_car(
+        json_of(musher("run", "car", "--sim", "gazebo", "--architecture", architecture, "--out", tmp_path, "--json"))
+    )
+    replayed = json_of(musher("replay", tmp_path, "--json"))
+    assert (replayed["differences"], replayed["gaps"]) == (0, [])
 
 
 def test_the_husky_steers_as_commanded_and_stops_when_the_guard_falls_silent(running):

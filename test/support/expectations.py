@@ -1,6 +1,7 @@
 """What the shipped scenarios must come to, in either simulator and under either launcher."""
 
 import math
+import re
 
 
 def assert_at(command, x, y, within=0.25):
@@ -20,3 +21,15 @@ def assert_forbidden_area(result):
     for trip, destination in zip(trips, [(4, 4), (6, -1), (4, 4), (0, 0)], strict=True):
         assert trip["outcome"] == "achieved", trip
         assert_at(trip, *destination)
+
+
+def assert_car(result):
+    trip, now, on_the_way = result["commands"]
+    assert (result["zone_entries"], result["collisions"], result["timed_out"]) == (0, 0, False)
+    assert trip["outcome"] == "achieved"
+    assert_at(trip, 30, 0)
+    assert "an obstacle at (6." in now["reply"]
+    assert re.search(r"\(the (\w+ layer's \w+ rule|BBC's \w+ behaviour)\)", now["reply"])
+    for cause in ("an obstacle at (6.", "was oncoming", "was crossing from the right"):
+        assert cause in on_the_way["reply"]
+    assert re.search("modeling layer's yield rule|PBC's yield plan|CC's joint plan", on_the_way["reply"])

@@ -1,0 +1,97 @@
+"""Runs a shipped scenario in Gazebo again and again, and reports outcomes, start-up, speed and the control rate.
+
+Run it with the environment's Python, from the checkout: `./musher python benchmarks/gazebo_runs.py car --runs 10`.
+"""
+
+import argparse
+import json
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1] / "test"))
+
+from musher.bags.reader import BagReader
+from musher.bags.replay import replay
+from musher.messages import topics
+from support import expectations
+
+CHECKOUT = Path(__file__).parents[1]
+
+
+def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path) -> dict[str, float]:
+    flags = ["--architecture", architecture, "--seed", str(seed), "--speed", str(speed), "--out", str(out), "--json"]
+    began, heard = time.monotonic(), []
+    command = [str(CHECKOUT / "musher"), "run", scenario, "--sim", "gazebo", *flags]
+    with subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout and process.stderr
+        heard = [
+            (time.monotonic() - began, float(line.split()[0]))
+            for line in process.stderr
+            if "you:" in line or "robot:" in line
+        ]
+        result = json.load(process.stdout)
+    try:
+        getattr(expectations, f"assert_{scenario}")(result)
+        passed = process.returncode == 0
+    except AssertionError:
+        passed = False
+    replayed = replay(out)
+    return {
+        "passed": passed,
+        "first_command": heard[0][0],
+        "times_real_time": (heard[-1][1] - heard[0][1]) / (heard[-1][0] - heard[0][0]),
+        "duration": result["duration"],
+        "zone_clearance": result["min_zone_clearance"] or 0.0,
+        "obstacle_clearance": result["min_obstacle_clearance"],
+        **control_rate(out),
+        "replayed": replayed.decisions,
+        "differences": replayed.differences,
+        "gaps": len(replayed.gaps),
+    }
+
+
+def control_rate(out: Path) -> dict[str, float]:
+    """Commands for each simulated second: over the whole run, and from each route request to its answer."""
+    commands, searches, asked, now = [], [], 0.0, 0.0
+    for each in BagReader(out):
+        if each.topic is topics.COMMAND:
+            commands.append(now := each.time)
+        elif each.topic is topics.ROUTE_REQUESTS:
+            asked = each.time
+        elif each.topic is topics.ROUTES:
+            searches.append((asked, max(now, asked) + 0.05))
+    gaps = [(start, end - start) for start, end in pairwise(sorted(set(commands)))]
+    during = [gap for start, gap in gaps if any(first <= start <= last for first, last in searches)]
+    return {"hertz": 1 / statistics.mean(gap for _, gap in gaps), "hertz_while_planning": 1 / statistics.mean(during)}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", choices=["forbidden_area", "car"])
+    parser.add_argument("--architecture", default="touring")
+    parser.add_argument("--runs", type=int, default=10)
+    parser.add_argument("--speed", type=float, default=1.0)
+    parser.add_argument("--busy", action="store_true", help="keep one core busy meanwhile")
+    options = parser.parse_args()
+    hog = subprocess.Popen([sys.executable, "-c", "while True: pass"]) if options.busy else None
+    folder, rows = Path(tempfile.mkdtemp(prefix="musher-runs-")), []
+    try:
+        for seed in range(options.runs):
+            rows.append(one_run(options.scenario, options.architecture, seed, options.speed, folder / str(seed)))
+            print(folder / str(seed), {key: round(value, 2) for key, value in rows[-1].items()}, flush=True)
+    finally:
+        if hog:
+            hog.kill()
+    print(f"{sum(row['passed'] for row in rows)} of {len(rows)} passed")
+    for key in list(rows[0])[1:]:
+        values = [row[key] for row in rows]
+        print(f"{key}: least {min(values):.2f}, median {statistics.median(values):.2f}, most {max(values):.2f}")
+
+
+if __name__ == "__main__":
+    main()

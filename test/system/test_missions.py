@@ -1,0 +1,124 @@
+import math
+
+import pytest
+
+from musher.messages.share import share
+from musher.messages.standard import pose_of
+from musher.system.checking import check_scenario
+from musher.system.nodes.agent import AgentNode
+from musher.system.settings import Settings
+from musher.world.documents import Documents, InputError
+from support.cli import json_of, musher
+from support.expectations import assert_at
+from support.runs import play, write
+
+PLUGIN = """
+def register(robot):
+    @robot.percept("Which half of the site the robot is in.")
+    def half(percepts):
+        return "east" if percepts.pose.x > 1 else "west"
+
+    @robot.percept("Always raises.")
+    def broken(percepts):
+        return 1 / 0
+
+    @robot.action("Double a number.", outputs=1)
+    def double(call, number):
+        return 2 * number
+"""
+MISSION = """{ include("navigator.asl") }
+!go.
++!go <- double(1, X); !goto(X, 0); ?half(Half); .print(Half); .stopMAS.
+"""
+
+
+def printed(played):
+    return [each.reason for each in played.decisions("agent", "print")]
+
+
+def test_the_patrol_needs_no_script_and_gets_past_a_shut_door_and_a_flat_battery(tmp_path):
+    played = play(tmp_path, (share() / "config/scenarios/patrol.yaml").read_text())
+    visits = [line for line in printed(played) if line.startswith("I am at")]
+    assert visits == [f"I am at {name}." for name in ("gate", "well", "gate", "well", "dock")]
+    assert "blocked(point(8,0))" in played.decisions("agent", "waiting")[0].reason
+    assert any("battery is low" in line for line in printed(played))
+    assert played.analysis.passed
+    assert played.result["duration"] < 300
+
+
+def test_a_low_battery_suspends_the_errand_docks_and_resumes(tmp_path):
+    site, battery = {"places": {"dock": {"x": 2, "y": 2}}}, {"charge": 30, "range": 40, "recharge": 5}
+    played = play(tmp_path, {"site": site, "battery": battery, "script": [{"say": "go to 9, 0"}]})
+    assert played.outcomes == ["achieved"]
+    assert_at(played.commands[0], 9, 0)
+    assert min(math.hypot(at.x - 2, at.y - 2) for at in map(pose_of, played.messages["ground_truth"])) < 0.25
+    assert max(each.percentage for each in played.messages["battery"]) >= 0.9
+    assert played.decisions("agent", "outranked")
+    assert [(point.x, point.y) for point in played.messages["mind"][-1].waypoints] == [(9, 0)]
+
+
+def test_a_stop_halts_the_drive_to_the_dock_too(tmp_path):
+    script = [{"say": "go to 9, 0"}, {"at": 3, "say": "stop"}, {"at": 9, "say": "where are you"}]
+    played = play(
+        tmp_path, {"site": {"places": {"dock": {"x": 5, "y": 5}}}, "battery": {"charge": 5}, "script": script}
+    )
+    assert played.outcomes == ["cancelled", "achieved", "answered"]
+    assert played.commands[1]["pose"] == played.commands[2]["pose"]
+
+
+def test_an_errand_takes_the_wheels_from_a_mission_and_gives_them_back(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } !go. +!go <- !goto(5, 0); .print("there").')
+    script = [{"at": 2, "say": "go to 2, 2"}, {"at": 25, "say": "where are you"}]
+    played = play(tmp_path, {"site": {}, "agent": "m.asl", "script": script})
+    assert_at(played.commands[0], 2, 2)
+    assert_at(played.commands[1], 5, 0)
+    assert printed(played) == ["there"]
+
+
+def test_a_plugin_adds_an_action_and_a_percept_and_replays_only_when_trusted(tmp_path):
+    (tmp_path / "mine.py").write_text(PLUGIN)
+    (tmp_path / "m.asl").write_text(MISSION)
+    scenario = write(tmp_path, {"site": {}, "agent": "m.asl", "plugins": ["mine.py"]})
+    done = musher("run", scenario, "--sim", "embedded", "--out", tmp_path / "out")
+    assert "agent: east" in done.stdout
+    assert done.stdout.count("the percept broken raised ZeroDivisionError") == 1
+    assert "agent" not in json_of(musher("replay", tmp_path / "out", "--json"))["nodes"]
+    trusted = json_of(musher("replay", tmp_path / "out", "--json", "--run-plugins"))
+    assert ("agent" in trusted["nodes"], trusted["differences"]) == (True, 0)
+
+
+@pytest.mark.parametrize(
+    ("code", "complaint"),
+    [
+        ("x = (\n", r"mine\.py:1"),
+        ("\n\nimport nothing_such\n", r"mine\.py:3: .*nothing_such"),
+        ("x = 1\n", "must define register"),
+    ],
+)
+def test_a_bad_plugin_is_named(tmp_path, code, complaint):
+    (tmp_path / "mine.py").write_text(code)
+    with pytest.raises(InputError, match=complaint):
+        check_scenario(Settings(scenario=str(write(tmp_path, {"site": {}, "plugins": ["mine.py"]}))))
+
+
+def test_an_agent_that_runs_away_keeps_answering(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } loop(X) :- loop(X). +!think : loop(1).')
+    played = play(tmp_path, {"site": {}, "agent": "m.asl", "script": [{"goal": "think"}, {"say": "go to 1, 0"}]})
+    assert played.outcomes == ["failed", "achieved"]
+
+
+def test_musher_agent_runs_a_program_and_names_a_bad_one(tmp_path):
+    (path := tmp_path / "a.asl").write_text('!go. +!go <- .print("hello ", 1 + 2).')
+    assert (musher("agent", path).stdout, musher("agent", tmp_path / "none.asl").returncode) == ("hello 3\n", 2)
+    path.write_text("+!go <- .print(.")
+    done = musher("agent", path)
+    assert (done.returncode, done.stderr.startswith(f"{path}:1:16"), done.stderr.rstrip().endswith("^")) == (
+        2,
+        True,
+        True,
+    )
+
+
+def test_the_manual_lists_every_action_and_predicate():
+    manual = (share() / "docs/missions.md").read_text()
+    assert [each.name for each in AgentNode(Settings(), Documents()).actions if f"`{each.name}(" not in manual] == []
