@@ -241,5 +241,6 @@ def _terms(arguments: TermsArguments) -> Terms:
     return Terms(**fields, conflicts=tuple(map(_term, [conflicts] if isinstance(conflicts, str) else conflicts)))
 
 
+@lru_cache(maxsize=256)
 def _source(name: str) -> Term:
     return SELF if name == "self" else Struct(str(name))

@@ -37,7 +37,13 @@ Env: TypeAlias = list[Any]
 Build: TypeAlias = Callable[[Env, "Mind"], Any]
 Match: TypeAlias = Callable[[Struct, "Mind"], Env | None]
 
-_INLINE = {"+": "{} + {}", "-": "{} - {}", "*": "{} * {}", "/": "divide({}, {})", "mod": "remainder({}, {})"}
+_INLINE = {
+    "+": "{} + {}",
+    "-": "{} - {}",
+    "*": "{} * {}",
+    "/": "divide({}, {})",
+    "mod": "({0} % {1} if {0} >= 0 < {1} else remainder({0}, {1}))",
+}
 
 
 def _fresh(env: Env, slot: int, name: str) -> Var:

@@ -187,11 +187,14 @@ class Mind:
     # Events
 
     def choose(self, intention: Intention, frame: Frame) -> None:
-        """Find a plan for the top frame. A goal fails without one; any other event is just let go."""
         if not adopt_plan(self, intention, frame):
-            if frame.key[0] in (ACHIEVE, TEST):
-                raise no_plan(self, frame)
-            frame.next = None
+            self._let_go(frame)
+
+    def _let_go(self, frame: Frame) -> None:
+        """A goal fails without a plan; any other event just ends."""
+        if frame.key[0] in (ACHIEVE, TEST):
+            raise no_plan(self, frame)
+        frame.next = None
 
     def push(self, intention: Intention, key: Key, literal: Struct) -> None:
         """Raise an event inside an intention, which goes on when the event's plan has ended."""
@@ -209,8 +212,10 @@ class Mind:
                 return
         if self.deliberate or self.listeners:
             self._announce(intention, frame)
-        if not self.agenda.events or frame.atomic:  # otherwise it queues behind the older events
-            self.choose(intention, frame)
+        if self.agenda.events and not frame.atomic:
+            return  # it queues behind the older events
+        if not adopt_plan(self, intention, frame):
+            self._let_go(frame)
 
     def post(self, kind: str, literal: Struct, goal: Goal | None = None, on_end: OnEnd | None = None) -> Intention:
         """Raise an event that starts a new intention."""
@@ -269,7 +274,8 @@ class Mind:
         if self.tracing:
             self.record(EventPosted, intention, show(frame.trigger))
         self.goal_state(frame, "pending")
-        self._tell_listeners(frame.trigger)
+        if self.listeners:
+            self._tell_listeners(frame.trigger)
 
     def _tell_listeners(self, event: Struct) -> None:
         for listener in list(self.listeners):

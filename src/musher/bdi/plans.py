@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container, Hashable, Iterator
+from functools import cached_property
 from operator import attrgetter
 
 from musher.bdi.compiler import Env, Scope, compile_head
@@ -12,7 +13,7 @@ from musher.bdi.intentions import Key
 from musher.bdi.printing import show, show_condition
 from musher.bdi.sources import from_model, from_source, with_source
 from musher.bdi.statements import compile_body
-from musher.bdi.terms import BRACES, PLAN, SELF, TRUE, ListTerm, Struct, Term
+from musher.bdi.terms import BRACES, PLAN, SELF, TRUE, ListTerm, Struct, Term, is_ground
 from musher.bdi.trace import PlanUse
 from musher.bdi.unification import as_literal, detach_literal
 
@@ -48,10 +49,22 @@ class Plan:
     def as_term(self) -> Struct:
         return Struct(BRACES, (self.term,))
 
-    def use(self, env: Env) -> PlanUse:
-        context = show_condition(self.scope.instantiate(self.context, env))
+    @cached_property
+    def _as_written(self) -> PlanUse:
         text = self.span.text or show(self.term)
-        return PlanUse(self.name, self.span.file, self.span.line, text, context, self.source)
+        return PlanUse(self.name, self.span.file, self.span.line, text, show_condition(self.context), self.source)
+
+    @cached_property
+    def _context_is_ground(self) -> bool:
+        return is_ground(self.context)
+
+    def use(self, env: Env) -> PlanUse:
+        """The plan as the trace shows it."""
+        written = self._as_written
+        if self._context_is_ground:
+            return written
+        context = show_condition(self.scope.instantiate(self.context, env))
+        return PlanUse(written.label, written.file, written.line, written.text, context, written.source)
 
 
 def _shape(term: Term) -> Hashable | None:
@@ -69,9 +82,10 @@ class Candidates:
     def __init__(self, plans: list[Plan], arity: int) -> None:
         self.all = plans
         self._by_shape: dict[Hashable, list[Plan]] = {}
-        self._position = -1
+        self._position = 0
         self._open: list[Plan] = []
-        if len(plans) < 3 or not arity:
+        self.indexed = len(plans) > 2 and arity > 0
+        if not self.indexed:
             return
         columns = [
             [_shape(plan.head.args[position]) if isinstance(plan.head, Struct) else None for plan in plans]
@@ -86,7 +100,7 @@ class Candidates:
                 self._by_shape.setdefault(shape, self._open.copy()).append(plan)
 
     def matching(self, literal: Struct) -> list[Plan]:
-        if self._position < 0:
+        if not self.indexed:
             return self.all
         arg = literal.args[self._position]
         shape = arg if isinstance(arg, float) else _shape(arg)

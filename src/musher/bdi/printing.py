@@ -5,9 +5,11 @@ from __future__ import annotations
 import math
 import re
 from decimal import Decimal
+from functools import lru_cache
 
 from musher.bdi.terms import (
     BRACES,
+    FROM_SELF,
     PLAN,
     PREFIXED,
     RELATIONS,
@@ -37,6 +39,8 @@ def show(term: Term) -> str:
         return _quoted(term, '"')
     if isinstance(term, Struct):
         return _struct(term)
+    if term is FROM_SELF:
+        return "[source(self)]"  # on nearly every event in a trace
     if isinstance(term, ListTerm):
         tail = "" if term.tail is None else f"|{show(term.tail)}"
         return f"[{','.join(map(show, term.items))}{tail}]"
@@ -57,7 +61,7 @@ def show_condition(term: Term, inside: str = "|") -> str:
     """A formula with no more parentheses than a person would write."""
     if isinstance(term, Struct) and len(term.args) == 2:
         if term.name in RELATIONS:
-            return show(term)[1:-1]
+            return f"{show(term.args[0])} {term.name} {show(term.args[1])}"
         if term.name in ("&", "|"):
             text = f" {term.name} ".join(show_condition(side, term.name) for side in term.args)
             return text if inside in ("|", term.name) else f"({text})"
@@ -67,12 +71,12 @@ def show_condition(term: Term, inside: str = "|") -> str:
 
 
 def _number(value: float) -> str:
+    if value.is_integer() and abs(value) < 2**63:
+        return str(int(value))
     if math.isnan(value):
         return "NaN"
     if math.isinf(value):
         return "Infinity" if value > 0 else "-Infinity"
-    if value.is_integer() and abs(value) < 2**63:
-        return str(int(value))
     if 1e-3 <= abs(value) < 1e7:
         return repr(value)
     mantissa, exponent = f"{Decimal(repr(value)).normalize():E}".split("E")
@@ -83,9 +87,16 @@ def _quoted(text: str, quote: str) -> str:
     return quote + text.translate(_ESCAPES).replace(quote, "\\" + quote) + quote
 
 
+@lru_cache(maxsize=4096)
+def _is_plain(name: str) -> bool:
+    return _PLAIN_NAME.fullmatch(name) is not None
+
+
 def _struct(term: Struct) -> str:
     name = term.name
-    if not _PLAIN_NAME.fullmatch(name):
+    if name in PREFIXED and len(term.args) == 1 and not term.annots:
+        return name[:-1] + show(term.args[0])
+    if not _is_plain(name):
         if term.args and not term.annots and (text := _operator(name, term.args)):
             return text
         name = _quoted(name, "'")
@@ -101,8 +112,6 @@ def _operator(name: str, args: tuple[Term, ...]) -> str | None:
             return f"not ({operand})"
         case [operand] if name == "-":
             return f"(-{operand})"
-        case [operand] if name in PREFIXED:
-            return name[:-1] + operand
         case [inner] if name == BRACES:
             return f"{{ {inner} }}"
         case [head, body] if name == RULE:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Container, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from musher.bdi.compiler import Env
 from musher.bdi.errors import Failure, LimitExceeded
@@ -84,7 +84,8 @@ def has_plan(mind: Mind, goal: Struct, barred: Container[Plan]) -> bool:
 def adopt_plan(mind: Mind, intention: Intention, frame: Frame, barred: Container[Plan] = ()) -> bool:
     """Give the frame the first plan whose trigger matches and whose context holds."""
     literal, trail = frame.literal, mind.trail
-    plans = mind.plans[frame.key].matching(literal)
+    candidates = mind.plans[frame.key]
+    plans = candidates.matching(literal) if candidates.indexed else candidates.all
     if literal.annots is not FROM_SELF and frame.key[0] in ("+_", "-_") and from_model(literal):
         plans = [plan for plan in plans if plan.hears_models]
     if mind.deliberate or barred:
@@ -112,60 +113,67 @@ def _broken_context(mind: Mind, intention: Intention, plan: Plan, failure: Failu
     mind.warn(intention, f"{plan.span.file}:{plan.span.line}: the context counts as false: {failure.message}")
 
 
+class _Applicable(NamedTuple):
+    option: Option
+    plan: Plan
+    env: Env
+    bindings: list[tuple[Var, Term | None]]  # undone while the other plans are tried
+
+
 def _adopt_deliberately(
     mind: Mind, intention: Intention, frame: Frame, plans: list[Plan], barred: Container[Plan]
 ) -> bool:
     """The same choice, made slowly: with a record of what lost, or by the host's selection function."""
-    trail, select = mind.trail, mind.selectors.option
-    mark = len(trail)
-    lost: dict[Plan, Rejected] = {}
-    applicable: list[tuple[Option, Plan, Env, list[tuple[Var, Term | None]]]] = []
-    for plan in plans:
-        use = None
-        try:
-            env = plan.match(frame.literal, mind)
-            if env is None:
-                continue
-            use = plan.use(env)
-            if plan in barred:
-                lost[plan] = Rejected(use, "it has been tried")
-            elif applicable and select is None:
-                lost[plan] = Rejected(use, "an earlier plan applied")
-            elif plan.guard is None or plan.guard(env, mind):
-                bindings = [(var, var.value) for var in trail[mark:]]
-                applicable.append((Option(plan.label, plan.use(env)), plan, env, bindings))
-                lost[plan] = Rejected(applicable[-1][0].plan, "the selection function preferred another")
-            else:
-                lost[plan] = Rejected(use, "its context is false")
-        except Failure as failure:
-            if not applicable or select:  # tracing must not report what an untraced run would never reach
-                _broken_context(mind, intention, plan, failure, mark)
-            if use:
-                lost[plan] = Rejected(use, f"its context failed: {failure.message}")
-        finally:
-            undo(trail, mark)
-
+    applicable, lost = _weigh(mind, intention, frame.literal, plans, barred)
     if not applicable:
         if mind.tracing and frame.key[0] in (ACHIEVE, TEST):
-            mind.record(NoPlan, intention, show(frame.trigger), tuple(lost.values()))
+            mind.record(NoPlan, intention, show(frame.trigger), tuple(lost))
         return False
-    options = [option for option, *_ in applicable]
-    chosen = select(options) if select else options[0]
-    option, plan, env, bindings = next(entry for entry in applicable if entry[0] is chosen)
-    del lost[plan]
+    winner = applicable[0]
+    if mind.selectors.option is not None:
+        chosen = mind.selectors.option([each.option for each in applicable])
+        [winner] = [each for each in applicable if each.option is chosen]
+        lost += (Rejected(each.option.plan, "another was preferred") for each in applicable if each is not winner)
     if mind.tracing:
-        mind.record(PlanChosen, intention, show(frame.trigger), option.plan, tuple(lost.values()))
-    for var, value in bindings:
+        mind.record(PlanChosen, intention, show(frame.trigger), winner.option.plan, tuple(lost))
+    for var, value in winner.bindings:
         var.value = value
-    _install(mind, intention, frame, plan, env)
+    frame.plan, frame.env, frame.next = winner.plan, winner.env, winner.plan.first
+    if winner.plan.atomic:
+        mind.enter_atomic(intention, frame)
+    mind.goal_state(frame, "executing")
     return True
 
 
-def _install(mind: Mind, intention: Intention, frame: Frame, plan: Plan, env: Env) -> None:
-    frame.plan, frame.env, frame.next = plan, env, plan.first
-    if plan.atomic:
-        mind.enter_atomic(intention, frame)
-    mind.goal_state(frame, "executing")
+def _weigh(
+    mind: Mind, intention: Intention, literal: Struct, plans: list[Plan], barred: Container[Plan]
+) -> tuple[list[_Applicable], list[Rejected]]:
+    """Tracing must not change a run, so contexts after the first that holds are tried only for a selection function."""
+    trail, mark = mind.trail, len(mind.trail)
+    applicable: list[_Applicable] = []
+    lost = []
+    for plan in plans:
+        settled = bool(applicable) and mind.selectors.option is None
+        env = None
+        try:
+            if (env := plan.match(literal, mind)) is None:
+                continue
+            matched = env.copy()  # a context that fails leaves its own variables behind
+            if settled or plan in barred:
+                lost.append(Rejected(plan.use(env), "an earlier plan applied" if settled else "it has been tried"))
+            elif plan.guard is None or plan.guard(env, mind):
+                bindings = [(var, var.value) for var in trail[mark:]]
+                applicable.append(_Applicable(Option(plan.label, plan.use(env)), plan, env, bindings))
+            else:
+                lost.append(Rejected(plan.use(matched), "its context is false"))
+        except Failure as failure:
+            if not settled:
+                _broken_context(mind, intention, plan, failure, mark)
+            if env is not None:
+                lost.append(Rejected(plan.use(matched), f"its context failed: {failure.message}"))
+        finally:
+            undo(trail, mark)
+    return applicable, lost
 
 
 def no_plan(mind: Mind, frame: Frame) -> Failure:

@@ -49,7 +49,7 @@ class Struct(_Printable):
         self.ground = False  # a cache: True once known to hold no variable
 
     def __eq__(self, other: object) -> bool:
-        return (
+        return self is other or (
             isinstance(other, Struct)
             and self.name == other.name
             and self.args == other.args

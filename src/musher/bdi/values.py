@@ -9,6 +9,8 @@ from typing import Any
 from musher.bdi.terms import FALSE, TRUE, Collection, ListTerm, OpenLiteral, Struct, Term, Var, annotation_set, order
 from musher.bdi.unification import resolve
 
+_NUMBERS = (float, int, Real)  # the concrete types first: asking the abstract one is slow
+
 
 class Atom(str):
     """A string that stands for an atom: `Atom("dock")` is `dock`, where `"dock"` is a string."""
@@ -20,7 +22,7 @@ def to_term(value: object) -> Term:
     """Convert a number, string, `Atom`, boolean or sequence. None becomes a free variable."""
     if isinstance(value, bool):
         return TRUE if value else FALSE
-    if isinstance(value, float | int | Real):
+    if isinstance(value, _NUMBERS):
         return float(value)
     if isinstance(value, Atom):
         return Struct(str(value))
