@@ -18,6 +18,7 @@ LAG = 8  # sweeps between the two that are compared
 MOVING, STANDING = 0.25, 0.12
 SMALL, FEW = 0.8, 20  # an outline that is shorter than this, with fewer points, has no reliable sides
 SETTLED = 30  # measurements after which its width is known
+WIDEST_CAR = 1.7  # for one that has shown only its side
 Mask = NDArray[np.bool_]
 
 
@@ -66,8 +67,9 @@ class Track:
             yaw = self.box.yaw + math.remainder(yaw - self.box.yaw, math.pi / 2)
         self._fit(outline, yaw, expected)
         self.evidence += changed
-        if self.measured <= SETTLED:
-            self.widest = max(self.size[1] + 0.3, 1.7 if self.size[0] > SMALL else 0.9)
+        if self.measured <= SETTLED or (self.widest == WIDEST_CAR and self.seen_size[1] > 0.7):
+            side_only = self.size[0] > SMALL and self.seen_size[1] < 0.5
+            self.widest = WIDEST_CAR if side_only else self.size[1] + 0.35
         self.confirmed |= self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
         if self.speed > STANDING if self.confirmed else changed:
             self.active_at = outline.time
