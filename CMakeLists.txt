@@ -29,8 +29,7 @@ install(DIRECTORY config interfaces launch worlds DESTINATION share/${PROJECT_NA
 if(BUILD_TESTING)
   find_package(launch_testing_ament_cmake QUIET)
   if(launch_testing_ament_cmake_FOUND)
-    add_launch_test(test/launch/test_forbidden_area_launch.py TIMEOUT 400)
-    add_launch_test(test/launch/test_car_launch.py TIMEOUT 400)
+    add_launch_test(test/launch/test_launch_files.py TIMEOUT 900)
   endif()
 endif()
 

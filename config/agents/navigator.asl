@@ -54,6 +54,10 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 +!goto(Name) : .concat("", Name, Text) & place(Text, X, Y)
     <- !goto(X, Y).
 
+@refuse_unknown_place
++!goto(Name)
+    <- refuse("I know no place called ", Name, ".").
+
 // Relative moves count from where the robot is when they start.
 @move
 +!move(Ahead, Left) : heading(Yaw)
@@ -104,7 +108,13 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 +!recharge : dock(Name) & place(Name, X, Y)
     <- .print("My battery is low, so I am going to ", Name, " first.");
        !commit(point(X, Y), any, near(X, Y, 0.2));
+       .wait(charging, 5000);
        .wait(battery(100)).
+
+@cannot_recharge
+-!recharge[error_msg(Why)]
+    <- .print("I cannot charge, so I will carry on: ", Why);
+       -dock(_).
 
 // Facing a way takes the shorter turn, so a long one is made in parts.
 @turn_in_parts

@@ -57,6 +57,27 @@ def test_a_low_battery_suspends_the_errand_docks_and_resumes(tmp_path):
     assert [(point.x, point.y) for point in played.messages["mind"][-1].waypoints] == [(9, 0)]
 
 
+def test_answers_are_true_of_a_mission_and_of_a_trip_to_the_dock(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } !go. +!go <- !goto(9, 0).')
+    script = [{"at": at, "say": text} for at, text in [(2, "what are you doing"), (3, "stop"), (6, "why did you stop")]]
+    doing, _, why = play(tmp_path, {"site": {}, "agent": "m.asl", "script": script}).commands
+    assert (doing["reply"], "told to stop" in why["reply"]) == ("I am working on my own mission, go.", True)
+
+    script = [{"say": "go to 5, 0"}, {"at": 2, "say": "what are you doing"}, {"say": "why did you stop on the way"}]
+    site, battery = {"places": {"dock": {"x": 0, "y": 3}}}, {"charge": 5, "recharge": 3}
+    commands = play(tmp_path, {"site": site, "battery": battery, "script": script}).commands
+    assert ["recharge" in command["reply"] for command in commands] == [False, True, True]
+
+
+def test_a_dock_that_does_not_charge_is_reported_and_given_up(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } !go. +!go <- -+dock("shed"); !goto(3, 0); .stopMAS.')
+    played = play(
+        tmp_path, {"site": {"places": {"shed": {"x": 1, "y": 1}}}, "battery": {"charge": 5}, "agent": "m.asl"}
+    )
+    assert "I cannot charge" in printed(played)[-1]
+    assert played.analysis.pose.x == pytest.approx(3, abs=0.25)
+
+
 def test_a_stop_halts_the_drive_to_the_dock_too(tmp_path):
     script = [{"say": "go to 9, 0"}, {"at": 3, "say": "stop"}, {"at": 9, "say": "where are you"}]
     played = play(

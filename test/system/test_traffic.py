@@ -51,6 +51,28 @@ def test_an_idle_robot_gets_out_of_the_way(tmp_path, architecture):
     assert played.commands[0]["pose"]["y"] > 1
 
 
+# The first two turn towards the robot with about 4 s to spare. With 2 s, a Husky cannot get clear.
+AWKWARD = {
+    "turns into the lane": {"length": 2, "width": 1, "speed": 1.5, "start": 2, "path": [[20, -10], [20, 0], [-10, 0]]},
+    "pulls out": {
+        "length": 3,
+        "width": 1.5,
+        "speed": 1.2,
+        "start": 3,
+        "path": [[21, 1.8], [19, 1.8], [16, 0], [-10, 0]],
+    },
+    "creeps across": {"length": 4, "width": 1.8, "speed": 0.2, "path": [[10, -3.2], [10, 10]]},
+}
+
+
+@both
+@pytest.mark.parametrize("car", AWKWARD)
+def test_a_car_that_does_not_keep_its_course_or_hardly_moves(tmp_path, architecture, car):
+    scenario = ROAD | {"traffic": [{"name": "a", **AWKWARD[car]}], "script": [{"goal": "goto(20, 0)"}]}
+    played = play(tmp_path, scenario, architecture=architecture)
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+
+
 def test_without_the_modeling_layer_the_others_drive_on_and_the_same_car_hits():
     car = {"name": "a", "length": 2, "width": 1, "speed": 1.5, "path": [[14, 0.1], [-9, 0.1]]}
     scenario = {"site": {}, "traffic": [car], "script": [{"goal": "goto(8, 0)"}]}

@@ -73,7 +73,7 @@ def _scene(axes: Axes, analysis: Analysis) -> list[Patch]:
         if trail := analysis.car_trails.get(car.name):
             axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
             axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
-            axes.annotate(car.name, (trail[0].x, trail[0].y), (4, 4), textcoords="offset points", color=CAR)
+            axes.annotate(car.name, (trail[-1].x, trail[-1].y), (-14, 16), textcoords="offset points", color=CAR)
     present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", scene.traffic))
     return [Patch(color=colour, label=label) for colour, label, things in present if things]
 

@@ -55,32 +55,42 @@ class Explainer:
                 reached = [spoken(point.x, point.y) for point in memory.waypoints]
                 return _listing("I have reached", reached, "I have reached no waypoint yet.")
             case Asks.DOING:
-                return self._doing()
+                return self._doing(memory)
             case Asks.WHY_DETOUR:
                 return self._why_detour()
             case Asks.WHY_STOP_ON_THE_WAY:
                 return self._why_stop_on_the_way()
             case Asks.WHY_NOT_MOVE if self._setback and self._ending and self._ending.choice == "achieved":
-                return f"{self._why_now(percepts)} Before that: {_ended(self._setback)}"
+                return f"{self._why_now(percepts, memory)} Before that: {_ended(self._setback)}"
             case _:
-                return self._why_now(percepts)
+                return self._why_now(percepts, memory)
 
-    def _doing(self) -> str:
+    def _doing(self, memory: Memory) -> str:
+        if not (work := self._work(memory)):
+            return "I am waiting for a command."
+        changes = [each for each in self._decisions if each.choice in ("outranked", "intended")]
+        aside = next((each for each in reversed(changes) if each.choice == "outranked"), None)
+        if aside and not any(each.time > aside.time and each.evidence == aside.evidence for each in changes):
+            return f"I have set aside {work}: {aside.reason}."
+        return f"I am working on {work}."
+
+    def _work(self, memory: Memory) -> str:
         if self._errand and not self._ending:
-            return f"I am working on {self._errand.reason}."
-        return "I am waiting for a command."
+            return self._errand.reason
+        return f"my own mission, {memory.intentions[0]}" if memory.intentions else ""
 
-    def _why_now(self, percepts: Percepts | None) -> str:
-        if self._ending:
+    def _why_now(self, percepts: Percepts | None, memory: Memory) -> str:
+        work = self._work(memory)
+        if self._ending and not (work and self._ending.choice == "achieved"):
             return _ended(self._ending)
         holding = [halt for halt, until in self._halts() if math.isinf(until)]
         if holding:
             return _halted(holding[-1])
-        if self._errand is None:
+        if not work:
             return "I have been given no goal."
         state = "I am about to move on" if percepts is None or percepts.at_rest else "I am moving"
         earlier = [f" At {halt.time:.1f} s {_halted(halt)}" for halt in self._real_halts()[-1:]]
-        return f"Nothing holds me now: {state}, working on {self._errand.reason}.{''.join(earlier)}"
+        return f"Nothing holds me now: {state}, working on {work}.{''.join(earlier)}"
 
     def _why_stop_on_the_way(self) -> str:
         firsts: list[Decision] = []
@@ -89,6 +99,11 @@ class Explainer:
             if halt.choice != "slow_down" and not repeated:
                 firsts.append(halt)
         told = [f"At {halt.time:.1f} s {_halted(halt)}" for halt in firsts[:MAX_LISTED]]
+        told += [
+            f"At {each.time:.1f} s I set my errand aside: {each.reason}."
+            for each in self._of_errand()
+            if each.choice == "outranked"
+        ][:3]
         return " ".join(told) or "I made no unplanned stop on my last errand."
 
     def _why_detour(self) -> str:
@@ -109,7 +124,7 @@ class Explainer:
         )
 
     def _real_halts(self) -> list[Decision]:
-        began, ended = self._errand.time if self._errand else math.inf, self._ending.time if self._ending else math.inf
+        began, ended = self._errand.time if self._errand else 0.0, self._ending.time if self._ending else math.inf
         return [halt for halt, until in self._halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
 
     def _halts(self) -> Iterator[tuple[Decision, float]]:
@@ -138,7 +153,7 @@ def _ended(decision: Decision) -> str:
     opening = {
         "refused": "I refused the goal",
         "failed": "I gave up the goal",
-        "cancelled": "My errand was cancelled",
+        "cancelled": "I dropped what I was doing",
         "achieved": "I finished my errand",
     }[decision.choice]
     grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""

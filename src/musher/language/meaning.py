@@ -60,6 +60,7 @@ class Memory:
     def __init__(self, site: Site, mind: Mind) -> None:
         self._zones = site.zones
         self.places = {normalise(place.name): place for place in (*site.places, *mind.places)}
+        self.intentions = mind.intentions
         self.start = mind.start
         self.waypoints = mind.waypoints
 

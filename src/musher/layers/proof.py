@@ -12,6 +12,7 @@ _GO_ROUND = ("nobody goes round the obstacle", "planning", "follow_route")
 _GIVE_WAY = ("nobody gives way to the car", "modeling", "yield")
 _GET_AWAY = ("nobody gets out of the car's way", "modeling", "evade")
 _HAZARDS = {
+    Situation.NO_ROUTE: [("nobody finds a route, so the robot never starts", "planning", "follow_route")],
     Situation.OPEN_ROAD: [("nobody follows the route", "planning", "follow_route")],
     Situation.OBSTACLE_AHEAD: [_GO_ROUND],
     Situation.OBSTACLE_CLOSE: [_GO_ROUND],
@@ -67,7 +68,9 @@ def _blind_spots(gates: Gates, situation: Situation) -> list[str]:
         )
         if censor := gates.censor(situation, layer):
             warnings.append(f"in {situation}, {gap}: {layer} is censored by {censor.name}")
-        # While the brake holds the wheels, planning need only see: its new route ends the situation.
-        elif situation != Situation.OBSTACLE_CLOSE and (choice.winner is None or choice.winner.layer != layer):
+        # In these two, planning need only see: its new route ends the situation.
+        elif situation not in (Situation.OBSTACLE_CLOSE, Situation.NO_ROUTE) and (
+            choice.winner is None or choice.winner.layer != layer
+        ):
             warnings.append(f"in {situation}, {gap}: {next(each for each in choice.lost if each.startswith(layer))}")
     return warnings

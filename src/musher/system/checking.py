@@ -60,7 +60,7 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     keys = set(file.data) if isinstance(file.data, dict) else set()
     if keys & {"site", "script", "obstacles", "traffic"}:
         return _program_report("scenario ok", check_scenario(Settings(scenario=name))[0])
-    if keys & {"priorities", "censors", "suppressors"}:
+    if keys & {"priorities", "censors", "suppressors", "thinking"}:
         proof, where = prove(read_gates(file)), on_disk(name)
         verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
         faults = [f"{where}: counter-example: {each}" for each in proof.counter_examples]

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musher.messages.world import Pose2D
-from musher.world.geometry import Floats, to_local
+from musher.world.geometry import Floats, to_local, to_parent
 from musher.world.outline import UNSEEN, Outline, displacement
 
 LAG = 8  # sweeps between the two that are compared
-MOVING, STANDING = 0.25, 0.12
+MOVING, CREEPING, STANDING = 0.25, 0.12, 0.07
 SMALL, FEW = 0.8, 20  # an outline that is shorter than this, with fewer points, has no reliable sides
 SETTLED = 30  # measurements after which its width is known
 WIDEST_CAR = 1.7  # for one that has shown only its side
@@ -33,6 +33,7 @@ class Track:
     widest: float = math.inf
     measured: int = 0
     evidence: int = 0
+    refuted: int = 0  # sweeps in a row that have seen through where it should be
     confirmed: bool = False
     active_at: float = 0.0  # when it was last measured to move
     changed_at: float = 0.0  # when it last filled or emptied some space
@@ -51,16 +52,21 @@ class Track:
         covered: Mask = (local[:, 0] < self.size[0] / 2 + along) & (local[:, 1] < self.size[1] / 2 + across)
         return covered
 
+    def spine(self, time: float) -> Floats:
+        """Points that are certainly inside it, if it is where it is expected."""
+        return to_parent(self.box_at(time), np.array([[-0.3, 0.0], [0.0, 0.0], [0.3, 0.0]]) * self.seen_size[0])
+
     def is_too_wide(self, points: Floats) -> bool:
         return bool(self.measured > SETTLED and len(points) and np.ptp(to_local(self.box, points)[:, 1]) > self.widest)
 
-    def observe(self, outline: Outline, changed: bool) -> None:
+    def observe(self, outline: Outline, changed: bool, lately: bool) -> None:
+        """`changed`: it has filled or emptied some space; `lately`: within the last LAG sweeps."""
         expected = self.box_at(outline.time) if self.confirmed else None
         self.history.append(outline)
         small = outline.span < SMALL and max(self.seen_size) < SMALL and len(outline.points) < FEW
         yaw = self.box.yaw if small or len(outline.points) < 5 else outline.orientation()
         self._measure(yaw, small)
-        if self.speed > MOVING:
+        if self.speed > (CREEPING if self.confirmed or self.measured > SETTLED else MOVING):
             course = math.atan2(self.velocity[1], self.velocity[0])
             yaw = course if small else course + math.remainder(yaw - course, math.pi / 2)
         else:
@@ -70,7 +76,9 @@ class Track:
         if self.measured <= SETTLED or (self.widest == WIDEST_CAR and self.seen_size[1] > 0.7):
             side_only = self.size[0] > SMALL and self.seen_size[1] < 0.5
             self.widest = WIDEST_CAR if side_only else self.size[1] + 0.35
-        self.confirmed |= self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
+        quick = lately and self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
+        # Something that has merely appeared stops showing change before a creeping thing would be believed.
+        self.confirmed |= changed and (quick or (self.measured > SETTLED + 10 and self.speed > CREEPING))
         if self.speed > STANDING if self.confirmed else changed:
             self.active_at = outline.time
 

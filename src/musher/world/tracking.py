@@ -16,6 +16,7 @@ from musher.world.outline import Outline
 from musher.world.senses import Sweep
 from musher.world.track import LAG, MOVING, Mask, Track
 
+LONG_LAG = 26  # every fourth sweep is compared with one this old, which shows what only creeps
 CHANGE = 0.1
 SKIM = 0.04
 GATE = 0.3
@@ -26,13 +27,15 @@ MAX_TRACKS = 16
 
 class Tracker:
     def __init__(self) -> None:
-        self._past: deque[tuple[Sweep, Pose2D, Floats]] = deque(maxlen=LAG)
+        self._past: deque[tuple[Sweep, Pose2D, Floats]] = deque(maxlen=LONG_LAG)
         self._tracks: list[Track] = []
-        self._started = 0
+        self._started = self._sweeps = 0
 
     def update(self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp]) -> Mask:
         """Takes a sweep's returns in the map frame with their rays' numbers, and says which belong to movers."""
-        changed = self._changed(sweep, lidar, points)
+        self._sweeps += 1
+        lately = self._sweeps % 4 > 0
+        changed = self._changed(sweep, lidar, points, LAG if lately else LONG_LAG)
         self._past.append((sweep, lidar, points))
         moving = np.zeros(len(points), bool)
         if not self._tracks and not changed.any():
@@ -45,7 +48,7 @@ class Tracker:
             free[own], is_changed = False, bool(changed[own].any())
             track.glimpsed_at, track.changed_at = sweep.time, sweep.time if is_changed else track.changed_at
             if measure:
-                track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed)
+                track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed, lately)
             moving[own] = track.confirmed
 
         gated = {track: track.covers(points, sweep.time, GATE, GATE) for track in self._tracks}
@@ -97,10 +100,10 @@ class Tracker:
                 found.append(Mover(track.id, Pose2D(float(box.x), float(box.y), yaw), *track.size, track.speed))
         return found
 
-    def _changed(self, sweep: Sweep, lidar: Pose2D, points: Floats) -> Mask:
+    def _changed(self, sweep: Sweep, lidar: Pose2D, points: Floats, lag: int) -> Mask:
         if not self._past or not len(points):
             return np.zeros(len(points), bool)
-        old_sweep, old_lidar, old_points = self._past[0]
+        old_sweep, old_lidar, old_points = self._past[-min(lag, len(self._past))]
         changed = _well_inside_free_space(points, old_sweep, old_lidar)
         # Where rays graze a surface, they pass a point by far and yet end right beside it.
         if changed.any() and len(old_points):
@@ -123,15 +126,17 @@ class Tracker:
         )
 
     def _lives(self, track: Track, sweep: Sweep, lidar: Pose2D) -> bool:
+        if track.confirmed and track.history[-1].time < sweep.time:
+            track.refuted = track.refuted + 1 if seen_through(track.spine(sweep.time), sweep, lidar, 0.3).any() else 0
+            if track.refuted >= 3:  # it has turned, and a fresh track will learn its new course sooner
+                return False
+        else:
+            track.refuted = 0
         unseen = sweep.time - track.glimpsed_at
         if not unseen:  # one that has parked becomes an obstacle again
             is_slow = track.history[-1].time - track.active_at > 0.4
             return not is_slow and sweep.time - track.changed_at < 1.5
-        if not track.confirmed:
-            return unseen < 0.12
-        box = track.box_at(sweep.time)
-        in_plain_view = seen_through(np.array([[box.x, box.y]]), sweep, lidar, 0.0)[0]
-        return unseen < (0.3 if in_plain_view else MAX_COAST)
+        return unseen < (MAX_COAST if track.confirmed else 0.12)
 
 
 def trail_of(mover: Mover, points: Floats) -> Mask:

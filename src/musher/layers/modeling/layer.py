@@ -57,7 +57,7 @@ class ModelingLayer:
         action, velocity, threats = self._decide(view, lane, models, brake) if models else ("", (0.0, 0.0), [])
         self._yielded_at = self._yielded_at if self._yielding else percepts.time
         self._yielding, self._escape = action == "yield", self._escape if action == "evade" else None
-        told = [model.describe(percepts.pose) for model in threats]
+        told = [model.describe() for model in threats]
         reason, way = " and ".join(told[:2]) if action else "", pack(self._escape.lane) if self._escape else no_floats()
         return Outlook(
             Proposal(percepts.time, "modeling", action, *velocity, reason, way),

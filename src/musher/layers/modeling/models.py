@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from musher.messages.world import Mover, Pose2D
+from musher.messages.world import Mover
 from musher.world.geometry import Floats, advance, distance, spoken
 
 CHECK_AFTER = 0.6
@@ -20,6 +20,7 @@ class Model:
     mover: Mover
     intention: str  # carry on, cross or stop
     braking: float = 0.0
+    course: float = 0.0  # of the robot's own way
 
     def travel(self, times: Floats) -> Floats:
         """Metres along its heading after each time."""
@@ -27,12 +28,12 @@ class Model:
         travelled: Floats = self.mover.speed * until - self.braking * until**2 / 2
         return travelled
 
-    def describe(self, robot: Pose2D) -> str:
+    def describe(self) -> str:
         mover = self.mover
         what = f"{'a car' if max(mover.length, mover.width) > PERSON else 'something the size of a person'} at "
-        angle = math.remainder(mover.pose.yaw - robot.yaw, math.tau)
+        angle = math.remainder(mover.pose.yaw - self.course, math.tau)
         doing = {
-            "stop": "was stopping",
+            "stop": "was stopping, and still moving",
             "cross": f"was crossing from the {'right' if angle > 0 else 'left'}",
             "carry on": "was oncoming" if abs(angle) > math.pi / 2 else "was going my way",
         }[self.intention]
@@ -55,14 +56,14 @@ class Models:
         models, revisions, predictions = [], [], {}
         for mover in movers:
             going = "cross" if abs(math.sin(mover.pose.yaw - course)) > 0.5 else "carry on"
-            made_at, earlier = self._predictions.get(mover.id, (now, Model(mover, going)))
+            made_at, earlier = self._predictions.get(mover.id, (now, Model(mover, going, 0.0, course)))
             elapsed, lost = now - made_at, earlier.mover.speed - mover.speed
             if elapsed < CHECK_AFTER:
-                models.append(Model(mover, earlier.intention if earlier.braking else going, earlier.braking))
+                models.append(Model(mover, earlier.intention if earlier.braking else going, earlier.braking, course))
                 predictions[mover.id] = made_at, earlier
                 continue
             slowing = lost > SLOWING * earlier.mover.speed
-            models.append(model := Model(mover, "stop", lost / elapsed) if slowing else Model(mover, going))
+            models.append(model := Model(mover, "stop" if slowing else going, slowing * lost / elapsed, course))
             predictions[mover.id] = now, model
             expected = float(earlier.travel(np.array([elapsed]))[0])
             error = distance(advance(earlier.mover.pose, expected, 0.0), mover.pose)

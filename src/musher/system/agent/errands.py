@@ -79,7 +79,10 @@ class Errands:
             self._stop = stop
         # Stops and goals travel apart, so a goal that was given after this stop may have come before it.
         if (errand := self.current) is None or errand.request.time <= stop.time:
-            agent.drop_all(f"I was told to stop by {stop.source}.")
+            reason = f"I was told to stop by {stop.source}."
+            if errand is None and agent.intentions():  # a mission has no request to report its end
+                self.news.append(Decision(now, "agent", "cancelled", "", reason))
+            agent.drop_all(reason)
 
     def settle(self, now: float) -> None:
         """Reports each errand that has ended."""

@@ -107,7 +107,7 @@ class AgentNode:
         mind = Mind(
             percepts.time,
             beliefs[:MAX_LISTED],
-            [str(intention.goal) for intention in agent.intentions()[:MAX_LISTED]],
+            [bdi.show(intention.literal.bare()) for intention in agent.intentions()[:MAX_LISTED]],
             before.start if before else Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)),
             [Point2D(each["X"], each["Y"]) for each in sorted(reached, key=lambda each: each["N"])],
             [Place(each["Name"], each["X"], each["Y"]) for each in named],

@@ -79,7 +79,7 @@ class PbcNode:
         for act in (act for act in acts if not act.requests):
             pbc.hear(act, io.now)
         if (view := io.latest(topics.WORLD_MODEL)) and (outlook := pbc.consider(view)):
-            record_revisions(io, "pbc", view, outlook)
+            record_revisions(io, "pbc", outlook)
         for act in (act for act in acts if act.requests):
             pbc.hear(act, io.now)
         self._voice.say(io, pbc.acts)

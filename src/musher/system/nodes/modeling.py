@@ -1,6 +1,5 @@
 from musher.layers.modeling.layer import ModelingLayer, Outlook
 from musher.messages import topics
-from musher.messages.control import View
 from musher.messages.trace import Decision
 from musher.system.component import Slice
 from musher.system.settings import Settings
@@ -17,13 +16,13 @@ class ModelingNode:
         if view := io.latest(topics.VIEWS["modeling"]):
             outlook = self._layer.consider(view)
             io.send(topics.PROPOSALS, outlook.proposal)
-            record_revisions(io, "modeling", view, outlook)
+            record_revisions(io, "modeling", outlook)
 
 
-def record_revisions(io: Slice, node: str, view: View, outlook: Outlook) -> None:
+def record_revisions(io: Slice, node: str, outlook: Outlook) -> None:
     for revision in outlook.revisions:
         evidence = [f"mover {revision.after.mover.id} was {revision.error:.1f} m from where it was expected"]
-        reason = revision.after.describe(view.percepts.pose)
+        reason = revision.after.describe()
         io.send(
             topics.DECISIONS,
             Decision(io.now, node, "revise", "the prediction check", reason, "", evidence, [revision.before.intention]),

@@ -1,0 +1,46 @@
+"""The shipped launch files, under launch_testing: `launch_test test/launch/test_launch_files.py`."""
+
+import importlib.util
+import json
+import sys
+import tempfile
+import unittest
+from pathlib import Path
+
+import pytest
+
+if not importlib.util.find_spec("launch_testing"):
+    reason = "launch_testing is not installed; test/ros runs the same scenarios through `musher run`"
+    pytest.skip(reason, allow_module_level=True)
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+import launch_testing
+
+from support import expectations
+from support.launching import launch_under_test
+
+
+@pytest.mark.launch_test
+@launch_testing.parametrize(
+    "scenario, architecture", [("forbidden_area", "touring"), ("car", "touring"), ("car", "interrap")]
+)
+def generate_test_description(scenario, architecture):
+    out = Path(tempfile.mkdtemp(prefix="musher-launch-"))
+    return launch_under_test(f"{scenario}.launch.py", out, architecture=architecture), {"out": out}
+
+
+class TestTheRun(unittest.TestCase):
+    def test_the_conversation_is_shown_and_the_run_finishes(self, proc_output):
+        proc_output.assertWaitFor("robot: [answered]", timeout=180, stream="stdout")
+        proc_output.assertWaitFor("The bag, the picture and the summary are in", timeout=300, stream="stdout")
+
+
+@launch_testing.post_shutdown_test()
+class TestWhatItLeft(unittest.TestCase):
+    def test_the_outcomes(self, scenario, out):
+        getattr(expectations, f"assert_{scenario}")(json.loads((out / "result.json").read_text()))
+
+    def test_the_nodes_ended_cleanly(self, proc_info):
+        for name in ("guard", "agent", "language", "perception", "recorder"):
+            launch_testing.asserts.assertExitCodes(proc_info, process=name)
