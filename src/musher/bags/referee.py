@@ -23,10 +23,10 @@ class Referee:
     def __init__(self, scene: Scene, site: Site) -> None:
         self._scene = scene
         cores = [[(point.x, point.y) for point in zone.points] for zone in site.zones]
-        self._zones = np.array([shapely.Polygon(core) if len(core) > 1 else shapely.Point(core[0]) for core in cores])
+        zones = [shapely.Polygon(core) if len(core) > 1 else shapely.Point(core[0]) for core in cores]
         self._radii = np.array([zone.radius for zone in site.zones])
-        self._bounds = shapely.box(*(v for at in site.bounds for v in (at.x, at.y))) if site.bounds else None
-        self._boxes = np.array([rectangle(box.pose, box.length, box.width) for box in scene.obstacles])
+        self._bounds = site.bounds
+        self._shapes = np.array(zones + [rectangle(box.pose, box.length, box.width) for box in scene.obstacles], object)
         self.cars: dict[str, Pose2D] = {}
         self._inside: set[int] | None = None
         self._touching: set[int | str] = set()
@@ -35,18 +35,25 @@ class Referee:
 
     def judge(self, time: float, pose: Pose2D) -> None:
         body = rectangle(pose, self._scene.robot_length, self._scene.robot_width)
-        inside = set() if self._bounds is None or self._bounds.covers(body) else {-1}
-        if len(self._zones):
-            gaps = shapely.distance(body, self._zones) - self._radii
+        (left, bottom, right, top), bounds = body.bounds, self._bounds
+        inside = (
+            {-1}
+            if bounds
+            and not (bounds[0].x <= left and bounds[0].y <= bottom and right <= bounds[1].x and top <= bounds[1].y)
+            else set()
+        )
+        distances = shapely.distance(body, self._shapes)
+        if len(self._radii):
+            gaps = distances[: len(self._radii)] - self._radii
             self.min_zone_clearance = max(min(self.min_zone_clearance, float(gaps.min())), 0.0)
             inside.update(np.flatnonzero(gaps <= 0).tolist())
         self.zone_entries += len(inside - self._inside) if self._inside is not None else 0
         self._inside = inside
 
-        apart: dict[int | str, float] = {}
-        if len(self._boxes):
-            distances = enumerate(shapely.distance(body, self._boxes).tolist())
-            apart.update((index, gap) for index, gap in distances if self._scene.obstacles[index].present(time))
+        to_boxes = enumerate(distances[len(self._radii) :].tolist())
+        apart: dict[int | str, float] = {
+            index: gap for index, gap in to_boxes if self._scene.obstacles[index].present(time)
+        }
         for car in self._scene.traffic:
             if at := self.cars.get(car.name):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))

@@ -1,5 +1,6 @@
 """`musher run`: plays a scenario in one of the simulators, and leaves a bag, a picture and a summary."""
 
+import gc
 import importlib.util
 import os
 import shutil
@@ -187,6 +188,7 @@ def _run_embedded(
     speed = options.speed or (1.0 if settings.stay else 0.0)
     try:
         simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
+        gc.freeze()  # or every collection would walk all that has been imported
         while not simulation.over and not interruption.signal:
             for request, caller in registration.requests():
                 if "say" in request:

@@ -1,6 +1,7 @@
 """The embedded simulator's world: an acceleration-limited base, boxes, and a lidar cast against them."""
 
 import math
+import random
 
 import numpy as np
 
@@ -15,12 +16,16 @@ from musher.world.robot import Robot
 PERIOD = 0.05
 RANGE_NOISE = 0.005
 WHEEL_SLIP = (1.01, 1.02)  # odometry overstates distance and turn by these factors, so it drifts
+NOISE_POOL = 2**16
+_NEXT_CORNER = np.array([1, 2, 3, 0])
 
 
 class Physics:
     def __init__(self, scenario: Scenario, robot: Robot, seed: int) -> None:
         self._scenario, self._robot = scenario, robot
-        self._noise = np.random.default_rng(abs(seed))
+        self._chance = random.Random(seed)
+        # Drawn once, and read from a random place in each scan.
+        self._noise = np.random.default_rng(abs(seed)).normal(0.0, RANGE_NOISE, NOISE_POOL + robot.lidar.rays)
         self._ticks = 0
         self._pose, self._odom = scenario.start_pose, Pose2D()
         self._linear = self._angular = 0.0
@@ -28,7 +33,12 @@ class Physics:
         lidar = robot.lidar
         self._mount = Pose2D(lidar.x, lidar.y, lidar.yaw)
         angles = np.linspace(-lidar.field_of_view / 2, lidar.field_of_view / 2, lidar.rays)
-        self._rays = np.array([np.cos(angles), np.sin(angles)])
+        self._normals = np.array([np.sin(angles), -np.cos(angles)])
+        half, step = lidar.field_of_view / 2, lidar.field_of_view / (lidar.rays - 1)
+        # Rounded as the wire would round them, so that a replay from the bag sees the same numbers.
+        self._scan_fields = np.array(
+            [-half, half, step, 0.0, PERIOD, lidar.range_min, lidar.range_max], np.float32
+        ).tolist()
         self._boxes = [obstacle.box for obstacle in scenario.obstacles]
         self._outlines = np.array([Footprint(box.length, box.width).corners(box.pose) for box in self._boxes]).reshape(
             -1, 4, 2
@@ -63,20 +73,21 @@ class Physics:
     def _scan(self, outlines: Floats) -> LaserScan:
         lidar = self._robot.lidar
         corners = to_local(compose(self._pose, self._mount), outlines)
-        starts, sides = corners.reshape(-1, 2), (corners[:, [1, 2, 3, 0]] - corners).reshape(-1, 2)
+        starts, sides = corners.reshape(-1, 2), (corners[:, _NEXT_CORNER] - corners).reshape(-1, 2)
         moments = starts[:, 0] * sides[:, 1] - starts[:, 1] * sides[:, 0]
         facing = moments < 0  # corners run counter-clockwise, so the other sides are hidden behind these
         starts, sides, moments = starts[facing], sides[facing], moments[facing]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            crossing = (sides[:, ::-1] * (1, -1)) @ self._rays
-            reach, along = moments[:, None] / crossing, (starts[:, ::-1] * (-1, 1)) @ self._rays / crossing
-        ranges = np.where((reach > 0) & (along >= 0) & (along <= 1), reach, np.inf).min(axis=0, initial=np.inf)
-        ranges += self._noise.normal(0.0, RANGE_NOISE, len(ranges))
+        # A ray meets a facing side if it passes between the side's two ends.
+        from_start, crossing = starts @ self._normals, sides @ self._normals
+        meets = (from_start <= 0) & (from_start + crossing >= 0)
+        ranges = np.divide(-moments[:, None], crossing, out=np.full(crossing.shape, np.inf), where=meets).min(
+            axis=0, initial=np.inf
+        )
+        ranges += self._noise[self._chance.randrange(NOISE_POOL) :][: len(ranges)]
         ranges[ranges > lidar.range_max] = np.inf
-        half, step = lidar.field_of_view / 2, lidar.field_of_view / (lidar.rays - 1)
-        # Rounded as the wire would round them, so that a replay from the bag sees the same numbers.
-        fields = np.array([-half, half, step, 0.0, PERIOD, lidar.range_min, lidar.range_max], np.float32).tolist()
-        return LaserScan(header(self.time, "lidar"), *fields, ranges.astype(np.float32), np.empty(0, np.float32))  # type: ignore[call-arg]
+        return LaserScan(
+            header(self.time, "lidar"), *self._scan_fields, ranges.astype(np.float32), np.empty(0, np.float32)
+        )  # type: ignore[call-arg]
 
 
 def _approach(speed: float, wanted: float, top: float, acceleration: float) -> float:

@@ -21,6 +21,7 @@ class Keepout:
         self.areas = np.array([area_of(zone) for zone in site.zones], dtype=object)
         self.allowed = shapely.box(*(v for at in site.bounds for v in (at.x, at.y))) if site.bounds else None
         self._index = shapely.STRtree(self.areas)
+        self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
 
     def edges(self, window: Window) -> tuple[Floats, NDArray[np.intp]]:
         """Points along every edge inside the window, and for each the index in `names` of what it belongs to."""
@@ -38,6 +39,13 @@ class Keepout:
 
     def touching(self, footprint: Footprint, pose: Pose2D) -> str | None:
         """What the footprint overlaps, if anything."""
+        # Most poses are nowhere near an edge, and comparing boxes says so without building a polygon.
+        x, y, reach, bounds = pose.x, pose.y, footprint.radius, self.site.bounds
+        within = not bounds or (
+            bounds[0].x + reach < x < bounds[1].x - reach and bounds[0].y + reach < y < bounds[1].y - reach
+        )
+        if within and not (self._boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
+            return None
         return self._ruling_out(shapely.polygons(footprint.corners(pose)))
 
     def _ruling_out(self, shape: shapely.Geometry) -> str | None:

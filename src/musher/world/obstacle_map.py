@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musher.messages.world import Obstacles, Pose2D
-from musher.world.geometry import Floats, pack, to_local
+from musher.world.geometry import Floats, pack
 from musher.world.senses import Sweep
 
 CELL = 0.05
@@ -33,7 +33,7 @@ class ObstacleMap:
         cells, first = np.unique(index[:, 0] * 2**32 + index[:, 1], return_index=True)
         points = points[first]
         slots = np.searchsorted(self._cells, cells)
-        known = np.append(self._cells, np.iinfo(np.int64).max)[slots] == cells
+        known = self._cells.take(slots, mode="clip") == cells if len(self._cells) else np.zeros(len(cells), bool)
         self.points[slots[known]], self._seen[slots[known]] = points[known], time
         if not known.all():
             self._cells = np.concatenate((self._cells, cells[~known]))
@@ -55,8 +55,7 @@ class ObstacleMap:
 
 def seen_through(points: Floats, sweep: Sweep, lidar: Pose2D, beyond: float) -> NDArray[np.bool_]:
     """Which points the rays on both sides passed by at least `beyond`."""
-    local = to_local(lidar, points)
-    ray = ((np.arctan2(local[:, 1], local[:, 0]) - sweep.first_angle) % math.tau / sweep.increment).astype(np.intp)
-    free = np.append(np.minimum(sweep.ranges[:-1], sweep.ranges[1:]), 0.0)  # the last entry is the blind sector
-    passed: NDArray[np.bool_] = free[np.minimum(ray, len(free) - 1)] > np.hypot(local[:, 0], local[:, 1]) + beyond
+    dx, dy = points[:, 0] - lidar.x, points[:, 1] - lidar.y
+    ray = ((np.arctan2(dy, dx) - (lidar.yaw + sweep.first_angle)) % math.tau / sweep.increment).astype(np.intp)
+    passed: NDArray[np.bool_] = sweep.free.take(ray, mode="clip") > np.hypot(dx, dy) + beyond
     return passed

@@ -3,14 +3,14 @@
 import math
 from collections import deque
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from musher.messages.standard import LaserScan, Odometry, PoseEstimate, pose_of, time_of, velocity_of
 from musher.messages.world import Pose2D
-from musher.world.geometry import Floats, advance, compose, relative, to_parent
+from musher.world.geometry import Floats, advance, compose, relative
 from musher.world.robot import Robot
 
 MAX_SCAN_AGE = 0.18
@@ -31,10 +31,16 @@ class Sweep:
     rays: NDArray[np.intp]  # which ray gave each
     blind: bool
 
+    @cached_property
+    def free(self) -> Floats:
+        """How far the space between each two rays is clear. The last entry stands for the blind sector."""
+        return np.concatenate((np.minimum(self.ranges[:-1], self.ranges[1:]), (0.0,)))
+
 
 class Senses:
     def __init__(self, robot: Robot) -> None:
-        self._robot = robot
+        self._lidar_at = np.array([robot.lidar.x, robot.lidar.y])
+        self._own_extent = np.array([robot.length, robot.width]) / 2 - 0.05
         self.mount = Pose2D(robot.lidar.x, robot.lidar.y, robot.lidar.yaw)
         self.sweep: Sweep | None = None
         self.velocity = (0.0, 0.0)
@@ -91,18 +97,21 @@ class Senses:
         if increment < 0:
             ranges, first, increment = ranges[::-1], first + increment * (len(ranges) - 1), -increment
         # REP 117, and the many drivers that send 0 for no return.
-        ranges[(ranges == 0) | (ranges > scan.range_max)] = np.inf
-        too_close = ranges < scan.range_min
-        ranges[too_close] = scan.range_min
-        invalid = np.count_nonzero(too_close | np.isnan(ranges))
-        hit = np.isfinite(ranges)
-        points = to_parent(self.mount, _directions(first, increment, len(ranges))[hit] * ranges[hit, None])
+        ranges[ranges > scan.range_max] = np.inf
+        invalid = 0
+        if not ranges.min() >= max(scan.range_min, 1e-6):  # also true of NaN
+            ranges[ranges == 0] = np.inf
+            invalid = int(np.count_nonzero(~(ranges >= scan.range_min)))
+            ranges[ranges < scan.range_min] = scan.range_min
+        rays = np.flatnonzero(ranges < np.inf)
+        points = _directions(first + self.mount.yaw, increment, len(ranges))[rays] * ranges[rays, None] + self._lidar_at
         # A lidar may see the robot's own mast. Anything else would have had to cross the footprint's edge first.
-        own = (np.abs(points[:, 0]) < self._robot.length / 2 - 0.05) & (
-            np.abs(points[:, 1]) < self._robot.width / 2 - 0.05
+        inside = np.abs(points) < self._own_extent
+        if own := int(np.count_nonzero(is_own := inside[:, 0] & inside[:, 1])):
+            points, rays = points[~is_own], rays[~is_own]
+        return Sweep(
+            time_of(scan), first, increment, ranges, points, rays, max(invalid, own) > MAX_INVALID_SHARE * len(ranges)
         )
-        blind = invalid > MAX_INVALID_SHARE * len(ranges) or np.count_nonzero(own) > MAX_INVALID_SHARE * len(ranges)
-        return Sweep(time_of(scan), first, increment, ranges, points[~own], np.flatnonzero(hit)[~own], bool(blind))
 
 
 @lru_cache(maxsize=4)

@@ -25,6 +25,7 @@ from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 
 FEEDBACK_PERIOD = 0.5
+POSE_PERIOD = 0.2
 MAX_LISTED = 200
 
 
@@ -41,6 +42,7 @@ class AgentNode:
         self._agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
         self._has_site = False
         self._percepts: Percepts | None = None
+        self._told: Percepts | None = None
         self._early: list[GoalRequest] = []
         self._held_by = ""
         self._mind: Mind | None = None
@@ -55,6 +57,7 @@ class AgentNode:
         # It judges no goal until it knows the site and where it is.
         if self._percepts is None or not self._has_site:
             return
+        self._believe(io, self._percepts)
         errands.settle(io.now)
         while self._early:
             errands.request(agent, self._early.pop(0), io.now)
@@ -81,13 +84,20 @@ class AgentNode:
             news = errands.news.pop(0)
             io.outputs.append((topics.DECISIONS if isinstance(news, Decision) else topics.GOAL_STATUS, news))
 
+    def _believe(self, io: Slice, percepts: Percepts) -> None:
+        """Every change of belief makes the agent reconsider, so a pose that is merely moving on is told less often."""
+        told = self._told
+        is_news = told is None or (told.at_rest, told.fault) != (percepts.at_rest, percepts.fault)
+        if is_news or self._early or (told and io.now - told.time > POSE_PERIOD - 1e-6):
+            believe_percepts(self._agent, percepts, told)
+            self._told = percepts
+
     def _perceive(self, io: Slice) -> None:
         if site := io.latest(topics.SITE):
             self._has_site = True
             self._reachability.learn(site)
             believe_site(self._agent, site)
         if percepts := io.latest(topics.PERCEPTS):
-            believe_percepts(self._agent, percepts, self._percepts)
             self._percepts = percepts
             for trouble in self._plugged.perceive(self._agent, percepts):
                 io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", trouble))
