@@ -20,7 +20,9 @@ def main() -> None:
             began = time.perf_counter()
             speeds.append(play(scenario, Settings(seed=seed)).result["duration"] / (time.perf_counter() - began))
         warm = speeds[1:]  # the first run also pays for the imports
-        print(f"{name}: least {min(warm):.1f}, median {statistics.median(warm):.1f}, most {max(warm):.1f} times real time")
+        print(
+            f"{name}: least {min(warm):.1f}, median {statistics.median(warm):.1f}, most {max(warm):.1f} times real time"
+        )
 
 
 if __name__ == "__main__":

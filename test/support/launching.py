@@ -2,11 +2,11 @@
 
 import atexit
 
+from launch import LaunchDescription
 from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_testing.actions import ReadyToTest
 
-from launch import LaunchDescription
 from musher.messages.share import share
 from musher.sim.registry import Registration
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from launch import LaunchContext, LaunchDescription
 from launch.actions import (
     DeclareLaunchArgument,
     ExecuteProcess,
@@ -15,7 +16,6 @@ from launch.actions import (
 )
 from launch_ros.actions import Node
 
-from launch import LaunchContext, LaunchDescription
 from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder
 from musher.sim.staging import ros_gz_bridge, stage
