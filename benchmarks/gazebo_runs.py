@@ -50,7 +50,7 @@ def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path
         "obstacle_clearance": result["min_obstacle_clearance"],
         **control_rate(out),
         "replayed": replayed.decisions,
-        "differences": replayed.differences,
+        "differences": replayed.differences + replayed.rounded,
         "gaps": len(replayed.gaps),
     }
 

@@ -75,13 +75,13 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
        +waypoint(.count(waypoint(_, _, _)) + 1, X, Y);
        report("I am at ", [X, Y], ".").
 
-// A drive that ends is not an arrival: only the localiser's word is. While the way is blocked or a sensor is out, the
-// intention is dropped and the desire stays, so the robot waits and then carries on.
+// A drive that ends is not an arrival: only the localiser's word is. While the way is blocked, the intention is dropped
+// and the desire stays, so the robot waits and then carries on.
 @commit
 +!commit(Target, Manner, Evidence)
     <- .pursue(reach(Target, Manner), [
            until(at_rest & Evidence),
-           impossible(blocked(Target) | sensor_fault(_)),
+           impossible(blocked(Target)),
            hopeless(lost_cause(Target))]).
 
 @refuse_unreachable

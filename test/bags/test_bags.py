@@ -71,7 +71,7 @@ def test_the_transforms_place_the_robot_where_its_pose_is(bag):
 
 def test_replay_finds_no_difference(bag):
     outcome = replay(bag)
-    assert (outcome.differences, outcome.gaps) == (0, [])
+    assert (outcome.differences, outcome.rounded, outcome.gaps) == (0, 0, [])
     assert {"guard", "perception", "gate", "reactive", "planning", "agent", "language", "search"} <= set(outcome.nodes)
 
 
@@ -80,6 +80,12 @@ def test_replay_notices_changed_code(bag, monkeypatch):
     outcome = replay(bag)
     assert outcome.differences > 0
     assert [each.node for each in outcome.first_differences] == ["planning"]
+
+
+def test_replay_tells_rounding_from_a_difference(bag, monkeypatch):
+    monkeypatch.setattr(follower, "HEADING_GAIN", follower.HEADING_GAIN * (1 + 1e-12))
+    outcome = replay(bag)
+    assert (outcome.differences, outcome.rounded > 0) == (0, True)
 
 
 def test_replay_reports_a_missing_message_as_a_gap(bag, tmp_path):

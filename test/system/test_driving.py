@@ -241,6 +241,13 @@ def test_a_lost_sensor_stops_the_robot_within_300_ms_and_the_errand_resumes(tmp_
     assert {speed for time, speed in speeds.items() if 3.3 <= time < 6} == {0.0}
 
 
+@pytest.mark.parametrize(("fault", "goal_at"), [("scan_dropout", 2), ("odom_dropout", 2), ("scan_nan", 0)])
+def test_a_sensor_that_stays_out_fails_the_goal_after_30_seconds(tmp_path, fault, goal_at):
+    played = play(tmp_path, {"site": OPEN, "script": [{"at": goal_at, "say": "go to 8, 0"}, {"at": 1, "fault": fault}]})
+    assert (played.outcomes, played.result["timed_out"]) == (["failed"], False)
+    assert played.commands[0]["reply"].startswith("I waited 30 s, but ")
+
+
 def test_a_goal_fails_when_the_time_runs_out(tmp_path):
     played = play(tmp_path, {"site": OPEN, "script": say("go to 8, 0", "go to 0, 0"), "timeout": 2})
     assert played.outcomes == ["failed", "failed"]

@@ -1,19 +1,24 @@
 """Decides again: rebuilds each node from the bag, feeds it what it consumed, and compares what it produces."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from musher.bags.reader import BagReader, Recorded
 from musher.messages import codec, topics
+from musher.messages.topics import Topic
 from musher.messages.trace import MessageRef, NodeStart, Step
 from musher.system.component import Slice, Stepper
 from musher.system.graph import ROBOT_NODES
 from musher.system.records import references
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError
+
+ROUNDING = 1e-6  # another Python or processor may differ in a number's last bits, and a 32-bit float has few
 
 
 @dataclass(frozen=True)
@@ -29,6 +34,7 @@ class Difference:
 class Replay:
     decisions: int = 0
     differences: int = 0
+    rounded: int = 0  # steps that agree only to within ROUNDING
     first_differences: list[Difference] = field(default_factory=list)  # one for each node that differs
     gaps: list[str] = field(default_factory=list)
     nodes: dict[str, int] = field(default_factory=dict)
@@ -85,13 +91,34 @@ def _replay_node(stepper: Stepper, steps: list[Step], messages: dict[MessageRef,
         outcome.decisions += 1
         outcome.nodes[name] = number + 1
         pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
-        if unlike := next(((then, output) for then, now, output in pairs if then != now), None):
+        unequal = [(then, output) for then, now, output in pairs if then != now]
+        unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, messages)), None)
+        outcome.rounded += bool(unequal) and unlike is None
+        if unlike:
             outcome.differences += 1
             if not differed:
                 differed, (then, output) = True, unlike
                 before = _told(then.topic, messages[then].decode() if then in messages else "?") if then else "nothing"
                 after = _told(output[0].name, output[1]) if output else "nothing"
                 outcome.first_differences.append(Difference(name, number, step.time, before, after))
+
+
+def _differ_by_rounding(
+    then: MessageRef | None, output: tuple[Topic[Any], Any] | None, messages: dict[MessageRef, Recorded]
+) -> bool:
+    if then is None or output is None or then not in messages or then.topic != output[0].name:
+        return False
+    return _alike(messages[then].decode(), output[1])
+
+
+def _alike(recorded: Any, replayed: Any) -> bool:
+    if is_dataclass(recorded):
+        return all(_alike(getattr(recorded, each.name), getattr(replayed, each.name)) for each in fields(recorded))
+    if isinstance(recorded, list):
+        return len(recorded) == len(replayed) and all(map(_alike, recorded, replayed))
+    if isinstance(recorded, float | np.ndarray):
+        return np.shape(recorded) == np.shape(replayed) and np.allclose(recorded, replayed, ROUNDING, ROUNDING, True)
+    return bool(recorded == replayed)
 
 
 def _told(topic: str, message: Any) -> str:
