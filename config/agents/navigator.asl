@@ -4,11 +4,15 @@
 patience(30).          // seconds to wait for a blocked way or a lost sensor
 dock("dock").          // the place where the robot charges
 low_battery(20).       // per cent
-aside(remember(_)).    // a goal that does not replace the errand under way
+aside(remember(_)).    // goals that do not replace the errand under way
+aside(keep_out(_, _, _)).
+aside(survey).
+aside(surveyed(_)).
 
 near(X, Y, Tolerance) :- at(A, B) & math.sqrt((X - A) ** 2 + (Y - B) ** 2) <= Tolerance.
 facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.03.
 must_charge :- battery(Level) & low_battery(Low) & Level < Low & dock(Name) & place(Name, _, _).
+lost_cause(point(X, Y)) :- forbidden_area(_, Shape) & geo.inside(X, Y, Shape).
 lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & patience(Most) & Seconds >= Most).
 
 // Several goals in order. Every destination is vetted before the robot moves at all.
@@ -84,6 +88,10 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
            impossible(blocked(Target)),
            hopeless(lost_cause(Target))]).
 
+@refuse_newly_forbidden
+-!commit(point(X, Y), _, _)[error(hopeless)] : forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
+    <- refuse([X, Y], " is now inside the forbidden area ", Name, ".").
+
 @refuse_unreachable
 -!commit(Target, _, _)[error(hopeless)] : unreachable(Target, Why)
     <- refuse(Why, ".").
@@ -137,6 +145,25 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 
 @remember
 +!remember(Name) : .string(Name) & at(X, Y)
-    <- .abolish(place(Name, _, _));
+    <- add_place(Name, X, Y);
+       .abolish(place(Name, _, _)[source(self)]);
        +place(Name, X, Y);
        report("I will remember ", [X, Y], " as ", Name, ".").
+
+@keep_out
++!keep_out(X, Y, Radius) : .number(X) & .number(Y) & .number(Radius) & Radius > 0
+    <- .concat("within ", Radius, " m of (", X, ", ", Y, ")", Name);
+       if (not forbidden_area(Name, _)) { add_zone(Name, circle(X, Y, Radius)) };
+       report("I will stay out of the area ", Name, ".").
+
+// Between these two, the robot is driven once round the area, by joystick or by commands.
+@survey
++!survey
+    <- begin_survey;
+       report("I am noting my path. Drive me once round the area.").
+
+@surveyed
++!surveyed(Name) : .string(Name)
+    <- end_survey(Shape);
+       add_zone(Name, Shape);
+       report("I will stay out of ", Name, ".").

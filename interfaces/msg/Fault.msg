@@ -4,3 +4,6 @@ string name
 float64 until
 float64 linear
 float64 angular
+float64 dx
+float64 dy
+string node

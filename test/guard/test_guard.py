@@ -25,7 +25,7 @@ def scan(time, ranges=None, first=-2.356, step=4.712 / 540):
 
 def sensing(guard, time=1.0, pose=HOME, velocity=(0.0, 0.0), sweep=None):
     guard.senses.update(
-        sweep or scan(time), odometry(time, "odom", pose, *velocity), pose_estimate(time, pose, 0.02, 0.004)
+        sweep or scan(time), odometry(time, "odom", pose, *velocity), pose_estimate(time, pose, 0.01, 0.0)
     )
     return guard
 
@@ -51,7 +51,7 @@ def test_a_slowed_command_keeps_its_curve_and_names_the_zone(husky):
 def test_within_the_margin_it_may_only_move_away(husky):
     guard = sensing(Guard(husky, PIT), pose=Pose2D(0.96))
     assert guard.judge(1.0, drive(1.0, 0.2)).choice == "stop"
-    assert guard.judge(1.0, drive(1.0, -0.2)).choice == "pass"
+    assert guard.judge(1.0, drive(1.0, -0.2)).linear == -0.1
 
 
 def test_across_an_edge_it_stops_and_says_so(husky):
@@ -92,9 +92,9 @@ def test_it_stops_without_a_finite_pose_and_when_all_falls_silent(husky):
 
 def test_only_a_later_goal_lifts_a_stop(husky):
     guard = sensing(Guard(husky, Site()))
-    guard.stop(0.5, "the operator")
+    guard.interlocks.stop(0.5, "the operator")
     for goal_time, choice in ((0.4, "stop"), (0.5, "stop"), (0.6, "pass")):
-        guard.release(goal_time)
+        guard.interlocks.release(goal_time)
         assert guard.judge(1.0, drive(1.0, 0.5)).choice == choice
 
 

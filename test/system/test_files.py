@@ -76,7 +76,7 @@ BAD = [
     ("site: {}\nformat: 2\n", 2, "reads format 1, not 2"),
     ("timeout: 3\nscript: []\n", 1, "'site' is missing"),
     ("timeout: 3\nsite: nowhere.yaml\n", 2, "there is no file"),
-    ("site: {}\nrobot: husky_a900\n", 2, "the shipped robots are car, husky_a200"),
+    ("site: {}\nrobot: husky_a900\n", 2, "the shipped robots are car, diff_drive, husky_a200, husky_a300"),
     ("site: {}\nscript:\n  - {say: Go to 2, 2}\n", 3, "in quotes"),
     ("site: {}\nscript:\n  - goal: goto(2,\n", 3, "is not a goal"),
     ("site: {}\nscript:\n  - {at: 1, fault: scan_drop}\n", 3, "did you mean 'scan_dropout'?"),

@@ -18,6 +18,7 @@ from musher.world.documents import InputError
 from musher.world.geometry import distance
 
 RESULT_FORMAT = 1
+WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
 TRAIL_SPACING = 0.05
 _WANTED = {topics.SCENE, topics.SITE, topics.UTTERANCES, topics.REPLIES, topics.RUN_END}
 
@@ -38,6 +39,7 @@ class Analysis:
     site: Site | None = None
     referee: Referee | None = None
     end: RunEnd | None = None
+    began: float = 0.0
     time: float = 0.0
     pose: Pose2D | None = None
     trail: list[Pose2D] = field(default_factory=list)
@@ -64,7 +66,9 @@ class Analysis:
             self.scene = message
             self.commands = {f"script/{i}": Command(text) for i, text in enumerate(message.script)} | self.commands
         elif topic is topics.SITE:
-            self.site = self.site or message
+            self.site = message
+            if self.referee:
+                self.referee.learn(message)
         elif topic is topics.UTTERANCES:
             self.commands.setdefault(message.id, Command("")).text = message.text
         elif topic is topics.REPLIES:
@@ -90,7 +94,7 @@ class Analysis:
             "format": RESULT_FORMAT,
             "bag": str(bag) if bag else None,
             "sim": self.scene.sim if self.scene else None,
-            "duration": round(self.time, 2),
+            "duration": round(self.time - self.began, 2),
             "timed_out": bool(self.end and self.end.timed_out),
             "zone_entries": referee.zone_entries if referee else 0,
             "collisions": referee.collisions if referee else 0,
@@ -100,6 +104,8 @@ class Analysis:
         }
 
     def _move(self, time: float, pose: Pose2D) -> None:
+        if self.pose is None and time > WALL_TIME:
+            self.began = time
         self.time, self.pose = time, pose
         _extend(self.trail, pose)
         self._unjudged.append((time, pose))

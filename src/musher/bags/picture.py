@@ -48,6 +48,8 @@ def _frame(axes: Axes, analysis: Analysis) -> None:
 def _site(axes: Axes, site: Site) -> list[Patch]:
     if site.bounds:
         axes.plot(*shapely.box(*(v for at in site.bounds for v in (at.x, at.y))).exterior.xy, color=ZONE, lw=1, ls="--")
+    for wall in site.walls:
+        axes.fill(*area_of(wall).exterior.xy, color="0.3", lw=0)
     for index, zone in enumerate(site.zones):
         area = area_of(zone)
         axes.fill(*area.exterior.xy, facecolor=f"{ZONE}44", edgecolor=ZONE)

@@ -6,14 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from mcap.records import Channel, Message, Schema
-from mcap.stream_reader import StreamReader
 
+from musher.bags.mcap_file import McapFile, storage_files
+from musher.bags.migration import EarlierType
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
 from musher.messages.trace import TRACE_FORMAT
 from musher.world.documents import InputError
-
-MAGIC = b"\x89MCAP0\r\n"
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,19 +20,23 @@ class Recorded:
     topic: Topic[Any]
     time: float
     data: bytes
+    earlier: EarlierType | None = None
 
     def decode(self) -> Any:
         try:
-            return codec.decode(self.data, self.topic.type)
+            return self.earlier.decode(self.data) if self.earlier else codec.decode(self.data, self.topic.type)
         except Exception as error:  # the generated decoders raise whatever the damage leads to
             raise InputError(f"the bag's message on {self.topic.name} at {self.time:g} s is corrupt") from error
+
+    def digest(self) -> int:
+        return codec.digest(self.earlier.canonical(self.data) if self.earlier else codec.encode(self.decode()))
 
 
 class BagReader:
     def __init__(self, path: Path) -> None:
-        self.files = sorted(path.glob("*.mcap")) if path.is_dir() else [path]
+        self.files = storage_files(path) if path.is_dir() else [path]
         if not self.files and (path / "bag").is_dir():  # a run's output folder
-            self.files = sorted((path / "bag").glob("*.mcap"))
+            self.files = storage_files(path / "bag")
         if not self.files or not self.files[0].is_file():
             raise InputError("this is not a bag: there is no MCAP file here", str(path))
         self.folder = self.files[0].parent
@@ -41,18 +44,29 @@ class BagReader:
 
     def __iter__(self) -> Iterator[Recorded]:
         for path in self.files:
-            types: dict[int, str] = {}
-            channels: dict[int, Topic[Any] | None] = {}
-            for record in self._records(path):
+            file, schemas = McapFile(path), dict[int, Schema]()
+            channels: dict[int, tuple[Topic[Any], EarlierType | None]] = {}
+            for record in file.records():
                 if isinstance(record, Message):
-                    if topic := channels.get(record.channel_id):
-                        yield self._checked(Recorded(topic, record.log_time / 1e9, record.data))
+                    if known := channels.get(record.channel_id):
+                        yield self._checked(Recorded(known[0], record.log_time / 1e9, record.data, known[1]))
                 elif isinstance(record, Schema):
-                    types[record.id] = record.name
-                elif isinstance(record, Channel):
-                    topic = topics.named(record.topic.removeprefix("/"))
-                    fits = topic is not None and codec.type_name(topic.type) == types.get(record.schema_id)
-                    channels[record.id] = topic if fits else None
+                    schemas[record.id] = record
+                elif (
+                    isinstance(record, Channel)
+                    and record.id not in channels
+                    and (schema := schemas.get(record.schema_id))
+                ):
+                    for topic in filter(None, (topics.named(record.topic.removeprefix("/")), topics.PLAIN_CMD_VEL)):
+                        if (f"/{topic.name}", codec.type_name(topic.type)) == (record.topic, schema.name):
+                            same = schema.data.decode() == codec.definition(topic.type)[
+                                0
+                            ] or not schema.name.startswith(codec.PACKAGE)
+                            channels[record.id] = (
+                                topic,
+                                None if same else EarlierType(schema.name, schema.data.decode()),
+                            )
+            self.cut_off |= file.cut_off
 
     def _checked(self, recorded: Recorded) -> Recorded:
         if recorded.topic is topics.STARTS and (start := recorded.decode()).format > TRACE_FORMAT:
@@ -61,21 +75,3 @@ class BagReader:
             )
             raise InputError(cause, str(self.folder))
         return recorded
-
-    def _records(self, path: Path) -> Iterator[object]:
-        try:
-            file = path.open("rb")
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", str(path)) from None
-        with file:
-            if not MAGIC.startswith(file.read(len(MAGIC))):
-                raise InputError("this is not a bag: it is no MCAP file", str(path))
-            file.seek(max(path.stat().st_size - len(MAGIC), len(MAGIC)))
-            finished = file.read() == MAGIC
-            file.seek(0)
-            try:
-                yield from StreamReader(file, validate_crcs=True).records
-            except Exception as error:  # mcap and its decompressors have no error type in common
-                if finished:
-                    raise InputError(f"the bag is corrupt near byte {file.tell()}", str(path)) from error
-                self.cut_off = True

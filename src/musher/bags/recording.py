@@ -1,12 +1,10 @@
 """What the recorder does under every host: stamp each message, add the transforms, and keep the file current."""
 
 import math
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from musher.bags.reader import BagReader
 from musher.bags.writer import METADATA, BagWriter
 from musher.messages import codec, topics
 from musher.messages.standard import TFMessage, pose_of, time_of, transform
@@ -14,14 +12,17 @@ from musher.messages.topics import Topic
 from musher.messages.world import Pose2D
 from musher.system.component import Mail
 from musher.world.geometry import compose, relative
-from musher.world.robot import Lidar
+from musher.world.robot import Robot
 
 FLUSH_PERIOD = 0.5
 
 
 class Recording:
-    def __init__(self, folder: Path, recorded: Sequence[Topic[Any]], lidar: Lidar) -> None:
-        self._bag = _open(folder, recorded)
+    def __init__(self, folder: Path, recorded: Sequence[Topic[Any]], robot: Robot) -> None:
+        self._plain, lidar = robot.topics["cmd_vel"].type == "Twist", robot.lidar
+        declared = [topics.PLAIN_CMD_VEL if each is topics.CMD_VEL and self._plain else each for each in recorded]
+        self._bag = BagWriter(folder, [*declared, topics.TF, topics.TF_STATIC])
+        self._undated: list[tuple[Topic[Any], bytes]] = []
         self._time = self._flushed_at = 0.0
         self._odom: tuple[float, Pose2D] | None = None
         self._pose: tuple[float, Pose2D] | None = None
@@ -35,9 +36,13 @@ class Recording:
         time = time_of(message)
         # Anyone may publish, and a stamp that a bag cannot hold must not end the recording.
         time = time if math.isfinite(time) and 0 < time < 2**31 else self._time
-        self._bag.write(topic, time, codec.encode(message) if data is None else data)
+        if topic is topics.CMD_VEL and self._plain:
+            topic, message, data = topics.PLAIN_CMD_VEL, message.twist, None
+        self._undated.append((topic, codec.encode(message) if data is None else data))
         if topic.sensor:
             self._time = max(time, self._time)
+        if self._time:
+            self._write_undated(time or self._time)
         if self._time - self._flushed_at >= FLUSH_PERIOD:
             self._flushed_at = self._time
             self._bag.flush()
@@ -49,7 +54,14 @@ class Recording:
         self._bag.write(topics.TF, time, codec.encode(frames))
         return [(topics.TF, frames)]
 
+    def _write_undated(self, time: float) -> None:
+        """What comes before the first sensor's stamp takes that time, or a bag on wall time would begin in 1970."""
+        for topic, data in self._undated:
+            self._bag.write(topic, time, data)
+        self._undated.clear()
+
     def close(self) -> None:
+        self._write_undated(0.0)
         self._bag.close()
 
     def _frames(self, topic: Topic[Any], time: float, pose: Pose2D) -> TFMessage:
@@ -65,20 +77,6 @@ class Recording:
 
 
 def make_readable(folder: Path, recorded: Sequence[Topic[Any]]) -> None:
-    """Finishes the bag of a recorder that died, keeping all that it had flushed."""
-    if (folder / METADATA).exists():
-        return
-    mended = folder.with_name(f"{folder.name}.mended")
-    bag = _open(mended, recorded)
-    for each in BagReader(folder) if any(folder.glob("*.mcap")) else ():
-        bag.write(each.topic, each.time, each.data)
-    bag.close()
-    shutil.rmtree(folder, ignore_errors=True)
-    mended.rename(folder)
-
-
-def _open(folder: Path, recorded: Sequence[Topic[Any]]) -> BagWriter:
-    bag = BagWriter(folder)
-    for topic in (*recorded, topics.TF, topics.TF_STATIC):
-        bag.declare(topic)
-    return bag
+    """Finishes the bag of a recorder that died, even one that died before it wrote anything."""
+    if not (folder / METADATA).exists():
+        BagWriter(folder, recorded).close()

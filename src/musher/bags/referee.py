@@ -1,12 +1,13 @@
 """Counts zone entries and collisions from ground truth. It shares no geometry with the guard that it judges."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
 
 from musher.messages.simulation import Scene
-from musher.messages.world import Pose2D, Site
+from musher.messages.world import Pose2D, Site, Zone
 
 CONTACT = 0.005  # a physics engine holds touching bodies a hair apart
 
@@ -19,19 +20,32 @@ def rectangle(pose: Pose2D, length: float, width: float) -> shapely.Polygon:
     return shapely.polygons(corners)
 
 
+def _core(zone: Zone) -> shapely.Geometry:
+    corners = [(point.x, point.y) for point in zone.points]
+    return shapely.Polygon(corners) if len(corners) > 1 else shapely.Point(corners[0])
+
+
 class Referee:
     def __init__(self, scene: Scene, site: Site) -> None:
         self._scene = scene
-        cores = [[(point.x, point.y) for point in zone.points] for zone in site.zones]
-        zones = [shapely.Polygon(core) if len(core) > 1 else shapely.Point(core[0]) for core in cores]
-        self._radii = np.array([zone.radius for zone in site.zones])
-        self._bounds = site.bounds
-        self._shapes = np.array(zones + [rectangle(box.pose, box.length, box.width) for box in scene.obstacles], object)
+        self._boxes = [rectangle(box.pose, box.length, box.width) for box in scene.obstacles]
+        self._zones: Sequence[Zone] = ()
+        self._bounds, self._walls = site.bounds, shapely.union_all([_core(wall) for wall in site.walls])
+        shapely.prepare(self._walls)
         self.cars: dict[str, Pose2D] = {}
         self._inside: set[int] | None = None
         self._touching: set[int | str] = set()
         self.zone_entries = self.collisions = 0
         self.min_zone_clearance = self.min_obstacle_clearance = math.inf
+        self.learn(site)
+
+    def learn(self, site: Site) -> None:
+        """A zone that is drawn over the robot has not been entered, so the next pose is not judged against the last."""
+        if self._zones and list(site.zones) == list(self._zones):
+            return
+        self._zones, self._inside = site.zones, None
+        self._radii = np.array([zone.radius for zone in site.zones])
+        self._shapes = np.array([*map(_core, site.zones), *self._boxes], object)
 
     def judge(self, time: float, pose: Pose2D) -> None:
         body = rectangle(pose, self._scene.robot_length, self._scene.robot_width)
@@ -54,6 +68,8 @@ class Referee:
         apart: dict[int | str, float] = {
             index: gap for index, gap in to_boxes if self._scene.obstacles[index].present(time)
         }
+        if not self._walls.is_empty:
+            apart["a wall"] = body.distance(self._walls)
         for car in self._scene.traffic:
             if at := self.cars.get(car.name):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))

@@ -1,7 +1,7 @@
 """Decides again: rebuilds each node from the bag, feeds it what it consumed, and compares what it produces."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from musher.bags.reader import BagReader, Recorded
-from musher.messages import codec, topics
+from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.messages.trace import MessageRef, NodeStart, Step
 from musher.system.component import Slice, Stepper
@@ -42,33 +42,41 @@ class Replay:
 
 def replay(path: Path, *, run_plugins: bool = False) -> Replay:
     """A plugin is code from the bag, so it runs only when that is asked for."""
-    starts: dict[str, NodeStart] = {}
-    steps: dict[str, list[Step]] = defaultdict(list)
+    starts: dict[str | MessageRef, NodeStart] = {}
+    lives: dict[str, list[dict[int, Step]]] = defaultdict(list)
     messages: dict[MessageRef, Recorded] = {}
     specs = {spec.name: spec for spec in ROBOT_NODES if spec.replayed}
-    exchanged = {topic for spec in specs.values() for topic in (*spec.inputs, *spec.writes)}
+    exchanged = {topic for spec in specs.values() for topic in (*spec.inputs, *spec.served, *spec.writes)}
     for recorded in BagReader(path):
         if recorded.topic is topics.STARTS:
             start = recorded.decode()
-            starts[start.node] = start
+            starts[start.node] = starts[MessageRef(recorded.topic.name, recorded.digest())] = start
         elif recorded.topic is topics.STEPS:
-            steps[(step := recorded.decode()).node].append(step)
+            step = recorded.decode()
+            if not step.number or not lives[step.node]:
+                lives[step.node].append({})
+            lives[step.node][-1][step.number] = step
         elif recorded.topic in exchanged:
-            messages[MessageRef(recorded.topic.name, codec.digest(codec.encode(recorded.decode())))] = recorded
-    if not steps:
+            messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
+    if not lives:
         raise InputError("this bag holds no step records, so there is nothing to replay", str(path))
 
     outcome = Replay()
     for name, spec in specs.items():
-        if name in starts:
-            settings = Settings.from_texts({entry.key: entry.value for entry in starts[name].parameters})
-            documents = Documents({entry.key: entry.value for entry in starts[name].documents})
+        for life in lives[name]:
+            named = life[0].consumed[0] if 0 in life and life[0].consumed else name
+            if (start := starts.get(named)) is None:
+                outcome.gaps.append(f"{name}: the bag lacks what the node was started with")
+                continue
+            # Format 1 knew only simulations, and did not tell the guard so.
+            implied = {"sim": "embedded"} if start.format == 1 else {}
+            settings = Settings.from_texts(implied | {entry.key: entry.value for entry in start.parameters})
+            documents = Documents({entry.key: entry.value for entry in start.documents})
+            steps = [step if step.number else replace(step, consumed=()) for step in life.values()]
             if settings.plugins and not run_plugins:
                 outcome.gaps.append(f"{name}: it ran plugins, which are code; if you trust this bag, add --run-plugins")
             else:
-                _replay_node(Stepper(spec, settings, documents), steps[name], messages, outcome)
-        elif name in steps:
-            outcome.gaps.append(f"{name}: the bag lacks what the node was started with")
+                _replay_node(Stepper(spec, settings, documents), steps, messages, outcome)
     return outcome
 
 
@@ -89,7 +97,7 @@ def _replay_node(stepper: Stepper, steps: list[Step], messages: dict[MessageRef,
         io = Slice(step.time, step.silence, [(messages[ref].topic, messages[ref].decode()) for ref in step.consumed])
         stepper.component.step(io)
         outcome.decisions += 1
-        outcome.nodes[name] = number + 1
+        outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
         pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
         unequal = [(then, output) for then, now, output in pairs if then != now]
         unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, messages)), None)

@@ -12,12 +12,11 @@ from typing import Annotated
 import typer
 
 from musher import __version__
+from musher.cli import operating, robot  # noqa: F401 - they add their commands
+from musher.cli.options import Json, app, note, show
 from musher.messages.text import printable
 from musher.world.documents import Documents, InputError
 
-app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
-Namespace = Annotated[str, typer.Option(help="The robot's ROS namespace. Skips the search for runs.")]
 Bag = Annotated[Path, typer.Argument(help="A bag, or the output folder of a run.")]
 
 
@@ -67,59 +66,18 @@ def run(
         scenario=name, seed=seed, stay=stay, model=model, adviser=adviser, architecture=str(architecture or "")
     )
     options = running.Options(out, str(sim) if sim else None, gui, bag, speed)
-    finished = running.run(settings, options, show=_note if as_json else _show, note=_note)
+    finished = running.run(settings, options, show=note if as_json else show, note=note)
 
     from musher.bags.report import summary
 
     if as_json:
-        _show(json.dumps(finished.result, indent=2))
+        show(json.dumps(finished.result, indent=2))
     else:
         left = "bag, picture and summary" if bag else "picture and summary"
-        _show(f"\n{summary(finished.result)}\nThe {left} are in {Path(finished.result['picture']).parent}")
+        show(f"\n{summary(finished.result)}\nThe {left} are in {Path(finished.result['picture']).parent}")
     if finished.trouble:
-        _note(finished.trouble)
+        note(finished.trouble)
     raise typer.Exit(finished.status)
-
-
-@app.command()
-def say(
-    words: Annotated[list[str], typer.Argument(help="What to say.")],
-    run: Annotated[int | None, typer.Option(help="Which run, by the number that it printed at its start.")] = None,
-    namespace: Namespace = "",
-    as_json: Json = False,
-) -> None:
-    """Say something to a running robot or simulation, and wait for its answer."""
-    from musher.cli import talk
-    from musher.sim.registry import running
-
-    runs = {each[0].domain: each for each in ([] if namespace else running())}
-    if run is None and len(runs) > 1:
-        listed = "\n".join(f"  {each.domain}: {each.sim}, writing to {each.out}" for each, _ in runs.values())
-        if not sys.stdin.isatty():
-            raise InputError(f"several runs are going; choose one with --run:\n{listed}")
-        run = typer.prompt(f"Several runs are going:\n{listed}\nWhich one", type=int, err=True)
-    if run is not None and run not in runs:
-        raise InputError(f"there is no run {run}")
-    reply = talk.say(" ".join(words), runs[run] if run else next(iter(runs.values()), None), namespace)
-    _show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
-
-
-@app.command()
-def stop(namespace: Namespace = "") -> None:
-    """Halt every running robot, through its guard. Each stays at rest until its next goal."""
-    from musher.cli import talk
-    from musher.sim.registry import running
-
-    failures = []
-    runs: list[talk.Run | None] = [] if namespace else [*running()]
-    for each in runs or [None]:
-        try:
-            talk.stop(each, namespace)
-            _show(f"Stopped the robot{f' of run {each[0].domain}' if each else ''}.")
-        except (ConnectionError, InputError) as error:
-            failures.append(str(error))
-    if failures:
-        raise ConnectionError("; ".join(failures))
 
 
 @app.command()
@@ -135,11 +93,11 @@ def check(
         try:
             report = check_file(_shipped_or_file(file), plugin or ())
         except InputError as error:
-            _note(str(error))
+            note(str(error))
             status = 2
             continue
         for line in (*report.faults, *report.warnings, *([] if report.faults else [f"{file}: {report.verdict}"])):
-            _show(line)
+            show(line)
         status = max(status, bool(report.faults))
     raise typer.Exit(status)
 
@@ -153,9 +111,9 @@ def analyze(bag: Bag, as_json: Json = False) -> None:
 
     analysis = Analysis.of_bag(bag)
     if analysis.cut_off:
-        _note("The bag is cut off, and is analysed as far as it goes.")
+        note("The bag is cut off, and is analysed as far as it goes.")
     result = analysis.result(BagReader(bag).folder.absolute())
-    _show(json.dumps(result, indent=2) if as_json else summary(result))
+    show(json.dumps(result, indent=2) if as_json else summary(result))
     raise typer.Exit(0 if analysis.passed else 1)
 
 
@@ -170,16 +128,14 @@ def replay(
 
     outcome = replaying.replay(bag, run_plugins=run_plugins)
     for gap in outcome.gaps:
-        _note(f"Gap: {gap}")
+        note(f"Gap: {gap}")
     if as_json:
-        _show(json.dumps(asdict(outcome), indent=2))
+        show(json.dumps(asdict(outcome), indent=2))
     else:
         for each in outcome.first_differences:
-            _show(f"{each.node} first differs at {each.time:.2f} s:")
-            _show(f"  then {printable(each.recorded)}\n  now  {printable(each.replayed)}")
-        _show(
-            f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes replayed: {outcome.differences} differences"
-        )
+            show(f"{each.node} first differs at {each.time:.2f} s:")
+            show(f"  then {printable(each.recorded)}\n  now  {printable(each.replayed)}")
+        show(f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes replayed: {outcome.differences} differences")
     raise typer.Exit(1 if outcome.differences else 0)
 
 
@@ -207,8 +163,8 @@ def agent(
 def experiment(
     name: Annotated[str | None, typer.Argument(help="Without it, the experiments are listed.")] = None,
     event: Annotated[list[str] | None, typer.Option(help="corridor: TICK:close, TICK:open or TICK:cancel.")] = None,
-    episodes: Annotated[int | None, typer.Option(min=1, help="traffic, thinking, judging: how many of each.")] = None,
-    seed: Annotated[int, typer.Option(min=0, help="traffic, thinking: the first episode's seed.")] = 0,
+    episodes: Annotated[int | None, typer.Option(min=1, help="How many episodes or runs.")] = None,
+    seed: Annotated[int, typer.Option(min=0, help="The first episode's seed.")] = 0,
     variant: Annotated[list[str] | None, typer.Option(help="traffic: classic, default, interrap or adviser.")] = None,
     plot: Annotated[Path | None, typer.Option(help="Where the plot goes; by default under runs/.")] = None,
     as_json: Json = False,
@@ -219,7 +175,7 @@ def experiment(
     result: object = [{"name": key, "shows": shows} for key, (shows, _) in experiments.EXPERIMENTS.items()]
     if name is not None:
         result = experiments.run(name, experiments.Request(event or (), episodes, seed, variant or (), plot))
-    _show(json.dumps(result, indent=2) if as_json else tables.render(result))
+    show(json.dumps(result, indent=2) if as_json else tables.render(result))
 
 
 def dispatch() -> None:
@@ -230,10 +186,10 @@ def dispatch() -> None:
     try:
         app(prog_name="musher")
     except InputError as error:
-        _note(str(error))
+        note(str(error))
         sys.exit(2)
     except OSError as error:
-        _note(f"musher: {error}")
+        note(f"musher: {error}")
         sys.exit(1)
 
 
@@ -242,11 +198,3 @@ def _shipped_or_file(reference: str) -> str:
         with contextlib.suppress(InputError):
             return Documents().locate(reference, kind)
     raise InputError("there is no such file", reference)
-
-
-def _show(text: str) -> None:
-    print(text, flush=True)
-
-
-def _note(text: str) -> None:
-    print(text, file=sys.stderr, flush=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from musher.lab import agents
+from musher.lab import agents, hostile
 from musher.lab.layers import drive, thinking, traffic
 from musher.messages.dialogue import ModelRequest
 from musher.world.documents import InputError, suggestion
@@ -80,6 +80,10 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
     "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
+    "guard": (
+        "a hostile driver beside a zone, with the guard and without",
+        lambda request: hostile.experiment(request.episodes or 100, request.seed),
+    ),
     "thinking": (
         "deciding when to think, against fixed rules",
         lambda request: thinking.compare(request.seeds(5), _progress),

@@ -5,30 +5,29 @@ import importlib.util
 import os
 import shutil
 import signal
-import socket
 import time
-import uuid
 from collections.abc import Callable
 from contextlib import closing
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from musher.bags.analysis import Analysis
 from musher.bags.recording import Recording, make_readable
 from musher.messages import topics
-from musher.messages.control import Stop
-from musher.messages.dialogue import Utterance
 from musher.messages.topics import Topic
 from musher.sim import registry
 from musher.sim.embedded import EmbeddedRun
-from musher.sim.graph import recorded_topics, simulation_nodes
-from musher.sim.output import make_output_folder
+from musher.sim.graph import simulation_nodes
+from musher.sim.output import make_output_folder, writing_to
+from musher.sim.processes import Interruption
 from musher.sim.staging import stage
 from musher.sim.supervisor import RunError, Supervisor
+from musher.sim.switchboard import Switchboard
 from musher.sim.transcript import line_for
 from musher.sim.world import read_world
 from musher.system.checking import check_scenario
+from musher.system.graph import recorded_topics
 from musher.system.lockstep import Observer
 from musher.system.scenario import Scenario
 from musher.system.settings import Settings
@@ -54,22 +53,13 @@ class Finished:
     trouble: str
 
 
-class _Interruption:
-    """Turns the signals that end a run into a flag, so that no clean-up is itself interrupted."""
-
-    def __init__(self) -> None:
-        self.signal = 0
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda number, _: setattr(self, "signal", self.signal or number))
-
-
 def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
     settings, scenario = check_scenario(settings)
     read_world(scenario.world)
     settings = replace(settings, sim=_choose_simulator(options, note))
-    interruption = _Interruption()
+    interruption = Interruption()
     out = make_output_folder(options.out, settings.scenario)
-    settings, trouble = replace(settings, out=str(out)), ""
+    settings, trouble = writing_to(out, settings), ""
     with closing(registry.Registration(settings.sim, str(out))) as registration:
         domain = registration.listing.domain
         where = (
@@ -141,7 +131,7 @@ def _run_gazebo(
     scenario: Scenario,
     options: Options,
     registration: registry.Registration,
-    interruption: _Interruption,
+    interruption: Interruption,
     show: Show,
 ) -> str:
     def keep_going() -> bool:
@@ -165,38 +155,30 @@ def _run_embedded(
     scenario: Scenario,
     options: Options,
     registration: registry.Registration,
-    interruption: _Interruption,
+    interruption: Interruption,
     show: Show,
 ) -> Analysis:
     analysis = Analysis()
-    callers: dict[str, socket.socket] = {}
+    switchboard = Switchboard(registration)
 
     def converse(topic: Topic[Any], message: Any) -> None:
         if topic in (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS) and (
             line := line_for(message, message.time)
         ):
             show(line)
-        if topic is topics.REPLIES and message.outcome and (caller := callers.pop(message.id, None)):
-            registry.send(caller, asdict(message))
 
-    observers: list[Observer] = [analysis.see, converse]
+    observers: list[Observer] = [analysis.see, converse, switchboard.see]
     recording = None
     if options.bag:
         recorded = recorded_topics(simulation_nodes(settings, scenario))
-        recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()).lidar)
+        recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()))
         observers.append(recording.add)
     speed = options.speed or (1.0 if settings.stay else 0.0)
     try:
         simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
         gc.freeze()  # or every collection would walk all that has been imported
         while not simulation.over and not interruption.signal:
-            for request, caller in registration.requests():
-                if "say" in request:
-                    callers[id_ := uuid.uuid4().hex] = caller
-                    simulation.publish([(topics.UTTERANCES, Utterance(simulation.time, id_, request["say"]))])
-                else:
-                    simulation.publish([(topics.STOPS, Stop(simulation.time + 0.001, "the stop service"))])
-                    registry.send(caller, {})
+            simulation.publish(switchboard.mail(simulation.time))
             simulation.tick()
             if speed:
                 time.sleep(max(began + simulation.time / speed - time.monotonic(), 0.0))

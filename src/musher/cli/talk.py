@@ -1,47 +1,55 @@
-"""`musher say` and `musher stop`: finds the running robot, and reaches it through ROS or the run's own socket."""
+"""Finds the running robot, and reaches it through ROS or the run's own socket."""
 
 import importlib.util
-import json
 import socket
-from typing import Any
+import sys
+from typing import NoReturn, Protocol
+
+import typer
 
 from musher.messages.dialogue import Reply
+from musher.messages.world import Zone
 from musher.sim import registry
+from musher.sim.switchboard import SocketLink
 from musher.world.documents import InputError
 
 Run = tuple[registry.Listing, socket.socket]
 
 
-def say(text: str, run: Run | None, namespace: str) -> Reply:
+class Link(Protocol):
+    """The guard's answers are whether it agreed, and its words."""
+
+    def say(self, text: str) -> Reply: ...
+    def switch(self, to: str) -> tuple[bool, str]: ...
+    def add_zone(self, zone: Zone) -> tuple[bool, str]: ...
+    def remove_zone(self, name: str) -> tuple[bool, str]: ...
+    def beat(self) -> NoReturn: ...
+    def close(self) -> None: ...
+
+
+def chosen(number: int | None, namespace: str) -> Run | None:
+    """None stands for the shell's own ROS domain."""
+    runs = {each[0].domain: each for each in ([] if namespace and number is None else registry.running())}
+    if number is None and len(runs) > 1:
+        listed = "\n".join(f"  {each.domain}: {each.sim}, writing to {each.out}" for each, _ in runs.values())
+        if not sys.stdin.isatty():
+            raise InputError(f"several runs are going; choose one with --run:\n{listed}")
+        number = typer.prompt(f"Several runs are going:\n{listed}\nWhich one", type=int, err=True)
+    if number is not None and number not in runs:
+        raise InputError(f"there is no run {number}")
+    return runs[number] if number else next(iter(runs.values()), None)
+
+
+def has_ros() -> bool:
+    return bool(importlib.util.find_spec("rclpy") and importlib.util.find_spec("musher_ros"))
+
+
+def link_to(run: Run | None, namespace: str) -> Link:
     if run and run[0].sim == "embedded":
-        return Reply(**_ask(run[1], {"say": text[:2000]}))
-    return _client(run).say(text, run[0].domain if run else None, namespace)  # type: ignore[no-any-return]
+        return SocketLink(run[1])
+    if not has_ros():
+        none_going = "no run is going: start one with `musher run SCENARIO --stay`"
+        raise InputError("reaching that robot needs ROS 2: use ./musher" if run or namespace else none_going)
+    from musher.ros.client import RosLink
 
-
-def stop(run: Run | None, namespace: str) -> None:
-    if run and run[0].sim == "embedded":
-        _ask(run[1], {"stop": ""})
-    else:
-        _client(run).stop(run[0].domain if run else None, namespace)
-
-
-def _ask(line: socket.socket, request: dict[str, str]) -> Any:
-    line.settimeout(None)
-    registry.send(line, request)
-    try:
-        return json.loads(line.makefile("rb").readline())
-    except (OSError, ValueError):
-        raise ConnectionError("the run ended before it answered") from None
-
-
-def _client(run: Run | None) -> Any:
-    if not (importlib.util.find_spec("rclpy") and importlib.util.find_spec("musher_ros")):
-        lack = (
-            "reaching that run needs ROS 2: use ./musher"
-            if run
-            else "no run is going: start one with `musher run SCENARIO --stay`"
-        )
-        raise InputError(lack)
-    from musher.ros import client
-
-    return client
+    return RosLink(run[0].domain, run[0].namespace) if run else RosLink(None, namespace)

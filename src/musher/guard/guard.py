@@ -1,25 +1,25 @@
 """The last word on every command: pass it, slow it or stop it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
+from musher.guard.blind import BlindCredit
 from musher.guard.envelope import Envelope, Velocity
+from musher.guard.hazards import Edges, Hazard, returns
+from musher.guard.interlocks import Interlocks
 from musher.messages.control import Proposal
-from musher.messages.world import Pose2D, Site
-from musher.world.geometry import Floats, spoken, to_local, to_parent
+from musher.messages.world import Pose2D, Site, is_rest
+from musher.world.geometry import Floats, advance, distance
 from musher.world.keepout import Keepout
+from musher.world.localisation import MAX_ERROR, Reading
 from musher.world.robot import Robot
 from musher.world.senses import Senses
 
 MAX_COMMAND_AGE = 0.3
-SCAN_MARGIN = 0.05
-MODEL_MARGIN = 0.03  # for the gaps between sampled poses and edge points, and a base that differs from its profile
-SCALES = (0.05, 0.1, 0.2, 0.35, 0.5, 0.65, 0.8)
-TILE = 2.0
-_HERE = np.zeros((1, 3))
+CREEP = (0.1, 0.25)
+SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
 
 
 @dataclass(frozen=True)
@@ -30,115 +30,142 @@ class Verdict:
     linear: float = 0.0
     angular: float = 0.0
 
+    @property
+    def velocity(self) -> Velocity:
+        return self.linear, self.angular
 
-@dataclass(frozen=True, eq=False)
-class _Hazard:
-    rule: str
-    points: Floats  # in the robot's frame
-    margin: float
-    owners: NDArray[np.intp] | None = None
+    def limited(self, top: Velocity, rule: str = "", reason: str = "") -> "Verdict":
+        """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
+        share = min(1.0, *(most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), 1.0)
+        return self.scaled(share, rule, reason) if share < 1 else self
+
+    def scaled(self, share: float, rule: str, reason: str) -> "Verdict":
+        choice = "pass" if not rule else "slow" if share else "stop"
+        return Verdict(choice, rule, reason, self.linear * share + 0.0, self.angular * share + 0.0)
 
 
 class Guard:
-    def __init__(self, robot: Robot, site: Site) -> None:
+    def __init__(self, robot: Robot, site: Site, interlocks: Interlocks | None = None) -> None:
         self.senses = Senses(robot)
+        self.interlocks = interlocks or Interlocks(armed=True)
         self._robot = robot
+        self._envelope, self._blind = Envelope(robot), BlindCredit(robot)
+        self._jumps_answered = self._share_index = 0
+        self._objection: tuple[str, bool, str] | None = (
+            None  # its rule, whether the robot may still move, and its words
+        )
+        self.inside = self.disagreement = ""
+        self.learn(site)
+
+    def learn(self, site: Site) -> None:
         self._keepout = Keepout(site)
-        self._envelope = Envelope(robot)
-        self._tile: tuple[int, int, int] | None = None
-        self._edges = np.empty((0, 2)), np.empty(0, np.intp)
-        self._stopped_at = -math.inf
-        self._stopped_by = ""
-        self._released_at = -math.inf
-
-    def stop(self, time: float, source: str) -> None:
-        self._stopped_at, self._stopped_by = max(time, self._stopped_at), source
-
-    def release(self, time: float) -> None:
-        """Lifts a stop for a goal that was given after it. Comparing times makes the order of arrival irrelevant."""
-        self._released_at = max(time, self._released_at)
+        self._edges = Edges(self._keepout, self._robot.footprint)
 
     def judge(self, now: float, command: Proposal | None) -> Verdict:
-        if self._stopped_by and self._released_at <= self._stopped_at:
-            return Verdict("stop", "stop", f"I was told to stop by {self._stopped_by}")
-        pose = self.senses.pose_at(now)
-        if (fault := self.senses.fault(now)) or pose is None:
+        readings = self._take_stock(now)
+        if hold := self.interlocks.holding(now):
+            return Verdict("stop", *hold)
+        if fault := self.senses.fault(now):
             return Verdict("stop", "sensors", fault)
+        if self.disagreement and (
+            self.senses.localisation.jumps > self._jumps_answered or readings[-1].error > MAX_ERROR
+        ):
+            return Verdict("stop", "disagreement", self.disagreement)
         if command is None or not (command.linear or command.angular):
-            return Verdict("pass")
+            self._objection = None
+            return Verdict("stop", "inside", self._inside_reason) if self.inside else Verdict("pass")
         if not abs(now - command.time) <= MAX_COMMAND_AGE:
             return Verdict("stop", "stale_command", "commands from the gate are not arriving")
         if not math.isfinite(command.linear + command.angular):
             return Verdict("stop", "invalid_command", "the command is not a finite velocity")
-        if inside := self._keepout.touching(self._robot.footprint, pose):
-            return Verdict("stop", "inside", f"I am already across the edge of {inside}")
-        return self._fastest_safe(pose, self._within_limits(command))
+        verdict = self._within_limits(Verdict("pass", "", "", command.linear, command.angular))
+        if self.inside:
+            verdict = self._outward_only(verdict, readings)
+        return self._fastest_safe(verdict, readings) if verdict.choice != "stop" else verdict
 
-    def _within_limits(self, command: Proposal) -> Velocity:
-        top = self._robot.max_linear if command.linear > 0 else min(self._robot.max_reverse, self._robot.max_linear)
-        excess = max(1.0, abs(command.linear) / top, abs(command.angular) / self._robot.max_angular)
-        return command.linear / excess, command.angular / excess
+    def _take_stock(self, now: float) -> list[Reading]:
+        velocity, readings = self.senses.velocity, self.senses.localisation.readings(now)
+        self._blind.account(now, velocity, self._sees_the_way(velocity[0]))
+        if is_rest(*velocity):
+            self._jumps_answered = self.senses.localisation.jumps
+        touched = (self._keepout.touching(self._robot.footprint, reading.pose) for reading in readings)
+        self.inside = next(filter(None, touched), "")
+        if len(readings) < 2:
+            self.disagreement = ""
+        elif not self.disagreement:
+            self.disagreement = f"pose and odom disagree by {distance(readings[0].pose, readings[1].pose):.1f} m"
+        return readings
 
-    def _fastest_safe(self, pose: Pose2D, command: Velocity) -> Verdict:
-        """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
-        hazards = self._hazards(pose, self._envelope.reach(self.senses.velocity, command))
-        if (objection := self._objection(hazards, command, pose)) is None:
-            return Verdict("pass", "", "", *command)
-        verdict, low, high = Verdict("stop", *objection), 0, len(SCALES)
-        while low < high:
-            middle = (low + high) // 2
-            slower = command[0] * SCALES[middle], command[1] * SCALES[middle]
-            if self._objection(hazards, slower, None) is None:
-                verdict, low = Verdict("slow", *objection, *slower), middle + 1
-            else:
-                high = middle
+    def _within_limits(self, verdict: Verdict) -> Verdict:
+        robot = self._robot
+        top = robot.max_linear if verdict.linear > 0 else min(robot.max_reverse, robot.max_linear)
+        verdict = verdict.limited((top, robot.max_angular))
+        if self._sees_the_way(verdict.linear):
+            return verdict
+        return verdict.limited((self._blind.top_speed, math.inf), "blind", "my lidar cannot see that way")
+
+    def _outward_only(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
+        footprint, stop = self._robot.footprint, Verdict("stop", "inside", self._inside_reason)
+        if abs(self.senses.velocity[0]) > 2 * CREEP[0]:
+            return stop
+        verdict = replace(verdict.limited(CREEP), choice="slow", rule=stop.rule, reason=stop.reason)
+        held = self._robot.latency + self._robot.command_timeout
+        for pose in (each.pose for each in readings if self._keepout.touching(footprint, each.pose)):
+            if not self._keepout.leads_out(
+                footprint, [pose, advance(pose, verdict.linear * held, verdict.angular * held)]
+            ):
+                return stop
         return verdict
 
-    def _objection(self, hazards: list[_Hazard], command: Velocity, pose: Pose2D | None) -> tuple[str, str] | None:
-        """The rule that the command's stopping path breaks, with the reason in words if a pose is given."""
+    def _fastest_safe(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
+        hazards = self._hazards(readings, self._envelope.reach(self.senses.velocity, verdict.velocity))
         if not hazards:
-            return None
-        path, footprint = self._envelope.poses(self.senses.velocity, command), self._robot.footprint
-        for hazard in hazards:
-            near = np.flatnonzero(footprint.within_reach(path, hazard.points, hazard.margin))
-            clearances = footprint.clearances(path, hazard.points[near])
-            least = clearances.min()
-            # A robot that is already within the margin may still move, as long as it gets no closer.
-            if least < hazard.margin and not 0 < footprint.clearances(_HERE, hazard.points[near])[0] <= least + 1e-6:
-                return hazard.rule, self._describe(hazard, near, path[clearances.argmin()], pose) if pose else ""
-        return None
+            self._objection = None
+            return verdict
+        for hazard, reading in hazards:
+            if reading and hazard.clearance < reading.error:
+                verdict = verdict.limited(CREEP, "keepout", "I am closer to an edge than my pose is sure")
+        # Most commands pass, and one that follows a slowed one seldom does.
+        shares = SHARES if self._objection else SHARES[:1]
+        paths = self._envelope.paths(self.senses.velocity, verdict.velocity, shares)
+        if (objector := next((hazard for hazard, _ in hazards if hazard.objects_to(paths[0])), None)) is None:
+            self._objection = None
+            return verdict
+        if len(paths) == 1:
+            paths = self._envelope.paths(self.senses.velocity, verdict.velocity, SHARES)
+        share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
+        if self._objection is None or self._objection[:2] != (objector.rule, bool(share)):
+            reason = objector.objection(paths[0]) + f", as {self.disagreement}" * bool(self.disagreement)
+            self._objection = objector.rule, bool(share), reason
+        return verdict.scaled(share, objector.rule, self._objection[2])
 
-    def _hazards(self, pose: Pose2D, reach: float) -> list[_Hazard]:
-        margin = self._robot.pose_error + MODEL_MARGIN
-        edges, owners = self._edges_near(pose, reach + margin)
-        hazards = []
-        if (near := np.hypot(edges[:, 0] - pose.x, edges[:, 1] - pose.y) < reach + margin).any():
-            hazards.append(_Hazard("keepout", to_local(pose, edges[near]), margin, owners[near]))
-        if sweep := self.senses.sweep:
-            returns = sweep.points[np.hypot(sweep.points[:, 0], sweep.points[:, 1]) < reach + SCAN_MARGIN]
-            if len(returns):
-                then = self.senses.pose_at(sweep.time) or pose
-                hazards.append(_Hazard("obstacle", to_local(pose, to_parent(then, returns)), SCAN_MARGIN))
-        return hazards
+    def _largest_safe_share(self, hazards: list[Hazard], paths: Floats) -> float:
+        """A bisection that first tries the last answer and its neighbours. Past the end is zero, which is safe."""
+        unsafe, safe, last = 0, len(SHARES), self._share_index
+        while safe - unsafe > 1:
+            tried = next(each for each in (last, last - 1, last + 1, (unsafe + safe) // 2) if unsafe < each < safe)
+            if any(hazard.objects_to(paths[tried]) for hazard in hazards):
+                unsafe = tried
+            else:
+                safe = tried
+        self._share_index = safe
+        return float(SHARES[safe]) if safe < len(SHARES) else 0.0
 
-    def _edges_near(self, pose: Pose2D, reach: float) -> tuple[Floats, NDArray[np.intp]]:
-        column, row, rings = math.floor(pose.x / TILE), math.floor(pose.y / TILE), max(2, math.ceil(reach / TILE))
-        if self._tile != (column, row, rings):
-            self._tile = column, row, rings
-            window = (
-                (column - rings) * TILE,
-                (row - rings) * TILE,
-                (column + 1 + rings) * TILE,
-                (row + 1 + rings) * TILE,
-            )
-            self._edges = self._keepout.edges(window)
-        return self._edges
+    def _hazards(self, readings: list[Reading], reach: float) -> list[tuple[Hazard, Reading | None]]:
+        footprint, sweep, pose = self._robot.footprint, self.senses.sweep, readings[0].pose
+        found: list[tuple[Hazard | None, Reading | None]] = [
+            (self._edges.hazard(each, reach, self._overlapped(each.pose)), each) for each in readings
+        ]
+        assert sweep is not None  # or the senses would have had a fault
+        found.append((returns(sweep, footprint, self.senses.pose_at(sweep.time) or pose, pose, reach), None))
+        return [(hazard, reading) for hazard, reading in found if hazard]
 
-    def _describe(self, hazard: _Hazard, near: NDArray[np.intp], worst: Floats, pose: Pose2D) -> str:
-        local = to_local(Pose2D(*worst), hazard.points[near])
-        nearest = near[self._robot.footprint.squared_gaps(local[:, 0], local[:, 1]).argmin()]
-        if hazard.owners is None:
-            what = f"an obstacle at {spoken(*to_parent(pose, hazard.points[nearest]).round(1))}"
-        else:
-            what = self._keepout.names[hazard.owners[nearest]]
-        return f"I could not have stopped {hazard.margin:.2f} m short of {what}"
+    def _overlapped(self, pose: Pose2D) -> list[int]:
+        return self._keepout.overlapped(self._robot.footprint, pose) if self.inside else []
+
+    def _sees_the_way(self, linear: float) -> bool:
+        return not linear or self.senses.sees(0.0 if linear > 0 else math.pi)
+
+    @property
+    def _inside_reason(self) -> str:
+        return f"I am across the edge of {self.inside}, and will only creep outward"

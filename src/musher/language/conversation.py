@@ -10,6 +10,7 @@ from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, ModelReply, 
 from musher.messages.world import Percepts, Site
 
 MAX_LENGTH = 1000
+AGENT_PATIENCE = 5.0
 SETTLING = 0.3  # commands that were already on their way may still move a robot that looks at rest
 Said = list[Reply | GoalRequest | Stop | ModelRequest]
 
@@ -28,6 +29,7 @@ class Conversation:
         self.percepts: Percepts | None = None
         self._has_model = has_model
         self._orders: dict[str, _Order] = {}
+        self._heard_of: dict[str, float] = {}
         self._with_model: dict[str, Utterance] = {}
         self._stopped_at = self._ordered_at = -1.0
         self._overtaken: set[str] = set()
@@ -70,6 +72,7 @@ class Conversation:
         return self._act(reply.id, meaning, "model", now)
 
     def hear_agent(self, status: GoalStatus, now: float) -> Said:
+        self._heard_of[status.id] = now
         if not status.outcome or (order := self._orders.pop(status.id, None)) is None:
             return []
         reply = Reply(now, status.id, status.reason, status.outcome, order.by, order.goals)
@@ -78,6 +81,18 @@ class Conversation:
             self._stopping[status.id] = reply
             return []
         return [reply]
+
+    def give_up_on_silence(self, now: float) -> Said:
+        """The agent reports on every goal twice a second, so one that it does not mention died with it."""
+        self._heard_of = {id_: self._heard_of.get(id_) or now for id_ in self._orders}
+        said: Said = []
+        for id_ in [id_ for id_, heard_at in self._heard_of.items() if now - heard_at > AGENT_PATIENCE]:
+            was_latest, order = id_ == next(reversed(self._orders)), self._orders.pop(id_)
+            said += [Stop(now, "the language node, as the agent fell silent")] * was_latest
+            said.append(
+                Reply(now, id_, "The agent fell silent, and may have died.", Outcome.FAILED, order.by, order.goals)
+            )
+        return said
 
     def hear_stop(self, time: float) -> None:
         self._stopped_at = max(time, self._stopped_at)

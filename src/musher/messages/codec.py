@@ -28,6 +28,10 @@ def decode(data: bytes, message_type: type[M]) -> M:
     return cast(M, _store_with(name).deserialize_cdr(data, name))
 
 
+def class_of(name: str) -> type:
+    return cast(type, _store_with(name).types[name])
+
+
 def digest(encoded: bytes) -> int:
     """Identifies a message, given its bytes from `encode`: other encoders may leave anything in the padding."""
     return int.from_bytes(hashlib.blake2b(encoded, digest_size=8).digest(), "little")

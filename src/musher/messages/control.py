@@ -79,6 +79,24 @@ class Stop:
     source: str
 
 
+@dataclass(frozen=True)
+class Switch:
+    time: float
+    id: str
+    to: str
+    source: str
+
+
+@dataclass(frozen=True)
+class GuardStatus:
+    time: float = 0.0
+    armed: bool = True
+    estop: bool = False
+    paused: str = ""
+    inside: str = ""
+    trouble: str = ""
+
+
 @dataclass(frozen=True, eq=False)
 class Act:
     time: float

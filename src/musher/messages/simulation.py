@@ -42,6 +42,9 @@ class Fault:
     until: float
     linear: float = 0.0
     angular: float = 0.0
+    dx: float = 0.0
+    dy: float = 0.0
+    node: str = ""
 
 
 @dataclass(frozen=True)

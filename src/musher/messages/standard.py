@@ -8,6 +8,11 @@ from rosbags.typesys.stores import ros2_jazzy as jazzy
 from musher.messages.world import Pose2D
 
 BatteryState = jazzy.sensor_msgs__msg__BatteryState
+Bool = jazzy.std_msgs__msg__Bool
+Diagnostics = jazzy.diagnostic_msgs__msg__DiagnosticArray
+DiagnosticStatus = jazzy.diagnostic_msgs__msg__DiagnosticStatus
+Empty = jazzy.std_msgs__msg__Empty
+KeyValue = jazzy.diagnostic_msgs__msg__KeyValue
 Clock = jazzy.rosgraph_msgs__msg__Clock
 Float64 = jazzy.std_msgs__msg__Float64
 Header = jazzy.std_msgs__msg__Header
@@ -67,12 +72,25 @@ def transform(time: float, parent: str, child: str, pose: Pose2D, height: float 
 
 
 def pose_of(message: Odometry | PoseEstimate) -> Pose2D:
-    position, q = message.pose.pose.position, message.pose.pose.orientation
-    return Pose2D(position.x, position.y, math.atan2(2 * (q.w * q.z + q.x * q.y), 1 - 2 * (q.y * q.y + q.z * q.z)))
+    position = message.pose.pose.position
+    return Pose2D(position.x, position.y, _yaw(message.pose.pose.orientation))
+
+
+def shift_of(message: Transform) -> Pose2D:
+    return Pose2D(message.transform.translation.x, message.transform.translation.y, _yaw(message.transform.rotation))
+
+
+def frame_name(frame_id: str) -> str:
+    """Without the slash or the robot's prefix that some drivers put before it."""
+    return frame_id.rpartition("/")[2]
 
 
 def velocity_of(message: Odometry) -> tuple[float, float]:
     return message.twist.twist.linear.x, message.twist.twist.angular.z
+
+
+def _yaw(q: _Quaternion) -> float:
+    return math.atan2(2 * (q.w * q.z + q.x * q.y), q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z)
 
 
 def _quaternion(yaw: float) -> _Quaternion:

@@ -22,11 +22,21 @@ SCAN = Topic("scan", standard.LaserScan, sensor=True)
 ODOM = Topic("odom", standard.Odometry, sensor=True)
 POSE = Topic("pose", standard.PoseEstimate, sensor=True)
 BATTERY = Topic("battery", standard.BatteryState, sensor=True)
+ODOM_ORIGIN = Topic("odom_origin", standard.PoseEstimate, sensor=True)  # map to odom, where the pose comes from tf
+ESTOP = Topic("estop", standard.Bool, sensor=True)
+JOYSTICK = Topic("joystick", standard.TwistStamped, sensor=True)
+HEARTBEAT = Topic("heartbeat", standard.Empty, sensor=True)
+CMD_VEL_IN = Topic("cmd_vel_in", standard.TwistStamped, sensor=True)  # another stack's, when the guard runs alone
+PLAIN_CMD_VEL = Topic("cmd_vel", standard.Twist)
 CMD_VEL = Topic("cmd_vel", standard.TwistStamped)
+DIAGNOSTICS = Topic("diagnostics", standard.Diagnostics)
 TF = Topic("tf", standard.TFMessage)
 TF_STATIC = Topic("tf_static", standard.TFMessage, latched=True)
 
 SITE = Topic("site", world.Site, latched=True)
+ADDED = Topic("site/added", world.Site, latched=True)  # what the guard's host must store
+ADDITIONS = Topic("site/additions", world.SiteAddition)
+REMOVALS = Topic("site/removals", world.ZoneRemoval)
 PERCEPTS = Topic("percepts", world.Percepts)
 OBSTACLES = Topic("obstacles", world.Obstacles, latched=True)
 
@@ -43,6 +53,9 @@ ADVICE_REQUESTS = Topic("advice_requests", dialogue.ModelRequest)
 ADVICE = Topic("advice", dialogue.ModelReply)
 STOPS = Topic("stops", control.Stop)
 
+HOLDS = Topic("holds", control.Switch)
+ARMING = Topic("arming", control.Switch)
+GUARD_STATUS = Topic("guard/status", control.GuardStatus, latched=True)
 UTTERANCES = Topic("utterances", dialogue.Utterance)
 REPLIES = Topic("replies", dialogue.Reply)
 GOAL_REQUESTS = Topic("goal_requests", dialogue.GoalRequest)
@@ -58,6 +71,7 @@ STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
 GROUND_TRUTH = Topic("ground_truth", standard.Odometry, sensor=True)
 SCENE = Topic("sim/scene", simulation.Scene, latched=True)
 FAULTS = Topic("sim/faults", simulation.Fault)
+KILLS = Topic("sim/kills", simulation.Fault)
 RUN_END = Topic("sim/end", simulation.RunEnd, latched=True)
 
 # Between the simulator and the simulated base; the robot's nodes never see these, and bags leave them out.

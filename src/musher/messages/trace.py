@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-TRACE_FORMAT = 1
+TRACE_FORMAT = 2
 
 
 @dataclass(frozen=True)

@@ -46,6 +46,22 @@ class Site:
     bounds: Sequence[Point2D] = ()
     zones: Sequence[Zone] = ()
     places: Sequence[Place] = ()
+    walls: Sequence[Zone] = ()
+
+
+@dataclass(frozen=True)
+class SiteAddition:
+    time: float
+    id: str
+    zones: Sequence[Zone] = ()
+    places: Sequence[Place] = ()
+
+
+@dataclass(frozen=True)
+class ZoneRemoval:
+    time: float
+    id: str
+    name: str
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import Any
 import gz
 import numpy as np
 import yaml
+from rclpy.executors import Executor
 from rclpy.node import Node
 
 from musher.messages import codec, standard
@@ -92,8 +93,8 @@ class Bridge:
             carry = self._to_ros if known is _TO_ROS else self._to_gazebo
             carry(topic, entry.get("gz_topic_name") or entry["topic_name"], gz_type, convert)
 
-    def patience(self) -> float:
-        return 0.1
+    def spin(self, executor: Executor) -> None:
+        executor.spin_once(timeout_sec=0.1)
 
     def poll(self) -> None:
         pass

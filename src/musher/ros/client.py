@@ -1,27 +1,31 @@
-"""Speaks to a running robot over ROS. Every wait is bounded."""
+"""Speaks to a running robot over ROS."""
 
-import os
 import time
 import uuid
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from typing import NoReturn
 
-import rclpy
-from rclpy.executors import SingleThreadedExecutor
-from rclpy.node import Node
+from musher_ros import msg, srv
 from std_srvs.srv import Trigger
 
-from musher.messages import codec, topics
+from musher.messages import codec, standard, topics
 from musher.messages.dialogue import Reply, Utterance
+from musher.messages.world import Zone
 from musher.ros import wire
-from musher.ros.services import STOP_SERVICE
+from musher.ros.session import Session
 
-DISCOVERY_TIMEOUT = 10.0
 REPLY_TIMEOUT = 3600.0
+HEARTBEAT_PERIOD = 0.2
 
 
-def say(text: str, domain: int | None, namespace: str) -> Reply:
-    with _session(domain, namespace) as (node, wait):
+class RosLink:
+    def __init__(self, domain: int | None, namespace: str) -> None:
+        self.session = Session(domain, namespace)
+
+    def close(self) -> None:
+        self.session.__exit__()
+
+    def say(self, text: str) -> Reply:
+        node, wait = self.session.node, self.session.wait
         id_, replies = uuid.uuid4().hex, list[Reply]()
         ears = wire.subscription(node, topics.REPLIES, lambda data: replies.append(codec.decode(data, Reply)))
         mouth = wire.publisher(node, topics.UTTERANCES)
@@ -30,49 +34,31 @@ def say(text: str, domain: int | None, namespace: str) -> Reply:
             readers = node.count_subscribers(topics.UTTERANCES.name)
             return bool(ears.get_publisher_count() and 0 < readers <= mouth.get_subscription_count())
 
-        wait(connected, DISCOVERY_TIMEOUT, "no language node was found")
+        wait(connected, "no language node was found")
         time.sleep(0.5)  # ROS does not tell a subscriber when its publisher has found it in turn
         mouth.publish(codec.encode(Utterance(0.0, id_, text)))
 
         def final() -> list[Reply]:
             return [reply for reply in replies if reply.id == id_ and reply.outcome]
 
-        wait(lambda: bool(final()) or not ears.get_publisher_count(), REPLY_TIMEOUT, "no answer came")
+        wait(lambda: bool(final()) or not ears.get_publisher_count(), "no answer came", REPLY_TIMEOUT)
         if not final():
             raise ConnectionError("the language node went away before it answered")
         return final()[0]
 
+    def switch(self, to: str) -> tuple[bool, str]:
+        return self.session.call(Trigger, to, Trigger.Request())
 
-def stop(domain: int | None, namespace: str) -> None:
-    with _session(domain, namespace) as (node, wait):
-        client = node.create_client(Trigger, STOP_SERVICE)
-        wait(client.service_is_ready, DISCOVERY_TIMEOUT, "no guard was found")
-        wait(client.call_async(Trigger.Request()).done, DISCOVERY_TIMEOUT, "the guard did not answer")
+    def add_zone(self, zone: Zone) -> tuple[bool, str]:
+        points = [msg.Point2D(x=point.x, y=point.y) for point in zone.points]
+        request = srv.AddZone.Request(zone=msg.Zone(name=zone.name, points=points, radius=zone.radius))
+        return self.session.call(srv.AddZone, "add_zone", request)
 
+    def remove_zone(self, name: str) -> tuple[bool, str]:
+        return self.session.call(srv.RemoveZone, "remove_zone", srv.RemoveZone.Request(name=name))
 
-@contextmanager
-def _session(
-    domain: int | None, namespace: str
-) -> Iterator[tuple[Node, Callable[[Callable[[], bool], float, str], None]]]:
-    if domain is not None:
-        os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
-        os.environ.pop("ROS_STATIC_PEERS", None)
-    context = rclpy.Context()
-    context.init(domain_id=domain, initialize_logging=False)
-    node = Node(f"operator_{os.getpid()}", context=context, namespace=namespace, enable_rosout=False)
-    executor = SingleThreadedExecutor(context=context)
-    executor.add_node(node)
-
-    def wait(condition: Callable[[], bool], seconds: float, otherwise: str) -> None:
-        deadline = time.monotonic() + seconds
-        while not condition():
-            if time.monotonic() > deadline:
-                raise ConnectionError(f"{otherwise} within {seconds:g} s, in ROS domain {context.get_domain_id()}")
-            executor.spin_once(timeout_sec=0.05)
-
-    try:
-        yield node, wait
-    finally:
-        executor.shutdown()
-        node.destroy_node()
-        context.shutdown()
+    def beat(self) -> NoReturn:
+        heart = wire.publisher(self.session.node, topics.HEARTBEAT)
+        while True:
+            heart.publish(codec.encode(standard.Empty()))
+            self.session.spin_for(HEARTBEAT_PERIOD)

@@ -51,7 +51,7 @@ class DirectorHost(Host):
             print(f"waiting for {', '.join(sorted(self._awaited)) if self._lidar_is_up else 'Gazebo'}", flush=True)
 
     def heard(self, inputs: Mail) -> None:
-        if inputs and not self._opened:
+        if not self._opened and any(topic is topics.GROUND_TRUTH for topic, _ in inputs):
             self._opened = self._running = True
             print(opening(0.0), flush=True)
         for _, message in inputs:

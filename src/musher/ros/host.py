@@ -2,44 +2,66 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Callable, Sequence
 from typing import Any
 
+from rclpy.executors import Executor
 from rclpy.node import Node
 
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
 from musher.ros import wire
 from musher.system.component import WATCHDOG_PERIOD, Mail, NodeSpec, Stepper
+from musher.system.ports import Ports
 from musher.system.records import record_of
 from musher.system.settings import Settings
+from musher.world.documents import Documents
+from musher.world.robot import Robot
 
 
 class Host:
-    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
-        self.node, self.spec = node, spec
-        self.stepper = Stepper(spec, settings)
-        self.finished = False
-        self._expected = Counter(readers)
-        self._announced = False
-        self._stepped_at = time.monotonic()
-        written = (*spec.writes, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
-        self.publishers = {topic: wire.publisher(node, topic) for topic in written}
-        self._subscriptions = {
-            topic: wire.subscription(node, topic, partial(self._on_trigger, topic) if topic in spec.triggers else None)
-            for topic in spec.inputs
-        }
-        self._step([])
+    has_action = False  # then the executor does the waiting
+    service_period = 0.25
 
-    def patience(self) -> float:
-        """How long the executor may wait before `poll` is due."""
+    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
+        self.node, self.spec, self.settings = node, spec, settings
+        self.ports = Ports(_profile(spec, settings), settings)
+        self.finished = self._announced = False
+        self._expected = Counter(readers)
+        self._latched: dict[Topic[Any], Any] = {}
+        self._outward = {topic: port.outward for topic in spec.writes if (port := self.ports[topic]) and port.outward}
+        written = (*spec.writes, *spec.served, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
+        self.publishers = {
+            topic: wire.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
+            for topic in written
+            if (port := self.ports[topic])
+        }
+        self._sources = [
+            (topic, port, wire.subscription(node, topic, self._on_trigger(topic), port))
+            for topic in spec.inputs
+            if (port := self.ports[topic])
+        ]
+        self._doorbell = wire.Doorbell(node, [source for topic, _, source in self._sources if topic in spec.triggers])
+        self._served_at = 0.0
+        self._start()
+
+    def spin(self, executor: Executor) -> None:
+        """Waits for a trigger, or until `poll` is due. Services are answered between steps, so as to delay none."""
+        patience = WATCHDOG_PERIOD
         if self.spec.watchdog and self.stepper.has_time:
-            return max(self._stepped_at + WATCHDOG_PERIOD - time.monotonic(), 0.001)
-        return WATCHDOG_PERIOD
+            patience = max(self._stepped_at + WATCHDOG_PERIOD - time.monotonic(), 0.001)
+        if self.has_action:
+            executor.spin_once(timeout_sec=patience)
+            return
+        if self._doorbell.rings_within(patience):
+            self._step(self._take({}))
+        if time.monotonic() - self._served_at > self.service_period:
+            self._served_at = time.monotonic()
+            executor.spin_once(timeout_sec=0)
 
     def poll(self) -> None:
-        if not self._announced and self.is_connected():
+        # A reader that is dead, or was never started, must not keep a restarted node from saying that it is back.
+        if not self._announced and (self.is_connected() or self.stepper.now > 0):
             self._announced = True
             self.publish(topics.STARTS, self.stepper.start)
         if self.spec.watchdog and time.monotonic() - self._stepped_at >= WATCHDOG_PERIOD:
@@ -53,7 +75,15 @@ class Host:
         )
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        if outward := self._outward.get(topic):
+            message, data = outward(message), None
         self.publishers[topic].publish(codec.encode(message) if data is None else data)
+
+    def serve(self, topic: Topic[Any], request: Any) -> Mail:
+        """Steps on a service's request at once, and mirrors it onto its topic for the bag."""
+        outputs = self._step([*self._take({}), (topic, request)])
+        self.publish(topic, request)
+        return outputs
 
     def heard(self, inputs: Mail) -> None:
         """For hosts that watch their component's inputs."""
@@ -61,25 +91,47 @@ class Host:
     def close(self) -> None:
         """For hosts with something to do before the process ends."""
 
-    def _on_trigger(self, topic: Topic[Any], data: bytes) -> None:
-        self._step(self._take({topic: [data]}))
+    def _start(self) -> None:
+        self.stepper, self._announced = Stepper(self.spec, self.settings), False
+        self._step([])
+
+    def _on_trigger(self, topic: Topic[Any]) -> Callable[[bytes], object] | None:
+        waited_for = self.has_action and topic in self.spec.triggers
+        return (lambda data: self._step(self._take({topic: [data]}))) if waited_for else None
 
     def _take(self, already: dict[Topic[Any], list[bytes]]) -> Mail:
         inputs: Mail = []
-        for topic, source in self._subscriptions.items():
+        for topic, port, source in self._sources:
             for data in (*already.get(topic, ()), *wire.take_all(source)):
-                try:
-                    inputs.append((topic, codec.decode(data, topic.type)))
-                except (ValueError, AssertionError) as error:
-                    self.node.get_logger().warning(f"ignored a message on {topic.name} that cannot be read: {error}")
+                if (message := wire.read(data, port)) is not None:
+                    inputs.append((topic, message))
         return inputs
 
-    def _step(self, inputs: Mail) -> None:
+    def _step(self, inputs: Mail) -> Mail:
+        if self.stepper.clock_went_back(inputs, time.monotonic()):
+            self.node.get_logger().warning("the clock has gone back, so I am starting afresh")
+            self._start()
+            inputs = [*self._latched.items(), *inputs]
         self._stepped_at = time.monotonic()
         self.heard(inputs)
-        io = self.stepper.step(inputs, self._stepped_at)
-        encoded = [codec.encode(message) for _, message in io.outputs]
-        for (topic, message), data in zip(io.outputs, encoded, strict=True):
-            self.publish(topic, message, data)
+        clock = (
+            self.node.get_clock().now().nanoseconds / 1e9
+            if not self.settings.sim and topics.SCAN in self.spec.clock
+            else None
+        )
+        io, encoded = self.stepper.step(inputs, self._stepped_at, clock), []
+        for topic, message in io.outputs:
+            encoded.append(codec.encode(message))
+            self.publish(topic, message, encoded[-1])
         if self.spec.replayed:
             self.publish(topics.STEPS, record_of(self.stepper, io, encoded))
+        self._latched.update(each for each in inputs if each[0].latched)
+        return io.outputs
+
+
+def _profile(spec: NodeSpec, settings: Settings) -> Robot | None:
+    if not any(topic in spec.inputs for topic in (topics.SCAN, topics.BATTERY, topics.CMD_VEL)):
+        return None
+    from musher.world.robot_file import load_robot  # only the nodes that meet the base pay for its imports
+
+    return load_robot(settings.robot, Documents())

@@ -17,12 +17,13 @@ from launch.actions import (
 from launch_ros.actions import Node
 
 from musher.messages.codec import PACKAGE
-from musher.sim.output import make_output_folder
-from musher.sim.staging import ros_gz_bridge, stage
+from musher.sim.output import make_output_folder, writing_to
+from musher.sim.staging import ros_gz_bridge, stage, write_parameters
 from musher.sim.world import read_world
 from musher.system.checking import check_scenario
-from musher.system.graph import ARCHITECTURES
-from musher.system.settings import Settings
+from musher.system.deployment import check_deployment
+from musher.system.graph import ARCHITECTURES, MORTAL, robot_nodes
+from musher.system.settings import DESCRIPTIONS, Settings
 from musher.world.documents import Documents
 
 _BOOLEAN = ["true", "false", "True", "False"]
@@ -49,6 +50,35 @@ def simulation(*, scenario: str) -> LaunchDescription:
     return LaunchDescription([*declared, OpaqueFunction(function=_simulation_actions)])
 
 
+def robot(*, guard_alone: bool = False) -> LaunchDescription:
+    declared = {
+        "site": (None, "The site file"),
+        "namespace": ("", "The base's namespace, such as a200_0001"),
+        "robot": ("husky_a200", "A shipped robot profile's name, or a file"),
+        "additions": ("", DESCRIPTIONS["additions"]),
+        "heartbeat": ("0", DESCRIPTIONS["heartbeat"]),
+        "record": ("false" if guard_alone else "true", "Record a bag"),
+        "out": ("", "The output folder; by default a new one under runs/"),
+    }
+    if guard_alone:
+        declared |= {
+            "input": ("cmd_vel_in", DESCRIPTIONS["input"]),
+            "input_type": ("Twist", DESCRIPTIONS["input_type"]),
+        }
+    else:
+        declared |= {
+            "agent": ("navigator", DESCRIPTIONS["agent"]),
+            "gates": ("default", DESCRIPTIONS["gates"]),
+            "plugins": ("", "Python files or modules that add actions and percepts, with commas between"),
+            "architecture": ("touring", "touring or interrap"),
+            "model": (os.environ.get("MUSHER_MODEL", ""), DESCRIPTIONS["model"]),
+        }
+    arguments = [
+        DeclareLaunchArgument(key, default_value=value, description=text) for key, (value, text) in declared.items()
+    ]
+    return LaunchDescription([*arguments, OpaqueFunction(function=_robot_actions)])
+
+
 def _simulation_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
     settings, scenario = check_scenario(
@@ -57,12 +87,11 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
     read_world(scenario.world)
     out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
     settings = replace(
-        settings,
+        writing_to(out, settings),
         sim="gazebo",
         seed=int(given["seed"]),
         stay=given["stay"].lower() == "true",
         model=given["model"],
-        out=str(out),
         summarise=True,
     )
     staged = stage(settings, scenario)
@@ -86,8 +115,49 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
                 executable="parameter_bridge" if upstream else node.name,
                 parameters=[staged.parameters],
                 output="screen",
-                on_exit=Shutdown(reason=f"{node.name} ended"),
-                sigterm_timeout="20" if node.name == "recorder" else "5",
+                **_lifetime(node.name),
             )
         )
     return actions
+
+
+def _robot_actions(context: LaunchContext) -> list[Any]:
+    given = context.launch_configurations
+    texts = {
+        key: given[key]
+        for key in ("site", "robot", "agent", "gates", "architecture", "additions", "model", "input", "input_type")
+        if key in given
+    }
+    plugins = "\n".join(filter(None, map(str.strip, given.get("plugins", "").split(","))))
+    settings = check_deployment(
+        Settings(**texts, plugins=plugins, heartbeat=float(given["heartbeat"])), given["namespace"]
+    )
+    out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.site)
+    parameters = write_parameters(replace(settings, out=str(out)))
+    names = [node.name for node in robot_nodes(settings)] + ["recorder"] * (given["record"].lower() == "true")
+    return [
+        LogInfo(
+            msg=f"Writing to {out}. The guard starts disarmed: `musher arm --namespace '{given['namespace']}'` arms it."
+        ),
+        *(
+            Node(
+                package=PACKAGE,
+                executable=name,
+                namespace=given["namespace"],
+                parameters=[parameters],
+                output="screen",
+                **_lifetime(name),
+            )
+            for name in names
+        ),
+    ]
+
+
+def _lifetime(name: str) -> dict[str, Any]:
+    """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch."""
+
+    def ended(event: Any, _: LaunchContext) -> Shutdown | None:
+        return Shutdown(reason=f"{name} ended") if name not in MORTAL or event.returncode in (0, 2) else None
+
+    patience = "20" if name == "recorder" else "5"
+    return {"on_exit": ended, "respawn": name in MORTAL, "respawn_delay": 0.2, "sigterm_timeout": patience}

@@ -9,19 +9,20 @@ from typing import Any, Protocol
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
-from rclpy.executors import SingleThreadedExecutor
+from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
+from musher.ros.mortality import Mortality
 from musher.system.component import NodeSpec
-from musher.system.graph import ROBOT_NODES
+from musher.system.graph import MORTAL, ROBOT_NODES
 from musher.system.settings import DESCRIPTIONS, Settings
 from musher.world.documents import Documents, InputError
 
 _HOSTS = {
-    "agent": "services:AgentHost",
-    "language": "services:LanguageHost",
-    "guard": "services:GuardHost",
+    "agent": "action:AgentHost",
+    "language": "action:LanguageHost",
+    "guard": "guard:GuardHost",
     "director": "director:DirectorHost",
 }
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
@@ -30,7 +31,7 @@ _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates
 class Hosted(Protocol):
     finished: bool
 
-    def patience(self) -> float: ...
+    def spin(self, executor: Executor) -> None: ...
     def poll(self) -> None: ...
     def close(self) -> None: ...
 
@@ -47,11 +48,18 @@ def main(name: str) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
+    mortality = (
+        Mortality(node, name)
+        if node.has_parameter("sim") and node.get_parameter("sim").value and name in MORTAL
+        else None
+    )
     gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
     try:
         while not stopping and not hosted.finished:
-            executor.spin_once(timeout_sec=hosted.patience())
+            hosted.spin(executor)
             hosted.poll()
+            if mortality:
+                mortality.poll()
     finally:
         hosted.close()
         node.destroy_node()
@@ -64,9 +72,11 @@ def _host(name: str, node: Node) -> Hosted:
     if name == "bridge":
         return _load("bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
     spec = next((each for each in ROBOT_NODES if each.name == name), None)
-    settings = _settings(node, list(spec.parameters if spec else DESCRIPTIONS))
+    settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
     if name == "recorder":
         return _load("recorder:Recorder")(node, settings)  # type: ignore[no-any-return]
+    if name == "bench":
+        return _load("bench:Bench")(node, settings)  # type: ignore[no-any-return]
     readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
     return _load(_HOSTS.get(name, "host:Host"))(node, spec or _simulation_node(name, settings), settings, readers)  # type: ignore[no-any-return]
 
@@ -87,7 +97,10 @@ def _settings(node: Node, names: list[str]) -> Settings:
 
 
 def _declare(node: Node, name: str, default: Any, description: str) -> Any:
-    return node.declare_parameter(name, default, ParameterDescriptor(description=description, read_only=True)).value
+    # Dynamic, so that a number may be written without its point.
+    descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=isinstance(default, float))
+    value = node.declare_parameter(name, default, descriptor).value
+    return float(value) if isinstance(default, float) else value
 
 
 def _load(reference: str) -> Any:

@@ -1,10 +1,13 @@
-"""Records every topic of a simulation, and ends when the director says that the run is over."""
+"""Records every topic. In a simulation, it ends when the director says that the run is over."""
 
 import importlib.util
+import math
 import time
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from rclpy.executors import Executor
 from rclpy.node import Node
 
 from musher.bags.recording import Recording
@@ -12,7 +15,9 @@ from musher.messages import codec, topics
 from musher.messages.standard import time_of
 from musher.messages.topics import Topic
 from musher.ros import wire
-from musher.sim.graph import recorded_topics, simulation_nodes
+from musher.sim.graph import simulation_nodes
+from musher.system.graph import recorded_topics, robot_nodes
+from musher.system.ports import Ports
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
@@ -20,36 +25,46 @@ from musher.world.robot_file import load_robot
 
 PERIOD = 0.05
 LINGER = 0.3
+_FROM_OUTSIDE = (topics.JOYSTICK, topics.HEARTBEAT)
 
 
 class Recorder:
     """It polls, so that it costs the control path no wake-ups."""
 
     def __init__(self, node: Node, settings: Settings) -> None:
-        recorded = recorded_topics(simulation_nodes(settings, load_scenario(settings.scenario, Documents())))
+        robot = load_robot(settings.robot, Documents())
+        ports = Ports(robot, settings)
+        if settings.sim:
+            recorded = recorded_topics(simulation_nodes(settings, load_scenario(settings.scenario, Documents())))
+        else:  # the last two come from a stand-in base, if there is one
+            recorded = [*recorded_topics(robot_nodes(settings)), topics.GROUND_TRUTH, topics.SCENE]
         self._settings, self._bag = settings, Path(settings.out) / "bag"
-        self._recording = Recording(self._bag, recorded, load_robot(settings.robot, Documents()).lidar)
-        self._sources = {topic: wire.recording_subscription(node, topic) for topic in recorded}
+        self._sources = {}
+        for topic, port in ((topic, port) for topic in recorded if (port := ports[topic])):
+            port = replace(port, reliable=True) if settings.sim and topic not in _FROM_OUTSIDE else port
+            self._sources[topic] = port, wire.recording_subscription(node, topic, port)
+        self._recording = Recording(self._bag, list(self._sources), robot)
         self._frames = None
         self.finished = False
-        if importlib.util.find_spec("tf2_msgs"):
+        if settings.sim and importlib.util.find_spec("tf2_msgs"):
             self._frames, self._mounting = wire.publisher(node, topics.TF), wire.publisher(node, topics.TF_STATIC)
             self._mounting.publish(codec.encode(self._recording.mounting))
 
-    def patience(self) -> float:
-        return PERIOD
+    def spin(self, executor: Executor) -> None:
+        executor.spin_once(timeout_sec=PERIOD)
 
     def poll(self) -> None:
-        taken: list[tuple[Topic[Any], Any, bytes]] = []
-        for topic, source in self._sources.items():
+        taken: list[tuple[Topic[Any], Any, bytes | None]] = []
+        for topic, (port, source) in self._sources.items():
             for data in wire.take_all(source):
-                try:
-                    taken.append((topic, codec.decode(data, topic.type), data))
-                except (ValueError, AssertionError):
-                    continue  # no node could read it either
-        for topic, message, data in sorted(taken, key=lambda each: time_of(each[1])):
+                if (message := wire.read(data, port)) is not None:
+                    taken.append((topic, message, None if port.inward else data))
+        # Steps keep their order, which tells one life of a node from the next.
+        for topic, message, encoded in sorted(
+            taken, key=lambda each: math.inf if each[0] is topics.STEPS else time_of(each[1])
+        ):
             self.finished |= topic is topics.RUN_END
-            for _, frames in self._recording.add(topic, message, data):
+            for _, frames in self._recording.add(topic, message, encoded):
                 if self._frames:
                     self._frames.publish(codec.encode(frames))
 

@@ -7,7 +7,8 @@ from dataclasses import replace
 import numpy as np
 
 from musher.messages import topics
-from musher.messages.standard import Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
+from musher.messages.simulation import Fault
+from musher.messages.standard import Bool, Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
 from musher.messages.world import Pose2D
 from musher.sim.battery import SimulatedBattery
 from musher.system.component import Slice
@@ -19,6 +20,7 @@ from musher.world.site_file import load_site
 
 POSITION_ERROR = 0.02  # on each axis
 YAW_ERROR = 0.004
+ESTOP_PERIOD = 1.0
 
 
 class Base:
@@ -29,20 +31,13 @@ class Base:
         chance = random.Random(settings.seed)
         self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
         self._expires = math.inf
-        self._faults: dict[str, float] = {}
+        self._faults: list[Fault] = []
+        self._estop = False, -math.inf  # as last reported, and when
 
     def step(self, io: Slice) -> None:
-        for fault in io.all(topics.FAULTS):
-            self._faults[fault.name] = max(fault.until, self._faults.get(fault.name, 0.0))
-        failing = {name for name, until in self._faults.items() if io.now < until}
-
-        if command := io.latest(topics.CMD_VEL):
-            self._expires = io.now + self._timeout
-            io.send(topics.WHEELS, command.twist)
-        elif io.now >= self._expires - 1e-6:
-            self._expires = math.inf
-            io.send(topics.WHEELS, twist(0.0, 0.0))
-
+        self._faults = [fault for fault in (*self._faults, *io.all(topics.FAULTS)) if io.now < fault.until]
+        failing = {fault.name for fault in self._faults}
+        self._drive(io, "estop" in failing)
         for odom in io.all(topics.RAW_ODOM):
             io.send(topics.ODOM, None if "odom_dropout" in failing else odom)
         for truth in io.all(topics.GROUND_TRUTH):
@@ -53,8 +48,25 @@ class Base:
                 topics.SCAN, replace(scan, ranges=np.full_like(scan.ranges, np.nan)) if "scan_nan" in failing else scan
             )
 
+    def _drive(self, io: Slice, pressed: bool) -> None:
+        """Like a Husky, it obeys again the moment that the e-stop is released."""
+        if io.now and (pressed != self._estop[0] or io.now - self._estop[1] >= ESTOP_PERIOD):
+            self._estop = pressed, io.now
+            io.send(topics.ESTOP, Bool(pressed))
+        command = io.latest(topics.CMD_VEL)
+        if pressed or (command is None and io.now >= self._expires - 1e-6):
+            self._expires = math.inf
+            io.send(topics.WHEELS, twist(0.0, 0.0))
+        elif command:
+            self._expires = io.now + self._timeout
+            io.send(topics.WHEELS, command.twist)
+
     def _localise(self, truth: Odometry) -> PoseEstimate:
         time, pose = time_of(truth), pose_of(truth)
         dx, dy, dyaw = (math.sin(rate * time + phase) for rate, phase in self._wander)
-        estimate = Pose2D(pose.x + POSITION_ERROR * dx, pose.y + POSITION_ERROR * dy, pose.yaw + YAW_ERROR * dyaw)
-        return pose_estimate(time, estimate, POSITION_ERROR, YAW_ERROR)
+        estimate = Pose2D(
+            pose.x + POSITION_ERROR * dx + sum(fault.dx for fault in self._faults),
+            pose.y + POSITION_ERROR * dy + sum(fault.dy for fault in self._faults),
+            pose.yaw + YAW_ERROR * dyaw,
+        )
+        return pose_estimate(time, estimate, POSITION_ERROR / math.sqrt(2), YAW_ERROR / math.sqrt(2))

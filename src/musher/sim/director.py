@@ -7,13 +7,16 @@ from musher.messages.dialogue import Utterance
 from musher.messages.simulation import Car, Fault, RunEnd, Scene
 from musher.messages.standard import velocity_of
 from musher.messages.world import is_rest
+from musher.sim.orphans import Orphans
 from musher.system.component import Slice
+from musher.system.graph import doing_the_job_of
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 
 SETTLING = 0.4
+RECOVERY = {"estop": 0.3, "kill": 3.0}  # the next step waits this much longer, so that the robot can hear it
 LASTING_FAULT_STEP = 1.0  # a fault without `for` never ends, but its step does, once it has had time to act
 
 
@@ -40,12 +43,14 @@ class Director:
         self._mission_over = False
         self._busy_at = 0.0
         self._over = False
+        self._orphans, self._architecture = Orphans(), settings.architecture
 
     def step(self, io: Slice) -> None:
         io.send(topics.SCENE, self._scene)
         self._scene = None
         if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
             return
+        self._orphans.step(io)
         answered = {reply.id for reply in io.all(topics.REPLIES) if reply.outcome}
         self._mission_over |= any(mind.ended for mind in io.all(topics.MIND))
         self._running = {
@@ -79,6 +84,10 @@ class Director:
                 topics.UTTERANCES, Utterance(io.now, self._ids[index], step.say or step.goal or "", step.say is None)
             )
         else:
-            self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP)
-            until = io.now + (step.lasts or math.inf)
-            io.send(topics.FAULTS, Fault(io.now, step.fault, until, step.linear or 0.0, step.angular or 0.0))
+            recovery = RECOVERY.get(step.fault, 0.0)
+            self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP) + recovery
+            until = io.now + (step.lasts or (0.0 if step.node else math.inf))
+            sizes = [size or 0.0 for size in (step.linear, step.angular, step.dx, step.dy)]
+            node = doing_the_job_of(step.node or "", self._architecture)
+            io.send(topics.FAULTS, fault := Fault(io.now, step.fault, until, *sizes, node))  # type: ignore[arg-type, call-arg]
+            io.send(topics.KILLS, fault if node else None)

@@ -5,14 +5,20 @@ from typing import Any
 
 from musher.messages import topics
 from musher.messages.topics import Topic
-from musher.sim.graph import recorded_topics, simulation_nodes
+from musher.messages.trace import Decision
+from musher.sim.graph import simulation_nodes
 from musher.sim.physics import Physics
 from musher.system.component import NodeSpec
+from musher.system.graph import recorded_topics
 from musher.system.lockstep import Lockstep, Observer
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
+from musher.world.site_file import load_site
+from musher.world.storage import store_additions
+
+RESTART_TIME = 1.0
 
 
 class EmbeddedRun:
@@ -28,8 +34,10 @@ class EmbeddedRun:
     ) -> None:
         scenario, replaced = load_scenario(settings.scenario, Documents()), {spec.name: spec for spec in stand_ins}
         specs = [replaced.get(spec.name, spec) for spec in simulation_nodes(settings, scenario)]
-        self._physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed)
+        walls = load_site(settings.scenario, Documents()).walls
+        self._physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed, walls)
         self._observers, self._recorded = observers, set(recorded_topics(specs))
+        self._additions = settings.additions
         self.over = False
         self._nodes = Lockstep(specs, settings, self._observe, record_steps=record_steps)
         self.publish = self._nodes.publish
@@ -43,9 +51,13 @@ class EmbeddedRun:
         self._nodes.advance(self.time, sensed)
 
     def _observe(self, topic: Topic[Any], message: Any) -> None:
+        if topic is topics.ADDED and self._additions and (trouble := store_additions(self._additions, message)):
+            self.publish([(topics.DECISIONS, Decision(self.time, "site", "warning", "", trouble))])
         if topic in self._recorded:
             self.over |= topic is topics.RUN_END
             for observer in self._observers:
                 observer(topic, message)
         elif topic is topics.WHEELS:
             self._physics.command = message.linear.x, message.angular.z
+        elif topic is topics.KILLS:
+            self._nodes.kill(message.node, message.until + RESTART_TIME)

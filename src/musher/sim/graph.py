@@ -14,10 +14,10 @@ from musher.system.settings import Settings
 DIRECTOR = NodeSpec(
     "director",
     "musher.sim.director:Director",
-    parameters=("scenario", "sim", "stay"),
+    parameters=("scenario", "architecture", "sim", "stay"),
     triggers=(t.GROUND_TRUTH,),
-    reads=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.DECISIONS, t.MIND),
-    writes=(t.UTTERANCES, t.FAULTS, t.SCENE, t.RUN_END),
+    reads=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.DECISIONS, t.MIND, t.GOAL_STATUS, t.STARTS),
+    writes=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.KILLS, t.SCENE, t.RUN_END),
     clock=(t.GROUND_TRUTH,),
     replayed=False,
 )
@@ -49,7 +49,7 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         parameters=("scenario", "seed"),
         triggers=(t.RAW_SCAN, t.CMD_VEL),
         reads=(t.RAW_ODOM, t.GROUND_TRUTH, t.FAULTS),
-        writes=(t.ODOM, t.POSE, t.SCAN, t.BATTERY, t.WHEELS),
+        writes=(t.ODOM, t.POSE, t.SCAN, t.BATTERY, t.ESTOP, t.WHEELS),
         clock=(t.RAW_SCAN, t.GROUND_TRUTH),
         replayed=False,
     )
@@ -67,9 +67,3 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         replayed=False,
     )
     return [bridge, base, *([stagehand] if scenery else []), *robot_nodes(settings), DIRECTOR]
-
-
-def recorded_topics(nodes: list[NodeSpec]) -> list[t.Topic[Any]]:
-    kept = {t.SCENE, t.FAULTS, t.RUN_END}
-    written = dict.fromkeys(topic for node in nodes for topic in node.writes)
-    return [t.STARTS, *(topic for topic in written if topic in kept or not topic.name.startswith("sim/")), t.STEPS]

@@ -2,8 +2,10 @@
 
 import itertools
 import time
+from dataclasses import replace
 from pathlib import Path
 
+from musher.system.settings import Settings
 from musher.world.documents import InputError, on_disk
 
 
@@ -22,6 +24,11 @@ def make_output_folder(given: Path | None, scenario: str) -> Path:
     except OSError as error:
         raise InputError(f"the output folder cannot be made: {error.strerror}", str(first)) from None
     return folder
+
+
+def writing_to(out: Path, settings: Settings) -> Settings:
+    """A simulation stores nothing outside its output folder."""
+    return replace(settings, out=str(out), additions=str(out / "site.added.yaml"))
 
 
 def _claim(folder: Path) -> bool:

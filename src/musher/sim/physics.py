@@ -2,15 +2,18 @@
 
 import math
 import random
+from collections.abc import Sequence
 
 import numpy as np
+from shapely.geometry.polygon import orient
 
 from musher.messages import topics
 from musher.messages.standard import LaserScan, header, odometry
-from musher.messages.world import Pose2D
+from musher.messages.world import Pose2D, Zone
 from musher.system.component import Mail
 from musher.system.scenario import Scenario
 from musher.world.geometry import Floats, Footprint, advance, compose, to_local
+from musher.world.keepout import area_of
 from musher.world.robot import Robot
 
 PERIOD = 0.05
@@ -21,7 +24,10 @@ _NEXT_CORNER = np.array([1, 2, 3, 0])
 
 
 class Physics:
-    def __init__(self, scenario: Scenario, robot: Robot, seed: int) -> None:
+    def __init__(
+        self, scenario: Scenario, robot: Robot, seed: int, walls: Sequence[Zone] = (), period: float = PERIOD
+    ) -> None:
+        self._period, self._walls = period, _sides_of(walls)
         self._scenario, self._robot = scenario, robot
         self._chance = random.Random(seed)
         # Drawn once, and read from a random place in each scan.
@@ -37,7 +43,7 @@ class Physics:
         half, step = lidar.field_of_view / 2, lidar.field_of_view / (lidar.rays - 1)
         # Rounded as the wire would round them, so that a replay from the bag sees the same numbers.
         self._scan_fields = np.array(
-            [-half, half, step, 0.0, PERIOD, lidar.range_min, lidar.range_max], np.float32
+            [-half, half, step, 0.0, period, lidar.range_min, lidar.range_max], np.float32
         ).tolist()
         self._boxes = [obstacle.box for obstacle in scenario.obstacles]
         self._outlines = np.array([Footprint(box.length, box.width).corners(box.pose) for box in self._boxes]).reshape(
@@ -46,14 +52,16 @@ class Physics:
 
     @property
     def time(self) -> float:
-        return round(self._ticks * PERIOD, 6)
+        return round(self._ticks * self._period, 6)
 
     def tick(self) -> Mail:
         self._ticks += 1
         robot = self._robot
-        linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration)
-        angular = _approach(self._angular, self.command[1], robot.max_angular, robot.angular_acceleration)
-        length, turn = (self._linear + linear) / 2 * PERIOD, (self._angular + angular) / 2 * PERIOD
+        linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration * self._period)
+        angular = _approach(
+            self._angular, self.command[1], robot.max_angular, robot.angular_acceleration * self._period
+        )
+        length, turn = (self._linear + linear) / 2 * self._period, (self._angular + angular) / 2 * self._period
         self._linear, self._angular = linear, angular
         self._pose = advance(self._pose, length, turn)
         self._odom = advance(self._odom, length * WHEEL_SLIP[0], turn * WHEEL_SLIP[1])
@@ -74,6 +82,9 @@ class Physics:
         lidar = self._robot.lidar
         corners = to_local(compose(self._pose, self._mount), outlines)
         starts, sides = corners.reshape(-1, 2), (corners[:, _NEXT_CORNER] - corners).reshape(-1, 2)
+        if len(self._walls):
+            ends = to_local(compose(self._pose, self._mount), self._walls)
+            starts, sides = np.concatenate((starts, ends[:, 0])), np.concatenate((sides, ends[:, 1] - ends[:, 0]))
         moments = starts[:, 0] * sides[:, 1] - starts[:, 1] * sides[:, 0]
         facing = moments < 0  # corners run counter-clockwise, so the other sides are hidden behind these
         starts, sides, moments = starts[facing], sides[facing], moments[facing]
@@ -90,6 +101,11 @@ class Physics:
         )  # type: ignore[call-arg]
 
 
-def _approach(speed: float, wanted: float, top: float, acceleration: float) -> float:
+def _sides_of(walls: Sequence[Zone]) -> Floats:
+    rings = [np.array(orient(area_of(wall)).exterior.coords) for wall in walls]
+    return np.concatenate([np.empty((0, 2, 2)), *(np.stack((ring[:-1], ring[1:]), axis=1) for ring in rings)])
+
+
+def _approach(speed: float, wanted: float, top: float, change: float) -> float:
     gap = max(-top, min(wanted, top)) - speed
-    return speed + math.copysign(min(abs(gap), acceleration * PERIOD), gap)
+    return speed + math.copysign(min(abs(gap), change), gap)

@@ -5,12 +5,24 @@ import ctypes
 import os
 import signal
 import subprocess
+import sys
 import time
+from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
+MAX_RESTARTS, RESTART_WINDOW = 10, 60.0
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
+
+
+class Interruption:
+    """Turns the signals that end a run into a flag, so that no clean-up is itself interrupted."""
+
+    def __init__(self) -> None:
+        self.signal = 0
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda number, _: setattr(self, "signal", self.signal or number))
 
 
 class Child:
@@ -20,18 +32,34 @@ class Child:
         self, name: str, command: Sequence[str], environment: Mapping[str, str], logs: Path, orphan_signal: int
     ) -> None:
         self.name, self.log = name, logs / f"{name}.log"
+        self._command, self._environment, self._orphan_signal = command, environment, orphan_signal
         self._read = 0
+        self._starts: deque[float] = deque(maxlen=MAX_RESTARTS)
+        self._start()
+
+    def restart(self) -> bool:
+        """False for one that cannot work: it refused its input, or keeps dying."""
+        now = time.monotonic()
+        if self.process.returncode == 2 or (
+            len(self._starts) == MAX_RESTARTS and now - self._starts[0] < RESTART_WINDOW
+        ):
+            return False
+        self._starts.append(now)
+        self._start()
+        return True
+
+    def _start(self) -> None:
         parent = os.getpid()
 
         def die_with_parent() -> None:
-            _libc.prctl(_PR_SET_PDEATHSIG, orphan_signal)
+            _libc.prctl(_PR_SET_PDEATHSIG, self._orphan_signal)
             if os.getppid() != parent:
                 os._exit(1)
 
-        with self.log.open("wb") as log:
+        with self.log.open("ab") as log:
             self.process = subprocess.Popen(
-                command,
-                env=environment,
+                self._command,
+                env=self._environment,
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=subprocess.STDOUT,
@@ -55,6 +83,27 @@ class Child:
     def signal(self, number: int) -> None:
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, number)
+
+
+def start_node(name: str, parameters: Path, environment: Mapping[str, str], logs: Path, namespace: str = "") -> Child:
+    arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:=/{namespace.strip('/')}"]
+    own = {
+        "ROS_LOG_DIR": str(logs / "ros"),
+        "PYTHONUNBUFFERED": "1",
+        "PYTHONIOENCODING": "utf-8",
+        "OPENBLAS_NUM_THREADS": "1",
+    }
+    # Only these two have anything to finish if their parent is killed outright.
+    orphaned = signal.SIGTERM if name in ("recorder", "guard") else signal.SIGKILL
+    return Child(
+        name, [sys.executable, "-P", "-m", "musher.ros.node", name, *arguments], {**environment, **own}, logs, orphaned
+    )
+
+
+def stop_recorder_last(children: Iterable[Child]) -> None:
+    children = list(children)
+    stop((child for child in children if child.name != "recorder"), grace=1.5)
+    stop((child for child in children if child.name == "recorder"), grace=20.0)
 
 
 def stop(children: Iterable[Child], grace: float) -> None:

@@ -13,6 +13,7 @@ import struct
 import sys
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
+from typing import Any
 
 from musher.world.documents import InputError
 
@@ -25,20 +26,21 @@ class Listing:
     domain: int
     sim: str
     out: str
+    namespace: str = ""
 
 
 class Registration:
-    def __init__(self, sim: str, out: str) -> None:
+    def __init__(self, sim: str, out: str, namespace: str = "") -> None:
         self._socket = socket.socket(socket.AF_UNIX)
-        self._callers: list[socket.socket] = []
+        self._callers: dict[socket.socket, bytes] = {}  # with what each has sent of its next line
         users_own = os.environ.get("ROS_DOMAIN_ID")
         for domain in random.SystemRandom().sample(DOMAINS, len(DOMAINS)):
             if str(domain) != users_own and _ports_are_free(domain) and self._bind(domain):
-                self.listing = Listing(domain, sim, out)
+                self.listing = Listing(domain, sim, out, namespace)
                 return
         raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
 
-    def requests(self) -> Iterator[tuple[dict[str, str], socket.socket]]:
+    def requests(self) -> Iterator[tuple[dict[str, Any], socket.socket]]:
         """Introduces the run to each new caller, and yields what callers have asked. It never waits."""
         with contextlib.suppress(OSError):
             while True:
@@ -46,14 +48,17 @@ class Registration:
                 caller.setblocking(False)
                 if _is_ours(caller):
                     send(caller, asdict(self.listing))
-                    self._callers.append(caller)
+                    self._callers[caller] = b""
         for caller in list(self._callers):
             try:
-                yield json.loads(caller.recv(MAX_LINE)), caller
+                if not (data := caller.recv(MAX_LINE)) or len(self._callers[caller]) > MAX_LINE:
+                    raise ValueError
+                *lines, self._callers[caller] = (self._callers[caller] + data).split(b"\n")
+                yield from ((json.loads(line), caller) for line in lines)
             except BlockingIOError:
                 continue
             except (OSError, ValueError):
-                self._callers.remove(caller)
+                del self._callers[caller]
                 caller.close()
 
     def close(self) -> None:

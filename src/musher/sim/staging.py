@@ -7,9 +7,10 @@ from pathlib import Path
 import yaml
 
 from musher.messages import codec, topics
-from musher.sim.graph import recorded_topics, simulation_nodes
+from musher.sim.graph import simulation_nodes
 from musher.sim.world import write_world
 from musher.system.component import NodeSpec
+from musher.system.graph import MORTAL, recorded_topics
 from musher.system.scenario import Scenario
 from musher.system.settings import Settings
 from musher.world.documents import SHIPPED, Documents, on_disk
@@ -49,11 +50,16 @@ def stage(settings: Settings, scenario: Scenario, speed: float = 1.0) -> Stage:
     site, robot = load_site(settings.site, Documents()), load_robot(settings.robot, Documents())
     write_world(made.world, scenario, site, robot, speed)
     made.bridge.write_text(yaml.safe_dump(_bridged(nodes[0]), sort_keys=False), "utf-8")
-    shared = asdict(settings) | {"readers": _readers(nodes), "config_file": str(made.bridge)}
-    # Quoted and on one line each, since rcl would read a path or a name such as `no` as something else.
-    text = yaml.dump({"/**": {"ros__parameters": shared}}, Dumper=_QuotingDumper, allow_unicode=True, width=10**6)
-    made.parameters.write_text(text, "utf-8")
+    write_parameters(settings, readers=_readers(nodes), config_file=str(made.bridge))
     return made
+
+
+def write_parameters(settings: Settings, **more: object) -> Path:
+    (path := Path(settings.out, "setup", "parameters.yaml")).parent.mkdir(parents=True, exist_ok=True)
+    # Quoted and on one line each, since rcl would read a path or a name such as `no` as something else.
+    shared = {"/**": {"ros__parameters": asdict(settings) | more}}
+    path.write_text(yaml.dump(shared, Dumper=_QuotingDumper, allow_unicode=True, width=10**6), "utf-8")
+    return path
 
 
 def ros_gz_bridge() -> Path | None:
@@ -80,7 +86,8 @@ def _bridged(bridge: NodeSpec) -> list[dict[str, str]]:
 
 def _readers(nodes: list[NodeSpec]) -> list[str]:
     """One entry for each subscription. A node is ready when its publishers have found them all."""
-    return [topic.name for node in nodes for topic in node.inputs if topic is not topics.STARTS]
+    kills = [topics.KILLS.name for node in nodes if node.name in MORTAL]
+    return kills + [topic.name for node in nodes for topic in node.inputs if topic is not topics.STARTS]
 
 
 class _QuotingDumper(yaml.SafeDumper):

@@ -3,14 +3,14 @@
 import os
 import re
 import signal
-import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from musher.sim.processes import Child, stop
+from musher.sim.processes import Child, start_node, stop_recorder_last
 from musher.sim.staging import Stage, ros_gz_bridge
 from musher.sim.transcript import is_line
+from musher.system.graph import MORTAL
 
 START_TIMEOUT = 180.0
 # Gazebo keeps running after these, with a world that does not work.
@@ -34,16 +34,32 @@ def isolated(domain: int) -> dict[str, str]:
     }
 
 
+def keep_running(children: Sequence[Child], show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
+    """Shows what the nodes print, and restarts those that die."""
+    try:
+        while keep_going():
+            for child in children:
+                for line in child.new_lines():
+                    show(f"{child.name}: {line}")
+                if child.process.poll() is not None:
+                    _revive(child, show)
+            time.sleep(0.05)
+    finally:
+        stop_recorder_last(children)
+
+
+def _revive(child: Child, show: Callable[[str], None]) -> None:
+    epitaph = child.epitaph()
+    if child.name not in MORTAL or not child.restart():
+        raise RunError(epitaph)
+    show(f"{epitaph.partition(';')[0]}, and is restarted")
+
+
 class Supervisor:
     def __init__(self, stage: Stage, out: Path, domain: int, seed: int) -> None:
         self._stage, self._seed, self._logs = stage, seed, out / "logs"
         self._logs.mkdir(exist_ok=True)
-        self._environment = isolated(domain) | {
-            "ROS_LOG_DIR": str(self._logs / "ros"),
-            "PYTHONUNBUFFERED": "1",
-            "PYTHONIOENCODING": "utf-8",
-            "OPENBLAS_NUM_THREADS": "1",
-        }
+        self._environment = isolated(domain) | {"ROS_LOG_DIR": str(self._logs / "ros")}
         self._children: dict[str, Child] = {}
 
     def run(self, *, gui: bool, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
@@ -51,9 +67,7 @@ class Supervisor:
             self._start(gui)
             self._watch(show, keep_going)
         finally:
-            recorder = [self._children.pop("recorder")] if "recorder" in self._children else []
-            stop(self._children.values(), grace=1.5)
-            stop(recorder, grace=5.0)
+            stop_recorder_last(self._children.values())
 
     def _start(self, gui: bool) -> None:
         # Gazebo keeps logs and caches under HOME, and a simulation stores nothing outside its own folder.
@@ -62,17 +76,15 @@ class Supervisor:
         if gui:
             self._spawn("window", ["gz", "sim", "-g"], gazebo)
         for node in reversed(self._stage.nodes):
-            upstream = ros_gz_bridge() if node.name == "bridge" else None
-            program = [str(upstream)] if upstream else [sys.executable, "-P", "-m", "musher.ros.node", node.name]
-            self._spawn(
-                node.name, [*program, "--ros-args", "--params-file", str(self._stage.parameters)], self._environment
-            )
+            if node.name == "bridge" and (upstream := ros_gz_bridge()):
+                command = [str(upstream), "--ros-args", "--params-file", str(self._stage.parameters)]
+                self._spawn(node.name, command, self._environment)
+            else:
+                self._children[node.name] = start_node(node.name, self._stage.parameters, self._environment, self._logs)
 
     def _spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
         try:
-            # Only the recorder has anything to finish if this process is killed outright.
-            orphaned = signal.SIGTERM if name == "recorder" else signal.SIGKILL
-            self._children[name] = Child(name, command, environment, self._logs, orphaned)
+            self._children[name] = Child(name, command, environment, self._logs, signal.SIGKILL)
         except OSError as error:
             raise RunError(f"{name} could not be started: {error}") from None
 
@@ -94,7 +106,9 @@ class Supervisor:
                     and child.name != "window"
                     and (child.name, child.process.returncode) != ("recorder", 0)
                 ):
-                    raise RunError(child.epitaph())
+                    if deadline is not None:
+                        raise RunError(child.epitaph())
+                    _revive(child, show)
             for line in self._children["gazebo"].new_lines():
                 if _FATAL.search(line):
                     raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")

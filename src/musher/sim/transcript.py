@@ -8,6 +8,8 @@ from musher.messages.simulation import Fault
 from musher.messages.text import printable
 from musher.messages.trace import Decision
 
+_WORTH_SAYING = {f"the guard's {rule} rule" for rule in ("inside", "disagreement", "estop", "pause", "blind")}
+
 
 def line_for(message: object, time: float) -> str | None:
     match message:
@@ -18,9 +20,11 @@ def line_for(message: object, time: float) -> str | None:
         case Reply():
             speaker, text = "robot", f"[{message.outcome}] {message.text}"
         case Fault():
-            speaker, text = "fault", message.name
+            speaker, text = "fault", f"{message.name} {message.node}"
         case Decision(choice="print" | "warning"):
             speaker, text = "agent", message.reason
+        case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
+            speaker, text = "guard", message.reason
         case _:
             return None
     return f"{time:6.1f} s  {speaker:>5}: {printable(textwrap.shorten(text, 1200))}"

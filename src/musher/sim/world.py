@@ -52,6 +52,8 @@ def write_world(path: Path, scenario: Scenario, site: Site, robot: Robot, speed:
         _set(ground, "link/collision/pose", scenario.start.x, scenario.start.y, 0, 0, 0, 0)
 
     world.extend([_robot(scenario.start_pose, robot), _markings(site), *map(_car, scenario.traffic)])
+    if site.walls and scenario.world.startswith(SHIPPED):  # a world of the user's own has its own walls
+        world.append(_walls(site))
     timed = set(timed_obstacles(scenario))
     world.extend(_obstacle(index, each.box, index in timed) for index, each in enumerate(scenario.obstacles))
     ET.indent(root)
@@ -113,6 +115,19 @@ def _markings(site: Site) -> ET.Element:
             [(low.x, low.y), (high.x, low.y), (high.x, high.y), (low.x, high.y), (low.x, low.y)]
         ):
             _set(paint(RED, Pose2D((x + u) / 2, (y + v) / 2)), "box/size", abs(u - x) + 0.08, abs(v - y) + 0.08, 0.01)
+    return model
+
+
+def _walls(site: Site) -> ET.Element:
+    """Seen by the lidar. Contact is scored by geometry."""
+    model = ET.Element("model", name="musher_walls")
+    _set(model, "static", "true")
+    link = _add(model, "link", name="walls")
+    for index, wall in enumerate(site.walls):
+        outline = _add(_add(_visual(link, f"wall_{index}", BROWN), "geometry"), "polyline")
+        _set(outline, "height", OBSTACLE_HEIGHT)
+        for corner in (*wall.points, wall.points[0]):
+            _add(outline, "point").text = f"{corner.x} {corner.y}"
     return model
 
 

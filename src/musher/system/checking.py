@@ -11,6 +11,7 @@ from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError, on_disk
+from musher.world.occupancy import occupied_areas
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 from musher.world.yaml_file import YamlFile
@@ -68,6 +69,8 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     if keys & {"length", "width", "max_linear", "lidar"}:
         load_robot(name, documents)
         return Report("robot ok")
+    if keys & {"image", "resolution"}:
+        return Report(f"map ok: {len(occupied_areas(name, documents))} occupied areas")
     load_site(name, documents)
     return Report("site ok")
 

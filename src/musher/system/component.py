@@ -14,6 +14,7 @@ from musher.system.settings import Settings
 from musher.world.documents import Documents
 
 WATCHDOG_PERIOD = 0.1
+SETBACK, SETBACK_PATIENCE = 1.0, 0.5
 M = TypeVar("M")
 Mail = list[tuple[Topic[Any], Any]]
 
@@ -25,6 +26,7 @@ class NodeSpec:
     parameters: Sequence[str] = ()
     triggers: Sequence[Topic[Any]] = ()  # a message on one of these starts a step
     reads: Sequence[Topic[Any]] = ()  # these wait for the next step
+    served: Sequence[Topic[Any]] = ()  # inputs that only its own services give; it does not subscribe to them
     writes: Sequence[Topic[Any]] = ()
     clock: Sequence[Topic[Any]] = ()  # the inputs whose stamps tell it the time
     watchdog: bool = False  # it also steps when nothing has triggered it for WATCHDOG_PERIOD
@@ -88,12 +90,26 @@ class Stepper:
     def has_time(self) -> bool:
         return math.isfinite(self._advanced_at)
 
-    def step(self, inputs: Mail, steady: float) -> Slice:
-        """`steady` is the host's steady clock, which measures silence when the data's own time stands still."""
-        stamps = [time_of(message) for topic, message in inputs if topic in self.spec.clock]
+    def clock_went_back(self, inputs: Mail, steady: float) -> bool:
+        """Then every time that the component holds is wrong, and its host must start it afresh."""
+        if steady - self._advanced_at < SETBACK_PATIENCE:
+            return False
+        return max(self._stamps(inputs), default=math.inf) < self.now - SETBACK
+
+    def step(self, inputs: Mail, steady: float, clock: float | None = None) -> Slice:
+        """`steady` is the host's steady clock, which measures silence when the data's own time stands still.
+
+        `clock` is the true time on a real robot. Data that is late, or early, counts as that much silence.
+        """
+        stamps = self._stamps(inputs)
         if stamps and (max(stamps) > self.now or not self.has_time):
             self.now, self._advanced_at = max(stamps), steady
-        io = Slice(self.now, max(steady - self._advanced_at, 0.0), inputs)
+        skew = abs(clock - self.now) if clock is not None and self.has_time else 0.0
+        io = Slice(self.now, max(steady - self._advanced_at, skew), inputs)
         self.component.step(io)
         self.steps += 1
         return io
+
+    def _stamps(self, inputs: Mail) -> list[float]:
+        stamps = (time_of(message) for topic, message in inputs if topic in self.spec.clock)
+        return [stamp for stamp in stamps if math.isfinite(stamp)]

@@ -1,5 +1,8 @@
 """The robot's nodes, with their parameters and topics. Every host runs this one description."""
 
+from collections.abc import Sequence
+from typing import Any
+
 from musher.messages import topics as t
 from musher.system.component import NodeSpec
 from musher.system.settings import Settings
@@ -10,10 +13,11 @@ _SENSORS = (t.SCAN, t.ODOM, t.POSE)
 GUARD = NodeSpec(
     "guard",
     f"{_NODES}.guard:GuardNode",
-    parameters=("robot", "site"),
-    triggers=(t.SCAN, t.STOPS),
-    reads=(t.ODOM, t.POSE, t.COMMAND, t.GOAL_REQUESTS),
-    writes=(t.CMD_VEL, t.SITE, t.DECISIONS),
+    parameters=("robot", "site", "additions", "heartbeat", "input", "input_type", "sim"),
+    triggers=(t.SCAN, t.STOPS, t.ESTOP, t.HOLDS, t.CMD_VEL_IN),
+    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN, t.COMMAND, t.GOAL_REQUESTS, t.JOYSTICK, t.HEARTBEAT, t.ADDITIONS),
+    served=(t.ARMING, t.REMOVALS),
+    writes=(t.CMD_VEL, t.SITE, t.ADDED, t.GUARD_STATUS, t.STOPS, t.DECISIONS),
     clock=_SENSORS,
     watchdog=True,
 )
@@ -22,7 +26,7 @@ PERCEPTION = NodeSpec(
     f"{_NODES}.perception:PerceptionNode",
     parameters=("robot",),
     triggers=(t.SCAN,),
-    reads=(t.ODOM, t.POSE),
+    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN),
     writes=(t.PERCEPTS, t.OBSTACLES),
     clock=_SENSORS,
     watchdog=True,
@@ -92,8 +96,8 @@ AGENT = NodeSpec(
     f"{_NODES}.agent:AgentNode",
     parameters=("agent", "plugins", "robot", "seed"),
     triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.STOPS),
-    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.DECISIONS),
-    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.DECISIONS),
+    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.DECISIONS),
+    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
 LANGUAGE = NodeSpec(
@@ -149,6 +153,26 @@ ROBOT_NODES = (
 )
 
 
+MORTAL = (*(node.name for node in ROBOT_NODES), "recorder", "console")  # restarted when they die
+
+
+def doing_the_job_of(name: str, architecture: str) -> str:
+    """So that a scenario which names a layer runs under either architecture."""
+    in_interrap = {"gate": "bbc", "reactive": "bbc", "planning": "bbc", "modeling": "pbc"}
+    in_touring = {"bbc": "gate", "pbc": "planning", "cc": "modeling"}
+    return (in_interrap if architecture == "interrap" else in_touring).get(name, name)
+
+
+def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
+    """All that the nodes say and hear, less what passes between a simulator and its own nodes."""
+    kept = {t.SCENE, t.FAULTS, t.RUN_END}
+    used = dict.fromkeys(topic for node in nodes for topic in (*node.writes, *node.inputs, *node.served))
+    others = (topic for topic in used if topic in kept or not topic.name.startswith("sim/"))
+    return list(dict.fromkeys([t.STARTS, *others, t.STEPS]))
+
+
 def robot_nodes(settings: Settings) -> list[NodeSpec]:
+    if settings.input:
+        return [GUARD]
     optional = [node for node, wanted in ((MODEL, settings.model), (ADVISER, settings.adviser)) if wanted]
     return [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]

@@ -20,6 +20,7 @@ class _Node:
     inbox: Mail = field(default_factory=list)
     triggered: bool = False
     stepped_at: float = 0.0
+    dead_until: float | None = None
 
 
 class Lockstep:
@@ -32,10 +33,12 @@ class Lockstep:
         self._nodes = [_Node(Stepper(spec, settings)) for spec in specs if spec.component]
         self._readers: dict[Topic[Any], list[tuple[_Node, bool]]] = defaultdict(list)
         self._delayed: list[tuple[float, Mail]] = []
+        self._settings, self._latched = settings, dict[Topic[Any], Any]()
         self._time = 0.0
         for node in self._nodes:
-            for topic in node.stepper.spec.inputs:
-                self._readers[topic].append((node, topic in node.stepper.spec.triggers))
+            spec = node.stepper.spec
+            for topic in (*spec.inputs, *spec.served):
+                self._readers[topic].append((node, topic not in spec.reads))
         for node in self._nodes:
             self.publish([(topics.STARTS, node.stepper.start)])
             self._step(node, [])
@@ -49,18 +52,38 @@ class Lockstep:
         )
         for _, finished in due:
             self.publish(finished)
+        for node in self._nodes:
+            if node.dead_until is not None and node.dead_until <= now:
+                self._restart(node)
         self.publish(mail)
         self._settle()
         for node in self._nodes:
-            node.triggered = node.stepper.spec.watchdog and now - node.stepped_at >= WATCHDOG_PERIOD
+            node.triggered = (
+                node.stepper.spec.watchdog and node.dead_until is None and now - node.stepped_at >= WATCHDOG_PERIOD
+            )
         self._settle()
 
     def publish(self, mail: Mail) -> None:
         for topic, message in mail:
             for node, triggers in self._readers[topic]:
-                node.inbox.append((topic, message))
-                node.triggered |= triggers
+                if node.dead_until is None:
+                    node.inbox.append((topic, message))
+                    node.triggered |= triggers
+            if topic.latched:
+                self._latched[topic] = message
             self._observer(topic, message)
+
+    def kill(self, name: str, until: float) -> None:
+        for node in self._nodes:
+            if node.stepper.spec.name == name:
+                node.inbox, node.triggered, node.dead_until = [], False, until
+
+    def _restart(self, node: _Node) -> None:
+        spec = node.stepper.spec
+        node.stepper, node.dead_until = Stepper(spec, self._settings), None
+        node.inbox = [(topic, message) for topic, message in self._latched.items() if topic in spec.inputs]
+        self.publish([(topics.STARTS, node.stepper.start)])
+        self._step(node, [])
 
     def _settle(self) -> None:
         while True:
@@ -70,7 +93,10 @@ class Lockstep:
             else:
                 return
             inbox, node.inbox, node.triggered = node.inbox, [], False
-            self._step(node, inbox)
+            if node.stepper.clock_went_back(inbox, self._time):
+                self._restart(node)
+            else:
+                self._step(node, inbox)
 
     def _step(self, node: _Node, inbox: Mail) -> None:
         node.stepped_at, spec = self._time, node.stepper.spec

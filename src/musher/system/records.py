@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from musher.messages import codec
+from musher.messages.topics import STARTS
 from musher.messages.trace import MessageRef, Step
 from musher.system.component import Mail, Slice, Stepper
 
@@ -14,4 +15,6 @@ def references(mail: Mail, encoded: Iterable[bytes] | None = None) -> list[Messa
 
 def record_of(stepper: Stepper, io: Slice, encoded_outputs: Iterable[bytes] | None = None) -> Step:
     consumed, produced = references(io.inputs), references(io.outputs, encoded_outputs)
+    if stepper.steps == 1:  # a node may start more than once, so its first step says from what
+        consumed = references([(STARTS, stepper.start)]) + consumed
     return Step(stepper.spec.name, stepper.steps - 1, io.now, io.silence, consumed, produced)

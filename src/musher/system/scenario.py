@@ -9,14 +9,22 @@ from pydantic import Field, field_validator, model_validator
 
 from musher.messages.simulation import Box
 from musher.messages.world import Pose2D
+from musher.system.graph import MORTAL
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError, suggestion
 from musher.world.schema import Format, Name, NotNegative, Number, Pair, Positive, Schema, located, validate
 from musher.world.yaml_file import YamlFile
 
 MAX_ITEMS = 2000
-FAULT_KEYS = {"scan_dropout": (), "scan_nan": (), "odom_dropout": (), "rogue": ("linear", "angular")}
-UNSUPPORTED_FAULTS = ("estop", "pose_jump", "kill")
+FAULT_KEYS = {
+    "scan_dropout": (),
+    "scan_nan": (),
+    "odom_dropout": (),
+    "estop": (),
+    "pose_jump": ("dx", "dy"),
+    "kill": ("node",),
+    "rogue": ("linear", "angular"),
+}
 
 
 class Start(Schema):
@@ -102,8 +110,8 @@ class ScriptStep(Schema):
     def _is_one_kind(self) -> Self:
         if [self.say, self.goal, self.fault].count(None) != 2:
             raise ValueError("a step has exactly one of say, goal and fault")
-        if self.fault in UNSUPPORTED_FAULTS:
-            raise located("fault", f"the fault {self.fault} is not supported; use {', '.join(FAULT_KEYS)}")
+        if self.fault == "kill" and self.node not in MORTAL:
+            raise located("node", f"kill needs a node; {suggestion(self.node or '', MORTAL)}")
         if self.fault is not None and self.fault not in FAULT_KEYS:
             raise located("fault", f"unknown fault '{self.fault}'; {suggestion(self.fault, FAULT_KEYS)}")
         allowed = {"at", "say", "goal", "fault", *(("lasts", *FAULT_KEYS[self.fault]) if self.fault else ())}

@@ -21,6 +21,10 @@ class Settings:
     architecture: str = _described("", "How the layers are arranged: touring or interrap; empty for the scenario's")
     model: str = _described("", "The language model's name; empty for none")
     adviser: bool = _described(False, "Let the model advise the gate")
+    additions: str = _described("", "Where the guard stores added zones and places; by default beside the site file")
+    heartbeat: float = _described(0.0, "Require the operator's heartbeat this often, in seconds; 0 until one is heard")
+    input: str = _described("", "For the guard alone: the topic of another stack's velocity commands")
+    input_type: str = _described("Twist", "That topic's type: Twist or TwistStamped")
     scenario: str = _described("", "The scenario file of a simulation")
     sim: str = _described("", "The simulator: gazebo or embedded; empty on a physical robot")
     seed: int = _described(0, "Seeds all randomness")
@@ -30,7 +34,7 @@ class Settings:
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Settings":
-        readers: dict[object, Any] = {int: int, bool: lambda text: text == "True", str: str}
+        readers: dict[object, Any] = {int: int, float: float, bool: lambda text: text == "True", str: str}
         return cls(**{each.name: readers[each.type](texts[each.name]) for each in fields(cls) if each.name in texts})
 
 

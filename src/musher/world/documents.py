@@ -1,9 +1,11 @@
 """Reads the files that users write, and remembers them so that a bag can hold all that a node was built from."""
 
+import base64
 import codecs
 import os.path
 import stat
 import unicodedata
+import zlib
 from collections.abc import Iterable, Mapping
 from difflib import get_close_matches
 from pathlib import Path
@@ -11,6 +13,7 @@ from pathlib import Path
 from musher.messages.share import share
 
 MAX_BYTES = 4 * 2**20
+MAX_IMAGE_BYTES = 64 * 2**20
 SHIPPED = "musher:/"  # names a shipped file in a way that holds on every machine
 _SUFFIXES = {"agents": ".asl", "worlds": ".sdf"}
 
@@ -39,6 +42,14 @@ class Documents:
             raise InputError("the recording does not hold this file", name)
         self.read_so_far[name] = text
         return text
+
+    def read_image(self, name: str) -> bytes:
+        """A recording holds only text, so the bytes are kept in Base64."""
+        if self._recorded is not None:
+            return zlib.decompress(base64.b64decode(self.read(name)))
+        data = _read_bytes(name, MAX_IMAGE_BYTES)
+        self.read_so_far[name] = base64.b64encode(zlib.compress(data)).decode()
+        return data
 
     def exists(self, name: str) -> bool:
         return os.path.lexists(on_disk(name)) if self._recorded is None else name in self._recorded
@@ -77,17 +88,21 @@ def suggestion(word: str, known: Iterable[str]) -> str:
     return f"expected one of {', '.join(names)}"
 
 
-def _read_text(name: str) -> str:
+def _read_bytes(name: str, limit: int) -> bytes:
     try:
         if not stat.S_ISREG(on_disk(name).stat().st_mode):
             raise InputError("this is not a file", name)
         with on_disk(name).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
         raise InputError(f"cannot be read: {error.strerror}", name) from None
-    if len(data) > MAX_BYTES:
-        raise InputError(f"is larger than the limit of {MAX_BYTES // 2**20} MiB", name)
-    text = _decode(data, name)
+    if len(data) > limit:
+        raise InputError(f"is larger than the limit of {limit // 2**20} MiB", name)
+    return data
+
+
+def _read_text(name: str) -> str:
+    text = _decode(_read_bytes(name, MAX_BYTES), name)
     if "\0" in text:
         raise InputError("is not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")

@@ -11,6 +11,7 @@ from musher.world.robot import Robot
 from musher.world.senses import Senses, Sweep
 from musher.world.tracking import Tracker, trail_of
 
+MIN_PERIOD = 0.04  # a 40 Hz lidar does not double the rate of every layer
 MAP_PERIOD = 0.25
 MAP_REFRESH = 2.0  # keeps the points' ages current while nothing changes
 HORIZON = 10.0  # seconds of driving at top speed that are mapped
@@ -23,14 +24,16 @@ class Perception:
         self._range = max(10.0, HORIZON * robot.max_linear)
         self._map = ObstacleMap()
         self._tracker = Tracker()
-        self._mapped = -math.inf
+        self._pose: Pose2D | None = None
+        self._time = self._mapped = -math.inf
         self._published = -math.inf
         self._points = np.empty((0, 2))
 
     def perceive(self, now: float, silence: float) -> Percepts | None:
         """Nothing, until the robot has known once where it is."""
-        if (pose := self.senses.pose_at(now)) is None:
+        if (pose := self.senses.pose_at(now) or self._pose) is None or 0 < now + silence - self._time < MIN_PERIOD:
             return None
+        self._pose, self._time = pose, now + silence
         fault, sweep = self.senses.fault(now + silence), self.senses.sweep
         if not fault and sweep is not None and sweep.time > self._mapped:
             self._mapped = sweep.time

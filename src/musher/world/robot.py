@@ -1,9 +1,11 @@
-"""A robot's size, limits and lidar."""
+"""A robot's size, limits, sensors and topics."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 
+from musher.messages.world import Pose2D
 from musher.world.geometry import Footprint
 
 
@@ -17,6 +19,16 @@ class Lidar:
     rays: int
     range_min: float
     range_max: float
+    timeout: float
+
+
+@dataclass(frozen=True)
+class Connection:
+    """Where one of our topics is found on a real base."""
+
+    name: str
+    type: str
+    reliable: bool
 
 
 @dataclass(frozen=True)
@@ -32,6 +44,13 @@ class Robot:
     latency: float
     pose_error: float
     lidar: Lidar
+    max_blind: float
+    odometry_drift: float
+    max_unlocalised: float
+    map_frame: str
+    odom_frame: str
+    odometry_only: Pose2D | None  # where odometry's origin is in the map, for a robot without a localiser
+    topics: Mapping[str, Connection]
 
     @cached_property
     def footprint(self) -> Footprint:

@@ -1,15 +1,27 @@
 """The robot profile format."""
 
-from typing import Annotated, Self
+import re
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
+from musher.messages.world import Pose2D
 from musher.world.documents import Documents
-from musher.world.robot import Lidar, Robot
-from musher.world.schema import Format, NotNegative, Number, Positive, Schema, located, validate
+from musher.world.robot import Connection, Lidar, Robot
+from musher.world.schema import Format, Name, NotNegative, Number, Positive, Schema, located, validate
 from musher.world.yaml_file import YamlFile
 
 MAX_STOPPING_TIME = 30.0
+TOPIC_NAME = re.compile(r"/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*")
+TYPES = {
+    "cmd_vel": ("TwistStamped", "Twist"),
+    "scan": ("LaserScan",),
+    "odom": ("Odometry",),
+    "pose": ("PoseWithCovarianceStamped", "Odometry", "TFMessage"),
+    "estop": ("Bool",),
+    "battery": ("BatteryState",),
+    "joystick": ("TwistStamped", "Twist"),
+}
 
 
 class _Lidar(Schema):
@@ -21,6 +33,58 @@ class _Lidar(Schema):
     rays: Annotated[int, Field(ge=16, le=4096)] = 541
     range_min: Positive = 0.06
     range_max: Positive = 30.0
+    timeout: Annotated[Positive, Field(le=0.5)] = 0.18
+
+
+class _Origin(Schema):
+    x: Number = 0.0
+    y: Number = 0.0
+    yaw: Number = 0.0
+
+
+class _Topic(Schema):
+    name: str
+    type: str = ""
+    qos: Literal["reliable", "best_effort"] | None = None
+
+    @field_validator("name")
+    @classmethod
+    def _is_a_topic(cls, name: str) -> str:
+        if not TOPIC_NAME.fullmatch(name):
+            raise ValueError(f"'{name[:60]}' is no ROS topic name, such as sensors/lidar2d_0/scan")
+        return name
+
+
+_Named = Annotated[_Topic, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)]
+
+
+class _Topics(Schema):
+    cmd_vel: _Named = Field(default_factory=lambda: _Topic(name="cmd_vel"))
+    scan: _Named = Field(default_factory=lambda: _Topic(name="scan"))
+    odom: _Named = Field(default_factory=lambda: _Topic(name="odom"))
+    pose: _Named = Field(default_factory=lambda: _Topic(name="pose"))
+    estop: _Named | None = None
+    battery: _Named | None = None
+    joystick: _Named | None = None
+
+    @model_validator(mode="after")
+    def _has_known_types(self) -> Self:
+        for key, connection in self.connections().items():
+            if connection.type not in TYPES[key]:
+                raise located(key, f"{key} cannot be a {connection.type[:60]}; expected {' or '.join(TYPES[key])}")
+        return self
+
+    def connections(self) -> dict[str, Connection]:
+        found: dict[str, Connection] = {}
+        for key, topic in ((key, topic) for key, topic in self if topic):
+            usual = found["cmd_vel"].type if key == "joystick" else TYPES[key][0]
+            reliable = topic.qos == "reliable" if topic.qos else key == "cmd_vel"
+            found[key] = Connection(topic.name, topic.type.rpartition("/")[2] or usual, reliable)
+        return found
+
+
+def _origin(given: object) -> object:
+    return {"true": {}, "false": None}.get(given.lower(), given) if isinstance(given, str) else given
 
 
 class _Robot(Schema):
@@ -36,6 +100,13 @@ class _Robot(Schema):
     latency: NotNegative = 0.1
     pose_error: NotNegative = 0.05
     lidar: _Lidar = Field(default_factory=_Lidar)
+    max_blind: NotNegative = 1.5
+    odometry_drift: Annotated[NotNegative, Field(le=1)] = 0.05
+    max_unlocalised: NotNegative = 0.6
+    map_frame: Name = "map"
+    odom_frame: Name = "odom"
+    odometry_only: Annotated[_Origin | None, BeforeValidator(_origin)] = None
+    topics: _Topics = Field(default_factory=_Topics)
 
     @model_validator(mode="after")
     def _can_stop(self) -> Self:
@@ -47,4 +118,10 @@ class _Robot(Schema):
 
 def load_robot(name: str, documents: Documents) -> Robot:
     profile = validate(_Robot, YamlFile(name, documents))
-    return Robot(**profile.model_dump(exclude={"format", "lidar"}), lidar=Lidar(**profile.lidar.model_dump()))
+    origin = profile.odometry_only
+    return Robot(
+        **profile.model_dump(exclude={"format", "lidar", "odometry_only", "topics"}),
+        lidar=Lidar(**profile.lidar.model_dump()),
+        odometry_only=Pose2D(origin.x, origin.y, origin.yaw) if origin else None,
+        topics=profile.topics.connections(),
+    )

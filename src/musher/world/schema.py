@@ -110,11 +110,11 @@ def validate(schema: type[S], file: YamlFile, under: KeyPath = ()) -> S:
     try:
         return schema.model_validate(data)
     except ValidationError as error:
-        path, cause = _explain(error.errors()[0])
+        path, cause = explain(error.errors()[0])
         file.fail((*under, *path), cause)
 
 
-def _explain(error: ErrorDetails) -> tuple[KeyPath, str]:
+def explain(error: ErrorDetails) -> tuple[KeyPath, str]:
     path, context = tuple(part for part in error["loc"] if part != "[key]"), error.get("ctx", {})
     key = next((part for part in reversed(path) if isinstance(part, str)), "the file")
     match error["type"]:

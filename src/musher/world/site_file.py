@@ -1,17 +1,33 @@
 """The site format: bounds, named places and forbidden areas."""
 
 import re
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Annotated, Self
 
 import shapely
-from pydantic import field_validator, model_validator
+from pydantic import Field, ValidationError, field_validator, model_validator
 
 from musher.messages.world import Place, Point2D, Site, Zone
 from musher.world.documents import Documents, InputError
-from musher.world.schema import Corners, Format, Name, Number, Pair, Positive, Schema, located, validate
-from musher.world.yaml_file import YamlFile
+from musher.world.schema import (
+    FILE_FORMAT,
+    Corners,
+    Format,
+    Name,
+    Number,
+    Pair,
+    Positive,
+    Schema,
+    explain,
+    located,
+    validate,
+)
+from musher.world.yaml_file import KeyPath, YamlFile
 
 MAX_ZONES = 10_000
+MAX_PLACES = 1000
+MAX_ADDED_CORNERS = 1000
 
 
 class _Point(Schema):
@@ -56,6 +72,7 @@ class _Zone(Schema):
 
 class _Site(Schema):
     format: Format = 1
+    version: Annotated[int, Field(ge=1, lt=2**31)] = 1
     bounds: Corners | None = None
     places: dict[Name, _Point] = {}  # noqa: RUF012 - pydantic copies defaults
     forbidden: tuple[_Zone, ...] = ()
@@ -72,28 +89,68 @@ class _Site(Schema):
         for name in self.places:
             if (other := spoken.setdefault(name.casefold(), name)) != name:
                 raise located("places", f"the places '{other}' and '{name}' cannot be told apart in speech")
-        # Ignoring either would let the robot drive where its user believes that it cannot.
-        for key in ("keepout_mask", "map"):
-            if getattr(self, key):
-                raise located(key, f"{key} is not supported; give the areas as polygons under 'forbidden'")
         return self
+
+    def message(self) -> Site:
+        return Site(
+            int(self.version),
+            tuple(Point2D(*corner) for corner in self.bounds or ()),
+            tuple(zone.message() for zone in self.forbidden),
+            tuple(Place(name, at.x, at.y) for name, at in self.places.items()),
+        )
 
 
 def load_site(name: str, documents: Documents) -> Site:
     """Reads a site file, or the site of a scenario file."""
-    file = YamlFile(name, documents)
-    if not isinstance(file.data, dict) or "site" not in file.data:
-        site = validate(_Site, file)
-    elif isinstance(reference := file.data["site"], str):
-        try:
-            path = documents.locate(reference, "sites", beside=name)
-        except InputError as error:
-            file.fail(("site",), f"site: {error.cause}")
-        site = validate(_Site, YamlFile(path, documents))
-    else:
-        site = validate(_Site, file, under=("site",))
-    return Site(
-        bounds=tuple(Point2D(*corner) for corner in site.bounds or ()),
-        zones=tuple(zone.message() for zone in site.forbidden),
-        places=tuple(Place(name, at.x, at.y) for name, at in site.places.items()),
-    )
+    file, under = YamlFile(name, documents), tuple[str, ...]()
+    if isinstance(file.data, dict) and "site" in file.data:
+        if isinstance(reference := file.data["site"], str):
+            file = YamlFile(_beside(file, ("site",), reference, documents), documents)
+        else:
+            under = ("site",)
+    described = validate(_Site, file, under)
+    site = described.message()
+    if not (described.keepout_mask or described.map):
+        return site
+    from musher.world.occupancy import occupied_areas  # most sites need no image library
+
+    def areas(key: str, label: str) -> tuple[Zone, ...]:
+        if not (reference := getattr(described, key)):
+            return ()
+        outlines = occupied_areas(_beside(file, (*under, key), reference, documents), documents)
+        return tuple(Zone(f"{label} {number}", outline) for number, outline in enumerate(outlines, start=1))
+
+    return replace(site, zones=(*site.zones, *areas("keepout_mask", "keepout")), walls=areas("map", "wall"))
+
+
+def checked_addition(zones: Sequence[Zone], places: Sequence[Place]) -> Site:
+    """Holds what comes in a message to the rules of the file, so that all of it can be stored and read again."""
+    if any(len(zone.points) > MAX_ADDED_CORNERS or (zone.radius and len(zone.points) != 1) for zone in zones):
+        raise ValueError(f"a circle has one point, and a polygon has radius 0 and up to {MAX_ADDED_CORNERS} corners")
+    try:
+        return _Site.model_validate(as_document(Site(1, (), zones, places))).message()
+    except ValidationError as error:
+        raise ValueError(explain(error.errors()[0])[1]) from None
+
+
+def as_document(site: Site) -> dict[str, object]:
+    """The zones and places, in the file's format."""
+
+    def shape(zone: Zone) -> dict[str, object]:
+        if zone.radius:
+            return {"circle": {"x": zone.points[0].x, "y": zone.points[0].y, "radius": zone.radius}}
+        return {"polygon": [[corner.x, corner.y] for corner in zone.points]}
+
+    return {
+        "format": FILE_FORMAT,
+        "version": site.version,
+        "places": {place.name: {"x": place.x, "y": place.y} for place in site.places},
+        "forbidden": [{"name": zone.name} | shape(zone) for zone in site.zones],
+    }
+
+
+def _beside(file: YamlFile, path: KeyPath, reference: str, documents: Documents) -> str:
+    try:
+        return documents.locate(reference, "sites", beside=file.name)
+    except InputError as error:
+        file.fail(path, f"{path[-1]}: {error.cause}")

@@ -57,7 +57,9 @@ class PlanningLayer:
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
         if site is not None:
-            self._site, self._state = site, "planning"
+            if self._site is None or list(site.zones) != list(self._site.zones):
+                self._state, self._awaited = "planning", False
+            self._site = site
         if obstacles is not None:
             self._obstacles, self._unchecked = obstacles, True
 

@@ -2,10 +2,12 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
 
+from musher.layers.planning.escape import way_out
 from musher.layers.planning.hazards import COMFORT, clearance, end_of, margin_for, obstacle_points, sample
 from musher.layers.planning.lattice import Corner, Lattice
 from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
@@ -17,7 +19,6 @@ from musher.world.robot import Robot
 
 ALREADY_THERE = 0.04
 MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
-MAX_BLIND = 1.5
 FIRST_ROLL = 0.25
 PADS = (3.0, 12.0, 48.0, 200.0)
 MAX_AREA = 250_000.0  # square metres searched at once
@@ -25,7 +26,17 @@ _NOTHING = np.empty((0, 2))
 
 
 def plan_route(robot: Robot, request: RouteRequest) -> Route:
-    planner, motion, start = _Planner(robot, Keepout(request.site), request.motion), request.motion, request.start
+    keepout, start = Keepout(request.site), request.start
+    if keepout.touching(robot.footprint, start):
+        obstacles = obstacle_points(request.obstacles, robot, start)
+        if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles):
+            onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
+            return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
+    return _plan(robot, keepout, request)
+
+
+def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
+    planner, motion, start = _Planner(robot, keepout, request.motion), request.motion, request.start
     remembered, trail = obstacle_points(request.obstacles, robot, start), unpack(request.trail)
     # The lidar has never seen what is just behind the tail, so the first turn of all waits until that is left behind.
     lead = request.lead or (
@@ -40,10 +51,9 @@ def plan_route(robot: Robot, request: RouteRequest) -> Route:
         if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
             return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
         return Route(request.id, "unreachable", planner.what_rules_out(start))
-    if (blind := _unseen_reversing(legs, trail)) > MAX_BLIND:
-        reason = (
-            f"I would have to reverse {blind:.1f} m onto ground that my lidar cannot see; my limit is {MAX_BLIND} m"
-        )
+    if (blind := _unseen_reversing(legs, trail)) > robot.max_blind:
+        reason = f"I would have to reverse {blind:.1f} m onto ground that my lidar cannot see"
+        reason += f"; my limit is {robot.max_blind:g} m"
         return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
     return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
 
@@ -132,7 +142,7 @@ class _Planner:
 
     def what_rules_out(self, start: Pose2D) -> str:
         if inside := self._keepout.touching(self._footprint, start):
-            return f"I am already across the edge of {inside}"
+            return f"I am already across the edge of {inside}, and see no way to creep out"
         goal = spoken(self._goal.x, self._goal.y)
         if self._kind == "face":
             return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"

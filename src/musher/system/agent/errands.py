@@ -13,6 +13,7 @@ from musher.world.geometry import spoken
 
 MAX_GOALS = 100
 MAX_EVIDENCE = 300
+DISARMED = "I am not armed: run `musher arm`, or call the arm service."
 
 
 @dataclass(eq=False)
@@ -47,6 +48,16 @@ class Errands:
     def current(self) -> Errand | None:
         return next((errand for errand in self._open if not errand.aside and not errand.goal.done), None)
 
+    @property
+    def open_ids(self) -> list[str]:
+        return [errand.request.id for errand in self._open]
+
+    def disarm(self, now: float) -> None:
+        if errand := self.current:
+            errand.goal.drop(DISARMED)
+            self._open.remove(errand)
+            self._end(errand.request, Outcome.FAILED, "The guard has started afresh, and is not armed.", now)
+
     def request(self, agent: bdi.Agent, request: GoalRequest, now: float) -> None:
         if request.cancel:
             for errand in self._open:
@@ -64,6 +75,9 @@ class Errands:
             self._end(request, Outcome.REFUSED, f"{error.cause}.", now)
             return
         aside = all(agent.believes(bdi.struct("aside", goal)) for goal in goals)
+        if not aside and agent.believes(bdi.struct("disarmed")):
+            self._end(request, Outcome.REFUSED, DISARMED, now)
+            return
         if not aside:
             if replaced := self.current:
                 replaced.goal.drop("A newer command replaced it.")

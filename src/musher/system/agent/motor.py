@@ -68,11 +68,10 @@ class Motor:
         elif state == "unreachable":
             wish.call.fail(reason, "unreachable")
 
-    def choose(self, agent: bdi.Agent, now: float, errand: bdi.Goal | None, goal_id: str) -> Motion | None:
-        """The motion to announce, if it has changed."""
+    def choose(self, agent: bdi.Agent, now: float, errand: bdi.Goal | None, goal_id: str) -> None:
         self._wishes = [wish for wish in self._wishes if wish.call.state is bdi.State.RUNNING]
         if self._wishes == ([self._wish] if self._wish else []) and (errand is None or self._serves(errand)):
-            return None
+            return
         statuses = {desire.status for desire in agent.desires()}
         eligible = [
             wish for wish in self._wishes if errand is None or "outranked" in statuses or wish.call.goal is errand
@@ -100,7 +99,10 @@ class Motor:
             self._wish, self._anchor, self.progress = wish, self._anchor if retry else None, None
             kind, pose = (wish.kind, wish.pose) if wish and _in_range(wish.pose) else ("rest", Pose2D())
             self.motion = Motion(now, before.id + 1, kind, pose, goal_id)
-        return None if self.motion == before else self.motion
+
+    def wait_afresh(self) -> None:
+        """Time spent paused is not time without headway."""
+        self._anchor = None
 
     def _serves(self, errand: bdi.Goal) -> bool:
         return self._wish is None or self._wish.call.goal is errand

@@ -5,6 +5,7 @@ import math
 import shapely
 
 from musher import bdi
+from musher.messages.control import GuardStatus
 from musher.messages.standard import BatteryState
 from musher.messages.world import Percepts, Site, Zone
 from musher.world.geometry import wrap
@@ -33,6 +34,13 @@ def believe_battery(agent: bdi.Agent, battery: BatteryState) -> None:
     agent.set_percepts("battery", [bdi.struct("battery", round(100 * battery.percentage))] if known else [])
     charging = battery.power_supply_status == BatteryState.POWER_SUPPLY_STATUS_CHARGING
     agent.set_percepts("charging", [bdi.struct("charging")] if charging else [])
+
+
+def believe_guard(agent: bdi.Agent, status: GuardStatus) -> None:
+    for name, holds in (("estop", status.estop), ("disarmed", not status.armed)):
+        agent.set_percepts(name, [bdi.struct(name)] * holds)
+    for name, text in (("paused", status.paused), ("inside", status.inside)):
+        agent.set_percepts(name, [bdi.struct(name, text)] if text else [])
 
 
 def add_geometry(actions: bdi.Actions) -> None:

@@ -21,7 +21,7 @@ class Reachability:
 
         @actions.predicate("Whether the site leaves a way from one point to another.", name="geo.connected")
         def connected(from_x: float, from_y: float, x: float, y: float) -> bool:
-            if not self._site.zones:
+            if not (self._site.zones or self._site.walls):
                 return True
             regions = self._regions = self._regions or self._free_regions()
             start = regions.query_nearest(shapely.Point(from_x, from_y))

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from musher import bdi
 from musher.messages import topics
+from musher.messages.control import GuardStatus, Motion, Switch
 from musher.messages.dialogue import GoalRequest, GoalStatus, Mind
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
@@ -13,12 +14,14 @@ from musher.system.agent.percepts import (
     SITE_BELIEFS,
     add_geometry,
     believe_battery,
+    believe_guard,
     believe_percepts,
     believe_site,
 )
 from musher.system.agent.plugins import Robot, load_plugin
 from musher.system.agent.program import cite, load_program
 from musher.system.agent.reachability import Reachability
+from musher.system.agent.surveyor import Surveyor
 from musher.system.component import Slice
 from musher.system.settings import Settings
 from musher.world.documents import Documents
@@ -34,7 +37,8 @@ class AgentNode:
         self.actions = bdi.Actions()
         self._motor, self._errands = Motor(self.actions), Errands(self.actions)
         add_geometry(self.actions)
-        self._reachability = Reachability(self.actions, load_robot(settings.robot, documents))
+        robot = load_robot(settings.robot, documents)
+        self._reachability, self._surveyor = Reachability(self.actions, robot), Surveyor(self.actions, robot)
         self._plugged = Robot(self.actions)
         for plugin in settings.plugins.splitlines():
             load_plugin(plugin, self._plugged, documents)
@@ -47,6 +51,8 @@ class AgentNode:
         self._held_by = ""
         self._mind: Mind | None = None
         self._fed_back_at = 0.0
+        self._guard = GuardStatus()
+        self._motion: Motion | None = None
 
     def step(self, io: Slice) -> None:
         agent, errands = self._agent, self._errands
@@ -59,8 +65,10 @@ class AgentNode:
             return
         self._believe(io, self._percepts)
         errands.settle(io.now)
-        while self._early:
-            errands.request(agent, self._early.pop(0), io.now)
+        self._take_requests(io)
+        self._surveyor.follow(self._percepts, io.all(topics.DECISIONS))
+        if held := bool(self._guard.paused or not self._guard.armed):
+            self._motor.wait_afresh()
         self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), self._held_by)
         goal_id = errands.current.request.id if errands.current else ""
         records = agent.step(io.now)
@@ -68,21 +76,37 @@ class AgentNode:
             agent.drop_all("My program has ended.")
         errands.settle(io.now)
 
-        errand = errands.current
-        io.send(topics.MOTION, self._motor.choose(agent, io.now, errand.goal if errand else None, goal_id))
+        self._motor.choose(agent, io.now, errands.current.goal if errands.current else None, goal_id)
+        # The first is a rest, which also halts a robot that was driving when its agent died.
+        if (motion := replace(self._motor.motion, hold=True) if held else self._motor.motion) != self._motion:
+            self._motion = motion
+            io.send(topics.MOTION, motion)
+        while self._surveyor.requests:
+            io.send(topics.ADDITIONS, self._surveyor.requests.pop(0))
         for decision in _decisions(records, goal_id):
             io.send(topics.DECISIONS, decision)
         if records or errands.news or self._mind is None or agent.stopped != self._mind.ended:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
-        if errand and io.now - self._fed_back_at >= FEEDBACK_PERIOD:
-            self._fed_back_at, progress = io.now, self._motor.progress
-            io.send(
-                topics.GOAL_STATUS,
-                GoalStatus(io.now, goal_id, "", self._motor.hindrance, progress.remaining if progress else 0.0),
-            )
+        self._feed_back(io, goal_id)
         while errands.news:
             news = errands.news.pop(0)
             io.outputs.append((topics.DECISIONS if isinstance(news, Decision) else topics.GOAL_STATUS, news))
+
+    def _take_requests(self, io: Slice) -> None:
+        if not self._guard.armed:
+            self._errands.disarm(io.now)
+        before = self._errands.current
+        while self._early:
+            self._errands.request(self._agent, self._early.pop(0), io.now)
+        if self._guard.paused and (errand := self._errands.current) and errand is not before:
+            io.send(topics.HOLDS, Switch(errand.request.time, "", "resume", "a new goal"))
+
+    def _feed_back(self, io: Slice, current: str) -> None:
+        if io.now - self._fed_back_at >= FEEDBACK_PERIOD and (ids := self._errands.open_ids):
+            self._fed_back_at, progress = io.now, self._motor.progress
+            state = self._guard.paused or self._motor.hindrance, progress.remaining if progress else 0.0
+            for id_ in ids:
+                io.send(topics.GOAL_STATUS, GoalStatus(io.now, id_, "", *(state if id_ == current else ("", 0.0))))
 
     def _believe(self, io: Slice, percepts: Percepts) -> None:
         """Every change of belief makes the agent reconsider, so a pose that is merely moving on is told less often."""
@@ -103,8 +127,11 @@ class AgentNode:
                 io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", trouble))
         if battery := io.latest(topics.BATTERY):
             believe_battery(self._agent, battery)
+        if status := io.latest(topics.GUARD_STATUS):
+            self._guard = status
+            believe_guard(self._agent, status)
         for decision in io.all(topics.DECISIONS):
-            if decision.node in ("guard", "gate", "bbc"):
+            if decision.node in ("guard", "gate", "bbc") and decision.reason:
                 self._held_by = decision.reason
 
     def _mind_if_changed(self, percepts: Percepts) -> Mind | None:

@@ -32,7 +32,7 @@ class LanguageNode:
             said += conversation.hear(utterance, self._next(io.now))
         for reply in io.all(topics.MODEL_REPLIES):
             said += conversation.hear_model(reply, self._next(io.now))
-        for message in said + conversation.confirm_stops(io.now):
+        for message in said + conversation.give_up_on_silence(io.now) + conversation.confirm_stops(io.now):
             io.send(_OUTLETS[type(message)], message)
 
     def _next(self, now: float) -> float:

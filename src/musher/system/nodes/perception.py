@@ -11,7 +11,9 @@ class PerceptionNode:
         self._perception = Perception(load_robot(settings.robot, documents))
 
     def step(self, io: Slice) -> None:
-        self._perception.senses.update(io.latest(topics.SCAN), io.latest(topics.ODOM), io.latest(topics.POSE))
+        self._perception.senses.update(
+            io.latest(topics.SCAN), io.latest(topics.ODOM), io.latest(topics.POSE), io.latest(topics.ODOM_ORIGIN)
+        )
         if percepts := self._perception.perceive(io.now, io.silence):
             io.send(topics.OBSTACLES, self._perception.obstacles_if_due(io.now))
             io.send(topics.PERCEPTS, percepts)

@@ -1,4 +1,4 @@
-"""The hosts that add a ROS action or service. Each mirrors its requests onto a topic, so that bags hold them."""
+"""The two ends of the Achieve action. Its requests are mirrored onto a topic, so that bags hold them."""
 
 import math
 from collections.abc import Sequence
@@ -9,12 +9,9 @@ from rclpy.action import ActionClient, ActionServer, CancelResponse, GoalRespons
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
-from std_srvs.srv import Trigger
 
 from musher.messages import topics
-from musher.messages.control import Stop
 from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
-from musher.messages.standard import twist_stamped
 from musher.messages.topics import Topic
 from musher.ros import wire
 from musher.ros.host import Host
@@ -22,10 +19,11 @@ from musher.system.component import NodeSpec
 from musher.system.settings import Settings
 
 ACTION = "achieve"
-STOP_SERVICE = "stop"
 
 
 class AgentHost(Host):
+    has_action = True
+
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         self._open: dict[str, tuple[Any, Future]] = {}
         super().__init__(node, spec, settings, readers)
@@ -74,6 +72,8 @@ class AgentHost(Host):
 class LanguageHost(Host):
     """Sends its goals through the action, as any other client does."""
 
+    has_action = True
+
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         super().__init__(node, spec, settings, readers)
         node.destroy_publisher(self.publishers.pop(topics.GOAL_REQUESTS))
@@ -87,22 +87,6 @@ class LanguageHost(Host):
             self._client.send_goal_async(Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time))
         else:
             super().publish(topic, message, data)
-
-
-class GuardHost(Host):
-    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
-        super().__init__(node, spec, settings, readers)
-        self.publishers[topics.STOPS] = wire.publisher(node, topics.STOPS)
-        node.create_service(Trigger, STOP_SERVICE, self._stop)
-
-    def close(self) -> None:
-        self.publish(topics.CMD_VEL, twist_stamped(self.stepper.now, 0.0, 0.0))
-
-    def _stop(self, _: Any, response: Any) -> Any:
-        # A millisecond late, so that it also covers a goal that was given in this very slice.
-        self.publish(topics.STOPS, Stop(self.stepper.now + 0.001, "the stop service"))
-        response.success, response.message = True, "The robot stays stopped until its next goal."
-        return response
 
 
 def _id_of(handle: Any) -> str:

@@ -1,0 +1,114 @@
+"""From a scan to `cmd_vel`, for the guard and for a bare rclpy node that only echoes, with 1,080 rays and 1,000 zones.
+
+Run it with the environment's Python, from the checkout: `./musher python benchmarks/guard_latency.py`.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import yaml
+
+from musher.messages import codec, standard, topics
+from musher.messages.control import Proposal
+from musher.messages.world import Pose2D
+from musher.ros import wire
+from musher.ros.session import Session
+from musher.sim.processes import start_node, stop
+from musher.sim.registry import Registration
+from musher.sim.staging import write_parameters
+from musher.sim.supervisor import isolated
+from musher.system.settings import Settings
+
+SCANS, PERIOD, RAYS = 400, 0.025, 1080
+ECHO = """
+import rclpy
+from geometry_msgs.msg import TwistStamped
+from rclpy.qos import qos_profile_sensor_data
+from sensor_msgs.msg import LaserScan
+
+rclpy.init()
+node = rclpy.create_node("echo", namespace="echo")
+wheels = node.create_publisher(TwistStamped, "cmd_vel", 10)
+echo = lambda scan: wheels.publish(TwistStamped(header=scan.header))
+node.create_subscription(LaserScan, "scan", echo, qos_profile_sensor_data)
+rclpy.spin(node)
+"""
+# Pits of radius 0.5 m on a 3 m grid. The robot is in an aisle between two rows, or is heading for a pit.
+PITS = [{"name": f"pit {i}", "circle": {"x": 3 * (i % 40), "y": 3 * (i // 40), "radius": 0.5}} for i in range(1000)]
+CASES = {"passing": lambda n: Pose2D(30 + n * PERIOD, 31.5), "slowing": lambda n: Pose2D(31.3, 30)}
+
+
+class Rig:
+    def __init__(self, session, namespace):
+        def named(topic):
+            return topics.Topic(f"/{namespace}/{topic.name}", topic.type, sensor=topic.sensor)
+
+        self.session, self.answer = session, None
+        sent = (topics.SCAN, topics.ODOM, topics.POSE, topics.COMMAND)
+        self.mouths = {topic: wire.publisher(session.node, named(topic)) for topic in sent}
+        self.ears = wire.subscription(session.node, named(topics.CMD_VEL), self.hear)
+        session.wait(self.ears.get_publisher_count, f"{namespace} did not start", 60)
+        session.spin_for(1.0)
+
+    def hear(self, data):
+        self.answer = time.perf_counter(), codec.decode(data, standard.TwistStamped)
+
+    def round_trip(self, stamp, pose):
+        for topic, message in (
+            (topics.ODOM, standard.odometry(stamp, "odom", pose, 0.8, 0.0)),
+            (topics.POSE, standard.pose_estimate(stamp, pose, 0.01, 0.003)),
+            (topics.COMMAND, Proposal(stamp, "planning", "follow_route", 1.0, 0.0)),
+        ):
+            self.mouths[topic].publish(codec.encode(message))
+        ranges = np.float32(1.3 + 4 * np.abs(np.sin(np.linspace(0, 9, RAYS))))
+        scan = standard.LaserScan(
+            standard.header(stamp, "lidar"), -2.356, 2.356, 4.712 / (RAYS - 1), 0, 0, 0.06, 30, ranges, ranges[:0]
+        )
+        data = codec.encode(scan)
+        self.session.spin_for(PERIOD / 2)
+        self.answer, began = None, time.perf_counter()
+        self.mouths[topics.SCAN].publish(data)
+        self.session.wait(
+            lambda: self.answer and abs(standard.time_of(self.answer[1]) - stamp) < 1e-6, "no answer came"
+        )
+        return 1000 * (self.answer[0] - began), self.answer[1].twist.linear.x
+
+
+def main():
+    folder = Path(tempfile.mkdtemp(prefix="musher-latency-"))
+    (folder / "site.yaml").write_text(yaml.safe_dump({"forbidden": PITS}))
+    with closing(Registration("benchmark", str(folder))) as registration:
+        os.environ.update(isolated(domain := registration.listing.domain))
+        parameters = write_parameters(
+            replace(Settings(), site=str(folder / "site.yaml"), sim="gazebo", out=str(folder))
+        )
+        echo = subprocess.Popen([sys.executable, "-c", ECHO])
+        try:
+            for case, pose_at in CASES.items():
+                guard = start_node("guard", parameters, os.environ, folder, case)
+                with Session(domain, "") as session:
+                    rigs = {"echo": Rig(session, "echo"), "guard": Rig(session, case)}
+                    # Turn about, so that both meet the same load.
+                    trips = [
+                        {name: rig.round_trip(1 + n * PERIOD, pose_at(n)) for name, rig in rigs.items()}
+                        for n in range(SCANS)
+                    ]
+                stop([guard], 2.0)
+                for name in rigs:
+                    times = [trip[name][0] for trip in trips]
+                    print("{}, {}: median {:.2f} ms, p99 {:.2f} ms".format(case, name, *np.percentile(times, (50, 99))))
+                print(f"{case}: the guard sent {statistics.median(trip['guard'][1] for trip in trips):.2f} m/s")
+        finally:
+            echo.kill()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,121 @@
+"""The commands that talk to a running robot or simulation."""
+
+import json
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from musher.cli.options import Json, Namespace, RunNumber, app, note, show
+from musher.messages.text import printable
+from musher.world.documents import InputError
+
+if TYPE_CHECKING:
+    from musher.cli.talk import Link
+
+zone = typer.Typer(no_args_is_help=True, help="Add a forbidden area to a running robot, or remove an added one.")
+app.add_typer(zone, name="zone")
+
+
+@app.command()
+def say(
+    words: Annotated[list[str], typer.Argument(help="What to say.")],
+    run: RunNumber = None,
+    namespace: Namespace = "",
+    as_json: Json = False,
+) -> None:
+    """Say something to a running robot or simulation, and wait for its answer."""
+    from musher.cli import talk
+
+    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+        reply = link.say(" ".join(words))
+    show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
+
+
+@app.command()
+def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
+    """Halt every running robot, through its guard. Each stays at rest until its next goal."""
+    from musher.cli import talk
+    from musher.sim.registry import running
+
+    failures = []
+    runs: list[talk.Run | None] = [talk.chosen(run, namespace)] if namespace or run else [*running()]
+    for each in runs or [None]:
+        try:
+            with closing(talk.link_to(each, namespace)) as link:
+                link.switch("stop")
+            show(f"Stopped the robot{f' of run {each[0].domain}' if each else ''}.")
+        except (ConnectionError, InputError) as error:
+            failures.append(str(error))
+    if failures:
+        raise ConnectionError("; ".join(failures))
+
+
+@app.command()
+def arm(run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Let the robot move, if the guard's checks pass. It also accepts the pose as it stands."""
+    _ask_guard(run, namespace, lambda link: link.switch("arm"))
+
+
+@app.command()
+def disarm(run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Stop the robot, and let nothing move it until it is armed again."""
+    _ask_guard(run, namespace, lambda link: link.switch("disarm"))
+
+
+@app.command()
+def resume(run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Carry on after a pause, the joystick or a lost heartbeat."""
+    _ask_guard(run, namespace, lambda link: link.switch("resume"))
+
+
+@app.command()
+def heartbeat(run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Tell the guard that you are there, until Ctrl-C. When that ceases, the robot pauses."""
+    from musher.cli import talk
+
+    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+        note("Sending the heartbeat. The robot pauses when it ceases.")
+        link.beat()
+
+
+@zone.command("add")
+def add_zone(
+    name: str,
+    circle: Annotated[tuple[float, float, float] | None, typer.Option(metavar="X Y RADIUS")] = None,
+    polygon: Annotated[str, typer.Option(metavar="'X,Y X,Y X,Y ...'")] = "",
+    run: RunNumber = None,
+    namespace: Namespace = "",
+) -> None:
+    """It holds at once, and across restarts."""
+    from musher.messages.world import Point2D, Zone
+
+    if bool(circle) == bool(polygon):
+        raise InputError("give either --circle or --polygon")
+    try:
+        corners = [
+            Point2D(float(x), float(y)) for x, y in (pair.split(",") for pair in polygon.replace(", ", ",").split())
+        ]
+    except ValueError:
+        raise InputError("--polygon takes corners such as '0,0 2,0 2,1.5'") from None
+    if circle and not circle[2] > 0:
+        raise InputError("the radius must be positive")
+    added = Zone(name, [Point2D(*circle[:2])], circle[2]) if circle else Zone(name, corners)
+    _ask_guard(run, namespace, lambda link: link.add_zone(added))
+
+
+@zone.command("remove")
+def remove_zone(name: str, run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Only a zone that was added can go; those of the site file stay."""
+    _ask_guard(run, namespace, lambda link: link.remove_zone(name))
+
+
+def _ask_guard(run: int | None, namespace: str, ask: "Callable[[Link], tuple[bool, str]]") -> None:
+    from musher.cli import talk
+
+    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+        granted, answer = ask(link)
+    show(printable(answer))
+    raise typer.Exit(0 if granted else 1)

@@ -1,0 +1,20 @@
+"""The application, and the flags and output that its commands share."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
+Namespace = Annotated[str, typer.Option(help="The robot's ROS namespace. Skips the search for runs.")]
+RunNumber = Annotated[int | None, typer.Option("--run", help="Which run, by the number that it printed at its start.")]
+
+
+def show(text: str) -> None:
+    print(text, flush=True)
+
+
+def note(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)

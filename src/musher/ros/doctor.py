@@ -1,0 +1,48 @@
+"""Listens to a robot's topics for a few seconds, and publishes nothing."""
+
+import importlib.util
+import time
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from rclpy.qos import ReliabilityPolicy
+
+from musher.messages import topics
+from musher.messages.topics import Topic
+from musher.ros import wire
+from musher.ros.session import Session
+from musher.system.diagnosis import EXAMINED, Endpoint, Examination, Seen
+from musher.system.ports import Port, Ports
+
+DISCOVERY, LISTENING = 2.0, 3.0
+
+
+def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
+    node = session.node
+    connected = {topic: port for topic in (*EXAMINED, topics.CMD_VEL) if (port := ports[topic])}
+    heard: dict[Topic[Any], list[tuple[float, Any]]] = {topic: [] for topic in (*connected, topics.TF_STATIC)}
+
+    def hear(topic: Topic[Any], port: Port, data: bytes) -> None:
+        if (message := wire.read(data, port)) is not None:
+            heard[topic].append((time.time(), message))
+
+    session.spin_for(DISCOVERY)
+    published = dict(node.get_topic_names_and_types())
+    for topic, port in connected.items():
+        if topic is not topics.CMD_VEL:
+            wire.subscription(node, topic, partial(hear, topic, port), replace(port, reliable=False))
+    if importlib.util.find_spec("tf2_msgs") and (port := ports[topics.TF_STATIC]):
+        wire.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, port))
+    session.spin_for(LISTENING)
+    seen = {}
+    for topic, port in connected.items():
+        name = node.resolve_topic_name(port.name)
+        ends = node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name)
+        seen[topic] = Seen(name, *([_endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
+    mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
+    return Examination(seen, published, wall_time, mounts)
+
+
+def _endpoint(info: Any) -> Endpoint:
+    return Endpoint(info.node_name, info.topic_type, info.qos_profile.reliability != ReliabilityPolicy.BEST_EFFORT)

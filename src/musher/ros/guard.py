@@ -1,0 +1,126 @@
+"""The guard's host: its services, its diagnostics, and the storing of what is added to the site."""
+
+import time
+import uuid
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from musher_ros.srv import AddZone, RemoveZone
+from rclpy.node import Node
+from std_srvs.srv import Trigger
+
+from musher.messages import standard, topics
+from musher.messages.control import GuardStatus, Stop, Switch
+from musher.messages.topics import Topic
+from musher.messages.trace import Decision
+from musher.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
+from musher.ros import wire
+from musher.ros.host import Host
+from musher.system.component import NodeSpec
+from musher.system.settings import Settings
+from musher.world.storage import additions_beside, store_additions
+
+DIAGNOSTICS_PERIOD = 1.0
+
+
+class GuardHost(Host):
+    service_period = 0.02
+
+    def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
+        if settings.site and not (settings.additions or settings.sim):
+            settings = replace(settings, additions=additions_beside(settings.site, node.get_namespace()))
+        self._unstored, self._diagnosed_at, self._logged = "", 0.0, ""
+        # Its services feed the component directly, and what is mirrored must not come round a second time.
+        self._mirrored: set[str] = set()
+        super().__init__(node, spec, settings, readers)
+        for topic in (topics.HOLDS, topics.ADDITIONS, topics.DIAGNOSTICS):
+            self.publishers[topic] = wire.publisher(node, topic)
+        self._offer(Trigger, "stop", self._stop)
+        for name in ("arm", "disarm", "pause", "resume"):
+            self._offer(Trigger, name, partial(self._switch, name))
+        self._offer(AddZone, "add_zone", self._add_zone)
+        self._offer(RemoveZone, "remove_zone", self._remove_zone)
+
+    def poll(self) -> None:
+        super().poll()
+        if time.monotonic() - self._diagnosed_at >= DIAGNOSTICS_PERIOD:
+            self._diagnosed_at = time.monotonic()
+            self._diagnose(self.stepper.component.status)  # type: ignore[attr-defined]
+
+    def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        if topic is topics.ADDED and self.settings.additions:
+            self._unstored = store_additions(self.settings.additions, message)
+            if self._unstored:
+                self.publish(topics.DECISIONS, Decision(self.stepper.now, "site", "warning", "", self._unstored))
+        super().publish(topic, message, data)
+
+    def heard(self, inputs: list[tuple[Topic[Any], Any]]) -> None:
+        for index in reversed(range(len(inputs) if self._mirrored else 0)):
+            topic, message = inputs[index]
+            if topic in (topics.HOLDS, topics.ADDITIONS) and message.id in self._mirrored:
+                self._mirrored.remove(message.id)
+                del inputs[index]
+
+    def close(self) -> None:
+        self.publish(topics.CMD_VEL, standard.twist_stamped(self.stepper.now, 0.0, 0.0))
+
+    def _offer(self, service: Any, name: str, answer: Callable[[Any], tuple[bool, str]]) -> None:
+        def respond(request: Any, response: Any) -> Any:
+            response.success, response.message = answer(request)
+            return response
+
+        self.node.create_service(service, name, respond)
+
+    def _stop(self, _: Any) -> tuple[bool, str]:
+        # A millisecond late, so that it also covers a goal that was given in this very slice.
+        self.serve(topics.STOPS, Stop(self.stepper.now + 0.001, "the stop service"))
+        return True, "The robot stays stopped until its next goal."
+
+    def _switch(self, to: str, _: Any) -> tuple[bool, str]:
+        if to == "arm" and (rivals := self._rivals()):
+            return False, f"I cannot: {rivals}."
+        topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
+        return self._ask(topic, Switch(self.stepper.now + 0.001, uuid.uuid4().hex, to, f"the {to} service"))
+
+    def _add_zone(self, request: Any) -> tuple[bool, str]:
+        zone = Zone(request.zone.name, [Point2D(at.x, at.y) for at in request.zone.points], request.zone.radius)
+        return self._ask(topics.ADDITIONS, SiteAddition(self.stepper.now, uuid.uuid4().hex, [zone]))
+
+    def _remove_zone(self, request: Any) -> tuple[bool, str]:
+        return self._ask(topics.REMOVALS, ZoneRemoval(self.stepper.now, uuid.uuid4().hex, request.name))
+
+    def _ask(self, topic: Topic[Any], request: Any) -> tuple[bool, str]:
+        outputs = self.serve(topic, request)
+        self._mirrored |= {request.id} if topic in self.spec.inputs else set()
+        answer = next(each for _, each in outputs if isinstance(each, Decision) and each.goal_id == request.id)
+        unstored = self._unstored if any(each is topics.ADDED for each, _ in outputs) else ""
+        return answer.choice == "granted" and not unstored, f"{answer.reason} {unstored}".strip()
+
+    def _rivals(self) -> str:
+        name = self.publishers[topics.CMD_VEL].topic_name
+        others = [each.node_name for each in self.node.get_publishers_info_by_topic(name)]
+        if self.node.get_name() in others:
+            others.remove(self.node.get_name())
+        return f"{', '.join(others)} also publishes on {name}, and would drive round me" if others else ""
+
+    def _diagnose(self, status: GuardStatus) -> None:
+        levels = standard.DiagnosticStatus
+        findings = [
+            (levels.ERROR, status.trouble),
+            (levels.ERROR, self._rivals()),
+            (levels.ERROR, status.inside and f"across the edge of {status.inside}"),
+            (levels.ERROR, self._unstored),
+            (levels.WARN, "the e-stop is pressed" * status.estop),
+            (levels.WARN, "not armed" * (not status.armed)),
+            (levels.WARN, status.paused and f"paused: {status.paused}"),
+        ]
+        level = max((level for level, text in findings if text), default=levels.OK)
+        summary = "; ".join(text for _, text in findings if text) or "armed"
+        values = [standard.KeyValue(key, str(value)) for key, value in asdict(status).items()]
+        entry = levels(level, "musher: guard", summary, self.node.get_namespace().strip("/"), values)
+        self.publish(topics.DIAGNOSTICS, standard.Diagnostics(standard.header(self.stepper.now, ""), [entry]))
+        if summary != self._logged and not self.settings.sim:
+            self._logged = summary
+            print(summary, flush=True)

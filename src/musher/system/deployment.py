@@ -1,0 +1,46 @@
+"""The settings of a physical robot, checked before any process starts."""
+
+import os
+from dataclasses import replace
+from pathlib import Path
+
+from musher.layers.gates_file import load_gates
+from musher.system.checking import check_program
+from musher.system.graph import ARCHITECTURES
+from musher.system.nodes.guard import GuardNode
+from musher.system.ports import Ports
+from musher.system.settings import Settings
+from musher.world.documents import Documents, InputError
+from musher.world.robot_file import TOPIC_NAME, load_robot
+from musher.world.storage import additions_beside
+
+
+def check_deployment(settings: Settings, namespace: str) -> Settings:
+    """Resolves names and paths against the working folder."""
+    if not settings.site:
+        raise InputError("a robot needs a site: give the path of a site file")
+    if namespace.strip("/") and not TOPIC_NAME.fullmatch(namespace):
+        raise InputError(f"'{namespace[:60]}' is no ROS namespace, such as a200_0001")
+    if settings.architecture not in ("", *ARCHITECTURES):
+        raise InputError(f"the architecture is {' or '.join(ARCHITECTURES)}, not '{settings.architecture}'")
+    locate, plugins = Documents().locate, settings.plugins.splitlines()
+    site = locate(settings.site, "sites")
+    settings = replace(
+        settings,
+        site=site,
+        robot=locate(settings.robot, "robots"),
+        agent=locate(settings.agent, "agents"),
+        gates=locate(settings.gates, "gates"),
+        plugins="\n".join(locate(each, "plugins") if each.endswith(".py") else each for each in plugins),
+        architecture=settings.architecture or "touring",
+        additions=str(Path(settings.additions).absolute()) if settings.additions else additions_beside(site, namespace),
+    )
+    if not os.access(Path(settings.additions).parent, os.W_OK):
+        raise InputError("added zones could not be stored here; name another file with `additions`", settings.additions)
+    GuardNode(settings, Documents())
+    Ports(load_robot(settings.robot, Documents()), settings)
+    if not settings.input:
+        load_gates(settings.gates, Documents())
+        for finding in (each for each in check_program(settings) if each.kind == "unknown_action"):
+            raise InputError(finding.message, finding.file, finding.line, finding.column)
+    return settings

@@ -1,0 +1,44 @@
+"""Writes files so that a power cut leaves the old text or the new, and never a part."""
+
+import os
+from pathlib import Path
+
+import yaml
+
+from musher.messages.world import Site
+from musher.world.documents import MAX_BYTES, on_disk
+from musher.world.site_file import as_document
+
+
+def write_atomically(path: Path, text: str) -> None:
+    data, unfinished = text.encode(), path.with_name(f".{path.name}.part")
+    if len(data) > MAX_BYTES:
+        raise OSError(0, f"it would pass the limit of {MAX_BYTES // 2**20} MiB")
+    with unfinished.open("wb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(path)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def additions_beside(site: str, namespace: str) -> str:
+    """Beside the site file, so that the two are copied together; named by robot, so that two can share a site."""
+    path = on_disk(site)
+    return str(path.with_name(".".join([path.stem, *filter(None, namespace.split("/")), "added.yaml"])))
+
+
+def store_additions(path: str, added: Site) -> str:
+    """Returns what went wrong, if anything did."""
+    text = yaml.safe_dump(as_document(added), sort_keys=False, allow_unicode=True, default_flow_style=None)
+    try:
+        write_atomically(
+            Path(path), f"# Added to the site while the robot ran. Edit it only while it does not.\n{text}"
+        )
+    except OSError as error:
+        return f"The change holds only until a restart, as {path} cannot be written: {error.strerror}."
+    return ""
