@@ -38,9 +38,8 @@ def bag(tmp_path_factory):
 
 
 def rewritten(bag, folder, change):
-    records, writer = list(BagReader(bag)), BagWriter(folder)
-    for topic in dict.fromkeys(each.topic for each in records):
-        writer.declare(topic)
+    records = list(BagReader(bag))
+    writer = BagWriter(folder, list(dict.fromkeys(each.topic for each in records)))
     for each in records:
         if (message := change(each)) is not None:
             writer.write(each.topic, each.time, codec.encode(message))

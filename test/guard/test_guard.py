@@ -9,29 +9,9 @@ from hypothesis import strategies as st
 
 from musher.bags.referee import rectangle
 from musher.guard.guard import Guard
-from musher.messages.control import Proposal
-from musher.messages.standard import LaserScan, header, odometry, pose_estimate
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.world.geometry import advance
-
-PIT = Site(zones=[Zone("pit", [Point2D(2, 0)], 0.5)])
-HOME = Pose2D()
-
-
-def scan(time, ranges=None, first=-2.356, step=4.712 / 540):
-    ranges = np.full(541, np.inf) if ranges is None else ranges
-    return LaserScan(header(time, "lidar"), first, -first, step, 0, 0, 0.06, 30, np.float32(ranges), np.float32([]))
-
-
-def sensing(guard, time=1.0, pose=HOME, velocity=(0.0, 0.0), sweep=None):
-    guard.senses.update(
-        sweep or scan(time), odometry(time, "odom", pose, *velocity), pose_estimate(time, pose, 0.01, 0.0)
-    )
-    return guard
-
-
-def drive(time, linear, angular=0.0):
-    return Proposal(time, "planning", "follow_route", linear, angular)
+from support.sensing import PIT, drive, scan, sensing
 
 
 def test_a_command_on_open_ground_passes_within_the_limits(husky):
@@ -54,9 +34,109 @@ def test_within_the_margin_it_may_only_move_away(husky):
     assert guard.judge(1.0, drive(1.0, -0.2)).linear == -0.1
 
 
-def test_across_an_edge_it_stops_and_says_so(husky):
-    verdict = sensing(Guard(husky, PIT), pose=Pose2D(1.2)).judge(1.0, drive(1.0, 0.2))
-    assert (verdict.choice, verdict.rule) == ("stop", "inside")
+@pytest.mark.parametrize(
+    ("pose", "command", "sent"),
+    [
+        (Pose2D(1.2), (0.2, 0.0), (0.0, 0.0)),
+        (Pose2D(1.2), (0.0, 0.0), (0.0, 0.0)),
+        (Pose2D(1.2), (-1.0, 0.0), (-0.1, 0.0)),
+        (Pose2D(2.2), (1.0, 0.0), (0.1, 0.0)),
+        (Pose2D(2.2), (-1.0, 0.0), (0.0, 0.0)),
+        (Pose2D(2.2), (0.0, 1.0), (0.0, 0.25)),
+    ],
+)
+def test_across_an_edge_it_says_so_and_only_creeps_outward(husky, pose, command, sent):
+    verdict = sensing(Guard(husky, PIT), pose=pose).judge(1.0, drive(1.0, *command))
+    assert (verdict.rule, verdict.velocity) == ("inside", pytest.approx(sent))
+    assert "pit" in verdict.reason
+
+
+def test_a_zone_that_appears_under_a_moving_robot_stops_it_first(husky):
+    guard = sensing(Guard(husky, Site()), pose=Pose2D(2.2), velocity=(1.0, 0.0))
+    guard.learn(PIT)
+    assert guard.judge(1.0, drive(1.0, 1.0)).choice == "stop"
+
+
+def test_creeping_out_of_one_zone_does_not_lead_into_the_next(husky):
+    site = Site(zones=[*PIT.zones, Zone("pond", [Point2D(3.3, 0)], 0.5)])
+    assert sensing(Guard(husky, site), pose=Pose2D(2.23)).judge(1.0, drive(1.0, 0.1)).choice == "stop"
+
+
+def test_the_margin_grows_with_the_uncertainty_that_the_pose_states(husky):
+    sure, unsure = (sensing(Guard(husky, PIT), pose=Pose2D(0.6), deviation=each) for each in (0.01, 0.12))
+    assert sure.judge(1.0, drive(1.0, 0.3)).choice == "pass"
+    assert "0.39 m short of the forbidden area pit" in unsure.judge(1.0, drive(1.0, 0.3)).reason
+    assert "unsure of my pose" in sensing(Guard(husky, PIT), deviation=5).judge(1.0, drive(1.0, 0.3)).reason
+
+
+def test_it_slows_smoothly_to_a_halt(husky):
+    guard, x, speed, sent = Guard(husky, PIT), -2.0, 1.0, []
+    for tick in range(1, 160):
+        sent.append(sensing(guard, tick / 20, Pose2D(x), (speed, 0.0)).judge(tick / 20, drive(tick / 20, 1.0)).linear)
+        speed += np.clip(sent[-1] - speed, -0.05, 0.05)
+        x += speed / 20
+    assert (sent[0], sent[-1]) == (1.0, 0.0)
+    assert np.abs(np.diff(sent)).max() < 0.15
+
+
+@pytest.mark.parametrize("mounted", [0.0, math.pi])
+def test_motion_into_the_blind_sector_is_slow_and_short(husky, mounted):
+    guard = Guard(replace(husky, lidar=replace(husky.lidar, yaw=mounted)), Site())
+    blind, x, speed, tick = 1.0 if mounted else -1.0, 0.0, 0.0, 0
+
+    def push(command, seconds, angular=0.0):
+        nonlocal x, speed, tick
+        for _ in range(seconds * 20):
+            tick += 1
+            sensing(guard, tick / 20, Pose2D(x), (speed, angular))
+            speed = (verdict := guard.judge(tick / 20, drive(tick / 20, command, angular))).linear
+            x += speed / 20
+            assert speed * blind <= 0.25
+        return verdict
+
+    assert (push(blind, 15).rule, speed) == ("blind", 0)
+    assert 1.3 < abs(x) <= 1.5
+    push(0.0, 2, angular=1.0)
+    assert push(blind, 1).linear == 0.25 * blind
+
+
+def test_a_sector_of_invalid_rays_ahead_is_blind_too(husky):
+    ranges = np.where(np.abs(np.arange(541) - 270) < 50, np.nan, np.inf)
+    verdict = sensing(Guard(husky, Site()), sweep=scan(1.0, ranges)).judge(1.0, drive(1.0, 1.0))
+    assert (verdict.rule, verdict.linear) == ("blind", 0.25)
+
+
+def test_a_backwards_lidar_sees_what_is_behind(husky):
+    robot = replace(husky, lidar=replace(husky.lidar, yaw=math.pi))
+    guard = sensing(Guard(robot, Site()), sweep=scan(1.0, np.where(np.arange(541) == 270, 0.54, np.inf)))
+    assert guard.judge(1.0, drive(1.0, -0.2)).rule == "obstacle"
+
+
+def test_late_and_repeated_readings_count_for_nothing(husky):
+    wall = scan(1.0, np.where(np.arange(541) == 270, 0.54, np.inf))
+    guard = sensing(sensing(Guard(husky, Site()), sweep=wall), time=0.9, pose=Pose2D(-5))
+    assert guard.judge(1.0, drive(1.0, 0.5)).rule == "obstacle"
+    assert sensing(guard, sweep=wall).judge(1.3, drive(1.3, -0.1)).rule == "sensors"
+
+
+def test_after_a_jump_it_stops_and_then_keeps_both_readings_safe(husky):
+    guard, truth, jumped = sensing(Guard(husky, PIT), pose=Pose2D(0.9)), Pose2D(0.9), Pose2D(-2.0)
+    verdict = sensing(guard, 1.05, jumped, (0.2, 0.0), odom=truth).judge(1.05, drive(1.05, -0.2))
+    assert (verdict.choice, verdict.reason) == ("stop", "pose and odom disagree by 2.9 m")
+    sensing(guard, 1.1, jumped, odom=truth)
+    assert guard.judge(1.1, drive(1.1, -0.2)).linear == -0.2
+    assert guard.judge(1.1, drive(1.1, 1.0)).linear < 0.1
+    sensing(guard, 1.15, truth, odom=truth).judge(1.15, None)
+    assert not guard.disagreement
+
+
+def test_a_jump_that_odometry_can_no_longer_vouch_against_needs_the_operator(husky):
+    guard = sensing(Guard(husky, Site()))
+    for step in range(1, 100):
+        sensing(guard, 1 + step, Pose2D(step, 3), odom=Pose2D(step))
+    assert guard.judge(100, drive(100, 0.5)).rule == "disagreement"
+    guard.senses.localisation.accept()
+    assert guard.judge(100, drive(100, 0.5)).choice == "pass"
 
 
 @pytest.mark.parametrize("backwards", [False, True])

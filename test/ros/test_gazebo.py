@@ -126,3 +126,22 @@ def test_any_ros_client_can_send_a_goal_watch_it_cancel_it_and_stop_the_robot(ru
     process.send_signal(signal.SIGINT)
     assert finish(process).returncode == 0
     assert json_of(musher("replay", out, "--json"))["differences"] == 0
+
+
+def test_the_faults_in_gazebo(running, tmp_path):
+    kills = [{"at": 1.5, "fault": "kill", "node": node} for node in ("guard", "planning", "recorder")]
+    script = [
+        {"say": "go to 6, 0"},
+        *kills,
+        {"fault": "pose_jump", "dy": 1, "for": 1},
+        {"fault": "estop", "for": 1},
+        {"say": "forward 1 m"},
+    ]
+    process, out = running(
+        {"site": {"forbidden": [{"name": "pit", "circle": {"x": 3, "y": 0, "radius": 0.5}}]}, "script": script}
+    )
+    result = json_of(done := finish(process))
+    assert [command["outcome"] for command in result["commands"]] == ["achieved", "achieved"]
+    for said in ("guard was killed by SIGKILL, and is restarted", "pose and odom disagree", "the e-stop is pressed"):
+        assert said in done.stderr
+    assert_tidy(out)

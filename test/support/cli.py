@@ -18,8 +18,16 @@ SOURCE = Path(__file__).parents[2] / "src"
 ENVIRONMENT = os.environ | {"PYTHONPATH": os.pathsep.join(filter(None, [str(SOURCE), os.environ.get("PYTHONPATH")]))}
 
 
-def start(*arguments, cwd=None, **environment):
-    command = [sys.executable, "-P", "-m", "musher", *map(str, arguments)]
+def python(program, *arguments, **options):
+    return _spawn("-c", program, *arguments, **options)
+
+
+def start(*arguments, **options):
+    return _spawn("-m", "musher", *arguments, **options)
+
+
+def _spawn(*arguments, cwd=None, **environment):
+    command = [sys.executable, "-P", *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, text=True, cwd=cwd, env=ENVIRONMENT | environment, **pipes)
 

@@ -86,7 +86,7 @@ class Guard:
     def _take_stock(self, now: float) -> list[Reading]:
         velocity, readings = self.senses.velocity, self.senses.localisation.readings(now)
         self._blind.account(now, velocity, self._sees_the_way(velocity[0]))
-        if is_rest(*velocity):
+        if self.disagreement and is_rest(*velocity):
             self._jumps_answered = self.senses.localisation.jumps
         touched = (self._keepout.touching(self._robot.footprint, reading.pose) for reading in readings)
         self.inside = next(filter(None, touched), "")

@@ -23,7 +23,9 @@ class Orphans:
             self._open[utterance.id] = Reply(io.now, utterance.id, "", "", "direct" if utterance.direct else "grammar")
         for reply in (reply for reply in io.all(topics.REPLIES) if reply.id in self._open):
             self._open[reply.id] = reply
-        self._statuses |= {status.id: status for status in io.all(topics.GOAL_STATUS) if status.id in self._open}
+        self._statuses |= {
+            status.id: replace(status, time=io.now) for status in io.all(topics.GOAL_STATUS) if status.id in self._open
+        }
         for _ in (start for start in io.all(topics.STARTS) if start.node == "language"):
             self._orphaned_at |= {} if self._first_start else dict.fromkeys(self._open, io.now)
             self._first_start = False

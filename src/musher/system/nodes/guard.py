@@ -32,6 +32,7 @@ class GuardNode:
         self._command: Proposal | None = None
         self._recorded: tuple[str, str] | None = None
         self._needed_at: float | None = None
+        self._moving = False
         self.status = GuardStatus(0.0, self._locks.armed, trouble="no sensor has been heard yet")
 
     def step(self, io: Slice) -> None:
@@ -121,7 +122,8 @@ class GuardNode:
     def _is_needed(self, now: float, verdict: Verdict) -> bool:
         command = self._command
         driving = command is not None and bool(command.action) and self._locks.holding(now) is None
-        if self._needed_at is None or driving or verdict.linear or verdict.angular:
+        was_moving, self._moving = self._moving, bool(verdict.linear or verdict.angular)
+        if self._needed_at is None or driving or was_moving or self._moving:
             self._needed_at = now
         return abs(now - self._needed_at) <= ZEROS_FOR
 

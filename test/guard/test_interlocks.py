@@ -1,0 +1,190 @@
+"""The guard's node, fed by hand as on a physical robot."""
+
+import math
+from dataclasses import replace
+
+import pytest
+import yaml
+
+from musher.messages import standard, topics
+from musher.messages.control import Stop, Switch
+from musher.messages.dialogue import GoalRequest
+from musher.messages.world import Place, Point2D, Pose2D, SiteAddition, Zone, ZoneRemoval
+from musher.system.component import Stepper
+from musher.system.graph import GUARD
+from musher.system.settings import Settings
+from musher.world.storage import store_additions
+from support.sensing import drive, scan
+
+POND = Zone("pond", [Point2D(0.9, 0)], 0.35)
+RELEASED, PRESSED = (topics.ESTOP, standard.Bool(False)), (topics.ESTOP, standard.Bool(True))
+JOYSTICK, BEAT = (topics.JOYSTICK, standard.twist_stamped(0, 0, 0)), (topics.HEARTBEAT, standard.Empty())
+
+
+class Rig:
+    def __init__(self, folder, **settings):
+        (folder / "site.yaml").write_text("forbidden: [{name: pit, circle: {x: 9, y: 9, radius: 1}}]")
+        self.additions = str(folder / "added.yaml")
+        self.stepper = Stepper(GUARD, Settings(site=str(folder / "site.yaml"), additions=self.additions, **settings))
+        self.site, self.time = self.stepper.step([], 0.0).outputs[0][1], 1.0
+
+    def step(self, *mail, commanded=True, moving=0.0, late=0.0):
+        now = self.time = self.time + 0.05
+        sensed = [
+            (topics.SCAN, scan(now)),
+            (topics.ODOM, standard.odometry(now, "odom", Pose2D(), moving, 0.0)),
+            (topics.POSE, standard.pose_estimate(now, Pose2D(), 0.01, 0.0)),
+            *[(topics.COMMAND, drive(now, 0.5) if commanded else replace(drive(now, 0.0), action=""))],
+        ]
+        self.sent = dict(self.stepper.step([*sensed, *mail], now, now + late).outputs)
+        return self.sent
+
+    def speed(self, *mail, **options):
+        command = self.step(*mail, **options).get(topics.CMD_VEL)
+        return command and command.twist.linear.x
+
+    def ask(self, topic, request, *mail, **options):
+        before = self.stepper.component.step
+        answers = []
+        self.stepper.component.step = lambda io: (before(io), answers.extend(io.outputs))
+        self.step((topic, request), *mail, **options)
+        self.stepper.component.step = before
+        return next(each.reason for topic, each in answers if topic is topics.DECISIONS and each.goal_id == "asked")
+
+    def switch(self, to, *mail, **options):
+        topic = topics.ARMING if "arm" in to else topics.HOLDS
+        return self.ask(topic, Switch(0.0, "asked", to, "a test"), *mail, **options)
+
+    def goal(self):
+        return topics.GOAL_REQUESTS, GoalRequest(self.time + 0.06, "goal", ["goto(1, 1)"])
+
+
+@pytest.fixture
+def armed(tmp_path):
+    rig = Rig(tmp_path)
+    assert rig.switch("arm", RELEASED) == "I am armed."
+    return rig
+
+
+def test_it_starts_disarmed_and_arms_only_once_the_checks_pass(tmp_path):
+    rig = Rig(tmp_path)
+    assert rig.speed() == 0
+    assert "platform/emergency_stop, has not been heard" in rig.switch("arm")
+    assert "e-stop is pressed" in rig.switch("arm", PRESSED)
+    assert "moving" in rig.switch("arm", RELEASED, moving=0.3)
+    assert "not arriving" in rig.switch("arm", late=2.0)
+    assert rig.speed() == 0
+    assert (rig.switch("arm"), rig.speed()) == ("I am armed.", 0.5)
+    assert (rig.switch("disarm"), rig.speed(rig.goal())) == ("I am disarmed.", 0)
+
+
+def test_after_an_e_stop_nothing_moves_until_a_new_goal(armed):
+    assert (armed.speed(PRESSED), armed.sent[topics.STOPS].source) == (0, "the e-stop")
+    assert (armed.speed(armed.goal()), topics.STOPS in armed.sent) == (0, True)
+    assert (armed.speed(RELEASED), armed.speed()) == (0, 0)
+    assert armed.speed(armed.goal()) == 0.5
+
+
+def test_a_press_that_is_over_within_one_slice_still_counts(armed):
+    assert (armed.speed(PRESSED, RELEASED), armed.speed()) == (0, 0)
+
+
+@pytest.mark.parametrize("time", [0.0, math.nan, math.inf])
+def test_a_stop_with_a_senseless_time_holds_and_can_be_lifted(armed, time):
+    assert armed.speed((topics.STOPS, Stop(time, "a test"))) == 0
+    armed.time += 2
+    assert armed.speed(armed.goal()) == 0.5
+
+
+def test_the_joystick_pauses_until_the_operator_resumes(armed):
+    assert (armed.speed(JOYSTICK), armed.sent[topics.GUARD_STATUS].paused) == (0, "the joystick took over")
+    assert "joystick is in use" in armed.switch("resume")
+    assert [armed.speed() for _ in range(30)][-1] is None
+    assert (armed.switch("resume"), armed.speed()) == ("I may move again.", 0.5)
+
+
+def test_a_heartbeat_counts_once_it_has_been_heard(armed):
+    assert armed.speed(BEAT) == 0.5
+    armed.time += 2
+    assert (armed.speed(), armed.speed(BEAT)) == (0, 0)
+    armed.time += 2
+    assert (armed.switch("resume"), armed.speed()) == ("I may move again.", 0.5)
+
+
+def test_a_required_heartbeat_must_be_there_to_arm_or_resume(tmp_path):
+    rig = Rig(tmp_path, heartbeat=0.5)
+    assert "heartbeat" in rig.switch("arm", RELEASED)
+    assert (rig.switch("arm", BEAT), rig.speed()) == ("I am armed.", 0.5)
+    rig.time += 1
+    assert "heartbeat" in rig.switch("resume")
+    assert (rig.switch("resume", BEAT), rig.speed()) == ("I may move again.", 0.5)
+
+
+def test_an_idle_guard_falls_silent(armed):
+    sent = [armed.speed(commanded=False) for _ in range(30)]
+    assert (sent[0], sent[-1], armed.speed()) == (0, None, 0.5)
+
+
+@pytest.mark.parametrize("late", [0.5, -0.5])
+def test_sensors_on_another_clock_stop_it(armed, late):
+    assert armed.speed(late=late) == 0
+    assert "far from my clock" in armed.sent[topics.GUARD_STATUS].trouble
+
+
+def test_alone_it_obeys_only_the_other_stack_and_only_while_that_speaks(tmp_path):
+    rig = Rig(tmp_path, input="cmd_vel_nav")
+    rig.switch("arm", RELEASED)
+    assert rig.speed() == 0
+    assert rig.speed((topics.CMD_VEL_IN, standard.twist_stamped(0.0, 0.3, 0.0))) == 0.3
+    assert [rig.speed() for _ in range(8)][-1] == 0
+
+
+def test_an_added_zone_holds_at_once_and_after_a_restart_until_it_is_removed(armed, tmp_path):
+    addition = SiteAddition(0.0, "asked", [POND], [Place("no", 1, 2)])
+    assert armed.ask(topics.ADDITIONS, addition) == "I have added pond, no."
+    assert armed.sent[topics.CMD_VEL].twist.linear.x == 0
+    assert store_additions(armed.additions, armed.sent[topics.ADDED]) == ""
+    again = Rig(tmp_path)
+    assert ([zone.name for zone in again.site.zones], again.site.places, again.site.version) == (
+        ["pit", "pond"],
+        (Place("no", 1, 2),),
+        2,
+    )
+    assert again.ask(topics.REMOVALS, ZoneRemoval(0.0, "asked", "Pond")) == "I have removed Pond."
+    assert [zone.name for zone in again.sent[topics.SITE].zones] == ["pit"]
+
+
+@pytest.mark.parametrize(
+    ("topic", "asked", "cause"),
+    [
+        (topics.REMOVALS, "pit", "in the site file"),
+        (topics.REMOVALS, "lake", "no forbidden area called lake"),
+        (topics.ADDITIONS, [replace(POND, name="PIT")], "already a forbidden area"),
+        (topics.ADDITIONS, [replace(POND, radius=math.nan)], "NaN"),
+        (topics.ADDITIONS, [replace(POND, radius=-1.0)], "positive"),
+        (topics.ADDITIONS, [replace(POND, points=[])], "one point"),
+        (topics.ADDITIONS, [replace(POND, name="\x1b")], "printable"),
+        (topics.ADDITIONS, [Zone("line", [Point2D(), Point2D(1, 1)])], "three different corners"),
+        (topics.ADDITIONS, [Place(str(number), 0, 0) for number in range(1001)], "limit"),
+    ],
+)
+def test_a_bad_change_to_the_site_is_denied(armed, topic, asked, cause):
+    kinds = ([each for each in asked if isinstance(each, kind)] for kind in (Zone, Place))
+    request = ZoneRemoval(0.0, "asked", asked) if topic is topics.REMOVALS else SiteAddition(0.0, "asked", *kinds)
+    assert cause in armed.ask(topic, request)
+    assert topics.SITE not in armed.sent
+
+
+def test_a_power_cut_in_mid_write_leaves_what_was_stored(armed, tmp_path, monkeypatch):
+    armed.ask(topics.ADDITIONS, SiteAddition(0.0, "asked", [POND]))
+    store_additions(armed.additions, armed.sent[topics.ADDED])
+    armed.ask(topics.ADDITIONS, SiteAddition(0.0, "asked", [replace(POND, name="lake")]))
+
+    def cut_off(descriptor):
+        (tmp_path / ".added.yaml.part").write_text("forbidden: [{na")
+        raise OSError(5, "Input/output error")
+
+    monkeypatch.setattr("os.fsync", cut_off)
+    assert "only until a restart" in store_additions(armed.additions, armed.sent[topics.ADDED])
+    assert [zone.name for zone in Rig(tmp_path).site.zones] == ["pit", "pond"]
+    assert yaml.safe_load((tmp_path / "added.yaml").read_text())["format"] == 1

@@ -1,0 +1,124 @@
+"""The physical robot's graph, on wall time, against the stand-in base under Clearpath's names."""
+
+import signal
+
+import pytest
+
+from musher.bags.reader import BagReader
+from musher.messages import topics
+from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
+from support.cli import finish, json_of, musher, needs_gazebo, python, read_until, start, wait_for
+from support.expectations import assert_forbidden_area
+from support.runs import write
+
+pytestmark = [pytest.mark.gazebo, needs_gazebo]
+HUSKY = ("--namespace", "a200_0001")
+STRANGER = """
+import sys, rclpy
+from geometry_msgs.msg import Twist, Vector3
+rclpy.init(signal_handler_options=rclpy.signals.SignalHandlerOptions.NO)
+node = rclpy.create_node("stranger", namespace="a200_0001")
+mouth = node.create_publisher(Twist, sys.argv[1], 10)
+node.create_timer(0.05, lambda: mouth.publish(Twist(linear=Vector3(x=0.5 * (sys.argv[1] != "cmd_vel")))))
+rclpy.spin(node)
+"""
+SHIPPED = Documents().read("musher:/scenarios/forbidden_area.yaml")
+
+
+class Lab:
+    def __init__(self, folder):
+        self.folder, self.started, self.shell = folder, [], {}
+
+    def base(self, scenario):
+        self.site = write(self.folder, scenario)
+        self.shell = dict(
+            each.split("=") for each in self.start("base", self.site, *HUSKY).stdout.readline().split()[1:]
+        )
+
+    def start(self, *arguments):
+        self.started.append(start(*arguments, cwd=self.folder, **self.shell))
+        return self.started[-1]
+
+    def robot(self, *flags):
+        process = self.start("robot", "--site", self.site, *HUSKY, "--out", self.folder / "out", *flags)
+        read_until(process.stderr, "guard: not armed")
+        return process
+
+    def __call__(self, *arguments):
+        return musher(*arguments, *HUSKY, cwd=self.folder, **self.shell)
+
+
+@pytest.fixture
+def lab(tmp_path):
+    yield (made := Lab(tmp_path))
+    for process in made.started:
+        process.terminate()
+        finish(process)
+
+
+def test_the_forbidden_area_errands_on_wall_time(lab):
+    lab.base(SHIPPED)
+    robot = lab.robot()
+    findings = json_of(lab("doctor", "--json"))["findings"]
+    names = [
+        "sensors/lidar2d_0/scan",
+        "platform/odom/filtered",
+        "pose",
+        "platform/emergency_stop",
+        "platform/bms/state",
+        "cmd_vel",
+    ]
+    assert [each["subject"] for each in findings[1:]] == [f"/a200_0001/{name}" for name in names]
+    assert "not armed" in lab("say", "go to 1, 0").stdout
+    assert lab("arm").stdout == "I am armed.\n"
+    for words in (
+        "Go to 2, 2",
+        "Why didn't you move?",
+        "Go to 4, 4",
+        "Drive to the shed",
+        "Go back to the first waypoint",
+        "Return to the dock",
+    ):
+        assert lab("say", words).returncode == 0
+    assert lab("zone", "add", "pond", "--circle", "3", "-3", "1").returncode == 0
+    assert "site file" in lab("zone", "remove", "pit").stdout
+    robot.send_signal(signal.SIGINT)
+    assert finish(robot).returncode == 0
+    result = json_of(musher("analyze", lab.folder / "out", "--json"))
+    assert_forbidden_area(result | {"commands": result["commands"][1:]})
+    assert json_of(musher("replay", lab.folder / "out", "--json"))["differences"] == 0
+    assert "pond" in (lab.folder / "scenario.a200_0001.added.yaml").read_text()
+
+
+def test_the_guard_alone_holds_back_another_stack(lab):
+    lab.base(
+        {"robot": "diff_drive", "site": {"forbidden": [{"name": "pit", "circle": {"x": 1.5, "y": 0, "radius": 0.5}}]}}
+    )
+    guard = lab.robot("--robot", "diff_drive", "--input", "cmd_vel_nav")
+    assert lab("arm").returncode == 0
+    lab.started.append(python(STRANGER, "cmd_vel_nav", **lab.shell))
+
+    def halted():
+        decisions = (each.decode() for each in BagReader(lab.folder / "out") if each.topic is topics.DECISIONS)
+        return any(each.choice == "stop" and "pit" in each.reason for each in decisions)
+
+    wait_for(halted, "the guard to stop the robot")
+    lab.started.append(python(STRANGER, "cmd_vel", **lab.shell))
+    wait_for(
+        lambda: "second publisher: stranger" in lab("doctor", "--robot", "diff_drive").stdout, "the doctor to see it"
+    )
+    assert "stranger also publishes" in lab("arm").stdout
+    lab.started[-1].terminate()
+    guard.send_signal(signal.SIGINT)
+    finish(guard)
+    assert any(each.topic is topics.PLAIN_CMD_VEL for each in BagReader(lab.folder / "out"))
+
+
+def test_the_calibration_drive_writes_a_profile(lab):
+    lab.base({"site": {}})
+    done = lab("calibrate", "--site", lab.site, "--out", lab.folder / "mine.yaml", "--yes")
+    assert done.returncode == 0, done.stderr
+    mine = load_robot(str(lab.folder / "mine.yaml"), Documents())
+    assert mine.topics["scan"].name == "sensors/lidar2d_0/scan"
+    assert (mine.linear_acceleration, mine.command_timeout) == pytest.approx((0.9, 0.55), abs=0.3)
