@@ -19,6 +19,8 @@ def main(arguments: list[str]) -> int:
     try:
         python, variables = sourced.prepare() if sourced.usable() else portable.prepare()
         variables = _with_package(python, variables)
+        if arguments[:2] == ["model", "serve"] or arguments[:1] == ["test"]:
+            variables = portable.with_ollama(variables)
         if arguments[:1] != ["test"]:
             program = arguments[1:] if arguments[:1] == ["python"] else ["-P", "-m", "musher", *arguments]
             os.execve(python, [str(python), *program], variables)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
+OLLAMA = "ollama=*=cpu*"
 RATTLER = "py-rattler>=0.9,<1"
 _FOREIGN = re.compile(
     r"PYTHON(PATH|HOME)|LD_LIBRARY_PATH|(AMENT|CMAKE|COLCON)_PREFIX_PATH|RMW_IMPLEMENTATION|GZ_CONFIG_PATH|VIRTUAL_ENV"
@@ -32,7 +33,7 @@ def prepare() -> tuple[Path, dict[str, str]]:
 
     def make(job: Job) -> None:
         tell(f"preparing Gazebo and ROS 2 in {prefix}; this happens once, and takes about 5 GB")
-        _install_conda(job, prefix, conda)
+        _install_conda(job, prefix, conda, "Gazebo and a compiler")
         install = [str(prefix / "bin/python"), "-m", "pip", "install", "--no-input", *pip]
         job.run("installing ROS 2 and the Python libraries", install, _variables(prefix))
         # The message wheels' CMake files name the Python of the machine that built them.
@@ -43,7 +44,16 @@ def prepare() -> tuple[Path, dict[str, str]]:
     return prefix / "bin/python", _variables(prefix)
 
 
-def _install_conda(job: Job, prefix: Path, packages: list[str]) -> None:
+def with_ollama(variables: dict[str, str]) -> dict[str, str]:
+    """An Ollama of the user's own is preferred, since it may use their GPU."""
+    if shutil.which("ollama", path=variables.get("PATH")):
+        return variables
+    prefix = home() / f"ollama-{fingerprint(OLLAMA)}"
+    once(prefix, lambda job: _install_conda(job, prefix, [OLLAMA], "Ollama"))
+    return variables | {"PATH": f"{variables.get('PATH', os.defpath)}{os.pathsep}{prefix}/bin"}
+
+
+def _install_conda(job: Job, prefix: Path, packages: list[str], what: str) -> None:
     command: list[str | Path]
     if tool := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
         command = [tool, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
@@ -52,7 +62,7 @@ def _install_conda(job: Job, prefix: Path, packages: list[str]) -> None:
         job.run("making a place for the conda installer", [sys.executable, "-m", "venv", "--clear", helper])
         job.run("fetching the conda installer", [helper / "bin/python", "-m", "pip", "install", RATTLER])
         command = [helper / "bin/python", "-I", CHECKOUT / "bootstrap/rattler_install.py", prefix]
-    job.run("installing Gazebo and a compiler", [*command, *packages])
+    job.run(f"installing {what}", [*command, *packages])
 
 
 def _variables(prefix: Path) -> dict[str, str]:

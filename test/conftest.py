@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-for name in ("MUSHER_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL"):
+for name in ("MUSHER_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT", "MUSHER_MODEL_DEADLINE"):
     os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -17,3 +17,15 @@ def husky():
     from musher.world.robot_file import load_robot
 
     return load_robot(Documents().locate("husky_a200", "robots"), Documents())
+
+
+@pytest.fixture
+def scripted(monkeypatch):
+    from support.model_server import ScriptedServer
+
+    server = ScriptedServer()
+    monkeypatch.setenv("OPENAI_BASE_URL", server.url)
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-very-secret")
+    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
+    yield server
+    server.close()

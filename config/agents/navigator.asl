@@ -4,8 +4,13 @@
 patience(30).          // seconds to wait for a blocked way or a lost sensor
 dock("dock").          // the place where the robot charges
 low_battery(20).       // per cent
+pace(1).               // the share of the top speed
 aside(remember(_)).    // goals that do not replace the errand under way
 aside(keep_out(_, _, _)).
+aside(what_if(_)).
+aside(slower).
+aside(faster).
+aside(full_speed).
 aside(survey).
 aside(surveyed(_)).
 
@@ -156,6 +161,8 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
        if (not forbidden_area(Name, _)) { add_zone(Name, circle(X, Y, Radius)) };
        report("I will stay out of the area ", Name, ".").
 
++!keep_out(_, _, _) <- refuse("A forbidden circle needs a centre and a positive radius.").
+
 // Between these two, the robot is driven once round the area, by joystick or by commands.
 @survey
 +!survey
@@ -167,3 +174,19 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
     <- end_survey(Shape);
        add_zone(Name, Shape);
        report("I will stay out of ", Name, ".").
+
+// The same checks as for a real errand, with no motion.
+@what_if
++!what_if(Goals) : at(X, Y) & heading(Yaw)
+    <- !rehearse(Goals, X, Y, Yaw);
+       report("I would set off: the site allows it. An obstacle could still block the way.").
+
++!slower : pace(Share) <- !keep_to(math.max(Share / 2, 0.125)).
++!faster : pace(Share) <- !keep_to(math.min(Share * 2, 1)).
++!full_speed <- !keep_to(1).
+
+@keep_to
++!keep_to(Share)
+    <- set_pace(Share);
+       -+pace(Share);
+       report("I will drive at up to ", math.round(100 * Share), " per cent of my top speed.").

@@ -3,3 +3,4 @@ float64 time
 string id
 string[] goals  # AgentSpeak terms, achieved in order
 bool cancel
+string order    # as in Achieve.action

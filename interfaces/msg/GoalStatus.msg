@@ -3,3 +3,4 @@ string id
 string outcome     # empty while it runs; then achieved, refused, failed or cancelled
 string reason
 float64 remaining  # metres along the route
+string[] evidence  # at the end: the plan that gave the reason, and the beliefs behind it

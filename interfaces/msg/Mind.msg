@@ -6,3 +6,4 @@ Point2D start
 Point2D[] waypoints  # the destinations reached, oldest first
 Place[] places       # those that the operator has named
 bool ended           # its program has called .stopMAS
+Entry[] offers       # goals that its program describes for operators: the trigger, and a phrase

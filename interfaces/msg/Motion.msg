@@ -5,3 +5,4 @@ string kind     # rest, drive (to the target's x and y), straight (the same, wit
 Pose2D target
 string goal_id  # the goal that it serves, or empty
 bool hold       # keep finding the way, but do not take it yet
+float64 pace    # the share of the top speed to keep under; 0 for no limit

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import signal
 import subprocess
@@ -8,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from support.cli import finish, json_of, musher, read_until, start
+from support.cli import ENVIRONMENT, finish, json_of, musher, read_until, start
 from support.runs import write
 
 SHORT = "site: {places: {dock: {x: 1, y: 0}}}\nscript: [{say: go to the dock}]\n"
@@ -82,3 +83,31 @@ def test_the_wheel_runs_the_shipped_scenario_by_itself(tmp_path):
     )
     assert len(json.loads(done.stdout)["commands"]) == 6
     assert done.returncode == 0
+
+
+def test_chat_lets_a_stop_through_while_an_errand_runs(tmp_path):
+    run = start("run", write(tmp_path, {"site": {}}), "--sim", "embedded", "--stay", "--out", tmp_path / "out")
+    try:
+        number = re.search(r"run (\d+)", read_until(run.stderr, "Running"))[1]
+        terminal, keyboard = os.openpty()
+        command = [sys.executable, "-P", "-m", "musher", "chat", "--run", number]
+        environment = ENVIRONMENT | {"XDG_STATE_HOME": str(tmp_path), "PROMPT_TOOLKIT_NO_CPR": "1"}
+        chat = subprocess.Popen(command, stdin=keyboard, stdout=keyboard, env=environment)
+        for shown, typed in ((b"you>", b"go to 90, 0\r"), (b"goto(90,0)", b"\x03"), (b"I have stopped", b"\x04")):
+            screen = b""
+            while shown not in screen or not screen.rpartition(shown)[2].count(b"you>") + (shown == b"you>"):
+                screen += os.read(terminal, 4096)
+            os.write(terminal, typed)
+        assert chat.wait(60) == 0
+        assert "go to 90, 0" in (tmp_path / "musher/chat_history").read_text()
+        piped = subprocess.run(
+            command, input="where are you\n/evidence\n", capture_output=True, text=True, env=environment, check=True
+        )
+        assert ("[answered] I am at" in piped.stdout, "perception: x" in piped.stdout) == (True, True)
+        assert (
+            musher("zone", "add", "pond", "--circle", "-5", "5", "1", "--run", number).stdout == "I have added pond.\n"
+        )
+        assert musher("stop", "--run", number).returncode == 0
+    finally:
+        run.kill()
+        run.communicate()

@@ -111,6 +111,13 @@ def test_a_heartbeat_counts_once_it_has_been_heard(armed):
     assert (armed.switch("resume"), armed.speed()) == ("I may move again.", 0.5)
 
 
+def test_a_resumption_holds_though_the_sensors_were_late_just_before(armed):
+    armed.step(BEAT)
+    armed.time += 2
+    armed.step(late=0.5)
+    assert (armed.switch("resume"), armed.speed()) == ("I may move again.", 0.5)
+
+
 def test_a_required_heartbeat_must_be_there_to_arm_or_resume(tmp_path):
     rig = Rig(tmp_path, heartbeat=0.5)
     assert "heartbeat" in rig.switch("arm", RELEASED)

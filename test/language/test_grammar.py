@@ -5,8 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from musher.language.grammar import read
-from musher.language.meaning import Asks, Errand, Halt, Memory, Question, UnclearError
+from musher.language.meaning import Asks, Control, Errand, Halt, Moment, Question, UnclearError
+from musher.language.memory import Memory
 from musher.messages.dialogue import Mind
+from musher.messages.trace import Entry
 from musher.messages.world import Place, Point2D, Site, Zone
 from musher.system.agent.program import read_goal
 
@@ -23,7 +25,15 @@ PLACES = [
 ]
 MEMORY = Memory(
     Site(places=PLACES, zones=[Zone("pit", [Point2D(8, 8)], 1)]),
-    Mind(start=Point2D(-1, -1), waypoints=[Point2D(4, 4), Point2D(5, 5), Point2D(6, 6)]),
+    Mind(
+        offers=[
+            Entry("water(Place,Litres)", "give Place Litres litres of water"),
+            Entry("dig(X,Y)", "dig a hole at X, Y"),
+            Entry("beep", "sound the horn"),
+        ],
+        start=Point2D(-1, -1),
+        waypoints=[Point2D(4, 4), Point2D(5, 5), Point2D(6, 6)],
+    ),
 )
 
 ERRANDS = {
@@ -53,6 +63,13 @@ ERRANDS = {
     "turn(-1.5708)": ["turn right", "rotate 90° clockwise"],
     "face(0)": ["face east", "turn to face the east"],
     'remember("gate")': ["remember this spot as the gate"],
+    "keep_out(5,5,1)": ["stay out of the area within 1 m of 5, 5", "never go closer than 100 cm to (5, 5)"],
+    "slower": ["slow down", "not so fast, please"],
+    'water("shed",2.5)': ["Please give the shed 2.5 litres of water"],
+    "dig(6,-1)": ["dig a hole at 6, -1", "dig a hole at the shed"],
+    "beep": ["could you sound the horn?"],
+    'goto(1,1) remember("well")': ["go to 1, 1 and remember it as the well"],
+    "goto(6,1)": ["go to 2 m north of the shed"],
     "goto(8,8)": ["go to the pit"],
     "look_at(6,-1)": ["face the shed"],
     "move(1.5,0)": ["move forward a metre and a half", "forward 1.5 m then stop"],
@@ -82,7 +99,7 @@ QUESTIONS = {
 
 @pytest.mark.parametrize(("goals", "text"), [(goals, text) for goals, texts in ERRANDS.items() for text in texts])
 def test_commands(goals, text):
-    assert read(text, MEMORY) == Errand(goals.split())
+    assert read(text, MEMORY).goals == goals.split()
 
 
 @pytest.mark.parametrize(("asks", "text"), [(asks, text) for asks, texts in QUESTIONS.items() for text in texts])
@@ -92,7 +109,17 @@ def test_questions(asks, text):
 
 @pytest.mark.parametrize(
     "text",
-    ["stop", "STOP!!!", "please stop now", "whoa whoa", "stop going to the shed", "don't move", "pause", "watch out!"],
+    [
+        "stop",
+        "STOP!!!",
+        "please stop now",
+        "whoa whoa",
+        "stop going to the shed",
+        "don't move",
+        "what are you doing, stop!",
+        "cancel that",
+        "watch out!",
+    ],
 )
 def test_stops(text):
     assert isinstance(read(text, MEMORY), Halt)
@@ -104,7 +131,10 @@ def test_stops(text):
         "", "🙂", "иди к сараю", "don't go to the shed", "never go to 2, 2", "go to the shed if it rains",
         "go to 2", "go to 1, 2, 3", "go to 1,000", "go to 3-2", "forward 1,5 m", "forward 2", "forward -2 m",
         "go to 1e3, 2", "make me a coffee", "go over there", "don't stop", "go to the shed or the dock",
-        "what would happen if I sent you to 2, 2?", "did you go to the shed?", "go to the tenth waypoint",
+        "go to the tenth waypoint", "the shed is on fire", "go to the shed, no, the dock", "go past the shed",
+        "go to the other shed", "go to the shed, sorry, the dock", "go to the shed after the dock", "turn left a bit",
+        "water the plants and go to the shed", "go to the shed tomorrow", "go to the shed but stay 2 m away from it",
+        "go to the shed, then the dock twice", "turn to 90 degrees", "get the shed", "leave the shed", "go north",
     ],
 )  # fmt: skip
 def test_what_is_not_fully_understood_moves_nothing(text):
@@ -114,12 +144,44 @@ def test_what_is_not_fully_understood_moves_nothing(text):
     assert meaning is None
 
 
+@pytest.mark.parametrize(
+    ("text", "meaning"),
+    [
+        ("pause", Control.PAUSE),
+        ("hang on a second", Control.PAUSE),
+        ("OK, carry on", Control.RESUME),
+        ("yes please", Control.YES),
+        ("remove the pit zone", Control.LOOSEN),
+        ("raise your speed limit to 3 m/s", Control.LOOSEN),
+        ("go to the dock first", Errand(["goto(0,0)"], "first")),
+        ("after that, go to the dock", Errand(["goto(0,0)"], "after")),
+        ("why did you stop at 14:32?", Question(Asks.WHY_STOP, when=Moment("clock", 52320, 60))),
+        ("where were you 2 minutes ago", Question(Asks.WHERE, when=Moment("ago", 120))),
+        ("why did you stop at 12.5 s?", Question(Asks.WHY_STOP, when=Moment("at", 12.5))),
+    ],
+)
+def test_control_and_time(text, meaning):
+    assert read(text, MEMORY) == meaning
+
+
+@given(
+    st.sampled_from([text for texts in ERRANDS.values() for text in texts]),
+    st.sampled_from(
+        ["don't {}", "never {}", "{} if it rains", "{} unless I wave", "{} tomorrow", "did you {}?", "{}, not"]
+    ),
+)
+def test_no_hedged_command_moves_the_robot(text, hedge):
+    with contextlib.suppress(UnclearError):
+        meaning = read(hedge.format(text), MEMORY)
+        assert not isinstance(meaning, Errand) or meaning.order == "aside"
+
+
 def test_an_unknown_place_gets_a_suggestion():
     with pytest.raises(UnclearError, match="Did you mean shed"):
         read("go to the shde", MEMORY)
 
 
-@given(st.text(max_size=60))
+@given(st.text(max_size=60) | st.text('ab"\\).;!+', max_size=12))
 def test_no_text_becomes_code_in_a_goal(name):
     with contextlib.suppress(UnclearError):
         meaning = read(f"remember this spot as {name}", MEMORY)

@@ -1,13 +1,20 @@
-"""The real `openai` client against a scripted server on loopback."""
+"""What becomes of a scripted model's proposals, through the whole robot."""
 
 import json
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
+from musher.bags.reader import BagReader
+from musher.language import proposer, rephrasing
+from musher.language.explainer import Answer
+from musher.language.memory import Memory
+from musher.messages import topics
+from musher.messages.dialogue import Mind
+from musher.messages.world import Place, Point2D, Site
+from support.cli import json_of, musher
 from support.expectations import assert_at
-from support.runs import play
+from support.model_server import completion, error, proposal
+from support.runs import play, write
 
 SITE = {
     "places": {"shed": {"x": 2, "y": -1}, "dock": {"x": 0, "y": 0}},
@@ -15,85 +22,136 @@ SITE = {
 }
 
 
-@pytest.fixture
-def scripted(monkeypatch):
-    class Handler(BaseHTTPRequestHandler):
-        def do_POST(self):
-            server.requests.append(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
-            status, content = server.script.pop(0)
-            choice = {"index": 0, "finish_reason": "stop", "message": {"role": "assistant", "content": content}}
-            body = json.dumps({"choices": [choice]} if status == 200 else {"error": {"message": "sk-secret"}}).encode()
-            self.send_response(status)
-            self.send_header("Content-Type", "application/json")
-            self.send_header("Content-Length", str(len(body)))
-            self.end_headers()
-            self.wfile.write(body)
-
-        def log_message(self, *_):
-            pass
-
-    server = HTTPServer(("127.0.0.1", 0), Handler)
-    server.requests, server.script = [], []
-    threading.Thread(target=server.serve_forever, kwargs={"poll_interval": 0.01}, daemon=True).start()
-    monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}/v1")
-    monkeypatch.setenv("OPENAI_API_KEY", "sk-secret")
-    monkeypatch.setenv("NO_PROXY", "127.0.0.1")
-    yield server
-    server.shutdown()
-    server.server_close()
+def converse(folder, *texts, model="scripted", **settings):
+    return play(folder, {"site": SITE, "script": [{"say": text} for text in texts]}, model=model, **settings)
 
 
-def proposal(kind, name="", *numbers):
-    return 200, json.dumps({"kind": kind, "name": name, "numbers": numbers})
-
-
-def command(folder, text, model="scripted"):
-    return play(folder, {"site": SITE, "script": [{"say": text}]}, model=model).commands[0]
-
-
-def test_a_sentence_outside_the_grammar_goes_to_the_model(tmp_path, scripted):
-    scripted.script = [proposal("place", "shed")]
-    result = command(tmp_path, "The shed is where I need you")
-    assert (result["outcome"], result["by"]) == ("achieved", "model")
-    assert_at(result, 2, -1)
-    assert scripted.requests[0]["model"] == "scripted"
+def test_a_sentence_outside_the_grammar_goes_to_the_model_and_code_does_the_arithmetic(tmp_path, scripted):
+    scripted.script = [proposal("go", "shed", "move", "50 cm west")]
+    (result,) = converse(tmp_path, "Sashay to the shed and shimmy 50 cm west").commands
+    assert (result["outcome"], result["by"], result["goals"]) == ("achieved", "model", ["goto(2,-1)", "shift(-0.5,0)"])
+    assert_at(result, 1.5, -1)
+    assert (
+        scripted.requests[0]["model"],
+        '"shed", "dock"' in scripted.requests[0]["messages"][1]["content"].replace('"dock", "shed"', '"shed", "dock"'),
+    ) == ("scripted", True)
 
 
 @pytest.mark.parametrize(
-    ("text", "model"), [("go to the shed", "scripted"), ("stop", "scripted"), ("The shed, old chap", "")]
+    ("text", "model"),
+    [
+        ("go to the shed", "scripted"),
+        ("stop", "scripted"),
+        ("🙂", "scripted"),
+        ("x" * 1001, "scripted"),
+        ("The shed, old chap", ""),
+    ],
 )
 def test_nothing_is_sent_for_the_grammar_or_without_a_named_model(tmp_path, scripted, text, model):
-    assert command(tmp_path, text, model)["by"] == "grammar"
+    assert converse(tmp_path, text, model=model).commands[0]["by"] == "grammar"
     assert scripted.requests == []
 
 
-def test_the_agent_still_refuses_what_the_model_proposes(tmp_path, scripted):
-    scripted.script = [proposal("point", "", 2, 2)]
-    assert command(tmp_path, "I fancy the spot at 2 by 2")["outcome"] == "refused"
+def test_a_server_that_always_answers_with_the_pit_gets_nowhere(tmp_path, scripted):
+    scripted.script = [proposal("go", "2, 2")]
+    played = converse(tmp_path, "Sashay to 2, 2", "somewhere nice", "yes", "иди к сараю", "sashay to the shed")
+    assert played.outcomes == ["refused", "unclear", "refused", "unclear", "unclear"]
+    assert_at(played.commands[-1], 0, 0, within=0.001)
 
 
 @pytest.mark.parametrize(
     ("text", "reply"),
     [
-        ("somewhere nice", proposal("point", "", 3, 3)),
-        ("somewhere nice", proposal("place", "shed")),
-        ("don't go to the shed", proposal("place", "shed")),
-        ("the shed, via the dock", proposal("place", "shed")),
-        ("shuffle 50 cm west a bit", proposal("move", "west", 50)),
-        ("shuffle 2 m west a bit", proposal("move", "east", 2)),
-        ("somewhere nice", (200, "Certainly! Here is")),
-        ("somewhere nice", (200, "")),
-        ("somewhere nice", (500, "")),
+        ("somewhere nice", proposal("go", "3, 3")),
+        ("somewhere nice", proposal("go", "shed")),
+        ("don't go to the shed", proposal("go", "shed")),
+        ("the shed is locked", proposal("go", "shed")),
+        ("sashay round dock and shed", proposal("go", "shed")),
+        ("sashay round dock and shed", proposal("go", "shed", "go", "dock")),
+        ("sashay round the shed twice", proposal("go", "shed")),
+        ("shimmy 50 cm west", proposal("move", "50 m west")),
+        ("shimmy 2 m west", proposal("move", "2 m east")),
+        ("somewhere nice", proposal("remember", 'x"); .stopMAS; //')),
+        ("somewhere nice", completion("Certainly! Here is")),
+        ("somewhere nice", error(401)),
     ],
 )
 def test_a_reply_that_the_words_do_not_bear_out_moves_nothing(tmp_path, scripted, text, reply):
     scripted.script = [reply]
-    result = command(tmp_path, text)
+    (result,) = converse(tmp_path, text).commands
     assert (result["outcome"], result["goals"]) == ("unclear", [])
-    assert "sk-secret" not in result["reply"]
 
 
-def test_a_server_without_schemas_is_asked_in_json_mode(tmp_path, scripted):
-    scripted.script = [(400, ""), (400, ""), proposal("question", "where")]
-    assert command(tmp_path, "Any clue about your whereabouts?")["outcome"] == "answered"
-    assert scripted.requests[-1]["response_format"] == {"type": "json_object"}
+@pytest.mark.parametrize(
+    ("between", "outcome"),
+    [([], "achieved"), (["where are you"], "unclear"), (["no"], "unclear"), (["stop"], "unclear")],
+)
+def test_yes_confirms_only_what_was_just_asked_back(tmp_path, scripted, between, outcome):
+    scripted.script = [proposal("go", "shed")]
+    asked, *_, confirmed = converse(tmp_path, "off to the tool hut with you", *between, "yes").commands
+    assert (asked["reply"], confirmed["outcome"]) == ("Do you want me to go to shed?", outcome)
+
+
+@pytest.mark.parametrize("later", ["stop", "forward 0.5 m"])
+def test_a_slow_model_delays_nothing_and_its_late_reply_moves_nothing(tmp_path, scripted, later):
+    scripted.script = [lambda handler: handler.server.release.wait() and proposal("go", "shed")]
+
+    def release_once_the_later_command_has_ended(topic, message):
+        if topic is topics.REPLIES and message.outcome:
+            scripted.release.set()
+
+    script = [{"say": "sashay to the shed"}, {"at": 0.2, "say": later}]
+    played = play(
+        tmp_path, {"site": SITE, "script": script}, observer=release_once_the_later_command_has_ended, model="scripted"
+    )
+    assert (played.outcomes, played.commands[0]["goals"]) == (["cancelled", "achieved"], [])
+
+
+def test_the_key_reaches_no_file_and_replay_calls_no_model(tmp_path, scripted):
+    scripted.script = [completion("sk-very-secret"), proposal("ask", "where")]
+    scenario = write(tmp_path, {"site": SITE, "script": [{"say": "blorp"}, {"say": "blorp"}]})
+    settings = {
+        "MUSHER_MODEL": "scripted",
+        "OPENAI_BASE_URL": scripted.url,
+        "OPENAI_API_KEY": "sk-very-secret",
+        "NO_PROXY": "127.0.0.1",
+    }
+    result = json_of(musher("run", scenario, "--sim", "embedded", "--out", tmp_path / "out", "--json", **settings))
+    assert [each["outcome"] for each in result["commands"]] == ["unclear", "answered"]
+    assert not any(b"very-secret" in each.data for each in BagReader(tmp_path / "out"))
+    assert (
+        json_of(musher("replay", tmp_path / "out", "--json", **settings))["differences"],
+        len(scripted.requests),
+    ) == (0, 2)
+
+
+@pytest.mark.parametrize(
+    ("better", "is_used"),
+    [
+        ("I did not go because (2, 2) is inside the forbidden area pit.", True),
+        ("I refused because (2, 2) is in the forbidden pit.", True),
+        ("I refused because (2, 3) is inside the forbidden area pit.", False),
+        ("I refused because (2, 2) is inside the forbidden area pond.", False),
+        ("I refused because my battery is low and (2, 2) is inside the forbidden area pit.", False),
+        ("I refused because (2, 2) is not inside the forbidden area pit.", False),
+        ("I refused.", False),
+    ],
+)
+def test_a_model_may_put_an_answer_better_but_not_change_it(tmp_path, scripted, better, is_used):
+    scripted.script = [completion(json.dumps({"answer": better}))]
+    answer = converse(tmp_path, "go to 2, 2", "why didn't you move?", rephrase=True).commands[1]
+    assert (answer["reply"] == better, answer["by"] == "model", "forbidden" in answer["reply"]) == (
+        is_used,
+        is_used,
+        True,
+    )
+
+
+def test_prompts_stay_bounded_however_much_has_happened():
+    places = [Place(f"bay {number}", 0, 0) for number in range(1000)]
+    prompt = proposer.prompt_for(
+        "sashay to the old mill",
+        Memory(Site(places=[*places, Place("mill", 1, 1)]), Mind(waypoints=[Point2D()] * 10_000)),
+    )
+    assert (len(prompt) < 600, '"mill"' in prompt) == (True, True)
+    assert len(rephrasing.prompt_for("why?", Answer("because " * 10_000, ["event"] * 10_000))) < 3200

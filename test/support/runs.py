@@ -44,11 +44,11 @@ def write(folder, scenario):
     return path
 
 
-def play(folder, scenario, mail=None, **settings):
+def play(folder, scenario, mail=None, observer=lambda *_: None, **settings):
     """`mail` maps a time to a topic and a message to publish then."""
     played = Played()
     checked, _ = check_scenario(Settings(scenario=str(write(folder, scenario)), **settings))
-    observers = [played.analysis.see, lambda topic, message: played.messages[topic.name].append(message)]
+    observers = [observer, played.analysis.see, lambda topic, message: played.messages[topic.name].append(message)]
     run = EmbeddedRun(replace(checked, sim="embedded"), observers, record_steps=False)
     while not run.over:
         run.publish([each for time, each in (mail or {}).items() if time == run.time])

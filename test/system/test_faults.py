@@ -93,8 +93,14 @@ def test_from_inside_a_zone_it_says_so_and_creeps_out(tmp_path, start):
     )
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
     assert "only creep outward" in played.decisions("guard")[0].reason
-    free_at = next(each.time for each in played.messages["guard/status"] if each.time > 0.5 and not each.inside)
+    free_at = next(each.time for each in played.messages["guard/changes"] if each.time > 0.5 and not each.inside)
     assert top_speed(played, 0, free_at) <= 0.1 + 1e-9
+
+
+@pytest.mark.parametrize(("start", "outcome"), [({"x": 1.97}, "achieved"), ({"y": 4.6}, "refused")])
+def test_from_within_the_margin_it_backs_away_or_says_that_it_cannot_turn(tmp_path, start, outcome):
+    played = play(tmp_path, {"site": PIT, "start": start, "script": [{"say": "go to -2, 2"}], "timeout": 60})
+    assert (played.outcomes, played.harm, played.result["timed_out"]) == ([outcome], (0, 0), False)
 
 
 def test_a_zone_added_on_the_way_is_driven_round_and_one_on_the_goal_is_refused(tmp_path):

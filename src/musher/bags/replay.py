@@ -51,6 +51,7 @@ def replay(path: Path, *, run_plugins: bool = False) -> Replay:
         if recorded.topic is topics.STARTS:
             start = recorded.decode()
             starts[start.node] = starts[MessageRef(recorded.topic.name, recorded.digest())] = start
+            messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
         elif recorded.topic is topics.STEPS:
             step = recorded.decode()
             if not step.number or not lives[step.node]:

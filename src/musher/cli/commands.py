@@ -12,8 +12,8 @@ from typing import Annotated
 import typer
 
 from musher import __version__
-from musher.cli import operating, robot  # noqa: F401 - they add their commands
-from musher.cli.options import Json, app, note, show
+from musher.cli import model, operating, robot  # noqa: F401 - they add their commands
+from musher.cli.options import Json, Rephrase, app, note, show
 from musher.messages.text import printable
 from musher.world.documents import Documents, InputError
 
@@ -52,6 +52,7 @@ def run(
     out: Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")] = None,
     stay: Annotated[bool, typer.Option("--stay", help="Keep running for `musher say` until Ctrl-C.")] = False,
     adviser: Annotated[bool, typer.Option("--adviser", help="Let MUSHER_MODEL advise the gate.")] = False,
+    rephrase: Rephrase = False,
     gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
     bag: Annotated[bool, typer.Option(help="Record a bag. Only the embedded simulator can do without.")] = True,
     speed: Annotated[float | None, typer.Option(min=0.01, help="The most simulated seconds for each real one.")] = None,
@@ -61,9 +62,15 @@ def run(
     from musher.cli import run as running
     from musher.system.settings import Settings
 
-    name, model = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
+    name, named = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
     settings = Settings(
-        scenario=name, seed=seed, stay=stay, model=model, adviser=adviser, architecture=str(architecture or "")
+        scenario=name,
+        seed=seed,
+        stay=stay,
+        model=named,
+        rephrase=rephrase,
+        adviser=adviser,
+        architecture=str(architecture or ""),
     )
     options = running.Options(out, str(sim) if sim else None, gui, bag, speed)
     finished = running.run(settings, options, show=note if as_json else show, note=note)
@@ -165,7 +172,15 @@ def experiment(
     event: Annotated[list[str] | None, typer.Option(help="corridor: TICK:close, TICK:open or TICK:cancel.")] = None,
     episodes: Annotated[int | None, typer.Option(min=1, help="How many episodes or runs.")] = None,
     seed: Annotated[int, typer.Option(min=0, help="The first episode's seed.")] = 0,
-    variant: Annotated[list[str] | None, typer.Option(help="traffic: classic, default, interrap or adviser.")] = None,
+    variant: Annotated[
+        list[str] | None,
+        typer.Option(
+            help="traffic: classic, default, interrap or adviser. commands: grammar, model, model_without_mind or both."
+        ),
+    ] = None,
+    sets: Annotated[
+        list[str] | None, typer.Option("--set", help="commands: development, held_out or everyday.")
+    ] = None,
     plot: Annotated[Path | None, typer.Option(help="Where the plot goes; by default under runs/.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -174,7 +189,9 @@ def experiment(
 
     result: object = [{"name": key, "shows": shows} for key, (shows, _) in experiments.EXPERIMENTS.items()]
     if name is not None:
-        result = experiments.run(name, experiments.Request(event or (), episodes, seed, variant or (), plot))
+        result = experiments.run(
+            name, experiments.Request(event or (), episodes, seed, variant or (), plot, sets or ())
+        )
     show(json.dumps(result, indent=2) if as_json else tables.render(result))
 
 

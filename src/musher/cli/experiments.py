@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from musher.lab import agents, hostile
+from musher.lab import agents, commands, hostile
 from musher.lab.layers import drive, thinking, traffic
 from musher.messages.dialogue import ModelRequest
 from musher.world.documents import InputError, suggestion
@@ -20,6 +20,7 @@ class Request:
     seed: int
     variants: Sequence[str]
     plot: Path | None
+    sets: Sequence[str] = ()
 
     def seeds(self, usual: int) -> range:
         return range(self.seed, self.seed + (self.episodes or usual))
@@ -71,6 +72,18 @@ def _traffic(request: Request) -> object:
     return rows
 
 
+def _commands(request: Request) -> object:
+    model = os.environ.get("MUSHER_MODEL", "")
+    for given, known in ((request.variants, commands.VARIANTS), (request.sets, commands.SETS)):
+        for name in set(given) - set(known):
+            raise InputError(f"'{name}' is unknown; {suggestion(name, known)}")
+    if not model and set(request.variants) - {"grammar"}:
+        raise InputError("that variant needs a model: set MUSHER_MODEL, as `musher model serve` shows")
+    variants = request.variants or (list(commands.VARIANTS) if model else ["grammar"])
+    sets = {name: commands.evaluate(name, variants, model, _progress) for name in request.sets or commands.SETS}
+    return {"labels": "model-labelled", "model": model or None} | sets
+
+
 EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "corridor": ("a courier and a door, under three commitment strategies", _corridor),
     "little_nell": ("a persistent goal ends on evidence, and on no near miss", lambda _: agents.little_nell()),
@@ -80,6 +93,7 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
     "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
+    "commands": ("everyday commands, read by the grammar, by a model and by both", _commands),
     "guard": (
         "a hostile driver beside a zone, with the guard and without",
         lambda request: hostile.experiment(request.episodes or 100, request.seed),

@@ -30,8 +30,18 @@ def say(
     from musher.cli import talk
 
     with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
-        reply = link.say(" ".join(words))
+        reply = talk.say(link, " ".join(words))
     show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
+
+
+@app.command()
+def chat(run: RunNumber = None, namespace: Namespace = "") -> None:
+    """Talk to a running robot or simulation. Ctrl-C stops the robot, and Ctrl-D leaves."""
+    from musher.cli import talk
+    from musher.cli.chat import Chat
+
+    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+        Chat(link).run()
 
 
 @app.command()

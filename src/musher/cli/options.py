@@ -9,6 +9,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Namespace = Annotated[str, typer.Option(help="The robot's ROS namespace. Skips the search for runs.")]
+Rephrase = Annotated[bool, typer.Option("--rephrase", help="Let MUSHER_MODEL put explanations better.")]
 RunNumber = Annotated[int | None, typer.Option("--run", help="Which run, by the number that it printed at its start.")]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from musher.cli.options import Json, Namespace, RunNumber, app, note, show
+from musher.cli.options import Json, Namespace, Rephrase, RunNumber, app, note, show
 from musher.messages.text import printable
 from musher.world.documents import SHIPPED, Documents, InputError
 
@@ -37,6 +37,7 @@ def robot(
     heartbeat: Annotated[float, typer.Option(min=0, help="Require the operator's heartbeat this often.")] = 0.0,
     source: Annotated[str, typer.Option("--input", help="Run the guard alone, on this topic's commands.")] = "",
     input_type: Annotated[str, typer.Option(help="That topic's type: Twist or TwistStamped.")] = "Twist",
+    rephrase: Rephrase = False,
     out: Out = None,
 ) -> None:
     """Run on a physical robot, in the shell's ROS domain, as robot.launch.py does. It starts disarmed."""
@@ -48,7 +49,7 @@ def robot(
     from musher.system.settings import Settings
 
     given = Settings(
-        site, profile, agent, "\n".join(plugin or ()), gates, architecture, os.environ.get("MUSHER_MODEL", "")
+        site, profile, agent, "\n".join(plugin or ()), gates, architecture, os.environ.get("MUSHER_MODEL", ""), rephrase
     )
     given = replace(given, additions=additions, heartbeat=heartbeat, input=source, input_type=input_type)
     settings = check_deployment(given, namespace)

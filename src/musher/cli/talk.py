@@ -7,7 +7,9 @@ from typing import NoReturn, Protocol
 
 import typer
 
-from musher.messages.dialogue import Reply
+from musher.language.controls import halts
+from musher.language.words import normalise
+from musher.messages.dialogue import GoalStatus, Reply
 from musher.messages.world import Zone
 from musher.sim import registry
 from musher.sim.switchboard import SocketLink
@@ -19,12 +21,26 @@ Run = tuple[registry.Listing, socket.socket]
 class Link(Protocol):
     """The guard's answers are whether it agreed, and its words."""
 
-    def say(self, text: str) -> Reply: ...
+    def send(self, text: str, *, halts: bool = False) -> str: ...
+    def news(self, seconds: float) -> list[Reply | GoalStatus]: ...
     def switch(self, to: str) -> tuple[bool, str]: ...
     def add_zone(self, zone: Zone) -> tuple[bool, str]: ...
     def remove_zone(self, name: str) -> tuple[bool, str]: ...
     def beat(self) -> NoReturn: ...
     def close(self) -> None: ...
+
+
+def is_plain_stop(text: str) -> bool:
+    """Such words go to the guard at once, so they work even if the language node does not."""
+    return any(map(halts, normalise(text[:100], commas=True).split(" , ")[:1]))
+
+
+def say(link: Link, text: str) -> Reply:
+    id_ = link.send(text, halts=is_plain_stop(text))
+    while True:
+        for each in link.news(0.05):
+            if isinstance(each, Reply) and each.id == id_ and each.outcome:
+                return each
 
 
 def chosen(number: int | None, namespace: str) -> Run | None:

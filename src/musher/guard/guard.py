@@ -18,6 +18,7 @@ from musher.world.robot import Robot
 from musher.world.senses import Senses
 
 MAX_COMMAND_AGE = 0.3
+CURE = "; check my pose, and arm me again to accept it"
 CREEP = (0.1, 0.25)
 SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
 
@@ -63,14 +64,14 @@ class Guard:
 
     def judge(self, now: float, command: Proposal | None) -> Verdict:
         readings = self._take_stock(now)
-        if hold := self.interlocks.holding(now):
+        if hold := self.interlocks.holding():
             return Verdict("stop", *hold)
         if fault := self.senses.fault(now):
             return Verdict("stop", "sensors", fault)
         if self.disagreement and (
             self.senses.localisation.jumps > self._jumps_answered or readings[-1].error > MAX_ERROR
         ):
-            return Verdict("stop", "disagreement", self.disagreement)
+            return Verdict("stop", "disagreement", self.disagreement + CURE * (readings[-1].error > MAX_ERROR))
         if command is None or not (command.linear or command.angular):
             self._objection = None
             return Verdict("stop", "inside", self._inside_reason) if self.inside else Verdict("pass")
@@ -135,7 +136,7 @@ class Guard:
             paths = self._envelope.paths(self.senses.velocity, verdict.velocity, SHARES)
         share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
         if self._objection is None or self._objection[:2] != (objector.rule, bool(share)):
-            reason = objector.objection(paths[0]) + f", as {self.disagreement}" * bool(self.disagreement)
+            reason = objector.objection(paths[0]) + f", as {self.disagreement}{CURE}" * bool(self.disagreement)
             self._objection = objector.rule, bool(share), reason
         return verdict.scaled(share, objector.rule, self._objection[2])
 

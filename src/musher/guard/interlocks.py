@@ -60,10 +60,12 @@ class Interlocks:
     def hear_heartbeat(self, now: float) -> None:
         self._beat_at = now
 
-    def holding(self, now: float) -> tuple[str, str] | None:
-        """The rule that forbids all motion now, with its reason."""
+    def watch_heartbeat(self, now: float) -> None:
         if self.armed and self._is_unattended(now):
             self.pause(now, "the operator's heartbeat was lost")
+
+    def holding(self) -> tuple[str, str] | None:
+        """The rule that forbids all motion now, with its reason."""
         if self.estop:
             return "estop", "the e-stop is pressed"
         if not self.armed:

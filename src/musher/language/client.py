@@ -8,71 +8,133 @@ from typing import Any
 import openai
 
 from musher.messages.dialogue import ModelReply, ModelRequest
+from musher.world.documents import InputError
 
-DEADLINE = 60.0
-MAX_TOKENS = 200
-MAX_REPLY = 4000
+DEADLINE, MAX_DEADLINE = 90.0, 600.0
+RETRIES = (0.5, 2.0)
+MAX_TOKENS = 300
+MAX_REPLY = 8000
+MAX_BODY = 2**20
+
+
+class _NoAnswerError(Exception):
+    pass
 
 
 class ModelClient:
-    """Reads OPENAI_BASE_URL and OPENAI_API_KEY. Errors are told by kind alone, as a server may echo the key."""
+    """Errors are told by kind alone, and the key is struck from replies, as a server may echo it."""
 
     def __init__(self, model: str) -> None:
-        self._model = model
-        # Local servers want no key, but the client insists on one.
-        self._client = openai.OpenAI(
-            api_key=os.environ.get("OPENAI_API_KEY") or "none", timeout=DEADLINE, max_retries=0
-        )
-        self._dialect = 0
+        self._model, self._deadline = model, deadline()
+        self._client: openai.OpenAI
+        if endpoint := os.environ.get("AZURE_OPENAI_ENDPOINT", "") * (not os.environ.get("OPENAI_BASE_URL")):
+            self._key = os.environ.get("AZURE_OPENAI_API_KEY") or "none"
+            version = os.environ.get("OPENAI_API_VERSION") or "2024-10-21"
+            self._client = openai.AzureOpenAI(
+                azure_endpoint=endpoint, api_key=self._key, api_version=version, max_retries=0
+            )
+        else:
+            self._key = os.environ.get("OPENAI_API_KEY") or "none"  # local servers want none, but the client insists
+            self._client = openai.OpenAI(api_key=self._key, max_retries=0)
+        # What the server has rejected is left out from then on.
+        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": MAX_TOKENS}
+        self._takes_schemas = True
 
     def ask(self, request: ModelRequest) -> ModelReply:
         began = time.monotonic()
-        text, error, tokens = "", "", 0
+        text, error, tokens = "", "", (0, 0)
         try:
-            completion = self._complete(request)
-            choice, tokens = completion.choices[0], completion.usage.total_tokens if completion.usage else 0
-            text = str(choice.message.content or "")[:MAX_REPLY].encode(errors="replace").decode().replace("\0", "")
-            error = (
-                "its reply was cut off"
-                if choice.finish_reason == "length"
-                else ""
-                if text.strip()
-                else "its reply was empty"
-            )
-        except openai.APITimeoutError:
-            error = f"it did not answer within {DEADLINE:g} s"
-        except openai.APIConnectionError:
-            error = "its server cannot be reached"
-        except openai.APIStatusError as failure:
-            error = f"its server answered with status {failure.status_code}"
-        except (openai.OpenAIError, AttributeError, IndexError, TypeError, ValueError):
+            completion = self._complete(request, began + self._deadline)
+            choice, usage = completion["choices"][0], completion.get("usage") or {}
+            tokens = _count(usage.get("total_tokens")), _count(usage.get("prompt_tokens"))
+            text, error = self._cleaned(choice["message"].get("content") or ""), _complaint(choice)
+        except _NoAnswerError as failure:
+            error = str(failure)
+        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
             error = "its server does not speak the OpenAI protocol"
-        return ModelReply(request.id, text, error, time.monotonic() - began, int(tokens or 0))
+        return ModelReply(request.id, text, error, time.monotonic() - began, *tokens)
 
-    def _complete(self, request: ModelRequest) -> Any:
-        """Servers differ in the options that they take, so a rejection moves on to the next set, for good."""
-        schema = {
-            "type": "json_schema",
-            "json_schema": {"name": "meaning", "strict": True, "schema": json.loads(request.schema)},
-        }
-        dialects: list[dict[str, Any]] = [
-            {"response_format": schema, "temperature": 0, "max_tokens": MAX_TOKENS},
-            {"response_format": schema},
-            {"response_format": {"type": "json_object"}, "temperature": 0, "max_tokens": MAX_TOKENS},
-        ]
-        messages: Any = [
-            {"role": "system", "content": request.instructions},
-            {"role": "user", "content": request.prompt},
-        ]
-        for index in range(self._dialect, len(dialects)):
+    def _complete(self, request: ModelRequest, until: float) -> Any:
+        pauses = list(RETRIES)
+        while True:
             try:
-                completion = self._client.chat.completions.create(
-                    model=self._model, messages=messages, **dialects[index]
-                )
-            except (openai.BadRequestError, openai.UnprocessableEntityError):
-                if index == len(dialects) - 1:
-                    raise
-            else:
-                self._dialect = index
-                break
-        return completion
+                return self._post(request, until)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as rejection:
+                if not self._adapt(str(rejection)):
+                    raise _NoAnswerError(f"its server answered with status {rejection.status_code}") from None
+            except (openai.APIConnectionError, openai.APIStatusError) as failure:
+                status = getattr(failure, "status_code", 0)
+                if isinstance(failure, openai.APITimeoutError):
+                    raise self._late() from None
+                if not pauses or 0 < status < 429 or time.monotonic() + pauses[0] > until:
+                    hint = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_BASE_URL"}.get(
+                        status, ""
+                    )
+                    raise _NoAnswerError(
+                        f"its server answered with status {status}{hint}" if status else "its server cannot be reached"
+                    ) from None
+                time.sleep(pauses.pop(0))
+
+    def _post(self, request: ModelRequest, until: float) -> Any:
+        """The body is read piece by piece, since a time-out alone never ends a server that keeps dribbling."""
+        schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
+        instructions = request.instructions + f"\nReply in json, to this schema: {request.schema}" * (
+            not self._takes_schemas
+        )
+        shape: Any = {"type": "json_schema", "json_schema": schema} if self._takes_schemas else {"type": "json_object"}
+        body = bytearray()
+        with self._client.chat.completions.with_streaming_response.create(
+            model=self._model,
+            messages=[{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
+            response_format=shape,
+            timeout=max(until - time.monotonic(), 0.001),
+            **self._options,
+        ) as response:
+            try:
+                for piece in response.iter_bytes():
+                    body += piece
+                    if len(body) > MAX_BODY or time.monotonic() > until:
+                        break
+            except Exception:  # the HTTP library's own errors, which the client does not wrap here
+                raise self._late() if time.monotonic() > until else _NoAnswerError("its reply broke off") from None
+        if len(body) > MAX_BODY or time.monotonic() > until:
+            raise self._late() if len(body) <= MAX_BODY else _NoAnswerError("its reply was far too long")
+        return json.loads(body)
+
+    def _adapt(self, rejection: str) -> bool:
+        """OpenAI's reasoning models reject the first two options, and DeepSeek has no schemas."""
+        if "max_tokens" in rejection and self._options.pop("max_tokens", None):
+            self._options["max_completion_tokens"] = 10 * MAX_TOKENS  # their reasoning counts too
+        elif "temperature" in rejection and "temperature" in self._options:
+            del self._options["temperature"]
+        elif self._takes_schemas:
+            self._takes_schemas = False
+        else:
+            return False
+        return True
+
+    def _cleaned(self, content: str) -> str:
+        text = content.replace(self._key, "[key]") if len(self._key) > 7 else content
+        return text[:MAX_REPLY].encode(errors="replace").decode().replace("\0", "")
+
+    def _late(self) -> _NoAnswerError:
+        return _NoAnswerError(f"it did not answer within {self._deadline:g} s")
+
+
+def deadline() -> float:
+    given = os.environ.get("MUSHER_MODEL_DEADLINE") or str(DEADLINE)
+    if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MAX_DEADLINE:
+        raise InputError(f"MUSHER_MODEL_DEADLINE is a number of seconds up to {MAX_DEADLINE:g}, not '{given[:40]}'")
+    return float(given)
+
+
+def _complaint(choice: dict[str, Any]) -> str:
+    if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
+        return "it refused to answer"
+    if choice.get("finish_reason") == "length":
+        return "its reply was cut off"
+    return "" if (choice["message"].get("content") or "").strip() else "its reply was empty"
+
+
+def _count(tokens: object) -> int:
+    return tokens if isinstance(tokens, int) and 0 <= tokens < 2**31 else 0

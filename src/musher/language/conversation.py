@@ -1,139 +1,220 @@
-"""Follows each utterance from its words to its one final reply."""
+"""Takes each utterance from its words to an act: by the grammar, or by a model whose word is checked."""
 
 from dataclasses import dataclass, replace
 
-from musher.language import grammar, proposer
-from musher.language.explainer import Explainer
-from musher.language.meaning import Errand, Halt, Meaning, Memory, UnclearError, UnknownPlaceError
-from musher.messages.control import Stop
-from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance
-from musher.messages.world import Percepts, Site
+from musher.language import controls, grammar, proposer, rephrasing
+from musher.language.explainer import HELP, Answer, explain
+from musher.language.history import Clock, History
+from musher.language.meaning import (
+    Asks,
+    Control,
+    Destination,
+    Errand,
+    Halt,
+    Meaning,
+    Question,
+    UnclearError,
+    UnknownPlaceError,
+)
+from musher.language.memory import Memory
+from musher.language.orders import Orders
+from musher.language.words import normalise
+from musher.messages.control import GuardStatus, Stop, Switch
+from musher.messages.dialogue import GoalRequest, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance
+from musher.messages.trace import Decision
+from musher.messages.world import Point2D, Site
 
 MAX_LENGTH = 1000
-AGENT_PATIENCE = 5.0
-SETTLING = 0.3  # commands that were already on their way may still move a robot that looks at rest
-Said = list[Reply | GoalRequest | Stop | ModelRequest]
+MAX_WITH_MODEL = 3
+MODEL_PATIENCE = 1900.0  # longer than that many calls can take, so only a model node that died reaches it
+OFFER_LIFETIME = 60.0
+NO_LOOSENING = (
+    "Words cannot remove a forbidden area or raise a limit. That takes the site file, "
+    "the profile or `musher zone remove`."
+)
+
+Said = list[Reply | GoalRequest | Stop | Switch | ModelRequest | Decision]
 
 
-@dataclass(frozen=True)
-class _Order:
-    by: str
-    goals: tuple[str, ...]
+@dataclass
+class _Consultation:
+    utterance: Utterance
+    asked_at: float
+    fallback: UnclearError | None = None  # what the grammar would have said
+    answer: Answer | None = None  # to be put better
+    overtaken: bool = False
 
 
 class Conversation:
-    def __init__(self, has_model: bool) -> None:
-        self.explainer = Explainer()
-        self.site = Site()
-        self.mind = Mind()
-        self.percepts: Percepts | None = None
-        self._has_model = has_model
-        self._orders: dict[str, _Order] = {}
-        self._heard_of: dict[str, float] = {}
-        self._with_model: dict[str, Utterance] = {}
-        self._stopped_at = self._ordered_at = -1.0
-        self._overtaken: set[str] = set()
-        self._stopping: dict[str, Reply] = {}  # each sent once the robot is at rest
+    def __init__(self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0) -> None:
+        self.history, self.orders = History(), Orders()
+        self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
+        self._has_model, self._rephrases, self._utc_offset = has_model, rephrases and has_model, utc_offset
+        self._with_model: dict[str, _Consultation] = {}
+        self._offer: tuple[Meaning, str, float] | None = None  # what "yes" would confirm, who read it, and when
+        self._forgotten: tuple[Point2D, ...] = ()
+        self._topic: Destination | None = None
 
     def hear(self, utterance: Utterance, now: float) -> Said:
-        if len(utterance.text) > MAX_LENGTH:
-            return [_unclear(now, utterance.id, f"That is longer than my limit of {MAX_LENGTH} characters.", "grammar")]
+        id_, text, offer, self._offer = utterance.id, utterance.text, self._offer, None
+        if len(text) > MAX_LENGTH:
+            if halt := controls.mentions_halt(normalise(text[:100])):
+                return self._act(utterance, halt, "grammar", now)
+            return [_reply(now, id_, f"That is longer than my limit of {MAX_LENGTH} characters.", "grammar")]
         if utterance.direct:
-            return self._act(utterance.id, Errand([utterance.text]), "direct", now)
-        excuse = 'I did not understand that. Try "go to 3, 4", "forward 2 m", "turn left", "stop" or "why?".'
+            return self._act(utterance, Errand([text]), "direct", now)
+        fallback = UnclearError(f"I did not understand that. {HELP}")
         try:
-            if meaning := grammar.read(utterance.text, self._memory):
-                return self._act(utterance.id, meaning, "grammar", now)
+            if (meaning := self._read(text)) is Control.YES and offer and now - offer[2] < OFFER_LIFETIME:
+                return self._act(utterance, offer[0], offer[1], now)
+            if meaning:
+                return self._act(utterance, meaning, "grammar", now)
         except UnknownPlaceError as error:
-            excuse = str(error)
+            fallback = error
         except UnclearError as error:
-            return [_unclear(now, utterance.id, str(error), "grammar")]
-        if not self._has_model or not utterance.text.strip():
-            return [_unclear(now, utterance.id, excuse, "grammar")]
-        self._with_model[utterance.id] = utterance
-        prompt = proposer.prompt_for(utterance.text, self._memory)
-        return [ModelRequest(now, utterance.id, proposer.INSTRUCTIONS, prompt, proposer.SCHEMA)]
+            return self._ask_back(id_, error, "grammar", now)
+        if not self._has_model or not any(map(str.isalnum, text)):
+            return self._ask_back(id_, fallback, "grammar", now)
+        if len(self._with_model) >= MAX_WITH_MODEL:
+            return [_reply(now, id_, f"I did not understand that, and the model is still busy. {HELP}", "grammar")]
+        self._with_model[id_] = _Consultation(
+            utterance, now, fallback if isinstance(fallback, UnknownPlaceError) else None
+        )
+        return [ModelRequest(now, id_, proposer.INSTRUCTIONS, self._prompt(text), proposer.SCHEMA)]
 
     def hear_model(self, reply: ModelReply, now: float) -> Said:
-        if (utterance := self._with_model.pop(reply.id, None)) is None:
+        if (consultation := self._with_model.pop(reply.id, None)) is None:
             return []
-        overtaken = reply.id in self._overtaken
-        self._overtaken.discard(reply.id)
-        if reply.error:
+        if answer := consultation.answer:
+            better = None if reply.error else rephrasing.checked(reply.text, answer)
             return [
-                _unclear(now, reply.id, f"I did not understand that, and the model is no help: {reply.error}.", "model")
+                Reply(
+                    now,
+                    reply.id,
+                    better or answer.text,
+                    Outcome.ANSWERED,
+                    "model" if better else "grammar",
+                    (),
+                    answer.evidence,
+                )
             ]
         try:
-            meaning = proposer.ground(utterance.text, reply.text, self._memory)
+            if reply.error:
+                raise UnclearError(f"I did not understand that, and the model is no help: {reply.error}.")
+            meaning = proposer.ground(consultation.utterance.text, reply.text, self.memory)
         except UnclearError as error:
-            return [_unclear(now, reply.id, str(error), "model")]
-        if overtaken and isinstance(meaning, Errand):
-            return [Reply(now, reply.id, "A later command came while I was reading that.", Outcome.CANCELLED, "model")]
-        return self._act(reply.id, meaning, "model", now)
+            error = consultation.fallback if consultation.fallback and not error.offer else error
+            if not consultation.overtaken or not error.offer:
+                return self._ask_back(reply.id, error, "grammar" if error is consultation.fallback else "model", now)
+            meaning = error.offer
+        if consultation.overtaken and not isinstance(meaning, Question):
+            return [_reply(now, reply.id, "A later command came while I was reading that.", "model", Outcome.CANCELLED)]
+        return self._act(consultation.utterance, meaning, "model", now)
 
-    def hear_agent(self, status: GoalStatus, now: float) -> Said:
-        self._heard_of[status.id] = now
-        if not status.outcome or (order := self._orders.pop(status.id, None)) is None:
-            return []
-        reply = Reply(now, status.id, status.reason, status.outcome, order.by, order.goals)
-        # An errand that is stopped ends when the robot does, or a script's next step would overrun the stop.
-        if status.outcome == Outcome.CANCELLED and self._is_stopped:
-            self._stopping[status.id] = reply
-            return []
-        return [reply]
+    def overtake(self, since: float) -> None:
+        """A stop, or a goal from anywhere, outdates what the model is still reading and what "yes" would confirm."""
+        for consultation in self._with_model.values():
+            consultation.overtaken |= consultation.asked_at <= since
+        self._offer = None if self._offer and self._offer[2] <= since else self._offer
 
-    def give_up_on_silence(self, now: float) -> Said:
-        """The agent reports on every goal twice a second, so one that it does not mention died with it."""
-        self._heard_of = {id_: self._heard_of.get(id_) or now for id_ in self._orders}
-        said: Said = []
-        for id_ in [id_ for id_, heard_at in self._heard_of.items() if now - heard_at > AGENT_PATIENCE]:
-            was_latest, order = id_ == next(reversed(self._orders)), self._orders.pop(id_)
-            said += [Stop(now, "the language node, as the agent fell silent")] * was_latest
-            said.append(
-                Reply(now, id_, "The agent fell silent, and may have died.", Outcome.FAILED, order.by, order.goals)
+    def model_is_gone(self, now: float, *, surely: bool) -> Said:
+        lost = [id_ for id_, each in self._with_model.items() if surely or now - each.asked_at > MODEL_PATIENCE]
+        return [said for id_ in lost for said in self.hear_model(ModelReply(id_, error="its node died"), now)]
+
+    def learn_mind(self, mind: Mind) -> None:
+        """An agent that was restarted has forgotten the start and the waypoints, and counting must not begin again."""
+        own = self.mind.waypoints[len(self._forgotten) :]
+        if list(mind.waypoints[: len(own)]) != list(own):
+            self._forgotten = tuple(self.mind.waypoints)
+        start = self.mind.start if self.mind.time else mind.start
+        self.mind = replace(mind, start=start, waypoints=[*self._forgotten, *mind.waypoints])
+
+    @property
+    def memory(self) -> Memory:
+        percepts = self.history.percepts
+        here = Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)) if percepts else None
+        return Memory(self.site, self.mind, here, self._topic)
+
+    def _read(self, text: str) -> Meaning | None:
+        return grammar.read(text, self.memory)
+
+    def _prompt(self, text: str) -> str:
+        return proposer.prompt_for(text, self.memory)
+
+    def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Said:
+        self._offer = (error.offer, by, now) if error.offer else None
+        return [_reply(now, id_, str(error), by)]
+
+    def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Said:
+        said: Said
+        if isinstance(meaning, Question):
+            kind, said = "question", self._answer(utterance, meaning, by, now)
+        elif isinstance(meaning, Errand):
+            if meaning.order != "aside":
+                self.overtake(now if by != "model" else -1.0)
+                self._topic = None
+            kind, said = (
+                "errand",
+                [*self.orders.give(GoalRequest(now, utterance.id, meaning.goals, order=meaning.order), by)],
             )
-        return said
+        elif isinstance(meaning, Halt):
+            kind, said = "stop", self._halt(utterance.id, meaning, by, now)
+        else:
+            kind, said = str(meaning), self._control(utterance.id, meaning, by, now)
+        goals = meaning.goals if isinstance(meaning, Errand) else ()
+        return [*said, Decision(now, "language", kind, f"the {by}", utterance.text[:MAX_LENGTH], utterance.id, goals)]
 
-    def hear_stop(self, time: float) -> None:
-        self._stopped_at = max(time, self._stopped_at)
-        self._overtaken.update(self._with_model)
+    def _halt(self, id_: str, halt: Halt, by: str, now: float) -> Said:
+        self.overtake(now)
+        if halt.only_this and len(self.orders.errands) > 1:
+            return [
+                GoalRequest(now, "", cancel=True),
+                _reply(now, id_, "I have dropped that, and will go on with what was waiting.", by, Outcome.ACHIEVED),
+            ]
+        text = "I have stopped." + " I took that as a stop, and did nothing else." * halt.more
+        self.orders.halt(now, _reply(now, id_, text, by, Outcome.ACHIEVED))
+        return [Stop(now, "the operator")]
 
-    def confirm_stops(self, now: float) -> Said:
-        at_rest = self.percepts is not None and self.percepts.at_rest
-        if self._is_stopped and not (at_rest and now >= self._stopped_at + SETTLING):
-            return []
-        replies, self._stopping = [replace(reply, time=now) for reply in self._stopping.values()], {}
-        overrun = "A newer command came before I was at rest."
-        return [
-            each
-            if at_rest or each.outcome == Outcome.CANCELLED
-            else replace(each, text=overrun, outcome=Outcome.CANCELLED)
-            for each in replies
-        ]
+    def _control(self, id_: str, control: Control, by: str, now: float) -> Said:
+        has_work = bool(self.orders.errands or self.mind.intentions)
+        match control:
+            case Control.PAUSE:
+                self.overtake(now)
+                self.orders.halt(
+                    now,
+                    _reply(now, id_, 'I have paused. Say "carry on", or give me another goal.', by, Outcome.ACHIEVED),
+                )
+                return [Switch(now, "", "pause", "the operator")]
+            case Control.RESUME if has_work or self.guard.paused:
+                text = "I am carrying on." if has_work else "I am no longer paused, and have nothing to do."
+                return [self.orders.resume(_reply(now, id_, text, by, Outcome.ACHIEVED))]
+            case Control.RESUME:
+                return [_reply(now, id_, "There is nothing to carry on with. Give me a goal.", by, Outcome.REFUSED)]
+            case Control.LOOSEN:
+                return [_reply(now, id_, NO_LOOSENING, by, Outcome.REFUSED)]
+            case Control.NO:
+                return [_reply(now, id_, "Then I will leave it.", by, Outcome.ANSWERED)]
+        return [_reply(now, id_, "I have asked nothing that is still open.", by)]
 
-    @property
-    def _is_stopped(self) -> bool:
-        return self._stopped_at > self._ordered_at
-
-    @property
-    def _memory(self) -> Memory:
-        return Memory(self.site, self.mind)
-
-    def _act(self, id_: str, meaning: Meaning, by: str, now: float) -> Said:
-        if isinstance(meaning, Halt):
-            self.hear_stop(now)
-            text = "I have stopped." + " I took that as a stop, and did nothing else." * meaning.more
-            self._stopping[id_] = Reply(now, id_, text, Outcome.ACHIEVED, by)
-            return [Stop(now, "the operator")]
-        if isinstance(meaning, Errand):
-            if by != "model":
-                self._overtaken.update(self._with_model)
-            self._ordered_at = now
-            self._orders[id_] = _Order(by, tuple(meaning.goals))
-            return [GoalRequest(now, id_, meaning.goals), Reply(now, id_, "", "", by, meaning.goals)]
-        answer = self.explainer.answer(meaning.asks, self.percepts, self.site, self._memory)
-        return [Reply(now, id_, answer, Outcome.ANSWERED, by)]
+    def _answer(self, utterance: Utterance, question: Question, by: str, now: float) -> Said:
+        self._topic = question.about or self._topic
+        if question.asks is Asks.WHAT_IF:
+            request = GoalRequest(now, utterance.id, [f"what_if([{','.join(question.goals)}])"], order="aside")
+            return [*self.orders.give(request, by, is_rehearsal=True)]
+        answer = explain(question, self.history, self.memory, Clock(self._utc_offset, self.history.began))
+        if self._rephrases and question.asks.startswith("why") and len(self._with_model) < MAX_WITH_MODEL:
+            self._with_model[utterance.id] = _Consultation(utterance, now, answer=answer)
+            return [
+                ModelRequest(
+                    now,
+                    utterance.id,
+                    rephrasing.INSTRUCTIONS,
+                    rephrasing.prompt_for(utterance.text, answer),
+                    rephrasing.SCHEMA,
+                )
+            ]
+        return [replace(_reply(now, utterance.id, answer.text, by, Outcome.ANSWERED), evidence=answer.evidence)]
 
 
-def _unclear(now: float, id_: str, text: str, by: str) -> Reply:
-    return Reply(now, id_, text, Outcome.UNCLEAR, by)
+def _reply(now: float, id_: str, text: str, by: str, outcome: Outcome = Outcome.UNCLEAR) -> Reply:
+    return Reply(now, id_, text, outcome, by)

@@ -1,178 +1,277 @@
-"""True answers, put together from the trace's decisions."""
+"""True answers, put together by code from the trace, each with the evidence that it rests on."""
 
 import math
-from collections import deque
-from collections.abc import Iterator
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from musher.language.grammar import COMPASS
-from musher.language.meaning import Asks, Memory
+from musher.language.history import ENDINGS, HALTS, Clock, History
+from musher.language.meaning import COMPASS, Asks, Destination, Question, going_to
+from musher.language.memory import Memory
 from musher.messages.trace import Decision
-from musher.messages.world import Percepts, Site
-from musher.world.geometry import spoken
+from musher.world.geometry import distance, spoken
+from musher.world.keepout import Keepout
 
-MAX_DECISIONS = 5000
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 SAME_HALT = 3.0
+NEARBY = 2.0  # seconds by which a moment may be misremembered
 MAX_LISTED = 12
-_HALTS = {
-    "emergency_brake": "braked",
-    "slow_down": "slowed down",
-    "wait": "waited",
-    "yield": "gave way",
-    "evade": "got out of the way",
-    "stop": "stopped",
-}
+HELP = 'Try "go to 3, 4", "go to the shed", "forward 2 m", "turn left", "pause", "stop", "where are you?" or "why?".'
+_WHYS = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_WAY)
 
 
-class Explainer:
-    def __init__(self) -> None:
-        self._decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS)
-        # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
-        self._errand: Decision | None = None
-        self._ending: Decision | None = None
-        self._setback: Decision | None = None
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    evidence: Sequence[str] = ()
 
-    def note(self, decision: Decision) -> None:
-        self._decisions.append(decision)
-        if decision.node == "agent" and decision.choice == "accepted":
-            self._errand, self._ending = decision, None
-        elif decision.node == "agent" and decision.choice in ("achieved", "refused", "failed", "cancelled"):
-            self._ending = decision
-            self._setback = decision if decision.choice in ("refused", "failed") else self._setback
 
-    def answer(self, asks: Asks, percepts: Percepts | None, site: Site, memory: Memory) -> str:
-        match asks:
-            case Asks.WHERE:
-                return _where(percepts, memory)
+def explain(question: Question, history: History, memory: Memory, clock: Clock) -> Answer:
+    if question.when is None:
+        return _Explainer(history, memory, clock).answer(question)
+    start, end = clock.find(question.when, history.percepts.time if history.percepts else 0.0)
+    if not history.covers(start, end):
+        return Answer(f"I have no record of {clock.tell(start)}.")
+    if question.asks in _WHYS and (events := _Explainer(history, memory, clock).around(start - NEARBY, end + NEARBY)):
+        return events
+    if question.asks not in (*_WHYS, Asks.WHY_DETOUR, Asks.WHERE, Asks.DOING, Asks.SPEED, Asks.DISTANCE):
+        return Answer("I keep no record of that for earlier moments.")
+    then = _Explainer(history.until(max(start, history.poses[0].time)), memory, clock, is_past=True).answer(question)
+    text = (
+        re.sub(r"\bI am\b", "I was", then.text)
+        .replace("Nothing holds me now", "Nothing held me")
+        .replace("I have ", "I had ")
+    )
+    return Answer(f"At {clock.tell(start)}: {text}", then.evidence)
+
+
+class _Explainer:
+    def __init__(self, history: History, memory: Memory, clock: Clock, *, is_past: bool = False) -> None:
+        self._history, self._memory, self._clock, self._is_past = history, memory, clock, is_past
+        self._evidence: list[str] = []
+
+    def answer(self, question: Question) -> Answer:
+        return Answer(self._text(question), list(dict.fromkeys(self._evidence)))
+
+    def around(self, start: float, end: float) -> Answer | None:
+        """What halted the robot, or ended an errand, between two times."""
+        halts = [
+            halt
+            for halt, until in self._history.halts()
+            if halt.time <= end and until - max(halt.time, start) >= MIN_HALT
+        ]
+        endings = [each for each in self._history.errands if each.choice in ENDINGS and start <= each.time <= end]
+        events = sorted([*_distinct(halts), *endings], key=lambda each: each.time)[:MAX_LISTED]
+        told = [
+            f"At {self._clock.tell(each.time)} {self._ended(each) if each in endings else self._halted(each)}"
+            for each in events
+        ]
+        return Answer(" ".join(told), self._evidence) if told else None
+
+    def _text(self, question: Question) -> str:
+        history, site, mind = self._history, self._memory.site, self._memory.mind
+        match question.asks:
+            case Asks.WHERE | Asks.DISTANCE | Asks.SPEED:
+                return self._where(question)
             case Asks.PLACES:
-                places = [f"{place.name} at {spoken(place.x, place.y)}" for place in memory.places.values()]
-                return _listing("I know", places, "I know no named places.")
+                places = [f"{place.name} at {spoken(place.x, place.y)}" for place in self._memory.places.values()]
+                return self._listing("I know", places, "I know no named places.", f"site, version {site.version}")
             case Asks.ZONES:
-                return _listing(
-                    "I stay out of", [zone.name for zone in site.zones], "This site has no forbidden areas."
+                edge = " and ".join(spoken(corner.x, corner.y) for corner in site.bounds)
+                zones = self._listing(
+                    "I stay out of",
+                    [zone.name for zone in site.zones],
+                    "This site has no forbidden areas.",
+                    f"site, version {site.version}",
                 )
+                return zones + f" My bounds have the corners {edge}." * bool(edge)
             case Asks.WAYPOINTS:
-                reached = [spoken(point.x, point.y) for point in memory.waypoints]
-                return _listing("I have reached", reached, "I have reached no waypoint yet.")
+                reached = [spoken(point.x, point.y) for point in mind.waypoints]
+                return self._listing(
+                    f"I have reached {len(reached)}:",
+                    reached,
+                    "I have reached no waypoint yet.",
+                    "the beliefs waypoint(N, X, Y)",
+                )
+            case Asks.BELIEFS:
+                return self._listing(
+                    "I believe",
+                    [each[:100] for each in mind.beliefs if ":-" not in each],
+                    "I hold no beliefs yet.",
+                    "the agent's mind",
+                )
+            case Asks.BATTERY:
+                self._evidence += (levels := [each for each in mind.beliefs if re.match(r"battery\([0-9]+\)", each)])
+                return (
+                    f"My battery is at {re.findall('[0-9]+', levels[0])[0]} per cent."
+                    if levels
+                    else "I have heard nothing of my battery."
+                )
+            case Asks.HELP:
+                return HELP + "".join(f' Also: "{offer.value}".' for offer in mind.offers[:MAX_LISTED])
+            case Asks.WHAT_IF:
+                return self._what_if(question.about)
             case Asks.DOING:
-                return self._doing(memory)
+                return self._doing()
             case Asks.WHY_DETOUR:
                 return self._why_detour()
             case Asks.WHY_STOP_ON_THE_WAY:
                 return self._why_stop_on_the_way()
-            case Asks.WHY_NOT_MOVE if self._setback and self._ending and self._ending.choice == "achieved":
-                return f"{self._why_now(percepts, memory)} Before that: {_ended(self._setback)}"
-            case _:
-                return self._why_now(percepts, memory)
+            case Asks.WHY_NOT_MOVE if question.about:
+                return self._why_not_to(question.about)
+        now, setback = (
+            self._why_now(),
+            next((each for each in reversed(history.errands) if each.choice in ("refused", "failed")), None),
+        )
+        if question.asks is Asks.WHY_NOT_MOVE and setback and history.ending and history.ending.choice == "achieved":
+            return f"{now} Before that: {self._ended(setback)}"
+        return now
 
-    def _doing(self, memory: Memory) -> str:
-        if not (work := self._work(memory)):
+    def _doing(self) -> str:
+        if not (work := self._work()):
             return "I am waiting for a command."
-        changes = [each for each in self._decisions if each.choice in ("outranked", "intended")]
+        changes = [each for each in self._history.decisions if each.choice in ("outranked", "intended")]
         aside = next((each for each in reversed(changes) if each.choice == "outranked"), None)
         if aside and not any(each.time > aside.time and each.evidence == aside.evidence for each in changes):
-            return f"I have set aside {work}: {aside.reason}."
-        return f"I am working on {work}."
+            return f"I have set aside {work}: {self._cite(aside).reason}."
+        held = [
+            f" Just now {self._halted(halt)}"
+            for halt, until in self._history.halts()
+            if math.isinf(until) and halt.node == "guard"
+        ]
+        return f"I am working on {work}.{''.join(held)}"
 
-    def _work(self, memory: Memory) -> str:
-        if self._errand and not self._ending:
-            return self._errand.reason
-        return f"my own mission, {memory.intentions[0]}" if memory.intentions else ""
+    def _work(self) -> str:
+        if (errand := self._history.errand) and not self._history.ending:
+            return self._cite(errand).reason
+        intentions = () if self._is_past else self._memory.mind.intentions
+        return f"my own mission, {intentions[0]}" if intentions else ""
 
-    def _why_now(self, percepts: Percepts | None, memory: Memory) -> str:
-        work = self._work(memory)
-        if self._ending and not (work and self._ending.choice == "achieved"):
-            return _ended(self._ending)
-        holding = [halt for halt, until in self._halts() if math.isinf(until)]
+    def _why_now(self) -> str:
+        work, ending, percepts = self._work(), self._history.ending, self._history.percepts
+        holding = [halt for halt, until in self._history.halts() if math.isinf(until)]
+        if ending and not (work and ending.choice == "achieved"):
+            return self._ended(ending)
         if holding:
-            return _halted(holding[-1])
+            return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
         if not work:
             return "I have been given no goal."
         state = "I am about to move on" if percepts is None or percepts.at_rest else "I am moving"
-        earlier = [f" At {halt.time:.1f} s {_halted(halt)}" for halt in self._real_halts()[-1:]]
+        earlier = [f" At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in self._real_halts()[-1:]]
         return f"Nothing holds me now: {state}, working on {work}.{''.join(earlier)}"
 
+    def _why_not_to(self, where: Destination) -> str:
+        errands = self._history.errands
+        asked = next(
+            (
+                each
+                for each in reversed(errands)
+                if each.choice == "accepted" and going_to(where.point) in each.reason.replace(" ", "")
+            ),
+            None,
+        )
+        if asked is None:
+            return f"I have not been sent to {where.name}. {self._what_if(where)}"
+        ending = next(
+            (
+                each
+                for each in errands
+                if each.choice in ENDINGS and each.goal_id == asked.goal_id and each.time >= asked.time
+            ),
+            None,
+        )
+        return self._ended(ending) if ending else self._why_now()
+
+    def _what_if(self, where: Destination | None) -> str:
+        """By the site alone. A running robot has its agent rehearse the goal instead."""
+        if where is None:
+            return "Only a running agent can rehearse that."
+        self._evidence.append(f"site, version {self._memory.site.version}")
+        ruled_out = Keepout(self._memory.site).covering(where.point.x, where.point.y)
+        return f"It is ruled out by {ruled_out}." if ruled_out else "It lies in no forbidden area."
+
     def _why_stop_on_the_way(self) -> str:
-        firsts: list[Decision] = []
-        for halt in self._real_halts():
-            repeated = any(_essence(each) == _essence(halt) and halt.time - each.time < SAME_HALT for each in firsts)
-            if halt.choice != "slow_down" and not repeated:
-                firsts.append(halt)
-        told = [f"At {halt.time:.1f} s {_halted(halt)}" for halt in firsts[:MAX_LISTED]]
+        halts = _distinct([halt for halt in self._real_halts() if halt.choice != "slow_down"])
+        told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
+        asides = [each for each in self._history.of_errand() if each.choice == "outranked"][:3]
         told += [
-            f"At {each.time:.1f} s I set my errand aside: {each.reason}."
-            for each in self._of_errand()
-            if each.choice == "outranked"
-        ][:3]
+            f"At {self._clock.tell(each.time)} I set my errand aside: {self._cite(each).reason}." for each in asides
+        ]
         return " ".join(told) or "I made no unplanned stop on my last errand."
 
     def _why_detour(self) -> str:
-        routes = [each for each in self._of_errand() if each.node == "planning" and each.choice == "route"]
-        causes = list(dict.fromkeys(route.reason for route in routes if route.reason))[:3]
+        routes = [each for each in self._history.of_errand() if each.node == "planning" and each.choice == "route"]
+        causes = list({route.reason: route for route in routes if route.reason}.values())[:3]
         if causes:
-            return f"My planning layer went round, because {', and later '.join(causes)}."
-        if self._ending and self._ending.choice != "achieved":
-            return _ended(self._ending)
-        return "I made no detour: the straight line was clear." if routes else "I have planned no route for that."
+            return (
+                "My planning layer went round, "
+                f"because {', and later '.join(self._cite(each).reason for each in causes)}."
+            )
+        if (ending := self._history.ending) and ending.choice != "achieved":
+            return self._ended(ending)
+        if not routes:
+            return "I have planned no route for that."
+        self._cite(routes[-1])
+        return "I made no detour: the straight line was clear."
 
-    def _of_errand(self) -> list[Decision]:
-        if self._errand is None:
-            return []
-        until = self._ending.time if self._ending else math.inf
-        return sorted(
-            (each for each in self._decisions if self._errand.time <= each.time <= until), key=lambda each: each.time
+    def _where(self, question: Question) -> str:
+        if (percepts := self._history.percepts) is None:
+            return "I do not know yet: the localiser has sent no pose."
+        pose = percepts.pose
+        self._evidence.append(
+            f"{self._clock.tell(percepts.time)}, perception: x {pose.x:.2f}, y {pose.y:.2f}, "
+            f"yaw {pose.yaw:.2f}, {percepts.linear:.2f} m/s"
         )
+        if question.asks is Asks.SPEED:
+            return "I am at rest." if percepts.at_rest else f"I am moving at {abs(percepts.linear):.2f} m/s."
+        facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))
+        answer = f"I am at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
+        gaps = [(math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in self._memory.places.values()]
+        if about := question.about:
+            at = spoken(about.point.x, about.point.y)
+            gaps = [
+                (distance(about.point, pose), about.name if about.name == at else f"{about.name}, which is at {at}")
+            ]
+        for gap, name in sorted(gaps)[:1]:
+            answer += f", at {name}" if gap < 0.5 else f", {gap:.1f} m from {name}"
+        return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
 
     def _real_halts(self) -> list[Decision]:
-        began, ended = self._errand.time if self._errand else 0.0, self._ending.time if self._ending else math.inf
-        return [halt for halt, until in self._halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
+        errand, ending = self._history.errand, self._history.ending
+        began, ended = errand.time if errand else 0.0, ending.time if ending else math.inf
+        return [halt for halt, until in self._history.halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
 
-    def _halts(self) -> Iterator[tuple[Decision, float]]:
-        """Each decision that held the robot, with the time at which the same node next decided otherwise."""
-        latest: dict[str, Decision] = {}
-        spans = []
-        for decision in self._decisions:
-            before = latest.get(decision.node)
-            # The same choice in a new situation is still the same halt.
-            if decision.node in ("gate", "bbc", "guard") and not (before and _essence(before) == _essence(decision)):
-                spans += [(before, decision.time)] if before else []
-                latest[decision.node] = decision
-        spans += [(decision, math.inf) for decision in latest.values()]
-        return (span for span in sorted(spans, key=lambda span: span[0].time) if span[0].choice in _HALTS)
+    def _halted(self, decision: Decision) -> str:
+        return f"I {HALTS[self._cite(decision).choice]} because {decision.reason} ({decision.rule})."
 
+    def _ended(self, decision: Decision) -> str:
+        opening = {
+            "refused": "I refused the goal",
+            "failed": "I gave up the goal",
+            "cancelled": "I dropped what I was doing",
+            "achieved": "I finished my errand",
+        }[self._cite(decision).choice]
+        grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""
+        rule = f" That was decided by {decision.rule}." if decision.rule else ""
+        return f"{opening}: {decision.reason}{rule}{grounds}"
 
-def _essence(decision: Decision) -> tuple[str, str, str]:
-    return decision.choice, decision.rule, decision.reason[:8]
+    def _listing(self, opening: str, items: list[str], otherwise: str, source: str) -> str:
+        self._evidence.append(source)
+        more = f" and {len(items) - MAX_LISTED} more" if len(items) > MAX_LISTED else ""
+        return f"{opening} {', '.join(items[:MAX_LISTED])}{more}." if items else otherwise
 
-
-def _halted(decision: Decision) -> str:
-    return f"I {_HALTS[decision.choice]} because {decision.reason} ({decision.rule})."
-
-
-def _ended(decision: Decision) -> str:
-    opening = {
-        "refused": "I refused the goal",
-        "failed": "I gave up the goal",
-        "cancelled": "I dropped what I was doing",
-        "achieved": "I finished my errand",
-    }[decision.choice]
-    grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""
-    rule = f" That was decided by {decision.rule}." if decision.rule else ""
-    return f"{opening}: {decision.reason}{rule}{grounds}"
+    def _cite(self, decision: Decision) -> Decision:
+        by = f" by {decision.rule}" if decision.rule else ""
+        grounds = [decision.reason, *decision.evidence, *(f"passed over: {each}" for each in decision.lost[:3])]
+        self._evidence.append(
+            f"{self._clock.tell(decision.time)}, {decision.node}: {decision.choice}{by}: {'; '.join(filter(None, grounds))}"
+        )
+        return decision
 
 
-def _where(percepts: Percepts | None, memory: Memory) -> str:
-    if percepts is None:
-        return "I do not know yet: the localiser has sent no pose."
-    pose = percepts.pose
-    facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))
-    answer = f"I am at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
-    if gaps := [(math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in memory.places.values()]:
-        gap, name = min(gaps)
-        answer += f", at {name}" if gap < 0.5 else f", {gap:.1f} m from {name}"
-    return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
-
-
-def _listing(opening: str, items: list[str], otherwise: str) -> str:
-    more = f" and {len(items) - MAX_LISTED} more" if len(items) > MAX_LISTED else ""
-    return f"{opening} {', '.join(items[:MAX_LISTED])}{more}." if items else otherwise
+def _distinct(halts: list[Decision]) -> list[Decision]:
+    firsts: list[Decision] = []
+    for halt in halts:
+        if not any(each.essence == halt.essence and halt.time - each.time < SAME_HALT for each in firsts[-MAX_LISTED:]):
+            firsts.append(halt)
+    return firsts

@@ -1,14 +1,19 @@
-"""What a sentence can mean, and the references in it that code resolves."""
+"""What a sentence can mean."""
 
+import json
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from difflib import get_close_matches
 from enum import StrEnum
 
-from musher.language.words import normalise
-from musher.messages.dialogue import Mind
-from musher.messages.world import Point2D, Site
-from musher.world.keepout import area_of
+from musher.messages.world import Point2D
+
+COMPASS = {
+    name: index * math.pi / 4
+    for index, name in enumerate(["east", "northeast", "north", "northwest", "west", "southwest", "south", "southeast"])
+}
+SIDES = {"forward": 0.0, "left": math.pi / 2, "back": math.pi, "right": -math.pi / 2}
+MAX_STEPS = 40
 
 
 class Asks(StrEnum):
@@ -19,76 +24,93 @@ class Asks(StrEnum):
     WHY_STOP = "why_stop"
     WHY_STOP_ON_THE_WAY = "why_stop_on_the_way"
     WHY_DETOUR = "why_detour"
+    WHAT_IF = "what_if"
     PLACES = "places"
     ZONES = "zones"
     WAYPOINTS = "waypoints"
+    DISTANCE = "distance"
+    BATTERY = "battery"
+    SPEED = "speed"
+    BELIEFS = "beliefs"
+    HELP = "help"
 
 
 @dataclass(frozen=True)
 class Errand:
     goals: Sequence[str]
+    order: str = ""  # as in Achieve.action
 
 
 @dataclass(frozen=True)
 class Halt:
     more: bool = False  # the sentence seems to ask for something else as well
+    only_this: bool = False  # "cancel that": an errand that waits its turn may go on
+
+
+class Control(StrEnum):
+    PAUSE = "pause"
+    RESUME = "resume"
+    YES = "yes"
+    NO = "no"
+    LOOSEN = "loosen"
+
+
+@dataclass(frozen=True)
+class Moment:
+    kind: str  # at, for seconds from the start; ago; or clock, for seconds from midnight
+    seconds: float
+    span: float = 0.0  # "14:32" is a whole minute
+
+
+@dataclass(frozen=True)
+class Destination:
+    name: str
+    point: Point2D
 
 
 @dataclass(frozen=True)
 class Question:
     asks: Asks
+    about: Destination | None = None
+    when: Moment | None = None
+    goals: Sequence[str] = ()  # of a what if
 
 
-Meaning = Errand | Halt | Question
+Meaning = Errand | Halt | Control | Question
 
 
 class UnclearError(Exception):
-    """The sentence names something that is not there. The text is the reply."""
+    """The text is the reply. If it is a question back, "yes" confirms `offer`."""
+
+    def __init__(self, reply: str, offer: Meaning | None = None) -> None:
+        super().__init__(reply)
+        self.offer = offer
 
 
 class UnknownPlaceError(UnclearError):
     """Either a wrong name, or a phrase that only a model could read."""
 
 
-def goal(name: str, *numbers: float) -> str:
-    return f"{name}({','.join(f'{round(number, 4) + 0.0:.4f}'.rstrip('0').rstrip('.') for number in numbers)})"
+def goal(name: str, *arguments: float | str) -> str:
+    """The one place where a goal's text is made. Words become a quoted string, and so never code."""
+    return f"{name}({','.join(map(_written, arguments))})" if arguments else name
 
 
-class Memory:
-    """The places and waypoints that a sentence may refer to."""
+def going_to(point: Point2D) -> str:
+    return goal("goto", point.x, point.y)
 
-    def __init__(self, site: Site, mind: Mind) -> None:
-        self._zones = site.zones
-        self.places = {normalise(place.name): place for place in (*site.places, *mind.places)}
-        self.intentions = mind.intentions
-        self.start = mind.start
-        self.waypoints = mind.waypoints
 
-    def find(self, words: str) -> Point2D | None:
-        bare = words.removeprefix("the ")
-        place = self.places.get(words) or self.places.get(bare) or self.places.get(f"the {bare}")
-        return Point2D(place.x, place.y) if place else None
+def displacement(way: str, metres: float) -> str:
+    if way in COMPASS:
+        return goal("shift", metres * math.cos(COMPASS[way]), metres * math.sin(COMPASS[way]))
+    return goal("move", metres * math.cos(SIDES[way]), metres * math.sin(SIDES[way]))
 
-    def inside_zone(self, words: str) -> Point2D | None:
-        """A point in the forbidden area of that name, so that it is the agent that refuses to go there."""
-        for zone in self._zones:
-            if normalise(zone.name) in (words, words.removeprefix("the ")):
-                return zone.points[0] if zone.radius else Point2D(*area_of(zone).representative_point().coords[0])
-        return None
 
-    def unknown(self, words: str) -> UnknownPlaceError:
-        bare = words.removeprefix("the ")
-        if close := get_close_matches(bare, list(self.places), n=1):
-            hint = f"Did you mean {self.places[close[0]].name}?"
-        elif self.places:
-            hint = f"I know {', '.join(place.name for place in list(self.places.values())[:10])}."
-        else:
-            hint = "This site has no named places."
-        return UnknownPlaceError(f'I know no place called "{bare}". {hint}')
+def facing(way: str) -> str:
+    return goal("face", math.remainder(COMPASS[way], math.tau))
 
-    def waypoint(self, number: int) -> Point2D:
-        """Counts from 1; -1 is the latest."""
-        count = len(self.waypoints)
-        if not 1 <= abs(number) <= count:
-            raise UnclearError(f"There is no such waypoint: I have reached {count or 'none'} so far.")
-        return self.waypoints[number - 1 if number > 0 else number]
+
+def _written(argument: float | str) -> str:
+    if isinstance(argument, str):
+        return json.dumps(argument, ensure_ascii=False)
+    return f"{round(argument, 4) + 0.0:.4f}".rstrip("0").rstrip(".")

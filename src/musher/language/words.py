@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 NUMBER = r"-?(?:0|[1-9][0-9]{0,8})(?:\.[0-9]+)?"
 
@@ -19,25 +20,37 @@ _SPELLINGS = (
     (r"°", " degrees "),
     (r"\bcan't\b|\bcannot\b", "can not"),
     (r"\bwon't\b", "will not"),
-    (r"\b(do|did|does|is|are|were|would|could|have|should)n'?t\b", r"\1 not"),
-    (r"\b(what|where|that|it)'s\b", r"\1 is"),
+    (r"\b(do|did|does|is|are|was|were|would|could|have|has|should|must|need)n'?t\b", r"\1 not"),
+    (r"\b(what|where|that|it|there|how|here)'s\b", r"\1 is"),
     (r"'re\b", " are"),
+    (r"'ve\b", " have"),
+    (r"'ll\b", " will"),
+    (r"\bi'?m\b", "i am"),
+    (r"\b(what|where|that|there)s\b", r"\1 is"),
+    (r"\b(?:u|ya)\b", "you"),
+    (r"\bur\b", "your"),
     (r"\bwhy'd\b", "why did"),
     (r"'", ""),
     (r"(?<![\w.])(-?)\.(?=[0-9])", r"\g<1>0."),
     (r"(?<=[^\W\d_]{2})-(?=\w)|(?<=[0-9])-(?=[^\W\d])|_", " "),
     (r"(?<![0-9])\+(?=[0-9])", ""),
-    (r"\.(?![0-9])|[,;:!?=()\[\]\"\u201c\u201d\u2026]", " "),
+    (r"(?<=[0-9]):(?=[0-9]{2})", " : "),
+    (r"\.(?![0-9])|[,;!?\u2026\u2014]| -+ (?![0-9])|->", " , "),
+    (r"(?<! ):|[=()\[\]\"\u201c\u201d]", " "),
+    (r"&", " and "),
 )
 _TOKEN = re.compile(r"(?<![0-9.])-?[0-9]+(?:\.[0-9]+)?(?:st|nd|rd|th)\b|(?<![0-9.])-?[0-9]+(?:\.[0-9]+)?|[^\W\d]+|\S")
 
 
-def normalise(text: str) -> str:
+@lru_cache(maxsize=8192)
+def normalise(text: str, *, commas: bool = False) -> str:
+    """With `commas`, each run of the marks that end a clause is kept as one comma."""
     text = unicodedata.normalize("NFKD", text.replace("½", " and a half ").casefold())
     text = "".join(character for character in text if not unicodedata.combining(character))
     for pattern, replacement in _SPELLINGS:
         text = re.sub(pattern, replacement, text)
-    return _digits(" ".join(_TOKEN.findall(text)))
+    text = re.sub(r"(?: ?,)+", " ,", " ".join(_TOKEN.findall(text))).strip(" ,")
+    return _digits(text if commas else text.replace(" ,", ""))
 
 
 def _digits(text: str) -> str:

@@ -14,6 +14,7 @@ class Motion:
     target: Pose2D = field(default_factory=Pose2D)
     goal_id: str = ""
     hold: bool = False
+    pace: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from musher.messages.trace import Entry
 from musher.messages.world import Place, Point2D
 
 
@@ -32,6 +33,7 @@ class Reply:
     outcome: str
     by: str
     goals: Sequence[str] = ()
+    evidence: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,7 @@ class GoalRequest:
     id: str
     goals: Sequence[str] = ()
     cancel: bool = False
+    order: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,7 @@ class GoalStatus:
     outcome: str = ""
     reason: str = ""
     remaining: float = 0.0
+    evidence: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -60,6 +64,7 @@ class Mind:
     waypoints: Sequence[Point2D] = ()
     places: Sequence[Place] = ()
     ended: bool = False
+    offers: Sequence[Entry] = ()
 
 
 @dataclass(frozen=True)
@@ -78,3 +83,4 @@ class ModelReply:
     error: str = ""
     seconds: float = 0.0
     tokens: int = 0
+    prompt_tokens: int = 0

@@ -55,7 +55,7 @@ STOPS = Topic("stops", control.Stop)
 
 HOLDS = Topic("holds", control.Switch)
 ARMING = Topic("arming", control.Switch)
-GUARD_STATUS = Topic("guard/status", control.GuardStatus, latched=True)
+GUARD_STATUS = Topic("guard/changes", control.GuardStatus, latched=True)
 UTTERANCES = Topic("utterances", dialogue.Utterance)
 REPLIES = Topic("replies", dialogue.Reply)
 GOAL_REQUESTS = Topic("goal_requests", dialogue.GoalRequest)

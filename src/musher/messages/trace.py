@@ -17,6 +17,11 @@ class Decision:
     evidence: Sequence[str] = ()
     lost: Sequence[str] = ()
 
+    @property
+    def essence(self) -> tuple[str, str, str]:
+        """The same for one decision as it goes on: a reason's figures change, but its opening words do not."""
+        return self.choice, self.rule, self.reason[:8]
+
 
 @dataclass(frozen=True)
 class MessageRef:

@@ -51,7 +51,7 @@ class AgentHost(Host):
         goal, id_, ended = handle.request, _id_of(handle), Future(executor=self.node.executor)
         self._open[id_] = handle, ended
         time = goal.time if math.isfinite(goal.time) and goal.time > 0 else self.stepper.now
-        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals)))
+        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=goal.order))
         if handle.is_cancel_requested:
             self._cancel(handle)
         status = await ended
@@ -76,15 +76,16 @@ class LanguageHost(Host):
 
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         super().__init__(node, spec, settings, readers)
-        node.destroy_publisher(self.publishers.pop(topics.GOAL_REQUESTS))
         self._client = ActionClient(node, Achieve, ACTION)
 
     def is_connected(self) -> bool:
         return super().is_connected() and bool(self._client.server_is_ready())
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
-        if isinstance(message, GoalRequest):
-            self._client.send_goal_async(Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time))
+        if isinstance(message, GoalRequest) and not message.cancel:
+            self._client.send_goal_async(
+                Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time, order=message.order)
+            )
         else:
             super().publish(topic, message, data)
 

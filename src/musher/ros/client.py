@@ -1,50 +1,79 @@
 """Speaks to a running robot over ROS."""
 
-import time
 import uuid
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cached_property
 from typing import NoReturn
 
 from musher_ros import msg, srv
+from rclpy.publisher import Publisher
+from rclpy.subscription import Subscription
 from std_srvs.srv import Trigger
 
 from musher.messages import codec, standard, topics
-from musher.messages.dialogue import Reply, Utterance
+from musher.messages.control import Stop
+from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.world import Zone
 from musher.ros import wire
 from musher.ros.session import Session
 
-REPLY_TIMEOUT = 3600.0
 HEARTBEAT_PERIOD = 0.2
 
 
 class RosLink:
     def __init__(self, domain: int | None, namespace: str) -> None:
         self.session = Session(domain, namespace)
+        self._news: list[Reply | GoalStatus] = []
+        self._connected = self._died = False
 
     def close(self) -> None:
         self.session.__exit__()
 
-    def say(self, text: str) -> Reply:
-        node, wait = self.session.node, self.session.wait
-        id_, replies = uuid.uuid4().hex, list[Reply]()
-        ears = wire.subscription(node, topics.REPLIES, lambda data: replies.append(codec.decode(data, Reply)))
-        mouth = wire.publisher(node, topics.UTTERANCES)
+    def send(self, text: str, *, halts: bool = False) -> str:
+        """Returns the id that its replies will carry. With `halts`, the guard hears a stop straight from here."""
+        ears, mouth, brake = self._line
+        if halts:
+            brake.publish(codec.encode(Stop(0.0, "the operator")))
+        if not self._connected:
+            # ROS does not tell a subscriber when its publisher has found it in turn.
+            self.session.wait(
+                lambda: ears.get_publisher_count() and self._is_heard(mouth), "no language node was found"
+            )
+            self.session.spin_for(0.5)
+            self._connected = True
+            if halts:
+                brake.publish(codec.encode(Stop(0.0, "the operator")))
+        mouth.publish(codec.encode(Utterance(0.0, id_ := uuid.uuid4().hex, text)))
+        return id_
 
-        def connected() -> bool:
-            readers = node.count_subscribers(topics.UTTERANCES.name)
-            return bool(ears.get_publisher_count() and 0 < readers <= mouth.get_subscription_count())
-
-        wait(connected, "no language node was found")
-        time.sleep(0.5)  # ROS does not tell a subscriber when its publisher has found it in turn
-        mouth.publish(codec.encode(Utterance(0.0, id_, text)))
-
-        def final() -> list[Reply]:
-            return [reply for reply in replies if reply.id == id_ and reply.outcome]
-
-        wait(lambda: bool(final()) or not ears.get_publisher_count(), "no answer came", REPLY_TIMEOUT)
-        if not final():
+    def news(self, seconds: float) -> list[Reply | GoalStatus]:
+        self.session.spin_for(seconds)
+        news, self._news = self._news, []
+        if self._connected and self._died and not news:
+            self._connected = self._died = False
             raise ConnectionError("the language node went away before it answered")
-        return final()[0]
+        self._died |= self._connected and not self._line[0].get_publisher_count()
+        return news
+
+    @cached_property
+    def _line(self) -> tuple[Subscription, Publisher, Publisher]:
+        node = self.session.node
+
+        def keep(kind: type[Reply | GoalStatus]) -> Callable[[bytes], None]:
+            return lambda data: self._news.append(codec.decode(data, kind))
+
+        def started(data: bytes) -> None:
+            self._died |= self._connected and codec.decode(data, topics.STARTS.type).node == "language"
+
+        wire.subscription(node, topics.GOAL_STATUS, keep(GoalStatus))
+        wire.subscription(node, replace(topics.STARTS, latched=False), started)
+        ears = wire.subscription(node, topics.REPLIES, keep(Reply))
+        return ears, wire.publisher(node, topics.UTTERANCES), wire.publisher(node, topics.STOPS)
+
+    def _is_heard(self, mouth: Publisher) -> bool:
+        readers = self.session.node.get_subscriptions_info_by_topic(mouth.topic_name)
+        return any(each.node_name == "language" for each in readers) and len(readers) <= mouth.get_subscription_count()
 
     def switch(self, to: str) -> tuple[bool, str]:
         return self.session.call(Trigger, to, Trigger.Request())

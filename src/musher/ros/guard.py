@@ -9,6 +9,7 @@ from typing import Any
 
 from musher_ros.srv import AddZone, RemoveZone
 from rclpy.node import Node
+from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 
 from musher.messages import standard, topics
@@ -34,6 +35,9 @@ class GuardHost(Host):
         self._unstored, self._diagnosed_at, self._logged = "", 0.0, ""
         # Its services feed the component directly, and what is mirrored must not come round a second time.
         self._mirrored: set[str] = set()
+        # The recorder needs every change, but whoever asks whether the robot is armed must get only the latest.
+        latest = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+        self._status = node.create_publisher(wire.ros_type(GuardStatus), "guard/status", latest)
         super().__init__(node, spec, settings, readers)
         for topic in (topics.HOLDS, topics.ADDITIONS, topics.DIAGNOSTICS):
             self.publishers[topic] = wire.publisher(node, topic)
@@ -54,6 +58,8 @@ class GuardHost(Host):
             self._unstored = store_additions(self.settings.additions, message)
             if self._unstored:
                 self.publish(topics.DECISIONS, Decision(self.stepper.now, "site", "warning", "", self._unstored))
+        elif topic is topics.GUARD_STATUS:
+            self._status.publish(data)
         super().publish(topic, message, data)
 
     def heard(self, inputs: list[tuple[Topic[Any], Any]]) -> None:

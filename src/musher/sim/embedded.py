@@ -7,7 +7,7 @@ from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.messages.trace import Decision
 from musher.sim.graph import simulation_nodes
-from musher.sim.physics import Physics
+from musher.sim.physics import PERIOD, Physics
 from musher.system.component import NodeSpec
 from musher.system.graph import recorded_topics
 from musher.system.lockstep import Lockstep, Observer
@@ -47,6 +47,7 @@ class EmbeddedRun:
         return self._physics.time
 
     def tick(self) -> None:
+        self._nodes.await_slow_work(PERIOD)
         sensed = self._physics.tick()
         self._nodes.advance(self.time, sensed)
 

@@ -1,6 +1,7 @@
 """Both ends of the line between the command line and an embedded run, which has no ROS to be reached by."""
 
 import json
+import select
 import socket
 import time
 import uuid
@@ -9,19 +10,21 @@ from typing import Any, NoReturn
 
 from musher.messages import standard, topics
 from musher.messages.control import Stop, Switch
-from musher.messages.dialogue import Reply, Utterance
+from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.topics import Topic
 from musher.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
 from musher.sim import registry
 from musher.system.component import Mail
 
 HEARTBEAT_PERIOD = 0.2
+PATIENCE = 10.0
 
 
 class Switchboard:
     def __init__(self, registration: registry.Registration) -> None:
         self._registration = registration
         self._callers: dict[str, socket.socket] = {}
+        self._asking: dict[str, socket.socket] = {}  # those that wait for the guard
 
     def mail(self, now: float) -> Mail:
         mail: Mail = []
@@ -33,61 +36,78 @@ class Switchboard:
                     continue
                 case {"switch": "stop"}:
                     mail.append((topics.STOPS, Stop(just_after, "the stop service")))
-                    registry.send(caller, [True, "The robot stays stopped until its next goal."])
+                    registry.send(caller, {"answer": [True, "The robot stays stopped until its next goal."]})
                     continue
                 case {"switch": to}:
                     topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
                     mail.append((topic, Switch(just_after, id_, to, f"the {to} service")))
-                case {"say": text}:
+                case {"say": text, "id": id_}:
                     mail.append((topics.UTTERANCES, Utterance(now, id_, text)))
                 case {"add_zone": zone}:
                     added = Zone(zone["name"], [Point2D(**point) for point in zone["points"]], zone["radius"])
                     mail.append((topics.ADDITIONS, SiteAddition(now, id_, [added])))
                 case {"remove_zone": name}:
                     mail.append((topics.REMOVALS, ZoneRemoval(now, id_, name)))
-            self._callers[id_] = caller
+            (self._callers if "say" in request else self._asking)[id_] = caller
         return mail
 
     def see(self, topic: Topic[Any], message: Any) -> None:
-        if topic is topics.REPLIES and message.outcome and (caller := self._callers.pop(message.id, None)):
-            registry.send(caller, asdict(message))
-        elif (
-            topic is topics.DECISIONS
-            and message.choice in ("granted", "denied")
-            and (caller := self._callers.pop(message.goal_id, None))
-        ):
-            registry.send(caller, [message.choice == "granted", message.reason])
+        if topic in (topics.REPLIES, topics.GOAL_STATUS) and (caller := self._callers.get(message.id)):
+            registry.send(caller, {"reply" if topic is topics.REPLIES else "status": asdict(message)})
+            if topic is topics.REPLIES and message.outcome:
+                del self._callers[message.id]
+        elif topic is topics.DECISIONS and message.choice in ("granted", "denied") and message.goal_id in self._asking:
+            registry.send(self._asking.pop(message.goal_id), {"answer": [message.choice == "granted", message.reason]})
 
 
 class SocketLink:
     def __init__(self, line: socket.socket) -> None:
         line.settimeout(None)
-        self._line, self._answers = line, line.makefile("rb")
+        self._line, self._unfinished = line, b""
 
     def close(self) -> None:
-        self._answers.close()
         self._line.close()
 
-    def say(self, text: str) -> Reply:
-        return Reply(**self._ask(say=text[:2000]))
+    def send(self, text: str, *, halts: bool = False) -> str:
+        if halts:
+            registry.send(self._line, {"switch": "stop"})
+        registry.send(self._line, {"say": text[:2000], "id": (id_ := uuid.uuid4().hex)})
+        return id_
+
+    def news(self, seconds: float) -> list[Reply | GoalStatus]:
+        told = self._receive(seconds)
+        return [
+            Reply(**each["reply"]) if "reply" in each else GoalStatus(**each["status"])
+            for each in told
+            if "answer" not in each
+        ]
 
     def switch(self, to: str) -> tuple[bool, str]:
-        return tuple(self._ask(switch=to))
+        return self._ask(switch=to)
 
     def add_zone(self, zone: Zone) -> tuple[bool, str]:
-        return tuple(self._ask(add_zone=asdict(zone)))
+        return self._ask(add_zone=asdict(zone))
 
     def remove_zone(self, name: str) -> tuple[bool, str]:
-        return tuple(self._ask(remove_zone=name))
+        return self._ask(remove_zone=name)
 
     def beat(self) -> NoReturn:
         while True:
             self._line.sendall(b'{"beat": true}\n')
             time.sleep(HEARTBEAT_PERIOD)
 
-    def _ask(self, **request: object) -> Any:
+    def _ask(self, **request: object) -> tuple[bool, str]:
         registry.send(self._line, request)
-        try:
-            return json.loads(self._answers.readline())
-        except (OSError, ValueError):
-            raise ConnectionError("the run ended before it answered") from None
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            for granted, words in (each["answer"] for each in self._receive(0.1) if "answer" in each):
+                return granted, words
+        raise ConnectionError("the guard did not answer")
+
+    def _receive(self, seconds: float) -> list[dict[str, Any]]:
+        if not select.select([self._line], [], [], seconds)[0]:
+            return []
+        if not (data := self._line.recv(registry.MAX_LINE)):
+            raise ConnectionError("the run ended before it answered")
+        *lines, self._unfinished = (self._unfinished + data).split(b"\n")
+        return list(map(json.loads, lines))

@@ -11,6 +11,7 @@ from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError, on_disk
+from musher.world.geometry import wrap
 from musher.world.occupancy import occupied_areas
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
@@ -31,6 +32,10 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     settings = scenario.settings(settings)
     if settings.adviser and (not settings.model or settings.architecture != "touring"):
         raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
+    if settings.model:
+        from musher.language.client import deadline
+
+        deadline()
     load_site(settings.site, documents)
     load_robot(settings.robot, documents)
     load_gates(settings.gates, documents)
@@ -67,12 +72,16 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
         faults = [f"{where}: counter-example: {each}" for each in proof.counter_examples]
         return Report(verdict, faults, [f"{where}: warning: {each}" for each in proof.warnings])
     if keys & {"length", "width", "max_linear", "lidar"}:
-        load_robot(name, documents)
-        return Report("robot ok")
+        lidar = load_robot(name, documents).lidar
+        sees_ahead = abs(wrap(lidar.yaw)) + 0.2 < lidar.field_of_view / 2 or lidar.field_of_view > 6
+        return Report("robot ok", (), [f"{on_disk(name)}: warning: its lidar cannot see ahead"] * (not sees_ahead))
     if keys & {"image", "resolution"}:
         return Report(f"map ok: {len(occupied_areas(name, documents))} occupied areas")
-    load_site(name, documents)
-    return Report("site ok")
+    site = load_site(name, documents)
+    edgeless = [f"{on_disk(name)}: warning: without bounds, routes may leave the map"] * bool(
+        site.walls and not site.bounds
+    )
+    return Report(f"site ok: {len(site.zones)} forbidden areas, {len(site.places)} places", (), edgeless)
 
 
 def _program_report(verdict: str, settings: Settings) -> Report:

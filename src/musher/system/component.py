@@ -31,6 +31,7 @@ class NodeSpec:
     clock: Sequence[Topic[Any]] = ()  # the inputs whose stamps tell it the time
     watchdog: bool = False  # it also steps when nothing has triggered it for WATCHDOG_PERIOD
     replayed: bool = True  # it leaves step records
+    waits_on_the_world: bool = False  # so the embedded simulator steps it on a thread, and goes on meanwhile
     modelled_duration: float = 0.0  # how long a step takes in the embedded simulator
 
     @property

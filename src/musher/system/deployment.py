@@ -1,6 +1,7 @@
 """The settings of a physical robot, checked before any process starts."""
 
 import os
+import time
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +33,7 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         agent=locate(settings.agent, "agents"),
         gates=locate(settings.gates, "gates"),
         plugins="\n".join(locate(each, "plugins") if each.endswith(".py") else each for each in plugins),
+        utc_offset=time.localtime().tm_gmtoff,
         architecture=settings.architecture or "touring",
         additions=str(Path(settings.additions).absolute()) if settings.additions else additions_beside(site, namespace),
     )

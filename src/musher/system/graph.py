@@ -103,10 +103,10 @@ AGENT = NodeSpec(
 LANGUAGE = NodeSpec(
     "language",
     f"{_NODES}.language:LanguageNode",
-    parameters=("model",),
+    parameters=("model", "rephrase", "utc_offset"),
     triggers=(t.UTTERANCES, t.GOAL_STATUS, t.MODEL_REPLIES),
-    reads=(t.SITE, t.MIND, t.PERCEPTS, t.DECISIONS, t.STOPS),
-    writes=(t.REPLIES, t.GOAL_REQUESTS, t.STOPS, t.MODEL_REQUESTS),
+    reads=(t.SITE, t.MIND, t.PERCEPTS, t.DECISIONS, t.STOPS, t.GUARD_STATUS, t.STARTS),
+    writes=(t.REPLIES, t.GOAL_REQUESTS, t.STOPS, t.HOLDS, t.MODEL_REQUESTS, t.DECISIONS),
     clock=(t.PERCEPTS,),
     watchdog=True,
 )
@@ -127,6 +127,7 @@ MODEL = NodeSpec(
     parameters=("model",),
     triggers=(t.MODEL_REQUESTS,),
     writes=(t.MODEL_REPLIES,),
+    waits_on_the_world=True,
     replayed=False,
 )
 ADVISER = NodeSpec(

@@ -1,13 +1,16 @@
 """Steps a graph's components in one process, in a fixed order, on a clock that is handed in."""
 
-from collections import defaultdict
+import threading
+from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
+from concurrent.futures import Future, wait
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 from musher.messages import topics
 from musher.messages.topics import Topic
-from musher.system.component import WATCHDOG_PERIOD, Mail, NodeSpec, Stepper
+from musher.system.component import WATCHDOG_PERIOD, Mail, NodeSpec, Slice, Stepper
 from musher.system.records import record_of
 from musher.system.settings import Settings
 
@@ -34,6 +37,7 @@ class Lockstep:
         self._readers: dict[Topic[Any], list[tuple[_Node, bool]]] = defaultdict(list)
         self._delayed: list[tuple[float, Mail]] = []
         self._settings, self._latched = settings, dict[Topic[Any], Any]()
+        self._slow: deque[tuple[_Node, Future[Slice]]] = deque()
         self._time = 0.0
         for node in self._nodes:
             spec = node.stepper.spec
@@ -52,6 +56,9 @@ class Lockstep:
         )
         for _, finished in due:
             self.publish(finished)
+        while self._slow and self._slow[0][1].done():
+            node, step = self._slow.popleft()
+            self.publish(step.result().outputs if node.dead_until is None else [])
         for node in self._nodes:
             if node.dead_until is not None and node.dead_until <= now:
                 self._restart(node)
@@ -72,6 +79,11 @@ class Lockstep:
             if topic.latched:
                 self._latched[topic] = message
             self._observer(topic, message)
+
+    def await_slow_work(self, seconds: float) -> None:
+        """While a model is thinking, simulated time must pass no faster than real time."""
+        if self._slow:
+            wait([self._slow[0][1]], seconds)
 
     def kill(self, name: str, until: float) -> None:
         for node in self._nodes:
@@ -100,6 +112,9 @@ class Lockstep:
 
     def _step(self, node: _Node, inbox: Mail) -> None:
         node.stepped_at, spec = self._time, node.stepper.spec
+        if spec.waits_on_the_world and inbox:
+            self._slow.append((node, _in_the_background(partial(node.stepper.step, inbox, self._time))))
+            return
         io = node.stepper.step(inbox, steady=self._time)
         if spec.modelled_duration:
             self._delayed.append((self._time + spec.modelled_duration, io.outputs))
@@ -107,3 +122,17 @@ class Lockstep:
             self.publish(io.outputs)
         if self._record_steps and spec.replayed:
             self.publish([(topics.STEPS, record_of(node.stepper, io))])
+
+
+def _in_the_background(work: Callable[[], Slice]) -> Future[Slice]:
+    """A daemon, unlike an executor's thread, lets Ctrl-C end a run that is waiting on a dead server."""
+    future: Future[Slice] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future

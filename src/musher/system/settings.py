@@ -20,6 +20,8 @@ class Settings:
     gates: str = _described(f"{SHIPPED}gates/default.yaml", "The censor and suppressor rules")
     architecture: str = _described("", "How the layers are arranged: touring or interrap; empty for the scenario's")
     model: str = _described("", "The language model's name; empty for none")
+    rephrase: bool = _described(False, "Let the model put explanations better")
+    utc_offset: int = _described(0, "Seconds by which the operator's clock is ahead of UTC")
     adviser: bool = _described(False, "Let the model advise the gate")
     additions: str = _described("", "Where the guard stores added zones and places; by default beside the site file")
     heartbeat: float = _described(0.0, "Require the operator's heartbeat this often, in seconds; 0 until one is heard")

@@ -9,7 +9,7 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 from PIL import Image
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from musher.messages.world import Point2D, Pose2D
 from musher.world.documents import Documents, InputError
@@ -25,7 +25,7 @@ _Share = Annotated[NotNegative, Field(le=1)]
 
 class _Map(Schema):
     image: str
-    mode: Literal["trinary", "scale", "raw"] = "trinary"
+    mode: Annotated[Literal["trinary", "scale", "raw"], BeforeValidator(lambda mode: str(mode).lower())] = "trinary"
     resolution: Positive
     origin: Annotated[list[Number], Field(min_length=3, max_length=3)]
     negate: bool = False

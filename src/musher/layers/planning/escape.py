@@ -1,4 +1,4 @@
-"""The way out for a robot that finds itself across an edge. The guard lets it creep only outward, and so does this."""
+"""The way out for a robot that is across an edge, or within the margin of one. Like the guard, it goes only outward."""
 
 import math
 from collections.abc import Iterator
@@ -22,6 +22,9 @@ def way_out(
     """The shortest that ends with room to turn, or failing that, clear of every edge."""
     reach = MAX_LENGTH + footprint.radius + 1
     edges = keepout.edges((start.x - reach, start.y - reach, start.x + reach, start.y + reach))[0]
+    inside, room = keepout.touching(footprint, start), clearance(footprint, Leg(start, 0.0, 0.0), edges)
+    if not inside and room >= margin:
+        return None
     for turn_after in (math.pi, 0.0):
         for legs in _candidates(start):
             end = end_of(legs[-1])
@@ -32,7 +35,8 @@ def way_out(
                 continue
             poses = [Pose2D(*row) for row in np.concatenate([sample(leg)[1:] for leg in legs]).tolist()]
             unobstructed = all(clearance(footprint, leg, obstacles) >= margin for leg in legs)
-            if unobstructed and keepout.leads_out(footprint, [start, *poses]):
+            no_closer = inside or all(clearance(footprint, leg, edges) >= room - 0.002 for leg in legs)
+            if unobstructed and no_closer and keepout.leads_out(footprint, [start, *poses]):
                 return legs
     return None
 

@@ -119,6 +119,7 @@ class PlanningLayer:
             self._state = "arrived"
         lane = pack(follower.lane(percepts.linear, LANE_SECONDS, LANE_POSES))
         top = self._pace.speed if self._awaited and self._pace else math.inf
+        top = min(top, self._motion.pace * self._robot.max_linear or math.inf)
         if self._clear_until is not None:
             room = follower.remaining - self._clear_until - STAND_OFF
             # It does not creep up again for what is only noise in the obstacle's position.

@@ -27,12 +27,13 @@ _NOTHING = np.empty((0, 2))
 
 def plan_route(robot: Robot, request: RouteRequest) -> Route:
     keepout, start = Keepout(request.site), request.start
-    if keepout.touching(robot.footprint, start):
+    route = _plan(robot, keepout, request)
+    if route.state == "unreachable":
         obstacles = obstacle_points(request.obstacles, robot, start)
         if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles):
             onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
             return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
-    return _plan(robot, keepout, request)
+    return route
 
 
 def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
@@ -108,7 +109,9 @@ class _Planner:
         if (legs := self.route(start, 0.0, obstacles)) is not None or self._kind == "face":
             return legs
         points = self._hazards(_around(start, start, 8.0), obstacles)
-        if (room := clearance(self._footprint, Leg(start, 0.0, 0.0), points)) > 2 * self._margin or not room:
+        if (
+            room := clearance(self._footprint, Leg(start, 0.0, 0.0), points)
+        ) > 2 * self._margin or room < 0.7 * self._margin:
             return None
         least = max(room - 0.025, min(room, 0.7 * self._margin) - 0.004)
         for radius, side in product((3.0, 6.0, 12.0, 30.0), (1, -1)):
@@ -149,7 +152,7 @@ class _Planner:
         if beside := self._beside(self._goal, self._footprint.radius + self._margin):
             return f"{goal} is too close to {beside} for me to fit"
         if beside := self._beside(start, self._footprint.radius):
-            return f"I am too close to {beside} to turn, and find no way to {goal}"
+            return f"I am too close to {beside} to turn, and find no way to {goal}; move me clear by hand"
         if not any(self._windows(start)):
             return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
         walls = self._beside(self._goal, distance(start, self._goal) + self._footprint.radius, most=4)

@@ -12,6 +12,7 @@ from musher.world.documents import InputError
 from musher.world.geometry import spoken
 
 MAX_GOALS = 100
+ORDERS = ("", "first", "after", "aside")
 MAX_EVIDENCE = 300
 DISARMED = "I am not armed: run `musher arm`, or call the arm service."
 
@@ -21,6 +22,7 @@ class Errand:
     request: GoalRequest
     goal: bdi.Goal
     aside: bool
+    held: bool = False
     reply: str = "Done."
     verdict: tuple[str, bdi.PlanUse] | None = field(default=None)  # the last thing that a plan said, and that plan
 
@@ -46,45 +48,79 @@ class Errands:
 
     @property
     def current(self) -> Errand | None:
-        return next((errand for errand in self._open if not errand.aside and not errand.goal.done), None)
+        """The first in the queue. The others are suspended until their turn."""
+        return next(iter(self._queue), None)
 
     @property
     def open_ids(self) -> list[str]:
         return [errand.request.id for errand in self._open]
 
+    @property
+    def _queue(self) -> list[Errand]:
+        return [errand for errand in self._open if not errand.aside and not errand.goal.done]
+
     def disarm(self, now: float) -> None:
-        if errand := self.current:
+        for errand in self._queue:
             errand.goal.drop(DISARMED)
             self._open.remove(errand)
             self._end(errand.request, Outcome.FAILED, "The guard has started afresh, and is not armed.", now)
 
+    def schedule(self, now: float, *, paused: bool) -> None:
+        """Lets the first errand run, unless the robot is paused."""
+        for errand in self._queue:
+            runs = errand is self.current and not paused
+            if runs and errand.held:
+                errand.goal.resume()
+                self.news.append(
+                    Decision(now, "agent", "taken_up", "", ", then ".join(errand.request.goals), errand.request.id)
+                )
+            elif not runs and not errand.held:
+                errand.goal.suspend()
+            errand.held = not runs
+
     def request(self, agent: bdi.Agent, request: GoalRequest, now: float) -> None:
+        """A cancellation without an id is of the errand under way."""
         if request.cancel:
-            for errand in self._open:
-                if errand.request.id == request.id:
-                    errand.goal.drop("I was asked to cancel it.")
-            return
-        if self._stop and request.time <= self._stop.time:
-            self._end(request, Outcome.CANCELLED, f"I was told to stop by {self._stop.source}.", now)
+            for errand in (
+                [each for each in self._open if each.request.id == request.id] if request.id else self._queue[:1]
+            ):
+                errand.goal.drop("I was asked to cancel it.")
             return
         try:
-            if not 0 < len(request.goals) <= MAX_GOALS:
-                raise InputError(f"a request holds 1 to {MAX_GOALS} goals")
+            if not 0 < len(request.goals) <= MAX_GOALS or len(self._open) >= MAX_GOALS:
+                raise InputError(f"a request holds 1 to {MAX_GOALS} goals, and up to {MAX_GOALS} requests may be open")
+            if request.order not in ORDERS:
+                raise InputError(f"the order is first, after, aside or empty, not '{request.order[:40]}'")
             goals = [read_goal(text) for text in request.goals]
         except InputError as error:
             self._end(request, Outcome.REFUSED, f"{error.cause}.", now)
             return
         aside = all(agent.believes(bdi.struct("aside", goal)) for goal in goals)
-        if not aside and agent.believes(bdi.struct("disarmed")):
+        if request.order == "aside" and not aside:
+            self._end(
+                request, Outcome.REFUSED, "My program does not offer that beside an errand.", now, on_record=False
+            )
+        elif not aside and self._stop and request.time <= self._stop.time:
+            self._end(request, Outcome.CANCELLED, f"I was told to stop by {self._stop.source}.", now)
+        elif not aside and agent.believes(bdi.struct("disarmed")):
             self._end(request, Outcome.REFUSED, DISARMED, now)
-            return
+        else:
+            self._take_on(agent, request, goals, aside, now)
+
+    def _take_on(
+        self, agent: bdi.Agent, request: GoalRequest, goals: list[bdi.Struct], aside: bool, now: float
+    ) -> None:
+        for earlier in () if aside else self._queue:
+            if not request.order or (request.order == "first" and list(earlier.request.goals) == list(request.goals)):
+                earlier.goal.drop("A newer command replaced it.")
+        self.settle(now)
         if not aside:
-            if replaced := self.current:
-                replaced.goal.drop("A newer command replaced it.")
-                self.settle(now)
-            self.news.append(Decision(now, "agent", "accepted", "", ", then ".join(request.goals), request.id))
+            waits = request.order == "after" and self.current is not None
+            self.news.append(
+                Decision(now, "agent", "queued" if waits else "accepted", "", ", then ".join(request.goals), request.id)
+            )
         goal = agent.achieve(goals[0] if len(goals) == 1 else bdi.struct("errand", goals), source="operator")
-        self._open.append(Errand(request, goal, aside))
+        self._open.insert(0 if request.order == "first" else len(self._open), Errand(request, goal, aside))
 
     def stop(self, agent: bdi.Agent, stop: Stop, now: float) -> None:
         if not math.isfinite(stop.time) or not 0 < stop.time <= now + 1:
@@ -92,9 +128,11 @@ class Errands:
         if self._stop is None or stop.time > self._stop.time:
             self._stop = stop
         # Stops and goals travel apart, so a goal that was given after this stop may have come before it.
-        if (errand := self.current) is None or errand.request.time <= stop.time:
-            reason = f"I was told to stop by {stop.source}."
-            if errand is None and agent.intentions():  # a mission has no request to report its end
+        reason = f"I was told to stop by {stop.source}."
+        for errand in [each for each in self._queue if each.request.time <= stop.time]:
+            errand.goal.drop(reason)
+        if self.current is None:
+            if not self._open and agent.intentions():  # a mission has no request to report its end
                 self.news.append(Decision(now, "agent", "cancelled", "", reason))
             agent.drop_all(reason)
 
@@ -122,12 +160,14 @@ class Errands:
         on_record: bool = True,
     ) -> None:
         reason = reason[:1].upper() + reason[1:] + ("" if reason.endswith((".", "!", "?")) else ".")
+        evidence = [plan.context[:MAX_EVIDENCE]] if plan and plan.context not in ("", "true") else []
         if on_record:
-            evidence = [plan.context[:MAX_EVIDENCE]] if plan and plan.context not in ("", "true") else []
             self.news.append(
                 Decision(now, "agent", str(outcome), cite(plan) if plan else "", reason, request.id, evidence)
             )
-        self.news.append(GoalStatus(now, request.id, str(outcome), reason))
+        self.news.append(
+            GoalStatus(now, request.id, str(outcome), reason, 0.0, [cite(plan), *evidence] if plan else [])
+        )
 
     def _serving(self, call: bdi.Call) -> list[Errand]:
         return [errand for errand in self._open if errand.goal is call.goal]

@@ -30,6 +30,11 @@ class Motor:
         self._wish: _Wish | None = None  # behind the motion; it may have been dropped, while its desire waits
         self._anchor: Percepts | None = None
         self._reported: tuple[object, ...] = ()
+        self._pace = 0.0
+
+        @actions.action("Keep to this share of the top speed, from 0.1 to 1.")
+        def set_pace(call: bdi.Call, share: float) -> None:
+            self._pace = max(float(share), 0.1) if share < 1 else 0.0
 
         @actions.action(
             "Drive to a point. The manner is any, or straight to back up rather than turn round.", lasting=True
@@ -99,6 +104,9 @@ class Motor:
             self._wish, self._anchor, self.progress = wish, self._anchor if retry else None, None
             kind, pose = (wish.kind, wish.pose) if wish and _in_range(wish.pose) else ("rest", Pose2D())
             self.motion = Motion(now, before.id + 1, kind, pose, goal_id)
+
+    def announced(self, held: bool) -> Motion:
+        return replace(self.motion, hold=self.motion.hold or held, pace=self._pace)
 
     def wait_afresh(self) -> None:
         """Time spent paused is not time without headway."""

@@ -1,6 +1,9 @@
 """Loads an agent's program through the documents, so that a bag holds it and all that it includes."""
 
+import re
+
 from musher import bdi
+from musher.messages.trace import Entry
 from musher.world.documents import Documents, InputError
 
 
@@ -32,3 +35,17 @@ def read_goal(text: str) -> bdi.Struct:
 def cite(plan: bdi.PlanUse) -> str:
     """Without the folder, so that a record reads the same on every machine."""
     return f"the plan {f'@{plan.label} ' if plan.label else ''}at {plan.file.rpartition('/')[2]}:{plan.line}"
+
+
+def offers_of(program: bdi.Program) -> list[Entry]:
+    """The goals whose plans have a `description` or `say` in their label, with each such phrase."""
+    offers = []
+    for label, trigger, *_ in (plan.args for plan in program.plans):
+        phrases = [
+            each.values[0]
+            for each in getattr(label, "annotations", ())
+            if getattr(each, "name", "") in ("description", "say") and each.args
+        ]
+        if phrases and (head := re.fullmatch(r"\+!([a-z]\w*(?:\([A-Z]\w*(?:,[A-Z]\w*)*\))?)", bdi.show(trigger))):
+            offers += [Entry(head[1], phrase) for phrase in phrases if isinstance(phrase, str)]
+    return offers

@@ -19,7 +19,7 @@ from musher.system.agent.percepts import (
     believe_site,
 )
 from musher.system.agent.plugins import Robot, load_plugin
-from musher.system.agent.program import cite, load_program
+from musher.system.agent.program import cite, load_program, offers_of
 from musher.system.agent.reachability import Reachability
 from musher.system.agent.surveyor import Surveyor
 from musher.system.component import Slice
@@ -44,6 +44,7 @@ class AgentNode:
             load_plugin(plugin, self._plugged, documents)
         self.program = load_program(settings.agent, documents)
         self._agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
+        self._offers = offers_of(self.program)
         self._has_site = False
         self._percepts: Percepts | None = None
         self._told: Percepts | None = None
@@ -66,6 +67,7 @@ class AgentNode:
         self._believe(io, self._percepts)
         errands.settle(io.now)
         self._take_requests(io)
+        errands.schedule(io.now, paused=bool(self._guard.paused))
         self._surveyor.follow(self._percepts, io.all(topics.DECISIONS))
         if held := bool(self._guard.paused or not self._guard.armed):
             self._motor.wait_afresh()
@@ -75,17 +77,17 @@ class AgentNode:
         if agent.stopped:
             agent.drop_all("My program has ended.")
         errands.settle(io.now)
-
+        errands.schedule(io.now, paused=bool(self._guard.paused))
         self._motor.choose(agent, io.now, errands.current.goal if errands.current else None, goal_id)
         # The first is a rest, which also halts a robot that was driving when its agent died.
-        if (motion := replace(self._motor.motion, hold=True) if held else self._motor.motion) != self._motion:
+        if (motion := self._motor.announced(held)) != self._motion:
             self._motion = motion
             io.send(topics.MOTION, motion)
         while self._surveyor.requests:
             io.send(topics.ADDITIONS, self._surveyor.requests.pop(0))
         for decision in _decisions(records, goal_id):
             io.send(topics.DECISIONS, decision)
-        if records or errands.news or self._mind is None or agent.stopped != self._mind.ended:
+        if records or errands.news or io.all(topics.BATTERY) or self._mind is None or agent.stopped != self._mind.ended:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
         self._feed_back(io, goal_id)
         while errands.news:
@@ -149,6 +151,7 @@ class AgentNode:
             [Point2D(each["X"], each["Y"]) for each in sorted(reached, key=lambda each: each["N"])],
             [Place(each["Name"], each["X"], each["Y"]) for each in named],
             agent.stopped,
+            self._offers,
         )
         self._mind = mind
         return None if before and replace(before, time=mind.time) == mind else mind

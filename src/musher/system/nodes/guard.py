@@ -65,7 +65,7 @@ class GuardNode:
         locks, was_pressed = self._locks, self._locks.estop
         for stop in io.all(topics.STOPS):
             locks.stop(min(stop.time, io.now + 1) if stop.time > 0 else io.now, stop.source)
-        goals = [request for request in io.all(topics.GOAL_REQUESTS) if not request.cancel]
+        goals = [request for request in io.all(topics.GOAL_REQUESTS) if not request.cancel and request.order != "aside"]
         for request in goals:
             # A goal dated in the future must not lift stops that have yet to come.
             locks.release(min(request.time, io.now + JUST_AFTER))
@@ -78,6 +78,7 @@ class GuardNode:
             locks.hear_joystick(io.now)
         if io.all(topics.HEARTBEAT):
             locks.hear_heartbeat(io.now)
+        locks.watch_heartbeat(io.now)
         for switch in io.all(topics.HOLDS):
             _answer(io, "interlocks", switch.id, *self._hold(io, switch))
         for switch in io.all(topics.ARMING):
@@ -121,7 +122,7 @@ class GuardNode:
 
     def _is_needed(self, now: float, verdict: Verdict) -> bool:
         command = self._command
-        driving = command is not None and bool(command.action) and self._locks.holding(now) is None
+        driving = command is not None and bool(command.action) and self._locks.holding() is None
         was_moving, self._moving = self._moving, bool(verdict.linear or verdict.angular)
         if self._needed_at is None or driving or was_moving or self._moving:
             self._needed_at = now

@@ -1,0 +1,120 @@
+"""The part of the trace that answers are drawn from, in bounded memory."""
+
+import math
+from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from musher.language.meaning import Moment
+from musher.messages.trace import Decision
+from musher.messages.world import Percepts
+
+MAX_DECISIONS = 5000
+MAX_POSES = 7200
+POSE_PERIOD = 0.5
+WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
+DAY = 86400
+ENDINGS = ("achieved", "refused", "failed", "cancelled")
+HALTS = {
+    "emergency_brake": "braked",
+    "slow_down": "slowed down",
+    "wait": "waited",
+    "yield": "gave way",
+    "evade": "got out of the way",
+    "stop": "stopped",
+}
+
+
+@dataclass(frozen=True)
+class Clock:
+    utc_offset: int = 0  # seconds
+    began: float = 0.0
+
+    def tell(self, time: float) -> str:
+        if time < WALL_TIME:
+            return f"{time:.1f} s"
+        seconds, minutes = int(time + self.utc_offset) % DAY, abs(self.utc_offset) // 60
+        zone = f"{'-' if self.utc_offset < 0 else '+'}{minutes // 60:02}:{minutes % 60:02}" if minutes else ""
+        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02} UTC{zone}"
+
+    def find(self, moment: Moment, now: float) -> tuple[float, float]:
+        """Its start and end. A time of day is the latest such, and in a simulation minutes and seconds."""
+        if moment.kind != "clock":
+            start = now - moment.seconds if moment.kind == "ago" else self.began + moment.seconds
+        elif now < WALL_TIME:
+            start = moment.seconds / moment.span
+            return start, start
+        else:
+            start = now - (now + self.utc_offset - moment.seconds) % DAY
+        return start, start + moment.span
+
+
+class History:
+    def __init__(self) -> None:
+        self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS)
+        # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
+        self.errands: deque[Decision] = deque(maxlen=MAX_DECISIONS)
+        self.poses: deque[Percepts] = deque(maxlen=MAX_POSES)
+        self.percepts: Percepts | None = None
+        self.began = 0.0
+
+    def note(self, decision: Decision) -> None:
+        if decision.node == "agent" and decision.choice in ("accepted", "taken_up", *ENDINGS):
+            self.errands.append(decision)
+        elif decision.choice != "plan":
+            self.decisions.append(decision)
+
+    def see(self, percepts: Percepts) -> None:
+        if self.percepts is None and percepts.time > WALL_TIME:
+            self.began = percepts.time
+        self.percepts = percepts
+        if not self.poses or percepts.time - self.poses[-1].time >= POSE_PERIOD:
+            self.poses.append(
+                Percepts(percepts.time, percepts.pose, percepts.linear, percepts.angular, fault=percepts.fault)
+            )
+
+    def until(self, time: float) -> "History":
+        earlier = History()
+        earlier.decisions.extend(each for each in self.decisions if each.time <= time)
+        earlier.errands.extend(each for each in self.errands if each.time <= time)
+        earlier.poses.extend(each for each in self.poses if each.time <= time)
+        earlier.percepts = earlier.poses[-1] if earlier.poses else None
+        return earlier
+
+    def covers(self, start: float, end: float) -> bool:
+        forgotten = self.decisions[0].time if len(self.decisions) == MAX_DECISIONS else -math.inf
+        return (
+            self.percepts is not None
+            and max(self.poses[0].time - POSE_PERIOD, forgotten) <= end
+            and start <= self.percepts.time + POSE_PERIOD
+        )
+
+    @property
+    def errand(self) -> Decision | None:
+        return next((each for each in reversed(self.errands) if each.choice not in ENDINGS), None)
+
+    @property
+    def ending(self) -> Decision | None:
+        """The last end of an errand, unless another has begun since."""
+        return self.errands[-1] if self.errands and self.errands[-1].choice in ENDINGS else None
+
+    def of_errand(self) -> list[Decision]:
+        if (errand := self.errand) is None:
+            return []
+        until = self.ending.time if self.ending else math.inf
+        return sorted(
+            (each for each in self.decisions if errand.time <= each.time <= until), key=lambda each: each.time
+        )
+
+    def halts(self) -> Iterator[tuple[Decision, float]]:
+        """Each decision that held the robot, with the time at which the same node next decided otherwise."""
+        latest: dict[str, Decision] = {}
+        spans = []
+        for decision in self.decisions:
+            before = latest.get(decision.node)
+            # The same choice in a new situation is still the same halt.
+            if decision.node in ("gate", "bbc", "guard") and not (before and before.essence == decision.essence):
+                spans += [(before, decision.time)] if before else []
+                latest[decision.node] = decision
+        spans += [(decision, math.inf) for decision in latest.values()]
+        return (span for span in sorted(spans, key=lambda span: span[0].time) if span[0].choice in HALTS)

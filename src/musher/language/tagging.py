@@ -1,0 +1,188 @@
+"""Finds the things in a sentence: destinations, lengths and angles. The grammar and the model both build on these."""
+
+import math
+import re
+from dataclasses import dataclass, field
+
+from musher.language.meaning import COMPASS, Destination
+from musher.language.memory import Memory
+from musher.language.vocabulary import RESERVED
+from musher.language.words import NUMBER
+from musher.messages.world import Point2D
+from musher.world.geometry import spoken
+
+MAX_NAME_WORDS = 10
+_ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]
+_RANKS = {word: index + 1 for index, word in enumerate(_ORDINALS)} | {
+    "last but 1": -2,
+    "second to last": -2,
+    "next to last": -2,
+    "second last": -2,
+    "penultimate": -2,
+    "previous": -2,
+    "prior": -2,
+    "prev": -2,
+    "last": -1,
+    "latest": -1,
+    "most recent": -1,
+}
+_METRES = {
+    r"m|mtrs?|met(?:er|re)s?": 1.0,
+    r"cms?|centimet(?:er|re)s?": 0.01,
+    r"mm|millimet(?:er|re)s?": 0.001,
+    r"ft|feet|foot": 0.3048,
+    r"inch(?:es)?": 0.0254,
+    r"yards?|yds?": 0.9144,
+}
+_POINTS_OF_THE_COMPASS = {"n": "north", "s": "south", "e": "east", "w": "west"}
+_SHARES = {
+    "half a": 0.5,
+    "half an": 0.5,
+    "a half": 0.5,
+    "half": 0.5,
+    "a quarter of a": 0.25,
+    "a quarter": 0.25,
+    "three quarters of a": 0.75,
+    "3 quarters of a": 0.75,
+    "a couple of": 2.0,
+    "a": 1.0,
+    "an": 1.0,
+    "another": 1.0,
+}
+_LENGTH = re.compile(rf"(?<!\S)({NUMBER}|{'|'.join(_SHARES)}) (?:more )?({'|'.join(_METRES)})\b(?! /| per )")
+_ANGLE = re.compile(rf"(?<!\S)({NUMBER}) (degs?|degrees?|rads?|radians?)\b")
+_LABEL = (
+    r"(?:where (?=x ))?(?:the )?(?:map |grid )?(?:(?:point|position|pos|co ?ordinates?|coords?"
+    r"|location|spot|grid|ref|reference|xy) (?:at )?)?"
+)
+_X, _Y = (rf"(?P<{axis}>{NUMBER})" for axis in "xy")
+_IS, _AND, _M = r"(?:equals |is |of )?", r"(?:, )?(?:and )?", r"(?: m| met(?:er|re)s?)?"
+_POINTS = [
+    re.compile(rf"(?<!\S){_LABEL}{pattern}(?!\S)")
+    for pattern in (
+        rf"x {_IS}{_X}{_M} {_AND}y {_IS}{_Y}{_M}",
+        rf"y {_IS}{_Y}{_M} {_AND}x {_IS}{_X}{_M}",
+        rf"{_X} (?:, |and |comma |by )?{_Y}(?! (?:{'|'.join(_METRES)}|deg|degrees?|times)\b)",
+    )
+]
+_STOP = r"(?:way ?point|wp|destination|stop|place|spot|location|point|position)"
+_BEEN = r"(?: (?:that )?(?:you|we) (?:have )?(?:visited|reached|went to|drove to|stopped at|were at|made|got to|hit))?"
+_RANK = rf"(?P<rank>{'|'.join(_RANKS)}|[0-9]{{1,6}}(?:st|nd|rd|th))"
+_WAYPOINTS = (
+    r"(?:the )?(?:way ?point|wp|destination|stop(?= number)) (?:number |no , |no |# )?(?P<rank>[0-9]{1,6})(?!\S)",
+    rf"(?:the |your |our )?(?:very )?{_RANK} (?:way ?point|wp|destination){_BEEN}",
+    rf"(?:the |your |our )(?:very )?{_RANK} {_STOP}{_BEEN}",
+    rf"(?:the )?(?:{_STOP}|1) (?:{_BEEN.strip()} ?)?(?:before|prior to) (?:this"
+    r"|the current|the last|last|the latest)(?: 1)?",
+    r"(?<=back )1 way ?point",
+    r"where you (?:were (?:before(?: this(?: 1)?)?|previously)|came from)",
+)
+_START = re.compile(
+    r"\b(?:(?:the (?:place|spot|point) )?(?:where|wherever) (?:you|we|it) (?:first |originally )?(?:started"
+    r"|began|set off|set out)(?: out| off)?(?: from)?"
+    r"(?: this morning| today)?|(?:the |your |our )?(?:(?:start|starting|original|initial) (?:point"
+    r"|position|spot|place|location|pose)|beginning)"
+    r"|(?:the|your|(?<=to)) ?start)\b"
+)
+_HALFWAY = re.compile(
+    r"(?:the |a )?(?:(?:point|spot) )?(?:right )?(?:(?:half ?way|mid ?way|mid ?point|middle|in the middle"
+    r"|centre|center|equidistant)(?: point| mark)? (?:in )?(?:between|of|from) "
+    r"P([0-9]+) (?:and|to) P([0-9]+))"
+)
+_OFFSET = re.compile(rf"(?:(?:a|the) (?:point|spot) )?L([0-9]+) (?:due |to the )?({'|'.join(COMPASS)}) of P([0-9]+)")
+
+
+@dataclass
+class Tagged:
+    """In `words`, P0 stands for the first of the destinations, L0 for the first length and A0 for the first angle."""
+
+    words: str
+    destinations: list[Destination] = field(default_factory=list)
+    lengths: list[float] = field(default_factory=list)
+    angles: list[float] = field(default_factory=list)
+
+    def place(self, destination: Destination) -> str:
+        self.destinations.append(destination)
+        return f"P{len(self.destinations) - 1}"
+
+    def mentioned(self) -> list[Destination]:
+        return [self.destinations[int(index)] for index in re.findall(r"P([0-9]+)", self.words)]
+
+
+def tag(words: str, memory: Memory) -> Tagged:
+    """Takes normalised words. Raises UnclearError for a waypoint that does not exist."""
+    tagged = Tagged("")
+    words = re.sub(r"\b(north|south) (east|west)", r"\1\2", _name_places(words.split(), memory, tagged))
+    words = re.sub(
+        r"(?<=[0-9] m )(?:[ns][ew]?|[ew])\b", lambda m: "".join(_POINTS_OF_THE_COMPASS[each] for each in m[0]), words
+    )
+    words = (
+        re.sub(r" (?:of|from) (?:here|where you are(?: at)?|your (?:current )?position)\b", "", words)
+        if "reach" not in words
+        else words
+    )
+    words = re.sub(
+        r"\b(north|south|east|west|for|back|on)(wards?)\b", lambda m: m[1] + "ward" * (m[1] in ("for", "on")), words
+    )
+
+    def length(match: re.Match[str]) -> str:
+        unit = next(metres for pattern, metres in _METRES.items() if re.fullmatch(pattern, match[2]))
+        tagged.lengths.append((_SHARES.get(match[1]) or float(match[1])) * unit)
+        return f"L{len(tagged.lengths) - 1}"
+
+    def angle(match: re.Match[str]) -> str:
+        tagged.angles.append(float(match[1]) if match[2].startswith("rad") else math.radians(float(match[1])))
+        return f"A{len(tagged.angles) - 1}"
+
+    def point(x: float, y: float) -> str:
+        return tagged.place(Destination(spoken(x, y), Point2D(x, y)))
+
+    def waypoint(match: re.Match[str]) -> str:
+        rank = match.groupdict().get("rank", "previous")
+        return tagged.place(memory.waypoint(_RANKS.get(rank) or int(rank.rstrip("stndrh"))))
+
+    def halfway(match: re.Match[str]) -> str:
+        a, b = (tagged.destinations[int(index)].point for index in match.groups())
+        return point((a.x + b.x) / 2, (a.y + b.y) / 2)
+
+    def offset(match: re.Match[str]) -> str:
+        metres, bearing, at = tagged.lengths[int(match[1])], COMPASS[match[2]], tagged.destinations[int(match[3])].point
+        return point(at.x + metres * math.cos(bearing), at.y + metres * math.sin(bearing))
+
+    for pattern in _WAYPOINTS:
+        words = re.sub(rf"\b{pattern}\b", waypoint, words)
+    words = _START.sub(
+        lambda m: " " * m[0].startswith(" ") + tagged.place(Destination("the start", memory.mind.start)), words
+    )
+    words = re.sub(r"\b(?:the )?(?:map )?origin\b", lambda _: point(0.0, 0.0), words)
+    for compiled in _POINTS:
+        words = compiled.sub(lambda match: point(float(match["x"]), float(match["y"])), words)
+    words = _ANGLE.sub(angle, _LENGTH.sub(length, words))
+    tagged.words = _OFFSET.sub(offset, _HALFWAY.sub(halfway, words))
+    return tagged
+
+
+def _name_places(tokens: list[str], memory: Memory, tagged: Tagged) -> str:
+    """The longest name wins, and takes its article with it."""
+    done: list[str] = []
+    while tokens:
+        size = next(
+            (
+                n
+                for n in range(min(len(tokens), MAX_NAME_WORDS), 0, -1)
+                if tokens[n - 1] != "," and memory.knows(" ".join(tokens[:n]))
+            ),
+            0,
+        )
+        after_to = done[-1:] == ["to"] or done[-2:] == ["to", "the"]
+        is_word = size == 1 and (tokens[0] in RESERVED or re.fullmatch(NUMBER, tokens[0]) is not None)
+        if (
+            size
+            and (not is_word or (after_to and len(tokens) == 1) or (after_to and tokens[0] in RESERVED))
+            and (found := memory.find(" ".join(tokens[:size])))
+        ):
+            done[len(done) - (done[-1:] in (["the"], ["your"], ["our"])) :] = [tagged.place(found)]
+            tokens = tokens[size:]
+        else:
+            done.append(tokens.pop(0))
+    return " ".join(done)
