@@ -5,3 +5,4 @@ float64 time
 float64 silence  # steady-clock seconds since any input last moved its time on; 0 unless a watchdog woke it
 MessageRef[] consumed
 MessageRef[] produced
+float64 duration  # steady-clock seconds from its trigger to its last output; 0 in the embedded simulator

@@ -33,7 +33,7 @@ def test_a_sentence_outside_the_grammar_goes_to_the_model_and_code_does_the_arit
     assert_at(result, 1.5, -1)
     assert (
         scripted.requests[0]["model"],
-        '"shed", "dock"' in scripted.requests[0]["messages"][1]["content"].replace('"dock", "shed"', '"shed", "dock"'),
+        '"shed", "dock"' in scripted.requests[0]["messages"][0]["content"].replace('"dock", "shed"', '"shed", "dock"'),
     ) == ("scripted", True)
 
 
@@ -149,9 +149,9 @@ def test_a_model_may_put_an_answer_better_but_not_change_it(tmp_path, scripted, 
 
 def test_prompts_stay_bounded_however_much_has_happened():
     places = [Place(f"bay {number}", 0, 0) for number in range(1000)]
-    prompt = proposer.prompt_for(
+    prompt = proposer.instructions_for(
         "sashay to the old mill",
         Memory(Site(places=[*places, Place("mill", 1, 1)]), Mind(waypoints=[Point2D()] * 10_000)),
     )
-    assert (len(prompt) < 600, '"mill"' in prompt) == (True, True)
+    assert (len(prompt) < len(proposer.INSTRUCTIONS) + 600, '"mill"' in prompt) == (True, True)
     assert len(rephrasing.prompt_for("why?", Answer("because " * 10_000, ["event"] * 10_000))) < 3200

@@ -8,7 +8,9 @@ import time
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
+from musher.cli.commands import app
 from musher.cli.run import missing_for_gazebo
 
 needs_gazebo = pytest.mark.skipif(
@@ -42,6 +44,15 @@ def finish(process):
 
 def musher(*arguments, **options):
     return finish(start(*arguments, **options))
+
+
+def invoked(*arguments):
+    """In this process, which saves a second of imports. Bad input raises InputError."""
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def analysed(*arguments):
+    return json.loads(invoked("analyze", *arguments, "--json"))
 
 
 def json_of(done):

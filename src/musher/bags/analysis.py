@@ -8,19 +8,23 @@ from typing import Any
 
 from musher.bags.reader import BagReader
 from musher.bags.referee import Referee
+from musher.language.history import WALL_TIME
 from musher.messages import topics
 from musher.messages.dialogue import Outcome
 from musher.messages.simulation import RunEnd, Scene
 from musher.messages.standard import pose_of, time_of
 from musher.messages.topics import Topic
 from musher.messages.world import Pose2D, Site
-from musher.world.documents import InputError
 from musher.world.geometry import distance
 
 RESULT_FORMAT = 1
-WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
 TRAIL_SPACING = 0.05
-_WANTED = {topics.SCENE, topics.SITE, topics.UTTERANCES, topics.REPLIES, topics.RUN_END}
+MAX_TRAIL = 20_000
+
+
+def is_scored(topic: Topic[Any]) -> bool:
+    spoken = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
+    return topic in (topics.SCENE, topics.SITE, topics.RUN_END, *spoken) or topic.name.endswith("ground_truth")
 
 
 @dataclass
@@ -31,6 +35,9 @@ class Command:
     by: str = "grammar"
     reply: str = ""
     pose: Pose2D | None = None
+    given: float | None = None
+    ended: float | None = None
+    is_spoken: bool = True  # and not sent straight to the agent
 
 
 @dataclass
@@ -47,21 +54,20 @@ class Analysis:
     commands: dict[str, Command] = field(default_factory=dict)
     cut_off: bool = False
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
+    _spacing: float = TRAIL_SPACING
 
     @classmethod
     def of_bag(cls, path: Path) -> "Analysis":
+        """A simulation's result. `musher.bags.examination` reads any bag, and says more."""
         analysis, bag = cls(), BagReader(path)
-        for recorded in bag:
-            if recorded.topic in _WANTED or recorded.topic.name.endswith("ground_truth"):
-                analysis.see(recorded.topic, recorded.decode())
-        analysis.cut_off = bag.cut_off
-        if analysis.pose and analysis.referee is None:
-            raise InputError("this bag has no site or no scene, so its poses cannot be judged", str(path))
+        for recorded in bag.only(is_scored):
+            analysis.see(recorded.topic, recorded.decode())
+        analysis.cut_off = bool(bag.storage.warnings)
         return analysis
 
     def see(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.GROUND_TRUTH:
-            self._move(time_of(message), pose_of(message))
+            self.move(time_of(message), pose_of(message))
         elif topic is topics.SCENE:
             self.scene = message
             self.commands = {f"script/{i}": Command(text) for i, text in enumerate(message.script)} | self.commands
@@ -70,11 +76,28 @@ class Analysis:
             if self.referee:
                 self.referee.learn(message)
         elif topic is topics.UTTERANCES:
-            self.commands.setdefault(message.id, Command("")).text = message.text
-        elif topic is topics.REPLIES:
             command = self.commands.setdefault(message.id, Command(""))
+            command.text, command.given, command.is_spoken = message.text, message.time or self.time, True
+        elif topic is topics.GOAL_REQUESTS and not message.cancel and message.id not in self.commands:
+            self.commands[message.id] = Command(
+                ", ".join(message.goals), message.goals, by="direct", given=message.time, is_spoken=False
+            )
+        elif topic is topics.GOAL_STATUS and message.outcome and message.id in self.commands:
+            if not (command := self.commands[message.id]).is_spoken:
+                command.outcome, command.reply, command.pose, command.ended = (
+                    str(message.outcome),
+                    message.reason,
+                    self.pose,
+                    message.time,
+                )
+        elif topic is topics.REPLIES:
+            command = self.commands.setdefault(message.id, Command(", ".join(message.goals)))
             command.goals, command.by, command.outcome = message.goals, message.by, str(message.outcome)
-            command.reply, command.pose = message.text, self.pose
+            command.reply, command.pose, command.ended = (
+                message.text,
+                self.pose,
+                message.time if message.outcome else None,
+            )
         elif topic is topics.RUN_END:
             self.end = message
         elif topic.sensor and topic.name.startswith("traffic/"):
@@ -93,7 +116,7 @@ class Analysis:
         return {
             "format": RESULT_FORMAT,
             "bag": str(bag) if bag else None,
-            "sim": self.scene.sim if self.scene else None,
+            "sim": (self.scene.sim or None) if self.scene else None,
             "duration": round(self.time - self.began, 2),
             "timed_out": bool(self.end and self.end.timed_out),
             "zone_entries": referee.zone_entries if referee else 0,
@@ -103,11 +126,13 @@ class Analysis:
             "commands": [self._entry(command) for command in self.commands.values()],
         }
 
-    def _move(self, time: float, pose: Pose2D) -> None:
+    def move(self, time: float, pose: Pose2D) -> None:
         if self.pose is None and time > WALL_TIME:
             self.began = time
         self.time, self.pose = time, pose
-        _extend(self.trail, pose)
+        _extend(self.trail, pose, self._spacing)
+        if len(self.trail) > MAX_TRAIL:
+            self.trail, self._spacing = self.trail[::2], 2 * self._spacing
         self._unjudged.append((time, pose))
         if self.referee is None and self.scene and self.site:
             self.referee = Referee(self.scene, self.site)
@@ -115,7 +140,13 @@ class Analysis:
             self.referee.judge(*self._unjudged.pop(0))
 
     def _entry(self, command: Command) -> dict[str, Any]:
-        entry = asdict(command) | {"goals": list(command.goals)}
+        entry = {
+            "text": command.text,
+            "goals": list(command.goals),
+            "outcome": command.outcome,
+            "by": command.by,
+            "reply": command.reply,
+        }
         if not command.outcome:
             why = "The scenario's time ran out." if self.end else "The run was ended early."
             entry |= {"outcome": str(Outcome.FAILED), "reply": why}
@@ -125,8 +156,8 @@ class Analysis:
         return entry | {"pose": {key: _rounded(value) for key, value in asdict(pose).items()} if pose else None}
 
 
-def _extend(trail: list[Pose2D], pose: Pose2D) -> None:
-    if not trail or distance(trail[-1], pose) > TRAIL_SPACING or abs(trail[-1].yaw - pose.yaw) > 0.2:
+def _extend(trail: list[Pose2D], pose: Pose2D, spacing: float = TRAIL_SPACING) -> None:
+    if not trail or distance(trail[-1], pose) > spacing or abs(trail[-1].yaw - pose.yaw) > 4 * spacing:
         trail.append(pose)
 
 

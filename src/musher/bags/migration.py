@@ -3,9 +3,10 @@
 from dataclasses import fields, is_dataclass
 from typing import Any
 
-from rosbags.typesys import Stores, get_types_from_msg, get_typestore
+from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
 
 from musher.messages import codec
+from musher.world.documents import InputError
 
 
 class EarlierType:
@@ -14,6 +15,17 @@ class EarlierType:
     def __init__(self, name: str, schema: str) -> None:
         self._name, self._store = name, get_typestore(Stores.EMPTY)
         self._store.register(get_types_from_msg(schema, name))
+
+    @classmethod
+    def if_needed(cls, kind: type, schema: str) -> "EarlierType | None":
+        """Another recorder keeps a schema's comments, so it is the fields that are compared."""
+        name, current = codec.type_name(kind), codec.definition(kind)[0]
+        if not name.startswith(codec.PACKAGE) or schema in ("", current):
+            return None
+        try:
+            return cls(name, schema) if get_types_from_msg(schema, name) != get_types_from_msg(current, name) else None
+        except TypesysError:
+            raise InputError(f"the bag is corrupt: its schema of {name} cannot be read") from None
 
     def decode(self, data: bytes) -> Any:
         return _current(self._store.deserialize_cdr(data, self._name))

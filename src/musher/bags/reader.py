@@ -1,77 +1,169 @@
-"""Streams the messages of a Musher bag in the order in which they were recorded."""
+"""Streams a bag as Musher's own topics, whoever recorded it and under whatever namespace."""
 
-from collections.abc import Iterator
+import struct
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from mcap.records import Channel, Message, Schema
-
-from musher.bags.mcap_file import McapFile, storage_files
+from musher.bags.mcap_file import Channel
 from musher.bags.migration import EarlierType
+from musher.bags.storage import Storage
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
-from musher.messages.trace import TRACE_FORMAT
-from musher.world.documents import InputError
+from musher.messages.trace import TRACE_FORMAT, NodeStart
+from musher.system.ports import Port, Ports, plain
+from musher.system.settings import Settings
+from musher.world.documents import Documents, InputError
+from musher.world.robot import Robot
+from musher.world.robot_file import load_robot
+
+_STAMP, _TIME = struct.Struct("<4xiI"), struct.Struct("<4xd")
+_OF_THE_BASE: tuple[Topic[Any], ...] = (
+    topics.SCAN,
+    topics.ODOM,
+    topics.POSE,
+    topics.ODOM_ORIGIN,
+    topics.ESTOP,
+    topics.BATTERY,
+    topics.JOYSTICK,
+    topics.CMD_VEL_IN,
+)
 
 
-@dataclass(frozen=True, slots=True)
-class Recorded:
+@dataclass(frozen=True)
+class Source:
     topic: Topic[Any]
-    time: float
-    data: bytes
+    port: Port
     earlier: EarlierType | None = None
 
+
+@dataclass(slots=True)
+class Recorded:
+    source: Source
+    time: float  # when it was recorded, which in another recorder's bag is not the robot's time
+    data: bytes
+
+    @property
+    def topic(self) -> Topic[Any]:
+        return self.source.topic
+
     def decode(self) -> Any:
+        """None for a base's message that holds nothing of use."""
+        source = self.source
         try:
-            return self.earlier.decode(self.data) if self.earlier else codec.decode(self.data, self.topic.type)
+            message: Any = (
+                source.earlier.decode(self.data) if source.earlier else codec.decode(self.data, source.port.type)
+            )
         except Exception as error:  # the generated decoders raise whatever the damage leads to
-            raise InputError(f"the bag's message on {self.topic.name} at {self.time:g} s is corrupt") from error
+            raise InputError(f"the bag's message on {source.port.name} at {self.time:g} s is corrupt") from error
+        return source.port.inward(message) if source.port.inward else message
 
     def digest(self) -> int:
-        return codec.digest(self.earlier.canonical(self.data) if self.earlier else codec.encode(self.decode()))
+        if self.source.earlier:
+            return codec.digest(self.source.earlier.canonical(self.data))
+        return codec.digest(codec.encode(message)) if (message := self.decode()) is not None else 0
+
+    def stamp(self) -> float:
+        """Without decoding, for a type that begins with a header, or one of ours that begins with its time."""
+        if len(self.data) < _STAMP.size or self.data[1] != 1:  # damaged, or big-endian
+            return self.time
+        if self.source.port.type.__module__.startswith("musher"):
+            return float(_TIME.unpack_from(self.data)[0])
+        seconds, nanoseconds = _STAMP.unpack_from(self.data)
+        return float(seconds + nanoseconds / 1e9)
+
+
+def settings_of(start: NodeStart) -> tuple[Settings, Documents]:
+    # Format 1 knew only simulations, and did not tell the guard so.
+    implied = {"sim": "embedded"} if start.format == 1 else {}
+    settings = Settings.from_texts(implied | {entry.key: entry.value for entry in start.parameters})
+    return settings, Documents({entry.key: entry.value for entry in start.documents})
 
 
 class BagReader:
-    def __init__(self, path: Path) -> None:
-        self.files = storage_files(path) if path.is_dir() else [path]
-        if not self.files and (path / "bag").is_dir():  # a run's output folder
-            self.files = storage_files(path / "bag")
-        if not self.files or not self.files[0].is_file():
-            raise InputError("this is not a bag: there is no MCAP file here", str(path))
-        self.folder = self.files[0].parent
-        self.cut_off = False
+    def __init__(self, path: Path, namespace: str | None = None) -> None:
+        self.storage = Storage(path)
+        self.folder = self.storage.path
+        ours = {
+            each.name.removesuffix(f"/{topic.name}")
+            for each in self.storage.channels
+            for topic in (topics.STARTS, topics.SITE, topics.DECISIONS)
+            if each.name.endswith(f"/{topic.name}") and each.type == codec.type_name(topic.type)
+        }
+        if namespace is None and len(ours) > 1:
+            raise InputError(
+                "it holds several robots; choose one with "
+                f"--namespace: {', '.join(sorted(each or '/' for each in ours))}",
+                str(path),
+            )
+        self.namespace = f"/{namespace.strip('/')}".rstrip("/") if namespace is not None else next(iter(ours), "")
+        self.is_ours = self.namespace in ours
 
     def __iter__(self) -> Iterator[Recorded]:
-        for path in self.files:
-            file, schemas = McapFile(path), dict[int, Schema]()
-            channels: dict[int, tuple[Topic[Any], EarlierType | None]] = {}
-            for record in file.records():
-                if isinstance(record, Message):
-                    if known := channels.get(record.channel_id):
-                        yield self._checked(Recorded(known[0], record.log_time / 1e9, record.data, known[1]))
-                elif isinstance(record, Schema):
-                    schemas[record.id] = record
-                elif (
-                    isinstance(record, Channel)
-                    and record.id not in channels
-                    and (schema := schemas.get(record.schema_id))
-                ):
-                    for topic in filter(None, (topics.named(record.topic.removeprefix("/")), topics.PLAIN_CMD_VEL)):
-                        if (f"/{topic.name}", codec.type_name(topic.type)) == (record.topic, schema.name):
-                            same = schema.data.decode() == codec.definition(topic.type)[
-                                0
-                            ] or not schema.name.startswith(codec.PACKAGE)
-                            channels[record.id] = (
-                                topic,
-                                None if same else EarlierType(schema.name, schema.data.decode()),
-                            )
-            self.cut_off |= file.cut_off
+        return self.only(lambda _: True)
 
-    def _checked(self, recorded: Recorded) -> Recorded:
-        if recorded.topic is topics.STARTS and (start := recorded.decode()).format > TRACE_FORMAT:
-            cause = (
-                f"Musher {start.version} wrote this bag in format {start.format}; this one reads up to {TRACE_FORMAT}"
+    def only(self, wanted: Callable[[Topic[Any]], bool]) -> Iterator[Recorded]:
+        return self.read({channel: source for channel, source in self.sources.items() if wanted(source.topic)})
+
+    def read(self, sources: dict[Channel, Source]) -> Iterator[Recorded]:
+        by_name = {channel.name: source for channel, source in sources.items()}
+        for channel, time, data in self.storage.messages(sources.__contains__):
+            yield Recorded(by_name[channel.name], time / 1e9, data)
+
+    def has(self, topic: Topic[Any]) -> bool:
+        return any(source.topic is topic for source in self.sources.values())
+
+    @cached_property
+    def starts(self) -> dict[str, NodeStart]:
+        """What each node was first started with. They all start at once, so only the bag's beginning is read."""
+        starts: dict[str, NodeStart] = {}
+        first = None
+        for recorded in (
+            self.read(self._named) if any(each.topic is topics.STARTS for each in self._named.values()) else ()
+        ):
+            if recorded.topic is topics.STARTS:
+                start, first = recorded.decode(), recorded.time if first is None else first
+                if start.format > TRACE_FORMAT:
+                    cause = (
+                        f"Musher {start.version} wrote this bag in format {start.format}; this "
+                        f"one reads up to {TRACE_FORMAT}"
+                    )
+                    raise InputError(cause, str(self.folder))
+                starts.setdefault(start.node, start)
+            elif first is not None and recorded.time > first + 10:
+                break
+        return starts
+
+    @cached_property
+    def robot(self) -> Robot | None:
+        if (start := self.starts.get("guard")) is None:
+            return None
+        settings, documents = settings_of(start)
+        return load_robot(settings.robot, documents)
+
+    @cached_property
+    def sources(self) -> dict[Channel, Source]:
+        """Our recorder uses the plain names. Another recorder has the base's, which the robot's profile gives."""
+        sources = dict(self._named)
+        ports = Ports(self.robot, settings_of(self.starts["guard"])[0]) if self.robot else None
+        for topic, port in ((topic, port) for topic in _OF_THE_BASE if ports and (port := ports[topic])):
+            channel = Channel(
+                port.name if port.name.startswith("/") else f"{self.namespace}/{port.name}", codec.type_name(port.type)
             )
-            raise InputError(cause, str(self.folder))
-        return recorded
+            is_recorders_own = topic is topics.ODOM_ORIGIN and any(each.topic is topic for each in sources.values())
+            if channel in self.storage.channels and not is_recorders_own:
+                sources = {key: source for key, source in sources.items() if source.topic is not topic}
+                sources[channel] = Source(topic, port)
+        return sources
+
+    @cached_property
+    def _named(self) -> dict[Channel, Source]:
+        sources = {}
+        for channel in (each for each in self.storage.channels if each.name.startswith(f"{self.namespace}/")):
+            name = channel.name.removeprefix(f"{self.namespace}/")
+            for topic in filter(None, (topics.named(name), topics.PLAIN_CMD_VEL)):
+                if (topic.name, codec.type_name(topic.type)) == (name, channel.type):
+                    sources[channel] = Source(topic, plain(topic), EarlierType.if_needed(topic.type, channel.schema))
+        return sources

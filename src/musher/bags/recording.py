@@ -1,11 +1,15 @@
 """What the recorder does under every host: stamp each message, add the transforms, and keep the file current."""
 
 import math
+import shutil
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
+from time import monotonic
 from typing import Any
 
-from musher.bags.writer import METADATA, BagWriter
+from musher.bags.storage import METADATA
+from musher.bags.writer import BagWriter
 from musher.messages import codec, topics
 from musher.messages.standard import TFMessage, pose_of, time_of, transform
 from musher.messages.topics import Topic
@@ -15,17 +19,22 @@ from musher.world.geometry import compose, relative
 from musher.world.robot import Robot
 
 FLUSH_PERIOD = 0.5
+RESERVE = 50 * 2**20  # left free, so that the bag can be finished and added zones can still be stored
 
 
 class Recording:
+    """When the disk fills, it stops and says so in `trouble`. It never raises, so it never disturbs control."""
+
     def __init__(self, folder: Path, recorded: Sequence[Topic[Any]], robot: Robot) -> None:
-        self._plain, lidar = robot.topics["cmd_vel"].type == "Twist", robot.lidar
+        self._folder, self._plain, lidar = folder, robot.topics["cmd_vel"].type == "Twist", robot.lidar
         declared = [topics.PLAIN_CMD_VEL if each is topics.CMD_VEL and self._plain else each for each in recorded]
         self._bag = BagWriter(folder, [*declared, topics.TF, topics.TF_STATIC])
-        self._undated: list[tuple[Topic[Any], bytes]] = []
-        self._time = self._flushed_at = 0.0
+        self._unwritten: list[tuple[Topic[Any], bytes]] = []
+        self._latched: dict[tuple[Topic[Any], str], bytes] = {}
+        self._time = self._flushed_at = self._flushed_steady = 0.0
         self._odom: tuple[float, Pose2D] | None = None
         self._pose: tuple[float, Pose2D] | None = None
+        self.trouble = ""
         self.mounting = TFMessage(
             [transform(0.0, "base_link", "lidar", Pose2D(lidar.x, lidar.y, lidar.yaw), lidar.height)]
         )
@@ -38,31 +47,50 @@ class Recording:
         time = time if math.isfinite(time) and 0 < time < 2**31 else self._time
         if topic is topics.CMD_VEL and self._plain:
             topic, message, data = topics.PLAIN_CMD_VEL, message.twist, None
-        self._undated.append((topic, codec.encode(message) if data is None else data))
-        if topic.sensor:
-            self._time = max(time, self._time)
+        self._unwritten.append((topic, data := codec.encode(message) if data is None else data))
+        if topic in (topics.STARTS, topics.SITE, topics.SCENE, topics.TF_STATIC):
+            self._latched[topic, getattr(message, "node", "")] = data
+        self._time = max(time, self._time) if topic.sensor else self._time
+        mail: Mail = []
+        if topic in (topics.ODOM, topics.POSE) and (frames := self._frames(topic, time, pose_of(message))).transforms:
+            self._unwritten.append((topics.TF, codec.encode(frames)))
+            mail = [(topics.TF, frames)]
+        # What comes before the first sensor's stamp waits for it, or a bag on wall time would begin in 1970.
         if self._time:
-            self._write_undated(time or self._time)
-        if self._time - self._flushed_at >= FLUSH_PERIOD:
-            self._flushed_at = self._time
-            self._bag.flush()
-        if (
-            topic not in (topics.ODOM, topics.POSE)
-            or not (frames := self._frames(topic, time, pose_of(message))).transforms
-        ):
-            return []
-        self._bag.write(topics.TF, time, codec.encode(frames))
-        return [(topics.TF, frames)]
+            self._write(time or self._time)
+        return mail
 
-    def _write_undated(self, time: float) -> None:
-        """What comes before the first sensor's stamp takes that time, or a bag on wall time would begin in 1970."""
-        for topic, data in self._undated:
-            self._bag.write(topic, time, data)
-        self._undated.clear()
+    def keep_current(self) -> None:
+        """For a host to call now and then, so that the last messages are on the disk even if no more come."""
+        if self._time and monotonic() - self._flushed_steady >= FLUSH_PERIOD:
+            self._flushed_at = -math.inf
+            self._write(self._time)
 
     def close(self) -> None:
-        self._write_undated(0.0)
-        self._bag.close()
+        self._write(self._time)
+        try:
+            self._bag.close()
+        except OSError as error:
+            self._give_up(error.strerror)
+
+    def _write(self, time: float) -> None:
+        unwritten, self._unwritten = self._unwritten, []
+        if self.trouble:
+            return
+        try:
+            for topic, data in unwritten:
+                self._bag.write(topic, time, data)
+            if self._time - self._flushed_at >= FLUSH_PERIOD:
+                self._flushed_at, self._flushed_steady = self._time, monotonic()
+                if self._bag.flush():  # each file can then be analysed by itself
+                    self._unwritten = [(topic, data) for (topic, _), data in self._latched.items()]
+                if shutil.disk_usage(self._folder).free < RESERVE:
+                    self._give_up("the disk is full")
+        except OSError as error:
+            self._give_up(error.strerror)
+
+    def _give_up(self, cause: str | None) -> None:
+        self.trouble = self.trouble or f"The recording in {self._folder} has stopped: {cause}."
 
     def _frames(self, topic: Topic[Any], time: float, pose: Pose2D) -> TFMessage:
         frames = []
@@ -79,4 +107,5 @@ class Recording:
 def make_readable(folder: Path, recorded: Sequence[Topic[Any]]) -> None:
     """Finishes the bag of a recorder that died, even one that died before it wrote anything."""
     if not (folder / METADATA).exists():
-        BagWriter(folder, recorded).close()
+        with suppress(OSError):  # a full disk leaves it cut off, which can still be read
+            BagWriter(folder, recorded).close()

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ import shapely
 from musher.messages.simulation import Scene
 from musher.messages.world import Pose2D, Site, Zone
 
+NEAR = 0.2
 CONTACT = 0.005  # a physics engine holds touching bodies a hair apart
 
 
@@ -25,16 +27,33 @@ def _core(zone: Zone) -> shapely.Geometry:
     return shapely.Polygon(corners) if len(corners) > 1 else shapely.Point(corners[0])
 
 
+@dataclass
+class Encounter:
+    """A stretch of time within NEAR of something."""
+
+    what: str
+    is_zone: bool
+    start: float
+    end: float
+    clearance: float
+    pose: Pose2D  # where that was least
+    harmful: bool = False  # an entry or a collision
+
+
 class Referee:
     def __init__(self, scene: Scene, site: Site) -> None:
         self._scene = scene
         self._boxes = [rectangle(box.pose, box.length, box.width) for box in scene.obstacles]
+        self._is_still = not scene.traffic and all(box.present(0) and box.present(1e300) for box in scene.obstacles)
         self._zones: Sequence[Zone] = ()
         self._bounds, self._walls = site.bounds, shapely.union_all([_core(wall) for wall in site.walls])
         shapely.prepare(self._walls)
         self.cars: dict[str, Pose2D] = {}
         self._inside: set[int] | None = None
         self._touching: set[int | str] = set()
+        self._judged: tuple[Pose2D, float] = Pose2D(), -1.0  # a pose, and how far from it nothing can be news
+        self._near: dict[str, Encounter] = {}
+        self.encounters: list[Encounter] = []
         self.zone_entries = self.collisions = 0
         self.min_zone_clearance = self.min_obstacle_clearance = math.inf
         self.learn(site)
@@ -43,37 +62,70 @@ class Referee:
         """A zone that is drawn over the robot has not been entered, so the next pose is not judged against the last."""
         if self._zones and list(site.zones) == list(self._zones):
             return
-        self._zones, self._inside = site.zones, None
+        self._zones, self._inside, self._judged = site.zones, None, (Pose2D(), -1.0)
         self._radii = np.array([zone.radius for zone in site.zones])
         self._shapes = np.array([*map(_core, site.zones), *self._boxes], object)
 
     def judge(self, time: float, pose: Pose2D) -> None:
-        body = rectangle(pose, self._scene.robot_length, self._scene.robot_width)
-        (left, bottom, right, top), bounds = body.bounds, self._bounds
-        inside = (
-            {-1}
-            if bounds
-            and not (bounds[0].x <= left and bounds[0].y <= bottom and right <= bounds[1].x and top <= bounds[1].y)
-            else set()
-        )
+        (last, slack), scene = self._judged, self._scene
+        swing = abs(pose.yaw - last.yaw) * (scene.robot_length + scene.robot_width) / 2
+        if math.hypot(pose.x - last.x, pose.y - last.y) + swing <= slack:
+            for encounter in self._near.values():
+                encounter.end = time
+            return
+        body = rectangle(pose, scene.robot_length, scene.robot_width)
         distances = shapely.distance(body, self._shapes)
-        if len(self._radii):
-            gaps = distances[: len(self._radii)] - self._radii
-            self.min_zone_clearance = max(min(self.min_zone_clearance, float(gaps.min())), 0.0)
-            inside.update(np.flatnonzero(gaps <= 0).tolist())
+        zones, to_bounds = distances[: len(self._radii)] - self._radii, self._room_within_bounds(body)
+        inside = {*np.flatnonzero(zones <= 0).tolist(), *[-1] * (to_bounds < 0)}
         self.zone_entries += len(inside - self._inside) if self._inside is not None else 0
-        self._inside = inside
+        self._inside, to_zone = inside, float(zones.min(initial=math.inf))
+        self.min_zone_clearance = max(min(self.min_zone_clearance, to_zone), 0.0)
+        to_boxes = distances[len(self._radii) :].tolist()
+        apart = self._apart(time, body, to_boxes)
+        touching = {what for what, gap in apart.items() if gap <= CONTACT}
+        self.collisions += len(touching - self._touching)
+        self._touching = touching
+        self.min_obstacle_clearance = min(self.min_obstacle_clearance, *apart.values(), math.inf)
+        near = {(self._zones[index].name, True): float(zones[index]) for index in np.flatnonzero(zones < NEAR).tolist()}
+        near |= {
+            (f"obstacle {what + 1}" if isinstance(what, int) else what, False): gap
+            for what, gap in apart.items()
+            if gap < NEAR
+        }
+        self._note(time, pose, near | ({("the bounds", True): to_bounds} if to_bounds < NEAR else {}))
+        slack = min(
+            to_bounds - NEAR,
+            to_zone - max(NEAR, self.min_zone_clearance) if len(zones) else math.inf,
+            min(*to_boxes, *apart.values()) - max(NEAR, self.min_obstacle_clearance)
+            if apart and to_boxes
+            else math.inf,
+            apart.get("a wall", math.inf) - max(NEAR, self.min_obstacle_clearance) if "a wall" in apart else math.inf,
+        )
+        self._judged = pose, max(slack, 0.0) if self._is_still else -1.0
 
-        to_boxes = enumerate(distances[len(self._radii) :].tolist())
+    def _room_within_bounds(self, body: shapely.Polygon) -> float:
+        if not (bounds := self._bounds):
+            return math.inf
+        left, bottom, right, top = body.bounds
+        return float(min(left - bounds[0].x, bottom - bounds[0].y, bounds[1].x - right, bounds[1].y - top))
+
+    def _apart(self, time: float, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
         apart: dict[int | str, float] = {
-            index: gap for index, gap in to_boxes if self._scene.obstacles[index].present(time)
+            index: gap for index, gap in enumerate(to_boxes) if self._scene.obstacles[index].present(time)
         }
         if not self._walls.is_empty:
             apart["a wall"] = body.distance(self._walls)
         for car in self._scene.traffic:
             if at := self.cars.get(car.name):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))
-        touching = {what for what, gap in apart.items() if gap <= CONTACT}
-        self.collisions += len(touching - self._touching)
-        self._touching = touching
-        self.min_obstacle_clearance = min(self.min_obstacle_clearance, *apart.values(), math.inf)
+        return apart
+
+    def _note(self, time: float, pose: Pose2D, near: dict[tuple[str, bool], float]) -> None:
+        before, self._near = self._near, {}
+        for (what, is_zone), gap in near.items():
+            if (encounter := before.get(what)) is None:
+                self.encounters.append(encounter := Encounter(what, is_zone, time, time, math.inf, pose))
+            if max(gap, 0.0) < encounter.clearance:
+                encounter.clearance, encounter.pose = max(gap, 0.0), pose
+            encounter.end, self._near[what] = time, encounter
+            encounter.harmful |= gap <= (0.0 if is_zone else CONTACT)

@@ -1,22 +1,22 @@
 """Decides again: rebuilds each node from the bag, feeds it what it consumed, and compares what it produces."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, fields, is_dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields, is_dataclass
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from musher.bags.reader import BagReader, Recorded
+from musher.bags.reader import BagReader, Recorded, settings_of
 from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.messages.trace import MessageRef, NodeStart, Step
-from musher.system.component import Slice, Stepper
+from musher.system.component import NodeSpec, Slice, Stepper
 from musher.system.graph import ROBOT_NODES
 from musher.system.records import references
-from musher.system.settings import Settings
-from musher.world.documents import Documents, InputError
+from musher.world.documents import InputError
 
 ROUNDING = 1e-6  # another Python or processor may differ in a number's last bits, and a 32-bit float has few
 
@@ -28,6 +28,7 @@ class Difference:
     time: float
     recorded: str
     replayed: str
+    why: str = ""
 
 
 @dataclass
@@ -40,76 +41,98 @@ class Replay:
     nodes: dict[str, int] = field(default_factory=dict)
 
 
-def replay(path: Path, *, run_plugins: bool = False) -> Replay:
-    """A plugin is code from the bag, so it runs only when that is asked for."""
-    starts: dict[str | MessageRef, NodeStart] = {}
-    lives: dict[str, list[dict[int, Step]]] = defaultdict(list)
-    messages: dict[MessageRef, Recorded] = {}
-    specs = {spec.name: spec for spec in ROBOT_NODES if spec.replayed}
-    exchanged = {topic for spec in specs.values() for topic in (*spec.inputs, *spec.served, *spec.writes)}
-    for recorded in BagReader(path):
-        if recorded.topic is topics.STARTS:
-            start = recorded.decode()
-            starts[start.node] = starts[MessageRef(recorded.topic.name, recorded.digest())] = start
-            messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
-        elif recorded.topic is topics.STEPS:
-            step = recorded.decode()
-            if not step.number or not lives[step.node]:
-                lives[step.node].append({})
-            lives[step.node][-1][step.number] = step
-        elif recorded.topic in exchanged:
-            messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
-    if not lives:
-        raise InputError("this bag holds no step records, so there is nothing to replay", str(path))
+@dataclass(frozen=True)
+class Life:
+    """One node, from one of its starts."""
 
-    outcome = Replay()
-    for name, spec in specs.items():
-        for life in lives[name]:
-            named = life[0].consumed[0] if 0 in life and life[0].consumed else name
-            if (start := starts.get(named)) is None:
-                outcome.gaps.append(f"{name}: the bag lacks what the node was started with")
+    spec: NodeSpec
+    start: NodeStart
+    steps: list[Step]
+
+
+class Tape:
+    """A bag's steps, and the messages that they consumed and produced, by digest."""
+
+    def __init__(self, bag: BagReader, *, run_plugins: bool) -> None:
+        """A plugin is code from the bag, so it runs only when that is asked for."""
+        self.messages: dict[MessageRef, Recorded] = {}
+        self.lives: list[Life] = []
+        self.gaps: list[str] = []
+        specs = {spec.name: spec for spec in ROBOT_NODES if spec.replayed}
+        read = {
+            topics.STARTS,
+            topics.STEPS,
+            *(topic for spec in specs.values() for topic in (*spec.inputs, *spec.served, *spec.writes)),
+        }
+        steps: dict[str, list[dict[int, Step]]] = defaultdict(list)
+        for recorded in bag.only(read.__contains__):
+            if recorded.topic is not topics.STEPS:
+                self.messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
                 continue
-            # Format 1 knew only simulations, and did not tell the guard so.
-            implied = {"sim": "embedded"} if start.format == 1 else {}
-            settings = Settings.from_texts(implied | {entry.key: entry.value for entry in start.parameters})
-            documents = Documents({entry.key: entry.value for entry in start.documents})
-            steps = [step if step.number else replace(step, consumed=()) for step in life.values()]
-            if settings.plugins and not run_plugins:
-                outcome.gaps.append(f"{name}: it ran plugins, which are code; if you trust this bag, add --run-plugins")
+            if not (step := recorded.decode()).number or not steps[step.node]:
+                steps[step.node].append({})
+            steps[step.node][-1][step.number] = step
+        if not steps:
+            raise InputError("this bag holds no step records, so there is nothing to replay", str(bag.folder))
+        for spec, life in ((each, life) for each in specs.values() for life in steps[each.name]):
+            first = self.messages.get(life[0].consumed[0]) if 0 in life and life[0].consumed else None
+            if (start := first.decode() if first else bag.starts.get(spec.name)) is None:
+                self.gaps.append(f"{spec.name}: the bag lacks what the node was started with")
+            elif settings_of(start)[0].plugins and not run_plugins:
+                self.gaps.append(
+                    f"{spec.name}: it ran plugins, which are code; if you trust this bag, add --run-plugins"
+                )
             else:
-                _replay_node(Stepper(spec, settings, documents), steps, messages, outcome)
-    return outcome
+                self.lives.append(Life(spec, start, [life[number] for number in sorted(life)]))
 
-
-def _replay_node(stepper: Stepper, steps: list[Step], messages: dict[MessageRef, Recorded], outcome: Replay) -> None:
-    """Stops at a gap: a node that misses an input is in another state, and what it does next proves nothing."""
-    name, differed = stepper.spec.name, False
-    for number, step in enumerate(sorted(steps, key=lambda step: step.number)):
-        lacking = (
-            [f"step {number}"]
-            if step.number != number
-            else [f"a message on {r.topic}" for r in step.consumed if r not in messages]
-        )
-        if lacking:
-            outcome.gaps.append(
-                f"{name}: the bag lacks {lacking[0]} at {step.time:.2f} s; later steps were not replayed"
+    def slices(self, life: Life) -> Iterator[tuple[Step, Slice]]:
+        """Stops at a gap: a node that misses an input is in another state, and what it does next proves nothing."""
+        for number, step in enumerate(life.steps):
+            consumed = step.consumed if step.number else ()
+            lacking = (
+                [f"step {number}"]
+                if step.number != number
+                else [f"a message on {r.topic}" for r in consumed if r not in self.messages]
             )
-            return
-        io = Slice(step.time, step.silence, [(messages[ref].topic, messages[ref].decode()) for ref in step.consumed])
-        stepper.component.step(io)
-        outcome.decisions += 1
-        outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
-        pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
-        unequal = [(then, output) for then, now, output in pairs if then != now]
-        unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, messages)), None)
-        outcome.rounded += bool(unequal) and unlike is None
-        if unlike:
-            outcome.differences += 1
-            if not differed:
-                differed, (then, output) = True, unlike
-                before = _told(then.topic, messages[then].decode() if then in messages else "?") if then else "nothing"
+            if lacking:
+                self.gaps.append(
+                    f"{life.spec.name}: the bag lacks {lacking[0]} at {step.time:.2f} s; later steps were not replayed"
+                )
+                return
+            yield (
+                step,
+                Slice(
+                    step.time,
+                    step.silence,
+                    [(self.messages[ref].topic, self.messages[ref].decode()) for ref in consumed],
+                ),
+            )
+
+
+def replay(path: Path, *, run_plugins: bool = False, namespace: str | None = None) -> Replay:
+    tape = Tape(BagReader(path, namespace), run_plugins=run_plugins)
+    outcome = Replay(gaps=tape.gaps)
+    for life in tape.lives:
+        component, name = Stepper(life.spec, *settings_of(life.start)).component, life.spec.name
+        for step, io in tape.slices(life):
+            component.step(io)
+            outcome.decisions += 1
+            outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
+            pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
+            unequal = [(then, output) for then, now, output in pairs if then != now]
+            unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, tape.messages)), None)
+            outcome.rounded += bool(unequal) and unlike is None
+            outcome.differences += unlike is not None
+            if unlike and name not in (each.node for each in outcome.first_differences):
+                then, output = unlike
+                before = (
+                    _told(then.topic, tape.messages[then].decode() if then in tape.messages else "?")
+                    if then
+                    else "nothing"
+                )
                 after = _told(output[0].name, output[1]) if output else "nothing"
-                outcome.first_differences.append(Difference(name, number, step.time, before, after))
+                outcome.first_differences.append(Difference(name, step.number, step.time, before, after))
+    return outcome
 
 
 def _differ_by_rounding(

@@ -1,12 +1,12 @@
 """The summary of a run, and the files that are left beside its bag."""
 
 import json
+import sys
 import textwrap
 from pathlib import Path
 from typing import Any
 
 from musher.bags.analysis import Analysis
-from musher.bags.picture import draw
 from musher.messages.text import printable
 
 
@@ -17,9 +17,11 @@ def summary(result: dict[str, Any]) -> str:
         text = printable(textwrap.shorten(command["text"], 44, placeholder="..."))
         lines.append(f"{number:>3}. {text:<44}  {command['outcome']:<9}{at}")
     ran = (
-        f"{result['duration']:.1f} s in {result['sim'] or 'no simulator'}{', timed out' if result['timed_out'] else ''}"
+        f"{result['duration']:.1f} "
+        f"s {'in ' + result['sim'] if result['sim'] else 'recorded'}{', timed out' if result['timed_out'] else ''}"
     )
-    lines.append(f"{ran}: zone entries {result['zone_entries']}, collisions {result['collisions']}")
+    collisions = "unknown" if result["collisions"] is None else result["collisions"]
+    lines.append(f"{ran}: zone entries {result['zone_entries']}, collisions {collisions}")
     for key, what in (("min_zone_clearance", "a forbidden area"), ("min_obstacle_clearance", "an obstacle")):
         if result[key] is not None:
             lines.append(f"Closest to {what}: {result[key]:.2f} m")
@@ -27,8 +29,13 @@ def summary(result: dict[str, Any]) -> str:
 
 
 def leave_report(analysis: Analysis, out: Path, bag: Path | None) -> dict[str, Any]:
+    from musher.bags.picture import draw  # matplotlib is slow to import
+
     result = analysis.result(bag) | {"picture": str(out / "path.png")}
-    (out / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
-    (out / "summary.txt").write_text(summary(result) + "\n", "utf-8")
-    draw(analysis, out / "path.png")
+    try:
+        (out / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
+        (out / "summary.txt").write_text(summary(result) + "\n", "utf-8")
+        draw(analysis, out / "path.png")
+    except OSError as error:
+        print(f"The summary and the picture cannot be written to {out}: {error.strerror}.", file=sys.stderr)
     return result

@@ -1,24 +1,38 @@
 """Writes rosbag2 folders as Jazzy does: MCAP files with their schemas, and metadata.yaml."""
 
+import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from functools import cache
 from pathlib import Path
+from time import monotonic
 from typing import Any, BinaryIO
 
 import yaml
 from mcap.reader import SeekingReader
-from mcap.records import Channel, Message, Schema
 from mcap.writer import Writer
 
 from musher import __version__
-from musher.bags.mcap_file import McapFile, is_finished, storage_files
+from musher.bags.mcap_file import Channel, McapFile, is_finished
+from musher.bags.storage import METADATA, storage_files
 from musher.messages import codec
 from musher.messages.topics import Topic
 from musher.messages.trace import TRACE_FORMAT
 from musher.world.storage import write_atomically
 
-METADATA = "metadata.yaml"
+MAX_FILE_BYTES = 256 * 2**20
+SYNC_PERIOD = 0.5
 _FOR_EVER = {"sec": 9223372036, "nsec": 854775807}
+
+
+@cache
+def channel_of(topic: Topic[Any]) -> Channel:
+    schema, digest = codec.definition(topic.type)
+    described = {
+        "offered_qos_profiles": yaml.safe_dump(_qos(topic.latched), sort_keys=False),
+        "topic_type_hash": digest,
+    }
+    return Channel(f"/{topic.name}", codec.type_name(topic.type), schema, described)
 
 
 class BagWriter:
@@ -27,31 +41,40 @@ class BagWriter:
     In a folder that already holds files, from a recorder that died, it carries on with the next.
     """
 
-    def __init__(self, folder: Path, declared: Sequence[Topic[Any]]) -> None:
+    def __init__(self, folder: Path, declared: Sequence[Topic[Any] | Channel]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
-        self._folder = folder
-        self._file = (folder / f"bag_{len(storage_files(folder))}.mcap").open("xb")
-        self._mcap = _start(self._file)
-        schemas = {
-            kind: self._mcap.register_schema(codec.type_name(kind), "ros2msg", codec.definition(kind)[0].encode())
-            for kind in dict.fromkeys(topic.type for topic in declared)
-        }
-        self._channels = {
-            topic: self._mcap.register_channel(f"/{topic.name}", "cdr", schemas[topic.type], _described(topic))
-            for topic in declared
-        }
+        self._folder, self._synced_at = folder, 0.0
+        self._declared = {each: each if isinstance(each, Channel) else channel_of(each) for each in declared}
+        self._open()
 
-    def write(self, topic: Topic[Any], time: float, data: bytes) -> None:
+    def write(self, topic: Topic[Any] | Channel, time: float, data: bytes) -> None:
         stamp = round(time * 1e9)
-        self._mcap.add_message(self._channels[topic], stamp, data, stamp)
+        self._mcap.add_message(self._ids[topic], stamp, data, stamp)
 
-    def flush(self) -> None:
+    def flush(self) -> bool:
+        """Returns whether that filled the file, so that a new one has been begun."""
         self._mcap.flush()  # type: ignore[no-untyped-call]
+        if monotonic() - self._synced_at >= SYNC_PERIOD / 2:
+            self._synced_at = monotonic()
+            os.fsync(self._file.fileno())
+        if self._file.tell() < MAX_FILE_BYTES:
+            return False
+        self._finish_file()
+        self._open()
+        return True
 
     def close(self) -> None:
-        self._mcap.finish()  # type: ignore[no-untyped-call]
-        self._file.close()
+        self._finish_file()
         finish_bag(self._folder)
+
+    def _open(self) -> None:
+        self._file = (self._folder / f"bag_{len(storage_files(self._folder))}.mcap").open("xb")
+        self._mcap, ids = _start(self._file, self._declared.values())
+        self._ids = {key: ids[channel] for key, channel in self._declared.items()}
+
+    def _finish_file(self) -> None:
+        with self._file:
+            self._mcap.finish()  # type: ignore[no-untyped-call]
 
 
 def finish_bag(folder: Path) -> None:
@@ -92,27 +115,38 @@ def finish_bag(folder: Path) -> None:
     write_atomically(folder / METADATA, yaml.safe_dump({"rosbag2_bagfile_information": information}, sort_keys=False))
 
 
-def _start(file: BinaryIO) -> Writer:
-    writer = Writer(file)
+def _start(file: BinaryIO, channels: Iterable[Channel]) -> tuple[Writer, dict[Channel, int]]:
+    writer, schemas, ids = Writer(file), dict[str, int](), {}
     writer.start(profile="ros2", library=f"musher {__version__}")
-    return writer
+    for channel in channels:
+        if channel.type not in schemas:
+            schemas[channel.type] = writer.register_schema(channel.type, "ros2msg", channel.schema.encode())
+        # Humble numbers its policies where Jazzy names them, so another recorder's are not carried over.
+        ours = "topic_type_hash" in channel.metadata and "reliability: reliable" in channel.metadata.get(
+            "offered_qos_profiles", ""
+        )
+        described = {
+            "offered_qos_profiles": yaml.safe_dump(_qos(channel.name.endswith("tf_static"))),
+            "topic_type_hash": "",
+        }
+        ids[channel] = writer.register_channel(
+            channel.name, "cdr", schemas[channel.type], dict(channel.metadata) if ours else described
+        )
+    return writer, ids
 
 
 def _mend(path: Path) -> None:
-    schemas, channels, mended = dict[int, int](), dict[int, int](), path.with_suffix(".mended")
-    with mended.open("wb") as file:
-        writer = _start(file)
-        for record in McapFile(path).records():
-            if isinstance(record, Message):
-                writer.add_message(channels[record.channel_id], record.log_time, record.data, record.publish_time)
-            elif isinstance(record, Schema) and record.id not in schemas:
-                schemas[record.id] = writer.register_schema(record.name, record.encoding, record.data)
-            elif isinstance(record, Channel) and record.id not in channels:
-                channels[record.id] = writer.register_channel(
-                    record.topic, "cdr", schemas[record.schema_id], record.metadata
-                )
-        writer.finish()  # type: ignore[no-untyped-call]
-    mended.replace(path)
+    damaged, mended = McapFile(path), path.with_name(f".{path.name}.mended")
+    damaged.channels()
+    try:
+        with mended.open("wb") as file:
+            writer, ids = _start(file, dict.fromkeys(damaged.declared.values()))
+            for channel, time, data in damaged.messages(lambda _: True):
+                writer.add_message(ids[channel], time, data, time)
+            writer.finish()  # type: ignore[no-untyped-call]
+        mended.replace(path)
+    finally:
+        mended.unlink(missing_ok=True)
 
 
 def _span(first: int, last: int, count: int) -> dict[str, object]:
@@ -123,18 +157,13 @@ def _span(first: int, last: int, count: int) -> dict[str, object]:
     }
 
 
-def _described(topic: Topic[Any]) -> dict[str, str]:
-    qos = yaml.safe_dump(_qos(topic), sort_keys=False)
-    return {"offered_qos_profiles": qos, "topic_type_hash": codec.definition(topic.type)[1]}
-
-
-def _qos(topic: Topic[Any]) -> list[dict[str, object]]:
+def _qos(latched: bool) -> list[dict[str, object]]:
     return [
         {
             "history": "keep_last",
             "depth": 10,
             "reliability": "reliable",
-            "durability": "transient_local" if topic.latched else "volatile",
+            "durability": "transient_local" if latched else "volatile",
             "deadline": dict(_FOR_EVER),
             "lifespan": dict(_FOR_EVER),
             "liveliness": "automatic",

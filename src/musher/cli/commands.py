@@ -4,7 +4,6 @@ import contextlib
 import json
 import os
 import sys
-from dataclasses import asdict
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -12,12 +11,9 @@ from typing import Annotated
 import typer
 
 from musher import __version__
-from musher.cli import model, operating, robot  # noqa: F401 - they add their commands
+from musher.cli import bags, model, operating, robot  # noqa: F401 - they add their commands
 from musher.cli.options import Json, Rephrase, app, note, show
-from musher.messages.text import printable
 from musher.world.documents import Documents, InputError
-
-Bag = Annotated[Path, typer.Argument(help="A bag, or the output folder of a run.")]
 
 
 class Sim(StrEnum):
@@ -107,43 +103,6 @@ def check(
             show(line)
         status = max(status, bool(report.faults))
     raise typer.Exit(status)
-
-
-@app.command()
-def analyze(bag: Bag, as_json: Json = False) -> None:
-    """Say what happened in a recorded simulation."""
-    from musher.bags.analysis import Analysis
-    from musher.bags.reader import BagReader
-    from musher.bags.report import summary
-
-    analysis = Analysis.of_bag(bag)
-    if analysis.cut_off:
-        note("The bag is cut off, and is analysed as far as it goes.")
-    result = analysis.result(BagReader(bag).folder.absolute())
-    show(json.dumps(result, indent=2) if as_json else summary(result))
-    raise typer.Exit(0 if analysis.passed else 1)
-
-
-@app.command()
-def replay(
-    bag: Bag,
-    run_plugins: Annotated[bool, typer.Option("--run-plugins", help="Run the plugin code that the bag holds.")] = False,
-    as_json: Json = False,
-) -> None:
-    """Decide again from a bag's recorded inputs, and compare with what was decided then."""
-    from musher.bags import replay as replaying
-
-    outcome = replaying.replay(bag, run_plugins=run_plugins)
-    for gap in outcome.gaps:
-        note(f"Gap: {gap}")
-    if as_json:
-        show(json.dumps(asdict(outcome), indent=2))
-    else:
-        for each in outcome.first_differences:
-            show(f"{each.node} first differs at {each.time:.2f} s:")
-            show(f"  then {printable(each.recorded)}\n  now  {printable(each.replayed)}")
-        show(f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes replayed: {outcome.differences} differences")
-    raise typer.Exit(1 if outcome.differences else 0)
 
 
 @app.command()

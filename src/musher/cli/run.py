@@ -71,12 +71,14 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
         if settings.sim == "gazebo":
             trouble = _run_gazebo(settings, scenario, options, registration, interruption, show)
             analysis = Analysis.of_bag(out / "bag")
+            if not (trouble or analysis.end or interruption.signal):
+                trouble = "The recording stopped early, so the run cannot be scored to its end."
         else:
             if extras := _unmodelled(scenario):
                 note(
                     f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {extras}."
                 )
-            analysis = _run_embedded(settings, scenario, options, registration, interruption, show)
+            analysis, trouble = _run_embedded(settings, scenario, options, registration, interruption, show)
 
     from musher.bags.report import leave_report  # matplotlib is slow to import, and is not needed until now
 
@@ -157,7 +159,7 @@ def _run_embedded(
     registration: registry.Registration,
     interruption: Interruption,
     show: Show,
-) -> Analysis:
+) -> tuple[Analysis, str]:
     analysis = Analysis()
     switchboard = Switchboard(registration)
 
@@ -173,6 +175,7 @@ def _run_embedded(
         recorded = recorded_topics(simulation_nodes(settings, scenario))
         recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()))
         observers.append(recording.add)
+    told = ""
     speed = options.speed or (1.0 if settings.stay else 0.0)
     try:
         simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
@@ -180,9 +183,11 @@ def _run_embedded(
         while not simulation.over and not interruption.signal:
             simulation.publish(switchboard.mail(simulation.time))
             simulation.tick()
+            if recording and recording.trouble != told:
+                show(told := recording.trouble)
             if speed:
                 time.sleep(max(began + simulation.time / speed - time.monotonic(), 0.0))
     finally:
         if recording:
             recording.close()
-    return analysis
+    return analysis, recording.trouble if recording else ""

@@ -50,8 +50,8 @@ class _ModelAlone(Conversation):
 
 
 class _ModelWithoutMind(_ModelAlone):
-    def _prompt(self, text: str) -> str:
-        return proposer.prompt_for(text, Memory(Site(), Mind()))
+    def _instructions(self, text: str) -> str:
+        return proposer.INSTRUCTIONS
 
 
 class ModelAlone(LanguageNode):
@@ -75,7 +75,7 @@ class CachedModel:
             io.send(topics.MODEL_REPLIES, replace(self._ask(request), id=request.id))
 
     def _ask(self, request: ModelRequest) -> ModelReply:
-        if (key := (self._model, request.prompt)) not in self.replies:
+        if (key := (self._model, request.instructions + request.prompt)) not in self.replies:
             self.replies[key] = self._client.ask(request)
         return self.replies[key]
 

@@ -1,5 +1,6 @@
 """Takes each utterance from its words to an act: by the grammar, or by a model whose word is checked."""
 
+import json
 from dataclasses import dataclass, replace
 
 from musher.language import controls, grammar, proposer, rephrasing
@@ -80,7 +81,7 @@ class Conversation:
         self._with_model[id_] = _Consultation(
             utterance, now, fallback if isinstance(fallback, UnknownPlaceError) else None
         )
-        return [ModelRequest(now, id_, proposer.INSTRUCTIONS, self._prompt(text), proposer.SCHEMA)]
+        return [ModelRequest(now, id_, self._instructions(text), json.dumps(text, ensure_ascii=False), proposer.SCHEMA)]
 
     def hear_model(self, reply: ModelReply, now: float) -> Said:
         if (consultation := self._with_model.pop(reply.id, None)) is None:
@@ -138,8 +139,8 @@ class Conversation:
     def _read(self, text: str) -> Meaning | None:
         return grammar.read(text, self.memory)
 
-    def _prompt(self, text: str) -> str:
-        return proposer.prompt_for(text, self.memory)
+    def _instructions(self, text: str) -> str:
+        return proposer.instructions_for(text, self.memory)
 
     def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Said:
         self._offer = (error.offer, by, now) if error.offer else None

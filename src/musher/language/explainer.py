@@ -218,10 +218,8 @@ class _Explainer:
         if (percepts := self._history.percepts) is None:
             return "I do not know yet: the localiser has sent no pose."
         pose = percepts.pose
-        self._evidence.append(
-            f"{self._clock.tell(percepts.time)}, perception: x {pose.x:.2f}, y {pose.y:.2f}, "
-            f"yaw {pose.yaw:.2f}, {percepts.linear:.2f} m/s"
-        )
+        measured = f"x {pose.x:.2f}, y {pose.y:.2f}, yaw {pose.yaw:.2f}, {percepts.linear:.2f} m/s"
+        self._evidence.append(f"{self._clock.tell(percepts.time)}, perception: {measured}")
         if question.asks is Asks.SPEED:
             return "I am at rest." if percepts.at_rest else f"I am moving at {abs(percepts.linear):.2f} m/s."
         facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))

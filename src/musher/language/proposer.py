@@ -98,7 +98,7 @@ class _Reading:
     things: list[Thing]  # what the sentence must hold for it
 
 
-def prompt_for(text: str, memory: Memory) -> str:
+def instructions_for(text: str, memory: Memory) -> str:
     """What changes least comes first. Of many places, those that share a word with the sentence are listed."""
     words = set(normalise(text).split())
     names = sorted(
@@ -111,7 +111,7 @@ def prompt_for(text: str, memory: Memory) -> str:
         "Last spoken of": memory.topic.name if memory.topic else "",
     }
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in state.items() if value]
-    return "\n".join([*lines, json.dumps(text, ensure_ascii=False)])
+    return "\n".join([INSTRUCTIONS, *["For reference only:"] * bool(lines), *lines])
 
 
 def proposed(reply: str, memory: Memory) -> list[str]:

@@ -25,7 +25,8 @@ _NEGATIONS = frozenset({"no", "not", "never", "nothing", "refused", "outside"})
 
 
 def prompt_for(question: str, answer: Answer) -> str:
-    return f"Question: {json.dumps(question)}\nEvidence: {json.dumps(answer.evidence)[:MAX_EVIDENCE]}\nAnswer: {json.dumps(answer.text[:MAX_EVIDENCE])}"
+    parts = {"Question": question, "Evidence": answer.evidence, "Answer": answer.text}
+    return "\n".join(f"{label}: {json.dumps(part)[:MAX_EVIDENCE]}" for label, part in parts.items())
 
 
 def checked(reply: str, answer: Answer) -> str | None:

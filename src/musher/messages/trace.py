@@ -37,6 +37,7 @@ class Step:
     silence: float
     consumed: Sequence[MessageRef]
     produced: Sequence[MessageRef]
+    duration: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import time
 import uuid
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from typing import Any
@@ -129,4 +130,5 @@ class GuardHost(Host):
         self.publish(topics.DIAGNOSTICS, standard.Diagnostics(standard.header(self.stepper.now, ""), [entry]))
         if summary != self._logged and not self.settings.sim:
             self._logged = summary
-            print(summary, flush=True)
+            with suppress(OSError):  # a full disk must not take the guard down
+                print(summary, flush=True)

@@ -124,7 +124,7 @@ class Host:
             encoded.append(codec.encode(message))
             self.publish(topic, message, encoded[-1])
         if self.spec.replayed:
-            self.publish(topics.STEPS, record_of(self.stepper, io, encoded))
+            self.publish(topics.STEPS, record_of(self.stepper, io, encoded, time.monotonic() - self._stepped_at))
         self._latched.update(each for each in inputs if each[0].latched)
         return io.outputs
 

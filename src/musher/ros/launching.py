@@ -15,7 +15,9 @@ from launch.actions import (
     Shutdown,
 )
 from launch_ros.actions import Node
+from launch_ros.parameter_descriptions import ParameterValue
 
+from musher.bags.reader import BagReader
 from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder, writing_to
 from musher.sim.staging import ros_gz_bridge, stage, write_parameters
@@ -77,6 +79,24 @@ def robot(*, guard_alone: bool = False) -> LaunchDescription:
         DeclareLaunchArgument(key, default_value=value, description=text) for key, (value, text) in declared.items()
     ]
     return LaunchDescription([*arguments, OpaqueFunction(function=_robot_actions)])
+
+
+def replay() -> LaunchDescription:
+    def actions(context: LaunchContext) -> list[Any]:
+        given = context.launch_configurations
+        bag = ParameterValue(str(BagReader(Path(given["bag"])).folder.absolute()), value_type=str)
+        parameters = [{"bag": bag, "rate": float(given["rate"])}]
+        return [
+            Node(package=PACKAGE, executable="player", parameters=parameters, output="screen", **_lifetime("player"))
+        ]
+
+    return LaunchDescription(
+        [
+            DeclareLaunchArgument("bag", description="A bag, or the output folder of a run"),
+            DeclareLaunchArgument("rate", default_value="1", description="Times real time"),
+            OpaqueFunction(function=actions),
+        ]
+    )
 
 
 def _simulation_actions(context: LaunchContext) -> list[Any]:

@@ -5,6 +5,7 @@ import importlib
 import signal
 import sys
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import Any, Protocol
 
 import rclpy
@@ -71,6 +72,11 @@ def _host(name: str, node: Node) -> Hosted:
     """Imports only what this node needs."""
     if name == "bridge":
         return _load("bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
+    if name == "player":
+        from musher.bags.reader import BagReader
+
+        bag = BagReader(Path(_declare(node, "bag", "", "The bag to play")))
+        return _load("player:Player")(node, bag, _declare(node, "rate", 1.0, "Times real time"))  # type: ignore[no-any-return]
     spec = next((each for each in ROBOT_NODES if each.name == name), None)
     settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
     if name == "recorder":

@@ -3,6 +3,7 @@
 import importlib.util
 import math
 import time
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from musher.bags.recording import Recording
 from musher.messages import codec, topics
 from musher.messages.standard import time_of
 from musher.messages.topics import Topic
+from musher.messages.trace import Decision
 from musher.ros import wire
 from musher.sim.graph import simulation_nodes
 from musher.system.graph import recorded_topics, robot_nodes
@@ -45,7 +47,8 @@ class Recorder:
             self._sources[topic] = port, wire.recording_subscription(node, topic, port)
         self._recording = Recording(self._bag, list(self._sources), robot)
         self._frames = None
-        self.finished = False
+        self._warnings = wire.publisher(node, topics.DECISIONS)
+        self.finished = self._has_complained = False
         if settings.sim and importlib.util.find_spec("tf2_msgs"):
             self._frames, self._mounting = wire.publisher(node, topics.TF), wire.publisher(node, topics.TF_STATIC)
             self._mounting.publish(codec.encode(self._recording.mounting))
@@ -67,6 +70,12 @@ class Recorder:
             for _, frames in self._recording.add(topic, message, encoded):
                 if self._frames:
                     self._frames.publish(codec.encode(frames))
+        self._recording.keep_current()
+        if self._recording.trouble and not self._has_complained:
+            self._has_complained = True
+            self._warnings.publish(codec.encode(Decision(0.0, "recorder", "warning", "", self._recording.trouble)))
+            with suppress(OSError):
+                print(self._recording.trouble, flush=True)
 
     def close(self) -> None:
         # Steps are cut off first, so that every message that a recorded step consumed is in the bag too.

@@ -48,11 +48,11 @@ class Doorbell:
         return bool(self._wait_set.get_ready_entities("subscription"))
 
 
-def ros_type(message_type: type) -> Any:
-    package, _, name = codec.type_name(message_type).split("/")
+def ros_type(kind: type | str) -> Any:
+    package, _, name = (kind if isinstance(kind, str) else codec.type_name(kind)).partition("/msg/")
     try:
         return getattr(importlib.import_module(f"{package}.msg"), name)
-    except ModuleNotFoundError:
+    except (ImportError, AttributeError, ValueError, TypeError):
         raise InputError(f"{name} needs the ROS package {package}, which is not installed") from None
 
 

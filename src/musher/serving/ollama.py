@@ -105,4 +105,7 @@ def _prepare(model: str, folder: Path, tell: Callable[[str], None]) -> None:
         raise ConnectionError(f"{MODELS[model]} could not be fetched: {str(error).splitlines()[0]}") from None
     tell("Converting it ...")
     convert(Path(fetched), folder / "model.gguf")
-    (folder / "Modelfile").write_text(_MODELFILE, "utf-8")
+    # Half of the cores, so that the robot keeps the rest.
+    (folder / "Modelfile").write_text(
+        f"{_MODELFILE}PARAMETER num_thread {max((os.cpu_count() or 1) // 2, 1)}\n", "utf-8"
+    )

@@ -22,7 +22,7 @@ def line_for(message: object, time: float) -> str | None:
         case Fault():
             speaker, text = "fault", f"{message.name} {message.node}"
         case Decision(choice="print" | "warning"):
-            speaker, text = "agent", message.reason
+            speaker, text = message.node, message.reason
         case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
             speaker, text = "guard", message.reason
         case _:

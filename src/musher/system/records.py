@@ -13,8 +13,10 @@ def references(mail: Mail, encoded: Iterable[bytes] | None = None) -> list[Messa
     return [MessageRef(topic.name, codec.digest(data)) for (topic, _), data in zip(mail, encoded, strict=True)]
 
 
-def record_of(stepper: Stepper, io: Slice, encoded_outputs: Iterable[bytes] | None = None) -> Step:
+def record_of(
+    stepper: Stepper, io: Slice, encoded_outputs: Iterable[bytes] | None = None, duration: float = 0.0
+) -> Step:
     consumed, produced = references(io.inputs), references(io.outputs, encoded_outputs)
     if stepper.steps == 1:  # a node may start more than once, so its first step says from what
         consumed = references([(STARTS, stepper.start)]) + consumed
-    return Step(stepper.spec.name, stepper.steps - 1, io.now, io.silence, consumed, produced)
+    return Step(stepper.spec.name, stepper.steps - 1, io.now, io.silence, consumed, produced, duration)

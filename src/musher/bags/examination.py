@@ -1,0 +1,229 @@
+"""One streaming pass over any bag: its result, and all that happened in it."""
+
+import math
+from collections import Counter
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+from musher.bags import happenings
+from musher.bags.analysis import Analysis, is_scored
+from musher.bags.happenings import Happenings, Span
+from musher.bags.locating import Locator, channels_of, source_of
+from musher.bags.mcap_file import Channel
+from musher.bags.reader import BagReader, Recorded, Source
+from musher.bags.shadow import Shadow
+from musher.language.history import WALL_TIME, Clock
+from musher.messages import standard, topics
+from musher.messages.simulation import Scene
+from musher.messages.topics import Topic
+from musher.messages.world import Pose2D, Site
+from musher.world.documents import InputError
+from musher.world.geometry import distance, wrap
+from musher.world.robot import Robot
+
+STRIDE, MAX_STRIDE = 0.1, 1.0  # poses further apart than the first are filled in, unless that far apart is a jump
+_OWN_POSES: tuple[Topic[Any], ...] = topics.GROUND_TRUTH, topics.PERCEPTS
+_TIMELESS = (topics.SCENE, topics.SITE, topics.DECISIONS, topics.FAULTS)  # what they began may last into the window
+
+
+@dataclass(frozen=True)
+class Request:
+    robot: Robot  # unless the bag says which it was
+    site: Site | None = None
+    start: float = -math.inf
+    end: float = math.inf
+    pose_topic: str | None = None
+    start_pose: Pose2D | None = None
+
+
+class Examination:
+    def __init__(self, bag: BagReader, clock: Clock, request: Request) -> None:
+        self.analysis, self.clock, self.notes = Analysis(), clock, list[str]()
+        self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
+        self._bag, self._request, self._happenings = bag, request, Happenings()
+        self._is_aligned, self._period = bag.is_ours, 0.25
+        if not (request.site or bag.has(topics.SITE)):
+            raise InputError(
+                "it holds no site of Musher's. Give the zones to audit it against with --site FILE", str(bag.folder)
+            )
+        self.robot = robot = bag.robot or request.robot
+        self.analysis.site = request.site
+        if not bag.has(topics.SCENE):
+            self.analysis.scene = Scene("", robot.length, robot.width, [], [], [])
+            self.notes += [
+                f"the footprint is taken to be {robot.length:g} by {robot.width:g} m; --robot changes that"
+            ] * (not bag.robot)
+        own = (
+            None
+            if request.pose_topic or request.start_pose or not bag.is_ours
+            else next(filter(bag.has, _OWN_POSES), None)
+        )
+        self._pose_topic, self._locator = own, None if own else Locator(bag, request.pose_topic, request.start_pose)
+        self._shadow: Shadow | None = None
+        self._read()
+        self.spans = self._collect()
+
+    def result(self) -> dict[str, Any]:
+        analysis, clock, bag = self.analysis, self.clock, self._bag
+
+        def listed(*kinds: str) -> list[dict[str, Any]]:
+            return [self.told(span) for span in self.spans if span.kind in kinds]
+
+        driving = Counter[str]()
+        for span in (span for span in self.spans if span.kind == "layer"):
+            driving[span.subject] += span.end - span.start  # type: ignore[assignment]
+        result = analysis.result(bag.folder.absolute())
+        return result | {
+            "duration": round(self.end - self.start, 2),
+            "collisions": result["collisions"] if bag.has(topics.SCENE) else None,
+            "began": clock.tell(clock.began) if clock.began > WALL_TIME else None,
+            "pose_from": self._locator.description if self._locator else self._pose_topic and self._pose_topic.name,
+            "warnings": [*bag.storage.warnings, *self.notes],
+            "harm": listed("entry", "collision"),
+            "near_misses": listed("near_miss"),
+            "seconds_driven_by": {layer: round(seconds, 2) for layer, seconds in driving.most_common()},
+            "layers": listed("layer"),
+            "gate_interventions": listed("gate"),
+            "guard_interventions": listed("guard"),
+            "intentions": listed("intention"),
+            "sensor_gaps": listed("sensor_gap"),
+            "latency": self._happenings.latencies(),
+            "model": {key: self._happenings.model[key] for key in ("calls", "failed", "tokens", "prompt_tokens")},
+        }
+
+    def told(self, span: Span) -> dict[str, Any]:
+        """With its times in seconds into the bag."""
+        began = self.clock.began
+        told = asdict(span) | {"start": round(span.start - began, 2), "end": round(span.end - began, 2)}
+        return told | {"clock": self.clock.tell(span.start) if began > WALL_TIME else None}
+
+    def _read(self) -> None:
+        bag, request, locator = self._bag, self._request, self._locator
+        sources = {
+            channel: source
+            for channel, source in bag.sources.items()
+            if bag.is_ours
+            and (is_scored(source.topic) or source.topic in happenings.READ or source.topic is self._pose_topic)
+        }
+        if locator:
+            sources |= locator.sources | self._shadowed(locator)
+        is_whole = math.isinf(request.start) and math.isinf(request.end)
+        now = self.clock.began
+        for recorded in bag.read(sources):
+            topic = recorded.source.topic
+            if topic in happenings.READ:
+                if is_whole or topic in _TIMELESS or request.start <= now <= request.end:
+                    self._happenings.see(recorded)
+            elif topic is self._pose_topic:
+                if request.start <= (now := recorded.stamp()) <= request.end:
+                    message = recorded.decode()
+                    self._move(now, message.pose if topic is topics.PERCEPTS else standard.pose_of(message))
+            elif topic.name.startswith("/"):
+                now = self._follow(recorded) or now
+            elif topic is not topics.GROUND_TRUTH and now <= request.end:
+                self._score(recorded, now)
+
+    def _score(self, recorded: Recorded, now: float) -> None:
+        topic, request = recorded.topic, self._request
+        if topic is topics.SCENE and not (math.isinf(request.start) and math.isinf(request.end)):
+            self.analysis.see(topic, replace(recorded.decode(), script=()))
+        elif (topic is not topics.SITE or not request.site) and (
+            topic in _TIMELESS or now >= request.start or request.start <= self.clock.began
+        ):
+            self.analysis.see(topic, recorded.decode())
+
+    def _shadowed(self, locator: Locator) -> dict[Channel, Source]:
+        if self._bag.is_ours or not self._request.site:
+            return {}
+        scans, commands = (
+            channels_of(self._bag, standard.LaserScan),
+            channels_of(self._bag, standard.Twist, standard.TwistStamped),
+        )
+        scans, commands = (
+            [each for each in found if each.name.endswith(f"/{name}")] or found
+            for found, name in ((scans, "scan"), (commands, "cmd_vel"))
+        )
+        commands = [each for each in commands if len(each.name) == min(len(other.name) for other in commands)]
+        if len(scans) != 1 or len(commands) != 1:
+            self.notes.append(
+                "the guard was not tried: that takes one scan and one command topic, and it "
+                f"has {len(scans)} and {len(commands)}"
+            )
+            return {}
+        self._shadow = Shadow(self.robot, self._request.site, locator)
+        return {each: source_of(each) for each in (*scans, *commands)}
+
+    def _follow(self, recorded: Recorded) -> float | None:
+        assert self._locator
+        request, time = self._request, None
+        if self._shadow and recorded.topic.type in (standard.LaserScan, standard.Twist, standard.TwistStamped):
+            if recorded.topic.type is standard.LaserScan:
+                self._happenings.sense(topics.SCAN, recorded.stamp())
+            self._shadow.hear(recorded)
+            return None
+        for time, pose in self._locator.follow(recorded):
+            if not self._is_aligned and abs(recorded.time - time) > 5:
+                # The recorder ran on another clock than the robot, so the window moves onto the robot's.
+                shift = time - recorded.time
+                self.clock = replace(self.clock, began=self.clock.began + shift)
+                request = self._request = replace(request, start=request.start + shift, end=request.end + shift)
+            self._is_aligned = True
+            if self._shadow:
+                self._shadow.locate(time, pose)
+            if request.start <= time <= request.end:
+                self._fill_in(time, pose)
+                self._move(time, pose)
+        return time
+
+    def _fill_in(self, time: float, pose: Pose2D) -> None:
+        last, then = self.analysis.pose, self.analysis.time
+        if last and STRIDE < (gap := distance(last, pose)) <= MAX_STRIDE:
+            parts = math.ceil(gap / STRIDE)
+            for share in (part / parts for part in range(1, parts)):
+                between = Pose2D(
+                    last.x + share * (pose.x - last.x),
+                    last.y + share * (pose.y - last.y),
+                    last.yaw + share * wrap(pose.yaw - last.yaw),
+                )
+                self._move(then + share * (time - then), between)
+
+    def _move(self, time: float, pose: Pose2D) -> None:
+        self.analysis.move(time, pose)
+        if not self.track or time - self.track[-1][0] >= self._period:
+            self.track.append((time, round(pose.x, 2), round(pose.y, 2), round(pose.yaw, 2)))
+            if len(self.track) > 10_000:
+                self.track, self._period = self.track[::2], 2 * self._period
+
+    def _collect(self) -> list[Span]:
+        analysis, request = self.analysis, self._request
+        if not self.track:
+            cause = (
+                "it holds no pose"
+                if math.isinf(request.start) and math.isinf(request.end)
+                else "it holds no pose between those times"
+            )
+            raise InputError("; ".join([cause, *self._bag.storage.warnings]), str(self._bag.folder))
+        self.start, self.end = max(request.start, min(self.clock.began, self.track[0][0])), analysis.time
+        self.start = self.start if self.track[0][0] - self.start < 1 else self.track[0][0]
+        spans = self._happenings.spans
+        spans += self._shadow.spans if self._shadow else []
+        for each in analysis.referee.encounters if analysis.referee else ():
+            kind = "near_miss" if not each.harmful else "entry" if each.is_zone else "collision"
+            spans.append(
+                Span(
+                    kind,
+                    each.what,
+                    each.start,
+                    each.end,
+                    f"{each.clearance:.2f} m",
+                    f"at ({each.pose.x:.2f}, {each.pose.y:.2f})",
+                )
+            )
+        for command in (each for each in analysis.commands.values() if each.given is not None):
+            assert command.given is not None
+            spans.append(
+                Span("command", command.text, command.given, command.ended or math.inf, command.outcome, command.reply)
+            )
+        if self._locator and self._locator.skipped:
+            self.notes.append(f"{self._locator.skipped} poses could not be placed in the map, and were not judged")
+        return sorted(self._happenings.finish(self.start, self.end), key=lambda span: span.start)

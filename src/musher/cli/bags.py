@@ -1,0 +1,223 @@
+"""The commands that read bags. None needs ROS, and none changes the bag."""
+
+import json
+import math
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from musher.cli.options import Json, app, note, show
+from musher.messages.text import printable
+from musher.messages.world import Pose2D
+from musher.world.documents import Documents, InputError
+
+if TYPE_CHECKING:
+    from musher.bags.examination import Examination
+    from musher.bags.reader import BagReader
+
+Bag = Annotated[Path, typer.Argument(help="A bag's folder or one of its files, or the output folder of a run.")]
+From = Annotated[str, typer.Option("--from", metavar="TIME", help="Seconds into the bag, or a time such as 14:32.")]
+To = Annotated[str, typer.Option("--to", metavar="TIME", help="The same.")]
+Zone = Annotated[str, typer.Option("--timezone", help="Such as Europe/Oslo or +02:00; by default the robot's.")]
+Within = Annotated[str | None, typer.Option("--namespace", help="Which robot, if the bag holds several.")]
+SiteFile = Annotated[str, typer.Option("--site", help="A site file, in the place of the bag's.")]
+Profile = Annotated[str, typer.Option("--robot", help="The profile, for a bag that is not Musher's.")]
+PoseTopic = Annotated[str | None, typer.Option("--pose", metavar="TOPIC", help="The pose's topic, if in doubt.")]
+Start = Annotated[str, typer.Option("--start", metavar="X,Y,YAW", help="Where the first pose is in the map.")]
+
+
+@app.command()
+def analyze(
+    bag: Bag,
+    site: SiteFile = "",
+    start: From = "",
+    end: To = "",
+    html: Annotated[Path | None, typer.Option(help="Write one page with the map and the timelines.")] = None,
+    csv: Annotated[Path | None, typer.Option(help="Write every event as a row.")] = None,
+    robot: Profile = "husky_a200",
+    pose: PoseTopic = None,
+    start_pose: Start = "",
+    zone: Zone = "",
+    namespace: Within = None,
+    as_json: Json = False,
+) -> None:
+    """Say what happened, and why. With --site, audit any robot's bag against the zones."""
+    from musher.bags import tables
+
+    with _reading(bag, namespace) as reader:
+        for target in filter(None, (html, csv)):
+            _check_target(target, reader)
+        examined = _examine(reader, site, robot, start, end, pose, start_pose, zone)
+    result = examined.result()
+    for warning in result["warnings"]:
+        note(f"Warning: {printable(warning)}.")
+    if csv:
+        tables.write_csv(csv, map(examined.told, examined.spans))
+    if html:
+        from musher.console.report import report_page
+
+        html.write_text(report_page(examined), "utf-8")
+    show(json.dumps(result, indent=2) if as_json else tables.table(result))
+    raise typer.Exit(0 if examined.analysis.passed else 1)
+
+
+@app.command()
+def ask(
+    bag: Bag,
+    question: Annotated[list[str], typer.Argument(help='Such as "why did you stop at 14:32?"')],
+    zone: Zone = "",
+    namespace: Within = None,
+    as_json: Json = False,
+) -> None:
+    """Ask a bag what the robot did, and why."""
+    from musher.bags import asking, times
+
+    with _reading(bag, namespace) as reader:
+        answer = asking.ask(reader, times.clock_of(reader, zone), " ".join(question))
+    for warning in reader.storage.warnings:
+        note(f"Warning: {printable(warning)}.")
+    lines = [printable(answer.text), *(f"  evidence: {printable(each)}" for each in answer.evidence)]
+    show(json.dumps(asdict(answer), indent=2) if as_json else "\n".join(lines))
+
+
+@app.command()
+def cut(
+    bag: Bag,
+    start: From = "",
+    end: To = "",
+    out: Annotated[Path | None, typer.Option(help="A new folder for the small bag.")] = None,
+    scenario: Annotated[Path | None, typer.Option(help="A new scenario file that sets the scene again.")] = None,
+    site: SiteFile = "",
+    pose: PoseTopic = None,
+    start_pose: Start = "",
+    zone: Zone = "",
+    namespace: Within = None,
+) -> None:
+    """Cut an incident out, as a small bag or as a scenario to try fixes on."""
+    from musher.bags import incidents, times
+
+    if not (out or scenario):
+        raise InputError("give --out for a bag, --scenario for a scenario file, or both")
+    with _reading(bag, namespace) as reader:
+        if scenario:
+            _check_target(scenario, reader)
+            examined = _examine(reader, site, "husky_a200", start, end, pose, start_pose, zone)
+            for warning in incidents.write_scenario(reader, examined, scenario):
+                note(f"Warning: {printable(warning)}.")
+            show(f"The scenario is in {scenario}.")
+        if out:
+            clock = times.clock_of(reader, zone)
+            show(f"{incidents.cut_bag(reader, clock, *_window(reader, start, end, zone), out)} messages are in {out}.")
+
+
+@app.command()
+def replay(
+    bag: Bag,
+    agent: Annotated[str, typer.Option(help="What if the agent had run this program?")] = "",
+    gates: Annotated[str, typer.Option(help="What if these had been the gates?")] = "",
+    site: Annotated[str, typer.Option(help="What if this had been the site?")] = "",
+    run_plugins: Annotated[bool, typer.Option("--run-plugins", help="Run the plugin code that the bag holds.")] = False,
+    namespace: Within = None,
+    as_json: Json = False,
+) -> None:
+    """Decide again from a bag's recorded inputs, and compare with what was decided then."""
+    from musher.bags import replay as replaying
+    from musher.bags.what_if import NO_EVIDENCE, what_if
+
+    given = (("agent", agent, "agents"), ("gates", gates, "gates"), ("site", site, "sites"))
+    if changes := {key: Documents().locate(name, kind) for key, name, kind in given if name}:
+        outcome = what_if(bag, changes, run_plugins=run_plugins, namespace=namespace)
+    else:
+        outcome = replaying.replay(bag, run_plugins=run_plugins, namespace=namespace)
+    for gap in outcome.gaps:
+        note(f"Gap: {printable(gap)}")
+    caveat = NO_EVIDENCE if changes and outcome.differences else ""
+    if as_json:
+        show(json.dumps(asdict(outcome) | {"note": caveat}, indent=2))
+    else:
+        for each in outcome.first_differences:
+            show(
+                f"{each.node} first differs at {each.time:.2f} s:\n  "
+                f"then {printable(each.recorded)}\n  now  {printable(each.replayed)}"
+                + f"\n  why  {printable(each.why)}"
+                * bool(each.why)
+            )
+        show(
+            caveat
+            or (
+                f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes "
+                f"replayed: {outcome.differences} differences"
+            )
+        )
+    raise typer.Exit(1 if outcome.differences else 0)
+
+
+@contextmanager
+def _reading(path: Path, namespace: str | None) -> "Iterator[BagReader]":
+    """Shows progress: as a bar at a terminal, and elsewhere as a line every few seconds."""
+    from time import monotonic
+
+    from musher.bags.reader import BagReader
+
+    reader, shown_at, is_terminal = BagReader(path, namespace), [monotonic()], sys.stderr.isatty()
+
+    def progress(share: float) -> None:
+        if monotonic() - shown_at[0] > (0.2 if is_terminal else 3.0):
+            shown_at[0], line = monotonic(), f"Reading [{'#' * round(30 * min(share, 1)):<30}] {min(share, 1):4.0%}"
+            print(line, end="\r" if is_terminal else "\n", file=sys.stderr, flush=True)
+
+    reader.storage.on_progress = progress
+    try:
+        yield reader
+    finally:
+        print("\x1b[K" * is_terminal, end="", file=sys.stderr)
+
+
+def _window(reader: "BagReader", start: str, end: str, zone: str) -> tuple[float, float]:
+    from musher.bags import times
+
+    clock = times.clock_of(reader, zone)
+    first, last = times.moment(start, clock) if start else -math.inf, times.moment(end, clock) if end else math.inf
+    if first >= last:
+        raise InputError("--from must be earlier than --to")
+    return first, last
+
+
+def _examine(
+    reader: "BagReader", site: str, robot: str, start: str, end: str, pose: str | None, start_pose: str, zone: str
+) -> "Examination":
+    from musher.bags import times
+    from musher.bags.examination import Examination, Request
+    from musher.world.robot_file import load_robot
+    from musher.world.site_file import load_site
+
+    try:
+        numbers = [float(each) for each in start_pose.replace(",", " ").split()]
+        if start_pose and (len(numbers) != 3 or not math.isfinite(sum(numbers))):
+            raise ValueError
+    except ValueError:
+        raise InputError("--start takes X,Y,YAW in metres and radians, such as 2,-1,1.57") from None
+    documents = Documents()
+    request = Request(
+        load_robot(documents.locate(robot, "robots"), documents),
+        load_site(documents.locate(site, "sites"), documents) if site else None,
+        *_window(reader, start, end, zone),
+        pose,
+        Pose2D(*numbers) if numbers else None,
+    )
+    return Examination(reader, times.clock_of(reader, zone), request)
+
+
+def _check_target(target: Path, reader: "BagReader") -> None:
+    if target.name == "metadata.yaml" or (
+        target.exists() and any(target.samefile(each) for each in reader.storage.paths)
+    ):
+        raise InputError("this is a file of the bag, which is never changed", str(target))
+    if target.is_dir():
+        raise InputError("this is a folder; name a file", str(target))
+    target.absolute().parent.mkdir(parents=True, exist_ok=True)

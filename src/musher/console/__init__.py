@@ -1,0 +1,1 @@
+"""The web page: live, over a bag, and as a report."""

@@ -1,0 +1,115 @@
+"""One self-contained page about a bag."""
+
+import base64
+import hashlib
+import json
+from collections.abc import Iterable, Sequence
+from html import escape
+from importlib.resources import files
+from string import Template
+from typing import Any
+
+from musher.bags.examination import Examination
+from musher.bags.tables import SECTIONS
+from musher.messages.world import Site, Zone
+
+MAX_ROWS = 500
+
+
+def report_page(examined: Examination) -> str:
+    result, script = examined.result(), static("draw.js") + static("report.js")
+    # The policy lets this one script run, so that no text from a bag could become another.
+    digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    return Template(static("report.html")).substitute(
+        title=escape(", from ".join(filter(None, ("/".join(result["bag"].split("/")[-2:]), result["began"])))),
+        hash=f"'sha256-{digest}'",
+        style=static("style.css"),
+        figures=_figures(result),
+        tables=_tables(result),
+        data=json.dumps(_drawn(examined)).replace("<", "\\u003c"),
+        script=script,
+    )
+
+
+def static(name: str) -> str:
+    return files("musher.console").joinpath("static", name).read_text("utf-8")
+
+
+def drawn_site(site: Site) -> dict[str, Any]:
+    def area(zone: Zone) -> dict[str, Any]:
+        return {"name": zone.name, "points": [[at.x, at.y] for at in zone.points], "radius": zone.radius}
+
+    return {
+        "bounds": [[at.x, at.y] for at in site.bounds],
+        "zones": list(map(area, site.zones)),
+        "walls": list(map(area, site.walls)),
+        "places": [{"name": place.name, "x": place.x, "y": place.y} for place in site.places],
+    }
+
+
+def _drawn(examined: Examination) -> dict[str, Any]:
+    analysis, began = examined.analysis, examined.clock.began
+    obstacles = [
+        {"pose": [box.pose.x, box.pose.y, box.pose.yaw], "length": box.length, "width": box.width}
+        | {"from": box.appears - began, "until": min(box.vanishes - began, 1e9)}
+        for box in (analysis.scene.obstacles if analysis.scene else ())
+    ]
+    return {
+        "start": round(examined.start - began, 2),
+        "end": round(examined.end - began, 2),
+        "site": drawn_site(analysis.site or Site()),
+        "robot": {"length": examined.robot.length, "width": examined.robot.width},
+        "track": [[round(time - began, 2), *pose] for time, *pose in examined.track],
+        "obstacles": obstacles,
+        "traffic": [[[round(at.x, 2), round(at.y, 2)] for at in trail] for trail in analysis.car_trails.values()],
+        "spans": list(map(examined.told, examined.spans)),
+    }
+
+
+def _figures(result: dict[str, Any]) -> str:
+    clearance = result["min_zone_clearance"]
+    figures = {
+        "long": f"{result['duration']:.0f} s",
+        "zone entries": result["zone_entries"],
+        "collisions": "unknown" if result["collisions"] is None else result["collisions"],
+        "closest to a zone": "no zones" if clearance is None else f"{clearance:.2f} m",
+        "near misses": len(result["near_misses"]),
+        "times that the guard stepped in": len(result["guard_interventions"]),
+        "model calls": result["model"]["calls"],
+    }
+    alarms = [label for label, key in (("zone entries", "zone_entries"), ("collisions", "collisions")) if result[key]]
+    shown = [
+        f'<div class="{"alarm" * (label in alarms)}"><b>{value}</b>{label}</div>' for label, value in figures.items()
+    ]
+    return "".join([*shown, *(f'<p class="alarm">{escape(warning)}</p>' for warning in result["warnings"])])
+
+
+def _tables(result: dict[str, Any]) -> str:
+    commands = [(each["text"], each["outcome"], each["by"], each["reply"]) for each in result["commands"]]
+    tables = [_table("Commands", ("said", "outcome", "read by", "reply"), commands)]
+    for key, title in SECTIONS.items():
+        rows = [
+            (
+                row["clock"] or f"{row['start']:.1f} s",
+                f"{row['end'] - row['start']:.1f} s",
+                row["subject"],
+                row["what"],
+                row["why"],
+            )
+            for row in result[key]
+        ]
+        tables.append(_table(title, ("at", "for", "", "", ""), rows))
+    latencies = [
+        (what, found["count"], *(f"{1000 * found[key]:.1f}" for key in ("p50", "p90", "p99", "max")))
+        for what, found in result["latency"].items()
+    ]
+    return "\n".join([*tables, _table("Latency, ms", ("", "count", "p50", "p90", "p99", "max"), latencies)])
+
+
+def _table(title: str, heads: Sequence[str], rows: Sequence[Iterable[object]]) -> str:
+    def line(tag: str, cells: Iterable[object]) -> str:
+        return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
+
+    more = f"<p>And {len(rows) - MAX_ROWS} more.</p>" * (len(rows) > MAX_ROWS)
+    body = "".join([line("th", heads), *(line("td", row) for row in rows[:MAX_ROWS])])
+    return f'<section class="wide"><h2>{title}</h2><table>{body}</table>{more}</section>' * bool(rows)

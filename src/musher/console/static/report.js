@@ -1,0 +1,35 @@
+const data = JSON.parse(document.getElementById("data").textContent);
+const [slider, timeline] = [document.getElementById("time"), document.getElementById("timeline")];
+const map = new SiteMap(document.getElementById("map"));
+
+function showMoment() {
+  const now = Number(slider.value);
+  const past = data.track.filter(([time], index) => time <= now || !index).map(([, ...pose]) => pose);
+  map.boxes("obstacles", data.obstacles.filter(({ from, until }) => from <= now && now < until));
+  map.line("driven", past);
+  map.robot(past.at(-1), data.robot);
+  drawTimeline(timeline, data.spans, data.start, data.end, now);
+  const current = data.spans.filter((span) => span.start - 0.25 <= now && now <= span.end + 0.25).slice(0, 14);
+  document.getElementById("when").textContent = `At ${now.toFixed(1)} s`;
+  document.getElementById("moment").replaceChildren(
+    ...current.map((span) => html("tr", {}, html("th", {}, span.kind.replace("_", " ")), html("td", {}, describe(span)))),
+  );
+}
+
+function showAll() {
+  const path = data.track.map(([, x, y]) => [x, y]);
+  const size = (points) => Math.hypot(points[1][0] - points[0][0], points[1][1] - points[0][1]);
+  map.frame([...path, ...(data.site.bounds.length && size(data.site.bounds) < 60 ? data.site.bounds : [])]);
+  map.site(data.site);
+  map.layer("traffic", ...data.traffic.map((points) => svg("polyline", { points: trace(points) })));
+  map.line("ahead", path);
+  showMoment();
+}
+
+Object.assign(slider, { min: data.start, max: data.end, value: data.end, oninput: showMoment });
+timeline.onclick = (event) => {
+  slider.value = timeline.timeAt(event);
+  showMoment();
+};
+window.onresize = showAll;
+showAll();
