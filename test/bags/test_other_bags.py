@@ -29,9 +29,9 @@ def contents(folder):
 @pytest.mark.parametrize("mode", [None, CompressionMode.FILE, CompressionMode.MESSAGE])
 def test_every_storage_is_read_with_its_metadata_or_without_and_is_not_changed(tmp_path, site, storage, mode):
     bag = write_foreign(
-        tmp_path / "b ag#", AMCL, mode and (mode, CompressionFormat.ZSTD), storage_plugin=storage, version=9
+        tmp_path / "bag", AMCL, mode and (mode, CompressionFormat.ZSTD), storage_plugin=storage, version=9
     )
-    before = contents(bag)
+    before = contents(bag := bag.rename(tmp_path / "b ag#?"))
     whole = analysed(bag, *site)
     assert contents(bag) == before
     (bag / "metadata.yaml").unlink()

@@ -170,7 +170,7 @@ def test_a_bag_that_another_recorder_made_of_our_robot_is_read_like_our_own(bag,
 
 
 def test_a_long_run_is_split_into_files_that_each_stand_alone(tmp_path, monkeypatch):
-    monkeypatch.setattr(writer, "MAX_FILE_BYTES", 200_000)
+    monkeypatch.setattr(writer, "MAX_FILE_BYTES", 100_000)
     monkeypatch.setattr(signal, "signal", lambda *_: None)
     invoked("run", write(tmp_path, SCENARIO), "--sim", "embedded", "--out", tmp_path)
     assert (replay(tmp_path).differences, replay(tmp_path).gaps) == (0, [])

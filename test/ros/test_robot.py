@@ -1,14 +1,18 @@
 """The physical robot's graph, on wall time, against the stand-in base under Clearpath's names."""
 
 import signal
+from contextlib import closing
+from pathlib import Path
 
 import pytest
 
 from musher.bags.reader import BagReader
 from musher.messages import topics
+from musher.sim.registry import Registration
+from musher.sim.supervisor import isolated
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
-from support.cli import finish, json_of, musher, needs_gazebo, python, read_until, start, wait_for
+from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, python, read_until, start, wait_for
 from support.expectations import assert_forbidden_area
 from support.runs import write
 
@@ -122,3 +126,32 @@ def test_the_calibration_drive_writes_a_profile(lab):
     mine = load_robot(str(lab.folder / "mine.yaml"), Documents())
     assert mine.topics["scan"].name == "sensors/lidar2d_0/scan"
     assert (mine.linear_acceleration, mine.command_timeout) == pytest.approx((0.9, 0.55), abs=0.3)
+
+
+def test_a_replay_is_heard_under_its_own_namespace_and_never_on_cmd_vel(tmp_path):
+    listener = """
+import rclpy
+from geometry_msgs.msg import TwistStamped
+rclpy.init()
+node = rclpy.create_node("listener")
+heard = lambda _: exit(print(*dict(node.get_topic_names_and_types())))
+node.create_subscription(TwistStamped, "/replay/cmd_vel_recorded", heard, 10)
+print("listening", flush=True)
+rclpy.spin(node)
+"""
+    with closing(Registration("test", str(tmp_path))) as registration:
+        shell = isolated(registration.listing.domain) | {
+            "ROS_LOG_DIR": str(tmp_path),
+            "PYTHONPATH": ENVIRONMENT["PYTHONPATH"],
+        }
+        read_until((ears := python(listener, **shell)).stdout, "listening")
+        play = (
+            "from musher.ros.node import main; exit(main('player'))",
+            "--ros-args",
+            "-p",
+            f"bag:={Path(__file__).parents[1] / 'bags/format_1'}",
+        )
+        assert finish(python(*play, "-p", "rate:=0.3", **shell)).returncode == 0
+        heard = finish(ears).stdout.split()
+        assert ("/replay/scan" in heard, [name for name in heard if name.endswith("cmd_vel")]) == (True, [])
+        assert "cannot be remapped" in finish(python(*play, "-r", "/replay/cmd_vel_recorded:=/cmd_vel", **shell)).stderr

@@ -1,0 +1,35 @@
+"""How long the grammar takes over each of the shipped commands: `./musher python benchmarks/grammar_speed.py`."""
+
+import contextlib
+import time
+
+import numpy as np
+import yaml
+
+from musher.language import grammar, words
+from musher.language.meaning import UnclearError
+from musher.language.memory import Memory
+from musher.messages.dialogue import Mind
+from musher.messages.world import Place, Point2D, Site
+from musher.world.documents import Documents
+
+
+def main():
+    for attempt in ("first pass, which compiles the patterns", "second pass"):
+        times = []
+        words.normalise.cache_clear()
+        for name in ("development", "held_out", "everyday"):
+            for scenario in yaml.safe_load(Documents().read(f"musher:/commands/{name}.yaml"))["scenarios"]:
+                site = Site(places=[Place(name, **at) for name, at in scenario["site"]["places"].items()])
+                for command in scenario["commands"]:
+                    began = time.process_time()
+                    with contextlib.suppress(UnclearError):
+                        grammar.read(command["say"], Memory(site, Mind(waypoints=[Point2D()] * 9)))
+                    times.append(1000 * (time.process_time() - began))
+        print(
+            "{}: median {:.2f} ms, p99 {:.2f} ms, most {:.2f} ms".format(attempt, *np.percentile(times, (50, 99, 100)))
+        )
+
+
+if __name__ == "__main__":
+    main()
