@@ -19,7 +19,7 @@ endif()
 # The generated interfaces take the name musher_ros, so the Python code needs another.
 ament_python_install_package(musher PACKAGE_DIR src/musher)
 
-foreach(node language model agent perception gate reactive planning modeling adviser bbc pbc cc search guard
+foreach(node language model author agent perception gate reactive planning modeling adviser bbc pbc cc search guard
     recorder console player base bench stagehand director bridge)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()

@@ -39,6 +39,7 @@ dependencies:
       - pillow==13.0.0
       - prompt-toolkit==3.0.53
       - pydantic==2.14.4
+      - pyperplan==2.1
       - pyyaml==6.0.5
       - rosbags==0.11.9
       - scipy==1.17.1

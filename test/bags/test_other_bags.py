@@ -91,6 +91,20 @@ def test_where_the_pose_is_in_doubt_it_asks_and_gives_no_verdict(tmp_path, site,
         analysed(write_foreign(tmp_path / "bag", makers), *site)
 
 
+def test_odometry_with_tf_beats_a_sparse_localiser_and_a_stretch_without_a_pose_is_named(tmp_path, site):
+    sparse = {"/amcl_pose": lambda time, x: foreign.amcl(time - x + 6 * (x == 6), 6 * (x == 6))}
+    assert (
+        analysed(write_foreign(tmp_path / "all", sparse | {"/odom": foreign.odom, "/tf": foreign.to_odom}), *site)[
+            "zone_entries"
+        ]
+        == 1
+    )
+    assert (
+        "from 0.0 s to 6.0 s, so that stretch is NOT judged"
+        in analysed(write_foreign(tmp_path / "one", sparse), *site)["warnings"][1]
+    )
+
+
 def test_it_shows_where_the_guard_would_have_stepped_in(tmp_path, site):
     bag = write_foreign(tmp_path / "bag", AMCL | {"/cmd_vel": foreign.command, "/scan": foreign.lidar})
     first = analysed(bag, *site)["guard_interventions"][0]

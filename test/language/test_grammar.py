@@ -119,6 +119,14 @@ def test_questions(asks, text):
         "what are you doing, stop!",
         "cancel that",
         "watch out!",
+        "Stop the robot! What are you doing?",
+        "What are you doing stop",
+        "Where are you going, cancel that",
+        "Don't stop, no wait, stop now you fool",
+        "Wait wait wait",
+        "Don't go there",
+        "Kill the motors",
+        "Stop within 1 m of the shed to avoid it",
     ],
 )
 def test_stops(text):
@@ -135,6 +143,12 @@ def test_stops(text):
         "go to the other shed", "go to the shed, sorry, the dock", "go to the shed after the dock", "turn left a bit",
         "water the plants and go to the shed", "go to the shed tomorrow", "go to the shed but stay 2 m away from it",
         "go to the shed, then the dock twice", "turn to 90 degrees", "get the shed", "leave the shed", "go north",
+        "You are at the shed", "You are 2 m ahead", "The alarm has to ring first, then go to the shed", "10 4",
+        "Go to the shed last, and the dock next", "Finally go to the shed, next go to the dock", "Keep 2 m back",
+        "Forward 2 m, make it 1 m forward", "Go to the shed, well, the dock", "ok thanks", "Call it a night",
+        "There is no hazard within 1 m of 21, 25", "Do not leave the area within 2 m of 15, -25", "Log this error",
+        "Stay within 3 m of -20, -20 and do not go out of bounds", "I am not within 2 m of -15, 15",
+        "Don't ever avoid the area within 1 m of 20, 20", "Mark this as dangerous",
     ],
 )  # fmt: skip
 def test_what_is_not_fully_understood_moves_nothing(text):
@@ -151,6 +165,10 @@ def test_what_is_not_fully_understood_moves_nothing(text):
         ("hang on a second", Control.PAUSE),
         ("OK, carry on", Control.RESUME),
         ("yes please", Control.YES),
+        ("Lift the restriction within 1 m of 25, 25", Control.LOOSEN),
+        ("go to 1, -3 first", Errand(["goto(1,-3)"], "first")),
+        ("go slowly to the dock", Errand(["slower", "goto(0,0)"])),
+        ("turn right now", Errand(["turn(-1.5708)"])),
         ("remove the pit zone", Control.LOOSEN),
         ("raise your speed limit to 3 m/s", Control.LOOSEN),
         ("go to the dock first", Errand(["goto(0,0)"], "first")),

@@ -15,7 +15,7 @@ from musher.messages import topics
 from musher.messages.standard import pose_of, velocity_of
 from musher.sim.supervisor import isolated
 from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, read_until, start, wait_for
-from support.expectations import assert_car, assert_forbidden_area
+from support.expectations import assert_car, assert_forbidden_area, assert_learn, assert_search
 from support.runs import write
 
 pytestmark = [pytest.mark.gazebo, needs_gazebo]
@@ -145,3 +145,9 @@ def test_the_faults_in_gazebo(running, tmp_path):
     for said in ("guard was killed by SIGKILL, and is restarted", "pose and odom disagree", "the e-stop is pressed"):
         assert said in done.stderr
     assert_tidy(out)
+
+
+@pytest.mark.parametrize(("name", "expect"), [("learn", assert_learn), ("search", assert_search)])
+def test_the_scenarios_that_learn_and_think(tmp_path, name, expect):
+    expect(json_of(musher("run", name, "--sim", "gazebo", "--out", tmp_path, "--json")))
+    assert json_of(musher("replay", tmp_path, "--json"))["differences"] == 0

@@ -33,3 +33,17 @@ def assert_car(result):
     for cause in ("an obstacle at (6.", "was oncoming", "was crossing from the right"):
         assert cause in on_the_way["reply"]
     assert re.search("modeling layer's yield rule|PBC's yield plan|CC's joint plan", on_the_way["reply"])
+
+
+def assert_learn(result):
+    first, _, second = result["commands"]
+    assert (result["zone_entries"], result["collisions"], result["timed_out"]) == (0, 0, False)
+    for trip in (first, second):
+        assert (trip["outcome"], trip["reply"]) == ("achieved", 'I have achieved inspect("shed"), by learned plan 1.')
+        assert_at(trip, 0, 0, within=0.35)
+
+
+def assert_search(result):
+    (search,) = result["commands"]
+    assert (result["zone_entries"], result["collisions"], result["timed_out"]) == (0, 0, False)
+    assert (search["outcome"], search["reply"]) == ("achieved", "I have found the ball at (5, 4.2).")

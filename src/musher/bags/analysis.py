@@ -148,7 +148,7 @@ class Analysis:
             "reply": command.reply,
         }
         if not command.outcome:
-            why = "The scenario's time ran out." if self.end else "The run was ended early."
+            why = "The scenario's time ran out." if self.end else "The record ends before this did."
             entry |= {"outcome": str(Outcome.FAILED), "reply": why}
         pose = (command.pose if command.outcome else None) or (
             self.pose if not command.outcome else next(iter(self.trail), None)

@@ -21,6 +21,7 @@ from musher.world.documents import InputError
 from musher.world.geometry import distance, wrap
 from musher.world.robot import Robot
 
+MAX_UNSEEN = 1.0
 STRIDE, MAX_STRIDE = 0.1, 1.0  # poses further apart than the first are filled in, unless that far apart is a jump
 _OWN_POSES: tuple[Topic[Any], ...] = topics.GROUND_TRUTH, topics.PERCEPTS
 _TIMELESS = (topics.SCENE, topics.SITE, topics.DECISIONS, topics.FAULTS)  # what they began may last into the window
@@ -40,8 +41,14 @@ class Examination:
     def __init__(self, bag: BagReader, clock: Clock, request: Request) -> None:
         self.analysis, self.clock, self.notes = Analysis(), clock, list[str]()
         self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
-        self._bag, self._request, self._happenings = bag, request, Happenings()
+        self._bag, self._request, self._happenings = (
+            bag,
+            request,
+            Happenings(max(request.start, clock.began), request.end),
+        )
         self._is_aligned, self._period = bag.is_ours, 0.25
+        if not bag.storage.channels:
+            raise InputError("it holds no messages", str(bag.folder))
         if not (request.site or bag.has(topics.SITE)):
             raise InputError(
                 "it holds no site of Musher's. Give the zones to audit it against with --site FILE", str(bag.folder)
@@ -171,9 +178,19 @@ class Examination:
             if self._shadow:
                 self._shadow.locate(time, pose)
             if request.start <= time <= request.end:
+                self._mind_the_gap(time, pose)
                 self._fill_in(time, pose)
                 self._move(time, pose)
         return time
+
+    def _mind_the_gap(self, time: float, pose: Pose2D) -> None:
+        last, began = self.analysis.pose, self.clock.began
+        then = self.analysis.time if last else max(began, self._request.start)
+        if time - then > MAX_UNSEEN and (last is None or distance(last, pose) > MAX_STRIDE) and len(self.notes) < 20:
+            self.notes.append(
+                f"there is no pose in the map from {then - began:.1f} s to {time - began:.1f} "
+                "s, so that stretch is NOT judged"
+            )
 
     def _fill_in(self, time: float, pose: Pose2D) -> None:
         last, then = self.analysis.pose, self.analysis.time
@@ -205,6 +222,10 @@ class Examination:
             raise InputError("; ".join([cause, *self._bag.storage.warnings]), str(self._bag.folder))
         self.start, self.end = max(request.start, min(self.clock.began, self.track[0][0])), analysis.time
         self.start = self.start if self.track[0][0] - self.start < 1 else self.track[0][0]
+        if analysis.end is None:  # the script's later steps were never said
+            analysis.commands = {
+                id_: each for id_, each in analysis.commands.items() if each.given is not None or each.outcome
+            }
         spans = self._happenings.spans
         spans += self._shadow.spans if self._shadow else []
         for each in analysis.referee.encounters if analysis.referee else ():

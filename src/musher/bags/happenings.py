@@ -18,7 +18,7 @@ READ: set[Topic[Any]] = {
     topics.DECISIONS,
     topics.MODEL_REPLIES,
     topics.ADVICE,
-    topics.ROUTE_REQUESTS,
+    topics.PLAN_REPLIES,
     topics.STEPS,
     topics.FAULTS,
     *LONGEST_GAP,
@@ -37,7 +37,8 @@ class Span:
 
 
 class Happenings:
-    def __init__(self) -> None:
+    def __init__(self, start: float, end: float) -> None:
+        self.window = start, end
         self.spans: list[Span] = []
         self.model = Counter[str]()
         # Counted by two significant figures, so that memory does not grow with the bag.
@@ -46,7 +47,6 @@ class Happenings:
         self._open: dict[str, Span] = {}
         self._stamps: dict[Topic[Any], float] = {}
         self._accepted_at: float | None = None
-        self._asked_at = 0.0
 
     def see(self, recorded: Recorded) -> None:
         topic, data = recorded.source.topic, recorded.data
@@ -56,8 +56,6 @@ class Happenings:
                 self._steps[data[8 : 7 + data[4]]][round(duration * 2e4)] += 1
         elif topic in LONGEST_GAP:
             self.sense(topic, recorded.stamp())
-        elif topic is topics.ROUTE_REQUESTS:
-            self._asked_at = recorded.stamp()
         elif topic is topics.DECISIONS:
             self._decide(recorded.decode())
         elif topic is topics.FAULTS:
@@ -65,6 +63,8 @@ class Happenings:
             self.spans.append(Span("fault", fault.name, fault.time, fault.until, fault.node))
         else:
             reply = recorded.decode()
+            if topic is topics.PLAN_REPLIES and not reply.tokens:  # the symbolic planner's
+                return
             self.model.update(calls=1, failed=bool(reply.error), tokens=reply.tokens, prompt_tokens=reply.prompt_tokens)
             self.took("model call", reply.seconds)
 
@@ -111,7 +111,8 @@ class Happenings:
                 time,
             )
             if decision.choice == "follow_route" and self._accepted_at is not None:
-                self.took("goal to first motion", time - self._accepted_at)
+                if self.window[0] <= time <= self.window[1]:
+                    self.took("goal to first motion", time - self._accepted_at)
                 self._accepted_at = None
         elif decision.node == "guard":
             rule = decision.rule.removeprefix("the guard's ").removesuffix(" rule")
@@ -119,7 +120,10 @@ class Happenings:
                 "guard", Span("guard", rule, time, math.inf, decision.choice, decision.reason) if rule else None, time
             )
         elif decision.node == "planning" and decision.rule == "the route search":
-            self.took("route search", time - self._asked_at)
+            if self.window[0] <= time <= self.window[1] and (
+                took := re.search(r"answered in ([0-9.]+) s", " ".join(decision.evidence))
+            ):
+                self.took("route search", float(took[1]))
         elif decision.node == "agent":
             self._intend(decision)
 
@@ -127,7 +131,7 @@ class Happenings:
         """An errand is known by its request's id, and a persistent goal by its term."""
         time, choice = decision.time, decision.choice
         if decision.rule == "its commitment":
-            term, is_over = decision.evidence[0], choice in ("achieved", "failed", "dropped", "satisfied")
+            term, is_over = decision.evidence[0], choice in ("ended", "satisfied")
             ended = self._begin(
                 f"desire {term}",
                 None if is_over else Span("intention", term, time, math.inf, choice, decision.reason),

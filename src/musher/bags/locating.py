@@ -122,13 +122,17 @@ class Locator:
         return compose(self._origin, pose)  # type: ignore[arg-type]
 
     def _choose(self, poses: list[Channel]) -> tuple[Channel | None, str]:
-        """A topic in the map's frame, or else one that tf or the start brings there, or else tf alone."""
+        """Odometry that tf brings into the map is preferred to a localiser's own topic, which may speak seldom."""
         frames, tree = self._peek(poses)
         in_map = [each for each in poses if standard.frame_name(frames[each.name]) == "map"]
         truths = [each for each in in_map if each.name.endswith("/ground_truth")]
         others = [each for each in poses if each not in in_map]
         reachable = [each for each in others if self._start or tree.within("map", frames[each.name], Pose2D())]
-        for candidates in (others, poses) if self._start else (truths, in_map, reachable):
+        for candidates in (
+            (others, poses)
+            if self._start
+            else (truths, reachable if len(reachable) == 1 and len(in_map) < 2 else [], in_map, reachable)
+        ):
             if len(candidates) > 1:
                 raise self._doubt("several topics could be the robot's pose", candidates)
             if candidates:
@@ -155,7 +159,11 @@ class Locator:
             elif recorded.topic.name not in frames:
                 frames[recorded.topic.name] = recorded.decode().header.frame_id
             if len(frames) == len(poses) and (
-                any(tree.within("map", each, Pose2D()) for each in frames.values() or tree.bases())
+                any(
+                    tree.within("map", each, Pose2D())
+                    for each in [each for each in frames.values() if standard.frame_name(each) != "map"]
+                    or [*frames.values(), *tree.bases()]
+                )
                 or (poses and (self._start or not self._transforms))
             ):
                 break

@@ -72,6 +72,7 @@ class Tape:
             if not (step := recorded.decode()).number or not steps[step.node]:
                 steps[step.node].append({})
             steps[step.node][-1][step.number] = step
+        self.gaps += bag.storage.warnings
         if not steps:
             raise InputError("this bag holds no step records, so there is nothing to replay", str(bag.folder))
         for spec, life in ((each, life) for each in specs.values() for life in steps[each.name]):
@@ -132,6 +133,8 @@ def replay(path: Path, *, run_plugins: bool = False, namespace: str | None = Non
                 )
                 after = _told(output[0].name, output[1]) if output else "nothing"
                 outcome.first_differences.append(Difference(name, step.number, step.time, before, after))
+    if not outcome.decisions:
+        raise InputError(f"nothing could be replayed: {'; '.join(tape.gaps[:2])}", str(path))
     return outcome
 
 

@@ -1,5 +1,6 @@
 """Replays a bag with another program, other gates or another site, up to the first act that would differ."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 from pathlib import Path
@@ -19,7 +20,7 @@ from musher.world.site_file import load_site
 
 NO_EVIDENCE = "From there on the robot would have been elsewhere, so what follows in the bag is no longer evidence."
 # Within one instant, a cause comes before its effects in this order.
-_DECIDERS = ("agent", "search", "planning", "modeling", "pbc", "gate", "bbc", "guard")
+_DECIDERS = ("language", "agent", "search", "planning", "modeling", "pbc", "gate", "bbc", "guard")
 _LOADERS: dict[str, Callable[[str, Documents], object]] = {
     "agent": load_program,
     "gates": load_gates,
@@ -103,6 +104,8 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
             )
         elif topic is topics.GOAL_STATUS and message.outcome:
             acts.append(f"the goal is {message.outcome}")
+        elif topic is topics.GOAL_REQUESTS:
+            acts.append(f"ask for {', '.join(message.goals)}")
         elif topic is topics.ADDITIONS:
             acts.append(f"add {', '.join(each.name for each in (*message.zones, *message.places))}")
         elif topic is topics.ROUTES:
@@ -138,4 +141,5 @@ def _reasons(outputs: Mail) -> str:
         )
         for each in decisions[-2:]
     ]
+    told = [re.sub(r"\[source\(.*?\)\]|^plan by ", "", each) for each in told]
     return ". ".join([*told, *(message.reason for topic, message in outputs if topic is topics.ROUTES)])[:800]

@@ -74,6 +74,11 @@ class Agent:
         """Add a program's plans, beliefs and goals. With `first`, its plans are tried before those already known."""
         revision.load(self._mind, parse(program) if isinstance(program, str) else program, _source(source), first)
 
+    def remove_plans(self, file: str) -> None:
+        """Remove the plans that were parsed under this file name. Those that are running go on to their end."""
+        for plan in [plan for plan in self._mind.plans.plans() if plan.span.file == file]:
+            self._mind.plans.remove(plan)
+
     # Running
 
     def step(self, now: float) -> list[Record]:

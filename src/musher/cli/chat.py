@@ -10,7 +10,7 @@ import threading
 from pathlib import Path
 
 from musher.cli.talk import Link, is_plain_stop
-from musher.language.controls import mentions_halt
+from musher.language.halting import mentions_halt
 from musher.language.words import normalise
 from musher.messages.dialogue import GoalStatus, Reply
 from musher.messages.text import printable
@@ -81,11 +81,15 @@ class Chat:
                 if (line := lines.get()) is None:
                     ended = True
                 elif self._awaited and mentions_halt(normalise(line[:100])) and "why" not in line.lower():
+                    print("".join(f"dropped> {printable(each.strip())}\n" for each in waiting), end="")
                     waiting.clear()
                     paused = "pause" in line.lower()
                     self._say(line)
-                else:
+                elif waiting or (self._awaited and not paused):
                     waiting.append(line)
+                else:
+                    paused = False
+                    self._say(line)
             if waiting and (paused or not self._awaited):
                 paused = False
                 self._say(waiting.pop(0))

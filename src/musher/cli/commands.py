@@ -11,8 +11,8 @@ from typing import Annotated
 import typer
 
 from musher import __version__
-from musher.cli import bags, model, operating, robot  # noqa: F401 - they add their commands
-from musher.cli.options import Json, Rephrase, app, note, show
+from musher.cli import bags, model, operating, plans, robot  # noqa: F401 - they add their commands
+from musher.cli.options import Json, Learned, Learning, Rephrase, app, note, show
 from musher.world.documents import Documents, InputError
 
 
@@ -49,6 +49,8 @@ def run(
     stay: Annotated[bool, typer.Option("--stay", help="Keep running for `musher say` until Ctrl-C.")] = False,
     adviser: Annotated[bool, typer.Option("--adviser", help="Let MUSHER_MODEL advise the gate.")] = False,
     rephrase: Rephrase = False,
+    learning: Learning = "",
+    learned: Learned = None,
     gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
     bag: Annotated[bool, typer.Option(help="Record a bag. Only the embedded simulator can do without.")] = True,
     speed: Annotated[float | None, typer.Option(min=0.01, help="The most simulated seconds for each real one.")] = None,
@@ -65,6 +67,8 @@ def run(
         stay=stay,
         model=named,
         rephrase=rephrase,
+        learning=learning,
+        learned=str(learned.absolute()) if learned else "",
         adviser=adviser,
         architecture=str(architecture or ""),
     )
@@ -140,6 +144,7 @@ def experiment(
     sets: Annotated[
         list[str] | None, typer.Option("--set", help="commands: development, held_out or everyday.")
     ] = None,
+    learning: Learning = "",
     plot: Annotated[Path | None, typer.Option(help="Where the plot goes; by default under runs/.")] = None,
     as_json: Json = False,
 ) -> None:
@@ -149,7 +154,7 @@ def experiment(
     result: object = [{"name": key, "shows": shows} for key, (shows, _) in experiments.EXPERIMENTS.items()]
     if name is not None:
         result = experiments.run(
-            name, experiments.Request(event or (), episodes, seed, variant or (), plot, sets or ())
+            name, experiments.Request(event or (), episodes, seed, variant or (), plot, sets or (), learning)
         )
     show(json.dumps(result, indent=2) if as_json else tables.render(result))
 

@@ -4,12 +4,17 @@ import json
 import os
 import sys
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from musher.lab import agents, commands, hostile
 from musher.lab.layers import drive, thinking, traffic
+from musher.lab.learning import bad_plans, escape_room, explorer, kitchen
+from musher.lab.learning.pupil import Source
+from musher.learning.domain import Options
 from musher.messages.dialogue import ModelRequest
+from musher.system.agent.school import system_options
+from musher.system.settings import Settings
 from musher.world.documents import InputError, suggestion
 
 
@@ -21,6 +26,7 @@ class Request:
     variants: Sequence[str]
     plot: Path | None
     sets: Sequence[str] = ()
+    learning: str = ""
 
     def seeds(self, usual: int) -> range:
         return range(self.seed, self.seed + (self.episodes or usual))
@@ -84,6 +90,24 @@ def _commands(request: Request) -> object:
     return {"labels": "model-labelled", "model": model or None} | sets
 
 
+def _source() -> Source | None:
+    if not (model := os.environ.get("MUSHER_MODEL")):
+        return None
+    from musher.language.client import ModelClient
+
+    return Source(model, ModelClient(model).ask)
+
+
+def _options(request: Request) -> Options:
+    return replace(system_options(Settings(learning=request.learning)), approval=False)
+
+
+def _pollution(request: Request) -> object:
+    result = kitchen.pollution(_source(), request.seed, request.episodes or 200)
+    kitchen.plot_pollution(result, _plot_path(request, "pollution"))
+    return result
+
+
 EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "corridor": ("a courier and a door, under three commitment strategies", _corridor),
     "little_nell": ("a persistent goal ends on evidence, and on no near miss", lambda _: agents.little_nell()),
@@ -94,6 +118,23 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
     "commands": ("everyday commands, read by the grammar, by a model and by both", _commands),
+    "plans": (
+        "generated plans: reuse, tea, an invented action and a false claim",
+        lambda request: kitchen.cases(_source(), _options(request)),
+    ),
+    "explorer": (
+        "ExplorerRobot, with the published metrics",
+        lambda request: explorer.explorer(_source(), _options(request), request.seeds(5)),
+    ),
+    "pollution": ("a source that is wrong half the time, with the checks on and off; draws a plot", _pollution),
+    "bad_plans": (
+        "seeded bad plans, put to the robot's agent",
+        lambda request: bad_plans.experiment(request.episodes or 1000, request.seed),
+    ),
+    "escape_room": (
+        "fast and slow thinking, with the slow check on and off; draws the knowledge graph",
+        lambda request: escape_room.run(_source(), request.seeds(50), _plot_path(request, "escape_room")),
+    ),
     "guard": (
         "a hostile driver beside a zone, with the guard and without",
         lambda request: hostile.experiment(request.episodes or 100, request.seed),

@@ -1,6 +1,7 @@
 """The application, and the flags and output that its commands share."""
 
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -10,6 +11,8 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON document and nothing else.")]
 Namespace = Annotated[str, typer.Option(help="The robot's ROS namespace. Skips the search for runs.")]
 Rephrase = Annotated[bool, typer.Option("--rephrase", help="Let MUSHER_MODEL put explanations better.")]
+Learning = Annotated[str, typer.Option(help="Options for goals without a plan, such as 'on, prompt(syntax)'.")]
+Learned = Annotated[Path | None, typer.Option(help="The .asl file in which learned plans are kept.")]
 RunNumber = Annotated[int | None, typer.Option("--run", help="Which run, by the number that it printed at its start.")]
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from musher.cli.options import Json, Namespace, Rephrase, RunNumber, app, note, show
+from musher.cli.options import Json, Learned, Learning, Namespace, Rephrase, RunNumber, app, note, show
 from musher.messages.text import printable
 from musher.world.documents import SHIPPED, Documents, InputError
 
@@ -38,6 +38,8 @@ def robot(
     source: Annotated[str, typer.Option("--input", help="Run the guard alone, on this topic's commands.")] = "",
     input_type: Annotated[str, typer.Option(help="That topic's type: Twist or TwistStamped.")] = "Twist",
     rephrase: Rephrase = False,
+    learning: Learning = "",
+    learned: Learned = None,
     out: Out = None,
 ) -> None:
     """Run on a physical robot, in the shell's ROS domain, as robot.launch.py does. It starts disarmed."""
@@ -52,6 +54,7 @@ def robot(
         site, profile, agent, "\n".join(plugin or ()), gates, architecture, os.environ.get("MUSHER_MODEL", ""), rephrase
     )
     given = replace(given, additions=additions, heartbeat=heartbeat, input=source, input_type=input_type)
+    given = replace(given, learning=learning, learned=str(learned or ""))
     settings = check_deployment(given, namespace)
     _need_ros()
     folder = make_output_folder(out, settings.site)

@@ -7,7 +7,7 @@ from typing import NoReturn, Protocol
 
 import typer
 
-from musher.language.controls import halts
+from musher.language.halting import halts
 from musher.language.words import normalise
 from musher.messages.dialogue import GoalStatus, Reply
 from musher.messages.world import Zone
@@ -21,7 +21,7 @@ Run = tuple[registry.Listing, socket.socket]
 class Link(Protocol):
     """The guard's answers are whether it agreed, and its words."""
 
-    def send(self, text: str, *, halts: bool = False) -> str: ...
+    def send(self, text: str, *, halts: bool = False, direct: bool = False) -> str: ...
     def news(self, seconds: float) -> list[Reply | GoalStatus]: ...
     def switch(self, to: str) -> tuple[bool, str]: ...
     def add_zone(self, zone: Zone) -> tuple[bool, str]: ...
@@ -35,8 +35,8 @@ def is_plain_stop(text: str) -> bool:
     return any(map(halts, normalise(text[:100], commas=True).split(" , ")[:1]))
 
 
-def say(link: Link, text: str) -> Reply:
-    id_ = link.send(text, halts=is_plain_stop(text))
+def say(link: Link, text: str, *, direct: bool = False) -> Reply:
+    id_ = link.send(text, halts=is_plain_stop(text), direct=direct)
     while True:
         for each in link.news(0.05):
             if isinstance(each, Reply) and each.id == id_ and each.outcome:

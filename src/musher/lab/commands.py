@@ -14,8 +14,8 @@ import yaml
 from musher.bags.analysis import Analysis
 from musher.language import proposer
 from musher.language.client import ModelClient
-from musher.language.controls import halts
 from musher.language.conversation import Conversation
+from musher.language.halting import halts
 from musher.language.meaning import Control, Meaning
 from musher.language.memory import Memory
 from musher.language.words import normalise

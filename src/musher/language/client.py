@@ -84,11 +84,11 @@ class ModelClient:
         shape: Any = {"type": "json_schema", "json_schema": schema} if self._takes_schemas else {"type": "json_object"}
         body = bytearray()
         with self._client.chat.completions.with_streaming_response.create(
-            model=self._model,
+            model=request.model or self._model,
             messages=[{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
             response_format=shape,
             timeout=max(until - time.monotonic(), 0.001),
-            **self._options,
+            **{key: request.temperature if key == "temperature" else value for key, value in self._options.items()},  # type: ignore[arg-type]
         ) as response:
             try:
                 for piece in response.iter_bytes():

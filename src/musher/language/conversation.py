@@ -3,7 +3,7 @@
 import json
 from dataclasses import dataclass, replace
 
-from musher.language import controls, grammar, proposer, rephrasing
+from musher.language import grammar, halting, proposer, rephrasing
 from musher.language.explainer import HELP, Answer, explain
 from musher.language.history import Clock, History
 from musher.language.meaning import (
@@ -54,12 +54,14 @@ class Conversation:
         self._with_model: dict[str, _Consultation] = {}
         self._offer: tuple[Meaning, str, float] | None = None  # what "yes" would confirm, who read it, and when
         self._forgotten: tuple[Point2D, ...] = ()
+        self._has_asked = False
         self._topic: Destination | None = None
 
     def hear(self, utterance: Utterance, now: float) -> Said:
         id_, text, offer, self._offer = utterance.id, utterance.text, self._offer, None
+        self._has_asked = offer is not None
         if len(text) > MAX_LENGTH:
-            if halt := controls.mentions_halt(normalise(text[:100])):
+            if halt := halting.mentions_halt(normalise(text[:100])):
                 return self._act(utterance, halt, "grammar", now)
             return [_reply(now, id_, f"That is longer than my limit of {MAX_LENGTH} characters.", "grammar")]
         if utterance.direct:
@@ -193,6 +195,8 @@ class Conversation:
                 return [_reply(now, id_, "There is nothing to carry on with. Give me a goal.", by, Outcome.REFUSED)]
             case Control.LOOSEN:
                 return [_reply(now, id_, NO_LOOSENING, by, Outcome.REFUSED)]
+            case Control.NO if self.orders.errands and not self._has_asked:  # to a moving robot, "no!" means stop
+                return self._halt(id_, Halt(), by, now)
             case Control.NO:
                 return [_reply(now, id_, "Then I will leave it.", by, Outcome.ANSWERED)]
         return [_reply(now, id_, "I have asked nothing that is still open.", by)]

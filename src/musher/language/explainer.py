@@ -117,7 +117,7 @@ class _Explainer:
                 return self._why_detour()
             case Asks.WHY_STOP_ON_THE_WAY:
                 return self._why_stop_on_the_way()
-            case Asks.WHY_NOT_MOVE if question.about:
+            case Asks.WHY_NOT_MOVE | Asks.WHY if question.about:
                 return self._why_not_to(question.about)
         now, setback = (
             self._why_now(),
@@ -166,7 +166,7 @@ class _Explainer:
             (
                 each
                 for each in reversed(errands)
-                if each.choice == "accepted" and going_to(where.point) in each.reason.replace(" ", "")
+                if each.choice in ("accepted", "queued") and going_to(where.point) in each.reason.replace(" ", "")
             ),
             None,
         )
@@ -180,7 +180,8 @@ class _Explainer:
             ),
             None,
         )
-        return self._ended(ending) if ending else self._why_now()
+        sent = f"I was sent there at {self._clock.tell(self._cite(asked).time)}."
+        return f"{sent} {self._ended(ending) if ending else self._why_now()}"
 
     def _what_if(self, where: Destination | None) -> str:
         """By the site alone. A running robot has its agent rehearse the goal instead."""
@@ -188,7 +189,11 @@ class _Explainer:
             return "Only a running agent can rehearse that."
         self._evidence.append(f"site, version {self._memory.site.version}")
         ruled_out = Keepout(self._memory.site).covering(where.point.x, where.point.y)
-        return f"It is ruled out by {ruled_out}." if ruled_out else "It lies in no forbidden area."
+        return (
+            f"It is ruled out by {ruled_out}."
+            if ruled_out
+            else "It lies in no forbidden area, though it may be too close to one."
+        )
 
     def _why_stop_on_the_way(self) -> str:
         halts = _distinct([halt for halt in self._real_halts() if halt.choice != "slow_down"])
@@ -215,6 +220,8 @@ class _Explainer:
         return "I made no detour: the straight line was clear."
 
     def _where(self, question: Question) -> str:
+        if (one := question.about) and (other := question.other):
+            return f"From {one.name} to {other.name} it is {distance(one.point, other.point):.1f} m in a straight line."
         if (percepts := self._history.percepts) is None:
             return "I do not know yet: the localiser has sent no pose."
         pose = percepts.pose
@@ -260,10 +267,10 @@ class _Explainer:
 
     def _cite(self, decision: Decision) -> Decision:
         by = f" by {decision.rule}" if decision.rule else ""
-        grounds = [decision.reason, *decision.evidence, *(f"passed over: {each}" for each in decision.lost[:3])]
-        self._evidence.append(
-            f"{self._clock.tell(decision.time)}, {decision.node}: {decision.choice}{by}: {'; '.join(filter(None, grounds))}"
+        grounds = "; ".join(
+            filter(None, [decision.reason, *decision.evidence, *(f"passed over: {each}" for each in decision.lost[:3])])
         )
+        self._evidence.append(f"{self._clock.tell(decision.time)}, {decision.node}: {decision.choice}{by}: {grounds}")
         return decision
 
 

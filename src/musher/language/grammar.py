@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import replace
+from functools import partial
 
-from musher.language import controls, questions
+from musher.language import controls, halting, marking, questions
 from musher.language.meaning import (
     Asks,
     Control,
@@ -22,7 +23,7 @@ from musher.language.vocabulary import GO, HEDGES, OPENERS, POLITENESS
 from musher.language.words import normalise
 
 _YES = re.compile(
-    r"(?:(?:yes|yeah|yep|yup|y|ok|okay|sure|correct|confirm|confirmed|affirmative|do it"
+    r"(?:(?:yes|yeah|yep|yup|y|(?:ok|okay)(?= , | yes| do it)|sure|correct|confirm|confirmed|affirmative|do it"
     r"|that is (?:right|it)|i do)(?: ,)?(?: |$))+"
 )
 _NO = re.compile(r"no|nope|nah|n|negative|wrong|not that")
@@ -31,7 +32,10 @@ _AFTER = re.compile(
     r"(?:after (?:that|this)|afterwards?|(?:when|once|after) (?:you are|that is|you have|you) (?:done"
     r"|finished|there|get there|finish))(?: ,)? "
 )
-_FIRST = re.compile(r"(?:but first|before (?:you do )?(?:that|anything else)|prioriti[sz]e)(?: ,)? (.+)|([^,]+) first")
+_FIRST = re.compile(
+    r"(?:but first|before (?:you do )?(?:that|anything else)|prioriti[sz]e)(?: ,)? (.+)"
+    r"|((?:[^,]|(?<=[0-9] ),(?= -?[0-9]))+) first"
+)
 _HEADED_FOR = re.compile(
     rf"(?:(?:{'|'.join(sorted(GO))}|back|over|up|down|on|it|your|way) )+to (?:the )?(?P<name>[^,]+)"
 )
@@ -42,20 +46,27 @@ def read(text: str, memory: Memory) -> Meaning | None:
     """None for a sentence outside the grammar. Raises UnclearError for one that needs a word back."""
     whole = normalise(text, commas=True)
     plain = _tidy(POLITENESS.sub("", whole))
+    if re.fullmatch(r"[0-9]+ [0-9]+", plain):  # "ten four"
+        return None
     if _YES.fullmatch(plain) or _NO.fullmatch(plain):
         return Control.YES if _YES.fullmatch(plain) else Control.NO
-    if halt := next(filter(None, map(controls.halts, re.split(r" , (?!then |and )", plain))), None):
-        return controls.mentions_halt(plain) or halt
+    if halt := next(filter(None, map(halting.halts, re.split(r" , (?!then |and )", plain))), None):
+        return halting.mentions_halt(plain) or halt
     opened = plain[opening.end() :] if (opening := OPENERS.match(plain)) else plain
     marked = text.rstrip().endswith("?") and not _REQUEST.search(whole)
+    is_asked = partial(questions.is_question, marked=False)
+    if any(map(is_asked, plain.split(" , "))) and (halt := halting.halt_beside(plain, is_asked)):
+        return halt
     if questions.is_what_if(whole):
-        return _what_if(whole, memory) or controls.mentions_halt(plain)
+        return _what_if(whole, memory) or halting.mentions_halt(plain)
     asked = questions.is_question(opened, marked)
     if asked and (question := _question(opened, memory)):
         return question
+    if controls.loosens(opened):
+        return halting.mentions_halt(plain) if re.search(r"\bstop\b", plain) else Control.LOOSEN
     if not asked and (meaning := _order(opened, whole, memory)):
         return meaning
-    if meaning := controls.mentions_halt(plain) or controls.read_control(opened):
+    if meaning := halting.mentions_halt(plain) or controls.read_control(opened):
         return meaning
     _ask_back(opened, memory)
     return None
@@ -66,7 +77,7 @@ def _tidy(words: str) -> str:
 
 
 def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
-    if naming := controls.read_naming(words):
+    if naming := marking.read_naming(words):
         return naming
     order = ""
     if after := _AFTER.match(words):
@@ -80,12 +91,14 @@ def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
             return Errand([offered], order)
         if goals := read_moves(tagged, memory.here):
             return Errand(goals, order)
-        if restriction := controls.read_restriction(tagged):
+        if restriction := marking.read_restriction(tagged):
             return restriction
+    if (rest := controls.without_slowing(words)) and (goals := read_moves(tag(rest, memory), memory.here)):
+        return Errand(["slower", *goals], order)
     *steps, last = re.split(r"(?: ,| and| then)+ ", words)
     if (
         steps
-        and (naming := controls.read_naming(last))
+        and (naming := marking.read_naming(last))
         and (goals := read_moves(tag(words[: -len(last)].strip(), memory), memory.here))
     ):
         return Errand([*goals, *naming.goals], order)
@@ -101,7 +114,11 @@ def _question(words: str, memory: Memory) -> Question | None:
     words, when = questions.take_moment(words) if not re.search(r"at \S+ , \S+$", words) else (words, None)
     tagged = tag(words, memory)
     asks = questions.kind_of(tagged.words)
-    return Question(asks, next(iter(tagged.mentioned()), None), when) if asks else None
+    unknown = re.search(r"\b(?:(?:go|drive|get|far is it) to|far (?:away )?is) the ([a-z]+(?: [a-z]+)?)$", tagged.words)
+    if unknown and not re.search(r"\b(?:goal|destination|end|target|left|right|side|nearest|closest)\b", unknown[1]):
+        raise UnclearError(f'I know no place called "{unknown[1]}".')
+    about, other, *_ = *tagged.mentioned(), None, None
+    return Question(asks, about, when, other=other) if asks else None
 
 
 def _what_if(words: str, memory: Memory) -> Question | None:

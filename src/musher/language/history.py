@@ -59,7 +59,7 @@ class History:
         self.began = 0.0
 
     def note(self, decision: Decision) -> None:
-        if decision.node == "agent" and decision.choice in ("accepted", "taken_up", *ENDINGS):
+        if decision.node == "agent" and decision.choice in ("accepted", "queued", "taken_up", *ENDINGS):
             self.errands.append(decision)
         elif decision.choice != "plan":
             self.decisions.append(decision)
@@ -91,7 +91,7 @@ class History:
 
     @property
     def errand(self) -> Decision | None:
-        return next((each for each in reversed(self.errands) if each.choice not in ENDINGS), None)
+        return next((each for each in reversed(self.errands) if each.choice in ("accepted", "taken_up")), None)
 
     @property
     def ending(self) -> Decision | None:

@@ -74,6 +74,7 @@ class Question:
     about: Destination | None = None
     when: Moment | None = None
     goals: Sequence[str] = ()  # of a what if
+    other: Destination | None = None  # a second place, as in "how far is it from A to B?"
 
 
 Meaning = Errand | Halt | Control | Question

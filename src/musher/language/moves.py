@@ -54,6 +54,7 @@ def read_moves(tagged: Tagged, here: Point2D | None) -> list[str] | None:
     words = _VIA.sub(r"\g<via> , \g<to>", re.sub(r"\b(counter|anti) clockwise", r"\1clockwise", words))
     words = re.sub(r"^before (?:you )?(?:go|going|head|heading) to (P[0-9]+) (?:, )?(.+)", r"\2 , \1", words)
     words = re.sub(r"^(.*P[0-9]+) on (?:the|your) way (?:back )?(?=to P)", r"\1 , ", words)
+    words = re.sub(r"\byou are (?=facing|wanted|needed)", "you ", words).replace("keep going", "go")
     words, rounds = _repeats(words)
     words = re.sub(
         r"\b((?:turn|spin|rotate|swing|pivot)(?: a?round)?) and (?=face|point|look)",
@@ -62,8 +63,8 @@ def read_moves(tagged: Tagged, here: Point2D | None) -> list[str] | None:
     )
     goals: list[str] = []
     clauses = [clause.split() for clause in _THEN.split(words) if clause.strip()]
-    for clause in clauses:
-        if goals and ("first" in clause or "instead" in clause):
+    for index, clause in enumerate(clauses):
+        if _is_out_of_order(clause, bool(goals), clauses[index + 1 :]):
             return None
         if (
             clause
@@ -83,6 +84,15 @@ def read_moves(tagged: Tagged, here: Point2D | None) -> list[str] | None:
     return goals * rounds or None
 
 
+def _is_out_of_order(clause: list[str], has_goals: bool, later: list[list[str]]) -> bool:
+    """Words that reorder the steps, or correct one: "the shed last, and ...", "the shed, well, the gate"."""
+    more_follow = any(re.search(r"[PLA][0-9]", " ".join(each)) for each in later)
+    if _is_chatter(clause):
+        return has_goals and more_follow and not {"next", "finally", "lastly", "again"}.issuperset(clause)
+    corrects = bool({"first", "instead"} & set(clause)) or clause[:2] == ["make", "it"]
+    return (has_goals and corrects) or (more_follow and bool({"last", "finally", "lastly"} & set(clause)))
+
+
 def _is_chatter(clause: list[str]) -> bool:
     return (v.CHATTER.issuperset(clause) and "right" not in clause) or bool(_SENDING_OFF.fullmatch(" ".join(clause)))
 
@@ -95,7 +105,7 @@ def _is_background(clause: list[str]) -> bool:
         bool(stated)
         and not re.search(r"[0-9]", words)
         and not v.HEDGES.search(words)
-        and not set(clause) & (v.TURN | WAYS.keys())
+        and not set(clause) & (v.TURN | WAYS.keys() | {"first", "to", "need", "must"})
     )
 
 
@@ -183,7 +193,7 @@ def _displace(clause: list[str], tagged: Tagged) -> list[str] | None:
         ways.pop(0)
     amounts = [word for word in clause if word[0] == "L" or re.fullmatch(NUMBER, word)]
     ways = [WAYS[way] for way in ways] or (
-        ["forward"] if "straight" in clause or clause[-3:] == ["you", "are", "facing"] else []
+        ["forward"] if "straight" in clause or clause[-3:] == ["direction", "you", "facing"] else []
     )
     ways = ways[:1] if len(set(ways)) == len(amounts) == 1 else ways
     kinds = "".join("L" if word in amounts else "W" for word in clause if word in amounts or word in WAYS)

@@ -15,7 +15,8 @@ _OPENS = re.compile(
 )
 _WHAT_IF = re.compile(
     r"\b(?:what (?:would|will) (?:happen|you do|you say)|what (?:happens )?if|if i (?:sent|send|asked|told"
-    r"|said|were)|be able to|suppose|supposing|hypothetically|(?:ok|okay|safe|possible|allowed) "
+    r"|said|were)|be able to|can you (?:reach|make it)|suppose|supposing|hypothetically"
+    r"|(?:ok|okay|safe|possible|allowed) "
     r"(?:for you )?to|reachable|get to P[0-9]+ from here|would you (?:refuse|accept|make it))\b"
 )
 _HALTED = (
@@ -72,7 +73,8 @@ _KINDS = (
 _MOMENTS = re.compile(
     rf"\b(?:(?:at|around|about) (?P<hour>[0-9]{{1,2}}) : (?P<minute>[0-5][0-9])"
     r"(?: : (?P<second>[0-5][0-9]))?(?: (?P<half>am|pm))?"
-    rf"|(?P<amount>{NUMBER}|an?) (?P<unit>s|secs?|seconds?|mins?|minutes?) (?P<sense>ago|in(?:to the (?:bag|run))?)"
+    rf"|(?P<amount>{NUMBER}|an?) (?P<unit>s|secs?|seconds?|mins?|minutes?"
+    r"|hours?) (?P<sense>ago|in(?:to the (?:bag|run))?)"
     rf"|(?:at|around|after) (?:t |time |second )?(?P<at>{NUMBER})(?: (?P<at_unit>s|secs?|seconds?|mins?"
     r"|minutes?)(?: in(?:to the (?:bag|run))?)?|$(?<!, )))\b"
 )
@@ -106,6 +108,6 @@ def take_moment(words: str) -> tuple[str, Moment | None]:
         amount, unit = match["amount"] or match["at"], match["unit"] or match["at_unit"] or "s"
         moment = Moment(
             "ago" if match["sense"] == "ago" else "at",
-            (1.0 if amount.isalpha() else float(amount)) * (60 if unit[0] == "m" else 1),
+            (1.0 if amount.isalpha() else float(amount)) * {"m": 60, "h": 3600}.get(unit[0], 1),
         )
     return " ".join(f"{words[: match.start()]} {words[match.end() :]}".split()), moment

@@ -10,7 +10,8 @@ def _words(text: str) -> frozenset[str]:
 # Dropped wherever they stand.
 POLITENESS = re.compile(
     r"\b(?:please|pls|plz|kindly|thanks(?: a lot| very much)?|thank you(?: very much)?|thx|cheers|ta|for (?:me|us)"
-    r"|right (?:now|away)|straight ?away|at once|immediately|asap|now|just|simply|quickly|carefully|exactly|precisely"
+    r"|(?<!turn )(?<! m )(?<!the )(?<!your )(?<!degrees )right (?:now|away)|straight ?away|at once"
+    r"|immediately|asap|now|just|simply|quickly|carefully|exactly|precisely"
     r"|if you (?:please|do not mind|would not mind|can|could|would)$|if you (?:please|do not mind|would not mind)"
     r"|(?:would|do) you mind|do (?:me|us) a favou?r(?: and)?|be an? (?:dear|pal|sport|good robot)(?: and)?"
     r"|would you be (?:so )?(?:kind|good) (?:enough|as) to|(?:can|could|would|will) (?:you|we)(?: possibly)?"
@@ -27,7 +28,7 @@ OPENERS = re.compile(
     r"|righto|alright|all right|ok|okay|k|well|so|and"
     r"|hey(?: there)?|hiya|hi there|hello there|do(?= remember| go| carry)|now|next up(?: is)?|hi|hello|yo|oi"
     r"|howdy|(?:good )?(?:morning|afternoon|evening)|fine|good|great|lovely|nice|cool|perfect|yes|yeah"
-    r"|i meant?|my mistake|my bad|change of plans?|on second thoughts?|in that case|instead|next|then|first|finally"
+    r"|i meant?|my mistake|my bad|change of plans?|on second thoughts?|in that case|instead|next|then|first"
     r"|(?:cancel|scratch|scrap|forget) (?:that|it)(?= , )|never ?mind(?: that)?(?= , ))"
     r"(?: ,)? )+"
 )
@@ -57,7 +58,7 @@ GO = _words(
 BE_AT = _words(
     """park wait stop stand stay be meet me need want i id we like you start begin finish end ending finishing up
     call pull position station hold idle line check look in drop rendezvous arrive see sit put place have stage
-    hang wrap wanted needed are settle stopping parking"""
+    hang wrap wanted needed settle stopping parking"""
 )
 VISIT = _words("visit revisit visiting reach approach goto go head return drive navigate patrol hit try do")
 PARTICLES = _words(
@@ -69,8 +70,8 @@ NUDGE = GO | _words(
     """step edge inch nudge shift slide shuffle ease pull push sidestep strafe jog bump scooch budge translate
     yourself it you your way by for about around roughly approximately another further farther more extra up
     down over to towards toward the due on along directly dead in a line of distance side again give me do first
-    next finally keep slowly gently direction hand offset displace like say need want i try we let come withdraw
-    heading at facing are sideways laterally strafing total full good bit little tiny"""
+    next finally slowly gently direction hand offset displace like say need want i try we let come withdraw
+    heading at facing sideways laterally strafing total full good bit little tiny"""
 )
 TURN = _words("turn turning rotate rotating spin spinning pivot swivel swing yaw twist wheel flip veer")
 TURN_PARTICLES = _words(

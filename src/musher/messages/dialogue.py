@@ -74,6 +74,8 @@ class ModelRequest:
     instructions: str
     prompt: str
     schema: str
+    model: str = ""
+    temperature: float = 0.0
 
 
 @dataclass(frozen=True)

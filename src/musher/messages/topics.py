@@ -64,6 +64,10 @@ MIND = Topic("mind", dialogue.Mind, latched=True)
 MODEL_REQUESTS = Topic("model_requests", dialogue.ModelRequest)
 MODEL_REPLIES = Topic("model_replies", dialogue.ModelReply)
 
+PLAN_REQUESTS = Topic("plan_requests", dialogue.ModelRequest)
+PLAN_REPLIES = Topic("plan_replies", dialogue.ModelReply)
+LEARNED = Topic("learned", trace.Entry, latched=True)  # the learned plans as text, which the agent's host must store
+SIGHTINGS = Topic("sightings", world.Place, sensor=True)
 DECISIONS = Topic("trace/decisions", trace.Decision)
 STEPS = Topic("trace/steps", trace.Step)
 STARTS = Topic("trace/starts", trace.NodeStart, latched=True)

@@ -13,10 +13,12 @@ from rclpy.task import Future
 from musher.messages import topics
 from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
 from musher.messages.topics import Topic
+from musher.messages.trace import Decision
 from musher.ros import wire
 from musher.ros.host import Host
 from musher.system.component import NodeSpec
 from musher.system.settings import Settings
+from musher.world.storage import store
 
 ACTION = "achieve"
 
@@ -39,6 +41,12 @@ class AgentHost(Host):
         )
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        if (
+            topic is topics.LEARNED
+            and self.settings.learned
+            and (trouble := store(self.settings.learned, message.value))
+        ):
+            self.publish(topics.DECISIONS, Decision(self.stepper.now, "learning", "warning", "", trouble))
         super().publish(topic, message, data)
         if isinstance(message, GoalStatus) and message.id in self._open:
             handle, ended = self._open[message.id]

@@ -30,7 +30,7 @@ class RosLink:
     def close(self) -> None:
         self.session.__exit__()
 
-    def send(self, text: str, *, halts: bool = False) -> str:
+    def send(self, text: str, *, halts: bool = False, direct: bool = False) -> str:
         """Returns the id that its replies will carry. With `halts`, the guard hears a stop straight from here."""
         ears, mouth, brake = self._line
         if halts:
@@ -44,7 +44,7 @@ class RosLink:
             self._connected = True
             if halts:
                 brake.publish(codec.encode(Stop(0.0, "the operator")))
-        mouth.publish(codec.encode(Utterance(0.0, id_ := uuid.uuid4().hex, text)))
+        mouth.publish(codec.encode(Utterance(0.0, id_ := uuid.uuid4().hex, text, direct)))
         return id_
 
     def news(self, seconds: float) -> list[Reply | GoalStatus]:

@@ -72,6 +72,8 @@ def robot(*, guard_alone: bool = False) -> LaunchDescription:
             "agent": ("navigator", DESCRIPTIONS["agent"]),
             "gates": ("default", DESCRIPTIONS["gates"]),
             "plugins": ("", "Python files or modules that add actions and percepts, with commas between"),
+            "learning": ("", DESCRIPTIONS["learning"]),
+            "learned": ("", DESCRIPTIONS["learned"]),
             "architecture": ("touring", "touring or interrap"),
             "model": (os.environ.get("MUSHER_MODEL", ""), DESCRIPTIONS["model"]),
         }
@@ -145,7 +147,19 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
     texts = {
         key: given[key]
-        for key in ("site", "robot", "agent", "gates", "architecture", "additions", "model", "input", "input_type")
+        for key in (
+            "site",
+            "robot",
+            "agent",
+            "gates",
+            "architecture",
+            "additions",
+            "model",
+            "input",
+            "input_type",
+            "learning",
+            "learned",
+        )
         if key in given
     }
     plugins = "\n".join(filter(None, map(str.strip, given.get("plugins", "").split(","))))

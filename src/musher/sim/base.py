@@ -9,17 +9,19 @@ import numpy as np
 from musher.messages import topics
 from musher.messages.simulation import Fault
 from musher.messages.standard import Bool, Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
-from musher.messages.world import Pose2D
+from musher.messages.world import Place, Pose2D
 from musher.sim.battery import SimulatedBattery
 from musher.system.component import Slice
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
+from musher.world.geometry import distance
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 
 POSITION_ERROR = 0.02  # on each axis
 YAW_ERROR = 0.004
+SIGHT = 2.0
 ESTOP_PERIOD = 1.0
 
 
@@ -30,6 +32,7 @@ class Base:
         self._battery = SimulatedBattery(scenario.battery, load_site(settings.scenario, documents))
         chance = random.Random(settings.seed)
         self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
+        self._things = [Place(name, at.x, at.y) for name, at in scenario.things.items()]
         self._expires = math.inf
         self._faults: list[Fault] = []
         self._estop = False, -math.inf  # as last reported, and when
@@ -43,6 +46,8 @@ class Base:
         for truth in io.all(topics.GROUND_TRUTH):
             io.send(topics.POSE, self._localise(truth))
             io.send(topics.BATTERY, self._battery.update(truth))
+            for thing in self._things:
+                io.send(topics.SIGHTINGS, thing if distance(pose_of(truth), Pose2D(thing.x, thing.y)) < SIGHT else None)
         if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
             io.send(
                 topics.SCAN, replace(scan, ranges=np.full_like(scan.ranges, np.nan)) if "scan_nan" in failing else scan

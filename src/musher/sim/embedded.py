@@ -16,7 +16,7 @@ from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
-from musher.world.storage import store_additions
+from musher.world.storage import store, store_additions
 
 RESTART_TIME = 1.0
 
@@ -37,7 +37,7 @@ class EmbeddedRun:
         walls = load_site(settings.scenario, Documents()).walls
         self._physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed, walls)
         self._observers, self._recorded = observers, set(recorded_topics(specs))
-        self._additions = settings.additions
+        self._additions, self._learned = settings.additions, settings.learned
         self.over = False
         self._nodes = Lockstep(specs, settings, self._observe, record_steps=record_steps)
         self.publish = self._nodes.publish
@@ -54,6 +54,8 @@ class EmbeddedRun:
     def _observe(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.ADDED and self._additions and (trouble := store_additions(self._additions, message)):
             self.publish([(topics.DECISIONS, Decision(self.time, "site", "warning", "", trouble))])
+        if topic is topics.LEARNED and self._learned and (trouble := store(self._learned, message.value)):
+            self.publish([(topics.DECISIONS, Decision(self.time, "learning", "warning", "", trouble))])
         if topic in self._recorded:
             self.over |= topic is topics.RUN_END
             for observer in self._observers:

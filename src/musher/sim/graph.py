@@ -49,7 +49,7 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         parameters=("scenario", "seed"),
         triggers=(t.RAW_SCAN, t.CMD_VEL),
         reads=(t.RAW_ODOM, t.GROUND_TRUTH, t.FAULTS),
-        writes=(t.ODOM, t.POSE, t.SCAN, t.BATTERY, t.ESTOP, t.WHEELS),
+        writes=(t.ODOM, t.POSE, t.SCAN, t.BATTERY, t.ESTOP, t.SIGHTINGS, t.WHEELS),
         clock=(t.RAW_SCAN, t.GROUND_TRUTH),
         replayed=False,
     )

@@ -27,8 +27,13 @@ def make_output_folder(given: Path | None, scenario: str) -> Path:
 
 
 def writing_to(out: Path, settings: Settings) -> Settings:
-    """A simulation stores nothing outside its output folder."""
-    return replace(settings, out=str(out), additions=str(out / "site.added.yaml"))
+    """A simulation stores nothing outside its output folder, unless it is asked to."""
+    return replace(
+        settings,
+        out=str(out),
+        additions=str(out / "site.added.yaml"),
+        learned=settings.learned or str(out / "learned.asl"),
+    )
 
 
 def _claim(folder: Path) -> bool:

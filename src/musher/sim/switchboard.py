@@ -42,7 +42,7 @@ class Switchboard:
                     topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
                     mail.append((topic, Switch(just_after, id_, to, f"the {to} service")))
                 case {"say": text, "id": id_}:
-                    mail.append((topics.UTTERANCES, Utterance(now, id_, text)))
+                    mail.append((topics.UTTERANCES, Utterance(now, id_, text, bool(request.get("direct")))))
                 case {"add_zone": zone}:
                     added = Zone(zone["name"], [Point2D(**point) for point in zone["points"]], zone["radius"])
                     mail.append((topics.ADDITIONS, SiteAddition(now, id_, [added])))
@@ -68,10 +68,10 @@ class SocketLink:
     def close(self) -> None:
         self._line.close()
 
-    def send(self, text: str, *, halts: bool = False) -> str:
+    def send(self, text: str, *, halts: bool = False, direct: bool = False) -> str:
         if halts:
             registry.send(self._line, {"switch": "stop"})
-        registry.send(self._line, {"say": text[:2000], "id": (id_ := uuid.uuid4().hex)})
+        registry.send(self._line, {"say": text[:2000], "direct": direct, "id": (id_ := uuid.uuid4().hex)})
         return id_
 
     def news(self, seconds: float) -> list[Reply | GoalStatus]:

@@ -25,6 +25,8 @@ def line_for(message: object, time: float) -> str | None:
             speaker, text = message.node, message.reason
         case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
             speaker, text = "guard", message.reason
+        case Decision(node="learning" | "thinking"):
+            speaker, text = "agent", f"[{message.choice}] {message.reason}"
         case _:
             return None
     return f"{time:6.1f} s  {speaker:>5}: {printable(textwrap.shorten(text, 1200))}"

@@ -1,12 +1,12 @@
 """Finds what is wrong in a user's files without running them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from musher import bdi
 from musher.layers.gates_file import load_gates, read_gates
 from musher.layers.proof import prove
-from musher.system.agent.program import read_goal
+from musher.system.agent.program import load_program, read_goal
 from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
 from musher.system.settings import Settings
@@ -42,6 +42,7 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     for finding in check_program(settings):
         if finding.kind == "unknown_action":
             raise InputError(finding.message, finding.file, finding.line, finding.column)
+    settings = with_author_if_needed(settings)
     for index, step in enumerate(scenario.script):
         try:
             if step.goal is not None:
@@ -52,9 +53,19 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     return settings, scenario
 
 
+def with_author_if_needed(settings: Settings) -> Settings:
+    """A program may switch learning on by itself, and the graph must then have the node that asks for plans."""
+    declares_goals = any(
+        (each.name, len(each.args)) == ("goal", 2) for each in load_program(settings.agent, Documents()).beliefs
+    )
+    return replace(settings, learning=settings.learning or "off" * declares_goals)
+
+
 def check_program(settings: Settings) -> list[bdi.Finding]:
     node = AgentNode(settings, Documents())
-    return bdi.check(node.program, node.actions)
+    declared = [f"!{goal.name}/{len(goal.args)}" for goal in node.school.domain.goals]
+    findings = bdi.check(node.program, node.actions)
+    return [each for each in findings if each.kind != "no_plan" or not any(goal in each.message for goal in declared)]
 
 
 def check_file(name: str, plugins: Sequence[str] = ()) -> Report:

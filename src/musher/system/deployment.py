@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from musher.layers.gates_file import load_gates
-from musher.system.checking import check_program
+from musher.system.checking import check_program, with_author_if_needed
 from musher.system.graph import ARCHITECTURES
 from musher.system.nodes.guard import GuardNode
 from musher.system.ports import Ports
@@ -34,6 +34,9 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         gates=locate(settings.gates, "gates"),
         plugins="\n".join(locate(each, "plugins") if each.endswith(".py") else each for each in plugins),
         utc_offset=time.localtime().tm_gmtoff,
+        learned=str(Path(settings.learned).absolute())
+        if settings.learned
+        else additions_beside(site, namespace, "learned.asl"),
         architecture=settings.architecture or "touring",
         additions=str(Path(settings.additions).absolute()) if settings.additions else additions_beside(site, namespace),
     )
@@ -45,4 +48,4 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         load_gates(settings.gates, Documents())
         for finding in (each for each in check_program(settings) if each.kind == "unknown_action"):
             raise InputError(finding.message, finding.file, finding.line, finding.column)
-    return settings
+    return settings if settings.input else with_author_if_needed(settings)

@@ -94,10 +94,10 @@ CC = NodeSpec(
 AGENT = NodeSpec(
     "agent",
     f"{_NODES}.agent:AgentNode",
-    parameters=("agent", "plugins", "robot", "seed"),
+    parameters=("agent", "plugins", "robot", "seed", "learning", "learned", "model", "sim"),
     triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.STOPS),
-    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.DECISIONS),
-    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.DECISIONS),
+    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
+    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.PLAN_REQUESTS, t.LEARNED, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
 LANGUAGE = NodeSpec(
@@ -130,6 +130,14 @@ MODEL = NodeSpec(
     waits_on_the_world=True,
     replayed=False,
 )
+AUTHOR = NodeSpec(
+    "author",
+    f"{_NODES}.author:AuthorNode",
+    triggers=(t.PLAN_REQUESTS,),
+    writes=(t.PLAN_REPLIES,),
+    waits_on_the_world=True,
+    replayed=False,
+)
 ADVISER = NodeSpec(
     "adviser",
     f"{_NODES}.model:ModelNode",
@@ -150,6 +158,7 @@ ROBOT_NODES = (
     LANGUAGE,
     SEARCH,
     MODEL,
+    AUTHOR,
     ADVISER,
 )
 
@@ -175,5 +184,9 @@ def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
 def robot_nodes(settings: Settings) -> list[NodeSpec]:
     if settings.input:
         return [GUARD]
-    optional = [node for node, wanted in ((MODEL, settings.model), (ADVISER, settings.adviser)) if wanted]
+    optional = [
+        node
+        for node, wanted in ((MODEL, settings.model), (AUTHOR, settings.learning), (ADVISER, settings.adviser))
+        if wanted
+    ]
     return [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]

@@ -129,6 +129,8 @@ class Scenario(Schema):
     gates: str = "default"
     architecture: Literal["touring", "interrap"] = "touring"
     plugins: tuple[str, ...] = ()
+    learning: str = ""
+    things: dict[Name, Start] = {}  # noqa: RUF012 - pydantic copies defaults
     start: Start = Field(default_factory=Start)
     battery: Battery = Field(default_factory=Battery)
     site: object  # checked by the site's own loader
@@ -154,6 +156,7 @@ class Scenario(Schema):
         return replace(
             given,
             architecture=architecture,
+            learning=given.learning or {"true": "on", "false": "off"}.get(self.learning, self.learning),
             plugins="\n".join(self.plugins),
             site=given.scenario,
             robot=self.robot,

@@ -23,6 +23,8 @@ class Settings:
     rephrase: bool = _described(False, "Let the model put explanations better")
     utc_offset: int = _described(0, "Seconds by which the operator's clock is ahead of UTC")
     adviser: bool = _described(False, "Let the model advise the gate")
+    learning: str = _described("", "Options for goals without a plan, such as: on, prompt(syntax); empty for off")
+    learned: str = _described("", "Where learned plans are stored; by default beside the site file")
     additions: str = _described("", "Where the guard stores added zones and places; by default beside the site file")
     heartbeat: float = _described(0.0, "Require the operator's heartbeat this often, in seconds; 0 until one is heard")
     input: str = _described("", "For the guard alone: the topic of another stack's velocity commands")

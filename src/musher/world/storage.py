@@ -26,19 +26,21 @@ def write_atomically(path: Path, text: str) -> None:
         os.close(folder)
 
 
-def additions_beside(site: str, namespace: str) -> str:
+def additions_beside(site: str, namespace: str, ending: str = "added.yaml") -> str:
     """Beside the site file, so that the two are copied together; named by robot, so that two can share a site."""
     path = on_disk(site)
-    return str(path.with_name(".".join([path.stem, *filter(None, namespace.split("/")), "added.yaml"])))
+    return str(path.with_name(".".join([path.stem, *filter(None, namespace.split("/")), ending])))
 
 
 def store_additions(path: str, added: Site) -> str:
     """Returns what went wrong, if anything did."""
     text = yaml.safe_dump(as_document(added), sort_keys=False, allow_unicode=True, default_flow_style=None)
+    return store(path, f"# Added to the site while the robot ran. Edit it only while it does not.\n{text}")
+
+
+def store(path: str, text: str) -> str:
     try:
-        write_atomically(
-            Path(path), f"# Added to the site while the robot ran. Edit it only while it does not.\n{text}"
-        )
+        write_atomically(Path(path), text)
     except OSError as error:
         return f"The change holds only until a restart, as {path} cannot be written: {error.strerror}."
     return ""

@@ -12,6 +12,7 @@ from musher.world.documents import InputError
 from musher.world.geometry import spoken
 
 MAX_GOALS = 100
+ABOUT_PLANS = ("list_plans", "rule_on_plan")  # asking an agent that learns nothing must not cost it its errand
 ORDERS = ("", "first", "after", "aside")
 MAX_EVIDENCE = 300
 DISARMED = "I am not armed: run `musher arm`, or call the arm service."
@@ -96,7 +97,7 @@ class Errands:
             self._end(request, Outcome.REFUSED, f"{error.cause}.", now)
             return
         aside = all(agent.believes(bdi.struct("aside", goal)) for goal in goals)
-        if request.order == "aside" and not aside:
+        if not aside and (request.order == "aside" or goals[0].name in ABOUT_PLANS):
             self._end(
                 request, Outcome.REFUSED, "My program does not offer that beside an errand.", now, on_record=False
             )
@@ -173,13 +174,13 @@ class Errands:
         return [errand for errand in self._open if errand.goal is call.goal]
 
     def _say(self, call: bdi.Call, words: tuple[object, ...]) -> str:
-        text = "".join(map(_spelled, words))
+        text = "".join(map(spelled, words))
         for errand in self._serving(call):
             errand.verdict = text, call.plan
         return text
 
 
-def _spelled(word: object) -> str:
+def spelled(word: object) -> str:
     match word:
         case [float(x), float(y)]:
             return spoken(x, y)

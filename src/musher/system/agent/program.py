@@ -6,6 +6,8 @@ from musher import bdi
 from musher.messages.trace import Entry
 from musher.world.documents import Documents, InputError
 
+_OFFERED = re.compile(r"[a-z]\w*(?:\([A-Z]\w*(?:,[A-Z]\w*)*\))?")
+
 
 def load_program(name: str, documents: Documents) -> bdi.Program:
     def include(reference: str, including: str) -> tuple[str, str]:
@@ -38,7 +40,7 @@ def cite(plan: bdi.PlanUse) -> str:
 
 
 def offers_of(program: bdi.Program) -> list[Entry]:
-    """The goals whose plans have a `description` or `say` in their label, with each such phrase."""
+    """The goals whose plans have a `description` or `say` in their label, with each such phrase; and declared goals."""
     offers = []
     for label, trigger, *_ in (plan.args for plan in program.plans):
         phrases = [
@@ -46,6 +48,9 @@ def offers_of(program: bdi.Program) -> list[Entry]:
             for each in getattr(label, "annotations", ())
             if getattr(each, "name", "") in ("description", "say") and each.args
         ]
-        if phrases and (head := re.fullmatch(r"\+!([a-z]\w*(?:\([A-Z]\w*(?:,[A-Z]\w*)*\))?)", bdi.show(trigger))):
-            offers += [Entry(head[1], phrase) for phrase in phrases if isinstance(phrase, str)]
+        if phrases and (head := _OFFERED.fullmatch(bdi.show(trigger).removeprefix("+!"))):
+            offers += [Entry(head[0], phrase) for phrase in phrases if isinstance(phrase, str)]
+    for goal, phrase in (belief.args for belief in program.beliefs if (belief.name, len(belief.args)) == ("goal", 2)):
+        if isinstance(phrase, str) and _OFFERED.fullmatch(bdi.show(goal)):
+            offers.append(Entry(bdi.show(goal), phrase))
     return offers

@@ -21,6 +21,7 @@ from musher.system.agent.percepts import (
 from musher.system.agent.plugins import Robot, load_plugin
 from musher.system.agent.program import cite, load_program, offers_of
 from musher.system.agent.reachability import Reachability
+from musher.system.agent.school import School
 from musher.system.agent.surveyor import Surveyor
 from musher.system.component import Slice
 from musher.system.settings import Settings
@@ -43,8 +44,11 @@ class AgentNode:
         for plugin in settings.plugins.splitlines():
             load_plugin(plugin, self._plugged, documents)
         self.program = load_program(settings.agent, documents)
-        self._agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
+        self.school = School(self.program, self.actions, settings, documents)
+        self.agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
+        self.school.attach(self.agent)
         self._offers = offers_of(self.program)
+        self._desired: set[str] = set()
         self._has_site = False
         self._percepts: Percepts | None = None
         self._told: Percepts | None = None
@@ -56,8 +60,9 @@ class AgentNode:
         self._motion: Motion | None = None
 
     def step(self, io: Slice) -> None:
-        agent, errands = self._agent, self._errands
+        agent, errands = self.agent, self._errands
         self._perceive(io)
+        self.school.listen(io, agent)
         for stop in io.all(topics.STOPS):
             errands.stop(agent, stop, io.now)
         self._early += io.all(topics.GOAL_REQUESTS)
@@ -67,6 +72,7 @@ class AgentNode:
         self._believe(io, self._percepts)
         errands.settle(io.now)
         self._take_requests(io)
+        errands.settle(io.now)
         errands.schedule(io.now, paused=bool(self._guard.paused))
         self._surveyor.follow(self._percepts, io.all(topics.DECISIONS))
         if held := bool(self._guard.paused or not self._guard.armed):
@@ -85,10 +91,11 @@ class AgentNode:
             io.send(topics.MOTION, motion)
         while self._surveyor.requests:
             io.send(topics.ADDITIONS, self._surveyor.requests.pop(0))
-        for decision in _decisions(records, goal_id):
+        for decision in _decisions(records, goal_id, self._desired):
             io.send(topics.DECISIONS, decision)
         if records or errands.news or io.all(topics.BATTERY) or self._mind is None or agent.stopped != self._mind.ended:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
+        self.school.report(io, goal_id)
         self._feed_back(io, goal_id)
         while errands.news:
             news = errands.news.pop(0)
@@ -99,14 +106,17 @@ class AgentNode:
             self._errands.disarm(io.now)
         before = self._errands.current
         while self._early:
-            self._errands.request(self._agent, self._early.pop(0), io.now)
+            self._errands.request(self.agent, self._early.pop(0), io.now)
         if self._guard.paused and (errand := self._errands.current) and errand is not before:
             io.send(topics.HOLDS, Switch(errand.request.time, "", "resume", "a new goal"))
 
     def _feed_back(self, io: Slice, current: str) -> None:
         if io.now - self._fed_back_at >= FEEDBACK_PERIOD and (ids := self._errands.open_ids):
             self._fed_back_at, progress = io.now, self._motor.progress
-            state = self._guard.paused or self._motor.hindrance, progress.remaining if progress else 0.0
+            state = (
+                self._guard.paused or self.school.waits_for or self._motor.hindrance,
+                progress.remaining if progress else 0.0,
+            )
             for id_ in ids:
                 io.send(topics.GOAL_STATUS, GoalStatus(io.now, id_, "", *(state if id_ == current else ("", 0.0))))
 
@@ -115,29 +125,29 @@ class AgentNode:
         told = self._told
         is_news = told is None or (told.at_rest, told.fault) != (percepts.at_rest, percepts.fault)
         if is_news or self._early or (told and io.now - told.time > POSE_PERIOD - 1e-6):
-            believe_percepts(self._agent, percepts, told)
+            believe_percepts(self.agent, percepts, told)
             self._told = percepts
 
     def _perceive(self, io: Slice) -> None:
         if site := io.latest(topics.SITE):
             self._has_site = True
             self._reachability.learn(site)
-            believe_site(self._agent, site)
+            believe_site(self.agent, site)
         if percepts := io.latest(topics.PERCEPTS):
             self._percepts = percepts
-            for trouble in self._plugged.perceive(self._agent, percepts):
+            for trouble in self._plugged.perceive(self.agent, percepts):
                 io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", trouble))
         if battery := io.latest(topics.BATTERY):
-            believe_battery(self._agent, battery)
+            believe_battery(self.agent, battery)
         if status := io.latest(topics.GUARD_STATUS):
             self._guard = status
-            believe_guard(self._agent, status)
+            believe_guard(self.agent, status)
         for decision in io.all(topics.DECISIONS):
             if decision.node in ("guard", "gate", "bbc") and decision.reason:
                 self._held_by = decision.reason
 
     def _mind_if_changed(self, percepts: Percepts) -> Mind | None:
-        agent, before = self._agent, self._mind
+        agent, before = self.agent, self._mind
         beliefs = [
             bdi.show(belief) for belief in agent.beliefs() if belief.name not in (*SITE_BELIEFS, *FLEETING_BELIEFS)
         ]
@@ -157,7 +167,8 @@ class AgentNode:
         return None if before and replace(before, time=mind.time) == mind else mind
 
 
-def _decisions(records: list[bdi.Record], goal_id: str) -> Iterator[Decision]:
+def _decisions(records: list[bdi.Record], goal_id: str, desired: set[str]) -> Iterator[Decision]:
+    """`desired` holds the persistent goals that are on record, so that their ends are too."""
     for record in records:
         served = goal_id if record.goal is not None else ""
         if isinstance(record, bdi.PlanChosen):
@@ -166,7 +177,14 @@ def _decisions(records: list[bdi.Record], goal_id: str) -> Iterator[Decision]:
             yield Decision(
                 record.time, "agent", "plan", cite(record.plan), record.event[:MAX_EVIDENCE], served, evidence, lost
             )
+        elif isinstance(record, bdi.GoalEnded) and record.root and record.term in desired:
+            desired.remove(record.term)
+            reason = f"{record.state}{': ' * bool(record.message)}{record.message}"
+            yield Decision(
+                record.time, "agent", "ended", "its commitment", reason, served, [record.term[:MAX_EVIDENCE]]
+            )
         elif isinstance(record, bdi.GoalChanged):
+            desired.add(record.term)
             yield Decision(
                 record.time,
                 "agent",

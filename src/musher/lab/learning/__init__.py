@@ -1,0 +1,1 @@
+"""The experiments on plan generation and on fast and slow thinking."""
