@@ -82,7 +82,10 @@ class Reasoner:
                 ) is None:
                     continue
                 for chain in self._start(operator.step, operator.needs, bindings, need, above):
-                    looked_for = filled(revealed, (match(step, chain.steps[-1]) or {}) | given)
+                    seen = filled(revealed, match(step, chain.steps[-1]) or {})
+                    looked_for = bdi.Struct(
+                        need.name, tuple(a if is_ground(a) else b for a, b in zip(need.args, seen.args, strict=True))
+                    )
                     if chain.steps[-1] not in self._looked and not (
                         is_ground(looked_for) and self._knowledge.is_false(looked_for)
                     ):
