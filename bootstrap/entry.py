@@ -11,6 +11,7 @@ from pathlib import Path
 from bootstrap import portable, sourced
 from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
+BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "interfaces", "launch", "config", "worlds", "scripts", "src")
 
 
@@ -59,6 +60,18 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
     }
 
 
+def _add_browser() -> None:
+    """The console's tests drive Chromium. Only root on Debian can be given it; elsewhere they skip, and say why."""
+    if not any(map(shutil.which, BROWSERS)) and os.geteuid() == 0 and shutil.which("apt-get"):
+        tell("installing Chromium, for the console's tests ...")
+        for command in (["update"], ["install", "--yes", "--no-install-recommends", "chromium"]):
+            subprocess.call(
+                ["apt-get", "-qq", *command],
+                stdout=subprocess.DEVNULL,
+                env={**os.environ, "DEBIAN_FRONTEND": "noninteractive"},
+            )
+
+
 def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
     """Every check, then the tests. With arguments, only pytest runs, and it gets them."""
     tools = sourced.requirements(python, "test", variables)
@@ -69,6 +82,7 @@ def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
         stamp.mkdir()
 
     once(stamp, make)
+    _add_browser()
     if arguments:
         return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
     commands: dict[str, list[str | Path]] = {

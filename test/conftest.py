@@ -4,7 +4,14 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-for name in ("MUSHER_MODEL", "OPENAI_API_KEY", "OPENAI_BASE_URL", "AZURE_OPENAI_ENDPOINT", "MUSHER_MODEL_DEADLINE"):
+for name in (
+    "MUSHER_MODEL",
+    "OPENAI_API_KEY",
+    "OPENAI_BASE_URL",
+    "AZURE_OPENAI_ENDPOINT",
+    "MUSHER_MODEL_DEADLINE",
+    "MUSHER_CONSOLE_TOKEN",
+):
     os.environ.pop(name, None)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)

@@ -7,3 +7,5 @@ Point2D[] waypoints  # the destinations reached, oldest first
 Place[] places       # those that the operator has named
 bool ended           # its program has called .stopMAS
 Entry[] offers       # goals that its program describes for operators: the trigger, and a phrase
+string[] desires     # the persistent goals, each with its status
+StackFrame[] stacks  # of every intention, outermost first

@@ -27,6 +27,24 @@ mouth = node.create_publisher(Twist, sys.argv[1], 10)
 node.create_timer(0.05, lambda: mouth.publish(Twist(linear=Vector3(x=0.5 * (sys.argv[1] != "cmd_vel")))))
 rclpy.spin(node)
 """
+VIEWER = """
+import rclpy
+from geometry_msgs.msg import PoseStamped
+from nav_msgs.msg import Path
+from visualization_msgs.msg import MarkerArray
+rclpy.init()
+node, names, routes = rclpy.create_node("viewer", namespace="a200_0001"), set(), []
+node.create_subscription(MarkerArray, "markers", lambda drawn: names.update(each.ns for each in drawn.markers), 1)
+node.create_subscription(Path, "planned_path", lambda path: routes.extend(path.poses), 1)
+mouth, goal = node.create_publisher(PoseStamped, "goal_pose", 1), PoseStamped()
+goal.header.frame_id, goal.pose.position.x = "map", 1.0
+while not (names and mouth.get_subscription_count()):
+    rclpy.spin_once(node)
+mouth.publish(goal)
+while not routes:
+    rclpy.spin_once(node)
+print(*sorted(names))
+"""
 SHIPPED = Documents().read("musher:/scenarios/forbidden_area.yaml")
 
 
@@ -85,12 +103,14 @@ def test_the_forbidden_area_errands_on_wall_time(lab):
         "Return to the dock",
     ):
         assert lab("say", words).returncode == 0
+    assert finish(python(VIEWER, **lab.shell)).stdout.split() == ["envelope", "footprint", "places", "zones"]
     assert lab("zone", "add", "pond", "--circle", "3", "-3", "1").returncode == 0
     assert "site file" in lab("zone", "remove", "pit").stdout
     robot.send_signal(signal.SIGINT)
     assert finish(robot).returncode == 0
     result = json_of(musher("analyze", lab.folder / "out", "--json"))
-    assert_forbidden_area(result | {"commands": result["commands"][1:]})
+    assert_forbidden_area(result | {"commands": result["commands"][1:-1]})
+    assert result["commands"][-1]["goals"] == ["errand([goto(1,0),face(0)])"]
     assert json_of(musher("replay", lab.folder / "out", "--json"))["differences"] == 0
     assert "pond" in (lab.folder / "scenario.a200_0001.added.yaml").read_text()
 

@@ -2,10 +2,12 @@
 
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 from typer.testing import CliRunner
@@ -86,3 +88,8 @@ def wait_for(condition, what):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.05)
     return value
+
+
+def is_listening(url):
+    with socket.socket() as probe:
+        return not probe.connect_ex(("127.0.0.1", urlsplit(url).port))

@@ -10,6 +10,7 @@ from typing import Any
 from musher.bags.reader import Recorded
 from musher.language.history import ENDINGS
 from musher.messages import topics
+from musher.messages.control import Proposal
 from musher.messages.topics import Topic
 from musher.messages.trace import Decision
 
@@ -57,7 +58,7 @@ class Happenings:
         elif topic in LONGEST_GAP:
             self.sense(topic, recorded.stamp())
         elif topic is topics.DECISIONS:
-            self._decide(recorded.decode())
+            self.decide(recorded.decode())
         elif topic is topics.FAULTS:
             fault = recorded.decode()
             self.spans.append(Span("fault", fault.name, fault.time, fault.until, fault.node))
@@ -67,6 +68,10 @@ class Happenings:
                 return
             self.model.update(calls=1, failed=bool(reply.error), tokens=reply.tokens, prompt_tokens=reply.prompt_tokens)
             self.took("model call", reply.seconds)
+
+    def propose(self, proposal: Proposal) -> None:
+        span = Span("proposal", proposal.layer, proposal.time, math.inf, proposal.action, proposal.reason)
+        self._begin(f"proposal {proposal.layer}", span if proposal.action else None, proposal.time)
 
     def sense(self, topic: Topic[Any], stamp: float) -> None:
         if stamp - (last := self._stamps.get(topic, stamp)) > LONGEST_GAP[topic] + 1e-6:
@@ -92,7 +97,7 @@ class Happenings:
         }
         return {what: _percentiles(counts) for what, counts in (self._latencies | steps).items()}
 
-    def _decide(self, decision: Decision) -> None:
+    def decide(self, decision: Decision) -> None:
         time = decision.time
         if decision.node in ("gate", "bbc"):
             layer = re.match(r"the (\w+)(?: layer)?'s|.* the (CC)'s", decision.rule)

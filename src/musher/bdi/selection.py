@@ -29,6 +29,7 @@ class IntentionView:
     goal: int | None
     stack: tuple[Struct, ...]  # the triggering events, outermost first
     waiting_for: str
+    lines: tuple[tuple[str, int], ...] = ()  # for each event of the stack, the file and line that is running
 
     @property
     def literal(self) -> Struct:
@@ -37,14 +38,29 @@ class IntentionView:
 
     @staticmethod
     def of(intention: Intention) -> IntentionView:
-        stack = tuple(as_literal(detach(frame.trigger)) for frame in intention.frames() if frame.key[0])
+        frames = [frame for frame in intention.frames() if frame.key[0]]
+        stack = tuple(as_literal(detach(frame.trigger)) for frame in frames)
         return IntentionView(
             intention.id,
             intention.status,
             intention.goal.id if intention.goal else None,
             stack[::-1] or (Struct(intention.root.key[0], (intention.root.literal,)),),
             show(intention.wait.reason) if intention.wait else "",
+            tuple(map(_running_line, reversed(frames))),
         )
+
+
+def _running_line(frame: Frame) -> tuple[str, int]:
+    """That of the statement before the frame's next one. Inside a block it is the plan's."""
+    if frame.plan is None:
+        return "", 0
+    step = frame.plan.first
+    for _ in range(1000):
+        if step is None or step.next is frame.next:
+            break
+        step = step.next
+    span = (step and step.term.span) or frame.plan.span
+    return span.file, span.line
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import json
 import math
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -155,6 +155,29 @@ def replay(
             )
         )
     raise typer.Exit(1 if outcome.differences else 0)
+
+
+@app.command()
+def console(
+    bag: Bag,
+    address: Annotated[str, typer.Option("--port", metavar="[HOST:]PORT", help="By default a free one.")] = "0",
+    zone: Zone = "",
+    namespace: Within = None,
+) -> None:
+    """Serve the console over a recording, until Ctrl-C."""
+    import signal
+
+    from musher.bags.times import clock_of
+    from musher.console.access import prepare
+    from musher.console.board import Board
+    from musher.console.server import ConsoleServer
+
+    with _reading(bag, namespace) as reader:
+        board = Board.of_bag(reader, clock_of(reader, zone).utc_offset)
+    address, url = prepare(address)
+    with closing(ConsoleServer(board, address)):
+        show(f"The console is at {url}")
+        signal.pause()
 
 
 @contextmanager

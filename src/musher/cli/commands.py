@@ -51,6 +51,9 @@ def run(
     rephrase: Rephrase = False,
     learning: Learning = "",
     learned: Learned = None,
+    console: Annotated[
+        str | None, typer.Option(metavar="[HOST:]PORT", help="Serve the console there, or 'off'.")
+    ] = None,
     gui: Annotated[bool, typer.Option("--gui", help="Open Gazebo's window.")] = False,
     bag: Annotated[bool, typer.Option(help="Record a bag. Only the embedded simulator can do without.")] = True,
     speed: Annotated[float | None, typer.Option(min=0.01, help="The most simulated seconds for each real one.")] = None,
@@ -72,7 +75,7 @@ def run(
         adviser=adviser,
         architecture=str(architecture or ""),
     )
-    options = running.Options(out, str(sim) if sim else None, gui, bag, speed)
+    options = running.Options(out, str(sim) if sim else None, gui, bag, speed, console)
     finished = running.run(settings, options, show=note if as_json else show, note=note)
 
     from musher.bags.report import summary

@@ -38,11 +38,13 @@ def robot(
     source: Annotated[str, typer.Option("--input", help="Run the guard alone, on this topic's commands.")] = "",
     input_type: Annotated[str, typer.Option(help="That topic's type: Twist or TwistStamped.")] = "Twist",
     rephrase: Rephrase = False,
+    console: Annotated[str, typer.Option(metavar="[HOST:]PORT", help="Serve the console there.")] = "",
     learning: Learning = "",
     learned: Learned = None,
     out: Out = None,
 ) -> None:
     """Run on a physical robot, in the shell's ROS domain, as robot.launch.py does. It starts disarmed."""
+    from musher.console.access import prepare
     from musher.sim.output import make_output_folder
     from musher.sim.processes import start_node
     from musher.sim.staging import write_parameters
@@ -57,10 +59,14 @@ def robot(
     given = replace(given, learning=learning, learned=str(learned or ""))
     settings = check_deployment(given, namespace)
     _need_ros()
+    if console:
+        address, url = prepare(console)
+        settings = replace(settings, console=address)
+        note(f"The console is at {url}")
     folder = make_output_folder(out, settings.site)
     parameters = write_parameters(replace(settings, out=str(folder)))
     note(f"Writing to {folder}. The guard starts disarmed: `musher arm --namespace /{namespace.strip('/')}` arms it.")
-    names = ["recorder", *(node.name for node in robot_nodes(settings))]
+    names = ["recorder", *["console"] * (not source), *(node.name for node in robot_nodes(settings))]
     _supervise(lambda: [start_node(name, parameters, os.environ, folder / "logs", namespace) for name in names])
 
 

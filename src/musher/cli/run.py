@@ -14,6 +14,7 @@ from typing import Any
 
 from musher.bags.analysis import Analysis
 from musher.bags.recording import Recording, make_readable
+from musher.console.access import prepare
 from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.sim import registry
@@ -44,6 +45,7 @@ class Options:
     gui: bool
     bag: bool
     speed: float | None
+    console: str | None
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,11 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
     settings, scenario = check_scenario(settings)
     read_world(scenario.world)
     settings = replace(settings, sim=_choose_simulator(options, note))
+    # A quick embedded run is over before a page could load.
+    address, url = options.console or "0" * (settings.sim == "gazebo" or settings.stay), ""
+    if address not in ("", "off"):
+        address, url = prepare(address)
+        settings = replace(settings, console=address)
     interruption = Interruption()
     out = make_output_folder(options.out, settings.scenario)
     settings, trouble = writing_to(out, settings), ""
@@ -68,6 +75,8 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
             else f"the embedded simulator, as run {domain}"
         )
         note(f"Running {on_disk(settings.scenario).stem} in {where}.")
+        if url:
+            note(f"The console is at {url}")
         if settings.sim == "gazebo":
             trouble = _run_gazebo(settings, scenario, options, registration, interruption, show)
             analysis = Analysis.of_bag(out / "bag")
@@ -175,19 +184,28 @@ def _run_embedded(
         recorded = recorded_topics(simulation_nodes(settings, scenario))
         recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()))
         observers.append(recording.add)
+    server = None
+    if settings.console:
+        from musher.console.board import Board
+        from musher.console.server import ConsoleServer
+
+        server = ConsoleServer(board := Board(live=True), settings.console)
+        observers.append(board.see_safely)
     told = ""
-    speed = options.speed or (1.0 if settings.stay else 0.0)
+    speed = options.speed or (1.0 if settings.stay or server else 0.0)
     try:
         simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
         gc.freeze()  # or every collection would walk all that has been imported
         while not simulation.over and not interruption.signal:
-            simulation.publish(switchboard.mail(simulation.time))
+            simulation.publish(switchboard.mail(simulation.time) + (server.mail() if server else []))
             simulation.tick()
             if recording and recording.trouble != told:
                 show(told := recording.trouble)
             if speed:
                 time.sleep(max(began + simulation.time / speed - time.monotonic(), 0.0))
     finally:
+        if server:
+            server.close()
         if recording:
             recording.close()
     return analysis, recording.trouble if recording else ""

@@ -50,11 +50,11 @@ class Clock:
 
 
 class History:
-    def __init__(self) -> None:
-        self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS)
+    def __init__(self, *, bounded: bool = True) -> None:
+        self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS if bounded else None)
         # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
-        self.errands: deque[Decision] = deque(maxlen=MAX_DECISIONS)
-        self.poses: deque[Percepts] = deque(maxlen=MAX_POSES)
+        self.errands: deque[Decision] = deque(maxlen=self.decisions.maxlen)
+        self.poses: deque[Percepts] = deque(maxlen=MAX_POSES if bounded else None)
         self.percepts: Percepts | None = None
         self.began = 0.0
 
@@ -82,7 +82,7 @@ class History:
         return earlier
 
     def covers(self, start: float, end: float) -> bool:
-        forgotten = self.decisions[0].time if len(self.decisions) == MAX_DECISIONS else -math.inf
+        forgotten = self.decisions[0].time if len(self.decisions) == self.decisions.maxlen else -math.inf
         return (
             self.percepts is not None
             and max(self.poses[0].time - POSE_PERIOD, forgotten) <= end

@@ -56,6 +56,14 @@ class GoalStatus:
 
 
 @dataclass(frozen=True)
+class StackFrame:
+    intention: int
+    event: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
 class Mind:
     time: float = 0.0
     beliefs: Sequence[str] = ()
@@ -65,6 +73,8 @@ class Mind:
     places: Sequence[Place] = ()
     ended: bool = False
     offers: Sequence[Entry] = ()
+    desires: Sequence[str] = ()
+    stacks: Sequence[StackFrame] = ()
 
 
 @dataclass(frozen=True)

@@ -43,6 +43,7 @@ class AgentHost(Host):
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
         if (
             topic is topics.LEARNED
+            and message.key == "changed"
             and self.settings.learned
             and (trouble := store(self.settings.learned, message.value))
         ):

@@ -18,6 +18,7 @@ from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
 from musher.bags.reader import BagReader
+from musher.console.access import TOKEN_VARIABLE, prepare
 from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder, writing_to
 from musher.sim.staging import ros_gz_bridge, stage, write_parameters
@@ -41,6 +42,7 @@ def simulation(*, scenario: str) -> LaunchDescription:
         DeclareLaunchArgument(
             "stay", default_value="false", choices=_BOOLEAN, description="Keep running after the script"
         ),
+        DeclareLaunchArgument("console", default_value="0", description=DESCRIPTIONS["console"]),
         DeclareLaunchArgument("seed", default_value="0", description="Seeds the noise and the agent"),
         DeclareLaunchArgument(
             "out", default_value="", description="The output folder; by default a new one under runs/"
@@ -72,6 +74,7 @@ def robot(*, guard_alone: bool = False) -> LaunchDescription:
             "agent": ("navigator", DESCRIPTIONS["agent"]),
             "gates": ("default", DESCRIPTIONS["gates"]),
             "plugins": ("", "Python files or modules that add actions and percepts, with commas between"),
+            "console": ("", DESCRIPTIONS["console"]),
             "learning": ("", DESCRIPTIONS["learning"]),
             "learned": ("", DESCRIPTIONS["learned"]),
             "architecture": ("touring", "touring or interrap"),
@@ -116,13 +119,14 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
         model=given["model"],
         summarise=True,
     )
+    settings, announcement = _with_console(settings, given["console"])
     staged = stage(settings, scenario)
     # ROS keeps the user's domain. Gazebo does not, or two simulations would drive each other's robots.
     gazebo = {
         "GZ_PARTITION": f"musher_{os.getpid()}",
         "GZ_IP": os.environ.get("GZ_IP", "127.0.0.1"),
     } | staged.gazebo_environment
-    actions: list[Any] = [SetEnvironmentVariable(key, value) for key, value in gazebo.items()]
+    actions: list[Any] = [*announcement, *(SetEnvironmentVariable(key, value) for key, value in gazebo.items())]
     actions.append(LogInfo(msg=f"Writing to {out}, with GZ_PARTITION={gazebo['GZ_PARTITION']}"))
     # Not ros_gz_sim's launch file, which starts Gazebo through a shell that keeps it from hearing a shutdown.
     command = staged.gazebo_command(settings.seed)
@@ -167,9 +171,12 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
         Settings(**texts, plugins=plugins, heartbeat=float(given["heartbeat"])), given["namespace"]
     )
     out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.site)
+    settings, announcement = _with_console(settings, given.get("console", ""))
     parameters = write_parameters(replace(settings, out=str(out)))
     names = [node.name for node in robot_nodes(settings)] + ["recorder"] * (given["record"].lower() == "true")
+    names += ["console"] * (not settings.input)
     return [
+        *announcement,
         LogInfo(
             msg=f"Writing to {out}. The guard starts disarmed: `musher arm --namespace '{given['namespace']}'` arms it."
         ),
@@ -185,6 +192,14 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
             for name in names
         ),
     ]
+
+
+def _with_console(settings: Settings, given: str) -> tuple[Settings, list[Any]]:
+    if given in ("", "off"):
+        return settings, []
+    address, url = prepare(given)
+    token = SetEnvironmentVariable(TOKEN_VARIABLE, os.environ.get(TOKEN_VARIABLE, ""))
+    return replace(settings, console=address), [token, LogInfo(msg=f"The console is at {url}")]
 
 
 def _lifetime(name: str) -> dict[str, Any]:

@@ -79,10 +79,8 @@ def _host(name: str, node: Node) -> Hosted:
         return _load("player:Player")(node, bag, _declare(node, "rate", 1.0, "Times real time"))  # type: ignore[no-any-return]
     spec = next((each for each in ROBOT_NODES if each.name == name), None)
     settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
-    if name == "recorder":
-        return _load("recorder:Recorder")(node, settings)  # type: ignore[no-any-return]
-    if name == "bench":
-        return _load("bench:Bench")(node, settings)  # type: ignore[no-any-return]
+    if name in ("recorder", "bench", "console"):
+        return _load(f"{name}:{name.title()}")(node, settings)  # type: ignore[no-any-return]
     readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
     return _load(_HOSTS.get(name, "host:Host"))(node, spec or _simulation_node(name, settings), settings, readers)  # type: ignore[no-any-return]
 

@@ -54,7 +54,12 @@ class EmbeddedRun:
     def _observe(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.ADDED and self._additions and (trouble := store_additions(self._additions, message)):
             self.publish([(topics.DECISIONS, Decision(self.time, "site", "warning", "", trouble))])
-        if topic is topics.LEARNED and self._learned and (trouble := store(self._learned, message.value)):
+        if (
+            topic is topics.LEARNED
+            and message.key == "changed"
+            and self._learned
+            and (trouble := store(self._learned, message.value))
+        ):
             self.publish([(topics.DECISIONS, Decision(self.time, "learning", "warning", "", trouble))])
         if topic in self._recorded:
             self.over |= topic is topics.RUN_END

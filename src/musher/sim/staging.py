@@ -13,6 +13,7 @@ from musher.system.component import NodeSpec
 from musher.system.graph import MORTAL, recorded_topics
 from musher.system.scenario import Scenario
 from musher.system.settings import Settings
+from musher.system.watching import WATCHED
 from musher.world.documents import SHIPPED, Documents, on_disk
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
@@ -42,7 +43,8 @@ def stage(settings: Settings, scenario: Scenario, speed: float = 1.0) -> Stage:
     folder = Path(settings.out) / "setup"
     folder.mkdir(parents=True, exist_ok=True)
     nodes = simulation_nodes(settings, scenario)
-    nodes.append(NodeSpec("recorder", "", reads=recorded_topics(nodes), replayed=False))
+    recorder = NodeSpec("recorder", "", reads=recorded_topics(nodes), replayed=False)
+    nodes += [*[NodeSpec("console", "", reads=WATCHED, replayed=False)] * bool(settings.console), recorder]
     searched = [str(on_disk(scenario.world).parent), os.environ.get("GZ_SIM_RESOURCE_PATH", "")]
     environment = {"GZ_SIM_RESOURCE_PATH": os.pathsep.join(filter(None, searched))}
     made = Stage(folder / "world.sdf", folder / "bridge.yaml", folder / "parameters.yaml", nodes, environment)

@@ -29,6 +29,7 @@ class Settings:
     heartbeat: float = _described(0.0, "Require the operator's heartbeat this often, in seconds; 0 until one is heard")
     input: str = _described("", "For the guard alone: the topic of another stack's velocity commands")
     input_type: str = _described("Twist", "That topic's type: Twist or TwistStamped")
+    console: str = _described("", "Where the console's page is served: PORT or HOST:PORT; empty for nowhere")
     scenario: str = _described("", "The scenario file of a simulation")
     sim: str = _described("", "The simulator: gazebo or embedded; empty on a physical robot")
     seed: int = _described(0, "Seeds all randomness")

@@ -100,35 +100,37 @@ class SiteMap {
   }
 }
 
+const isOfLayer = (span) => span.kind === "layer" || span.kind === "proposal";
+
 // Each lane is a title and the test of which spans it holds. Kinds differ in place and pattern, not only in colour.
 function lanesFor(spans) {
-  const layers = [...new Set(spans.filter((span) => span.kind === "layer").map((span) => span.subject))].sort();
+  const layers = [...new Set(spans.filter(isOfLayer).map((span) => span.subject))].sort();
   return [
     ["commands", (span) => span.kind === "command"],
     ["intentions", (span) => span.kind === "intention"],
-    ...layers.map((layer) => [layer, (span) => span.kind === "layer" && span.subject === layer]),
+    ...layers.map((layer) => [layer, (span) => isOfLayer(span) && span.subject === layer]),
     ["gates", (span) => span.kind === "gate"],
     ["guard", (span) => span.kind === "guard"],
     ["sensors", (span) => span.kind === "sensor_gap" || span.kind === "fault"],
     ["close calls", (span) => ["near_miss", "entry", "collision"].includes(span.kind)],
-  ];
+  ].filter(([title, holds]) => !["sensors", "close calls"].includes(title) || spans.some(holds));
 }
 
 const describe = (span) => [span.subject, span.what, span.why].filter(Boolean).join(": ");
 
 function drawTimeline(root, spans, start, end, now) {
-  const [width, margin, row] = [root.getBoundingClientRect().width, 92, 24];
+  const [width, margin, row] = [root.getBoundingClientRect().width, 84, 21];
   const at = (time) => margin + ((Math.min(Math.max(time, start), end) - start) / (end - start || 1)) * (width - margin - 12);
   const lanes = lanesFor(spans);
   const parts = [];
   lanes.forEach(([title, holds], index) => {
     const y = index * row + 2;
-    parts.push(svg("rect", { class: "lane", x: margin, y, width: width - margin - 12, height: row - 4 }), svg("text", { x: margin - 8, y: y + 14, class: "lane-title" }, title));
-    for (const span of spans.filter((each) => holds(each) && each.end >= start && each.start <= end)) {
+    parts.push(svg("rect", { class: "lane", x: margin, y, width: width - margin - 12, height: row - 4 }), svg("text", { x: margin - 8, y: y + 13, class: "lane-title" }, title));
+    for (const span of spans.filter((each) => holds(each) && each.end >= start && each.start <= end).sort((a, b) => (b.kind === "proposal") - (a.kind === "proposal"))) {
       const [x, length] = [at(span.start), Math.max(at(span.end) - at(span.start) - 1, 2)];
       parts.push(svg("rect", { class: `span ${span.kind}`, x, y, width: length, height: row - 4, rx: 3 }, svg("title", {}, describe(span))));
-      const words = span.kind === "layer" ? span.what : span.kind === "gate" ? span.why : span.subject;
-      if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 14, class: `on ${span.kind}` }, words.slice(0, (length - 8) / 6.6)));
+      const words = isOfLayer(span) ? span.what : span.kind === "gate" ? span.why : span.subject;
+      if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 12.5, class: `on ${span.kind}` }, words.slice(0, (length - 8) / 6.6)));
     }
   });
   const bottom = lanes.length * row;

@@ -45,7 +45,7 @@ class School:
             Learner(self.domain, library, self._desk, self._stand_ins),
             Thinker(self.domain, self._desk),
         )
-        self._stored = str(library)
+        self._stored, self._announced = str(library), not library.learned
         self._programs = [load_program(f"{SHIPPED}agents/{name}.asl", documents) for name in ("plans", "learning")]
 
     @property
@@ -72,7 +72,10 @@ class School:
         desk.requests, desk.decisions = [], []
         if self._learner and (text := str(self._learner.library)) != self._stored:
             self._stored = text
-            io.send(topics.LEARNED, Entry("learned plans", text))
+            io.send(topics.LEARNED, Entry("changed", text))
+        elif self._learner and not self._announced:
+            io.send(topics.LEARNED, Entry("loaded", self._stored))
+        self._announced = True
 
     def _stand_ins(self) -> StandIns:
         """In a rehearsal the navigator's own plans run, with their refusals, and the robot arrives at once."""

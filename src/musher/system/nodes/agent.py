@@ -4,7 +4,7 @@ from dataclasses import replace
 from musher import bdi
 from musher.messages import topics
 from musher.messages.control import GuardStatus, Motion, Switch
-from musher.messages.dialogue import GoalRequest, GoalStatus, Mind
+from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, StackFrame
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
 from musher.system.agent.errands import MAX_EVIDENCE, Errands
@@ -31,6 +31,7 @@ from musher.world.robot_file import load_robot
 FEEDBACK_PERIOD = 0.5
 POSE_PERIOD = 0.2
 MAX_LISTED = 200
+MAX_STACKS = 12
 
 
 class AgentNode:
@@ -153,15 +154,23 @@ class AgentNode:
         ]
         reached = agent.query("waypoint(N, X, Y) & .number(N) & .number(X) & .number(Y)")
         named = agent.query("place(Name, X, Y)[source(self)] & .string(Name) & .number(X) & .number(Y)")
+        intentions = agent.intentions()[:MAX_LISTED]
+        stacks = [
+            StackFrame(each.id, bdi.show(event)[:MAX_EVIDENCE], *line)
+            for each in intentions[:MAX_STACKS]
+            for event, line in list(zip(each.stack, each.lines, strict=False))[-MAX_STACKS:]
+        ]
         mind = Mind(
             percepts.time,
             beliefs[:MAX_LISTED],
-            [bdi.show(intention.literal.bare()) for intention in agent.intentions()[:MAX_LISTED]],
+            [bdi.show(intention.literal.bare()) for intention in intentions],
             before.start if before else Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)),
             [Point2D(each["X"], each["Y"]) for each in sorted(reached, key=lambda each: each["N"])],
             [Place(each["Name"], each["X"], each["Y"]) for each in named],
             agent.stopped,
             self._offers,
+            [f"{bdi.show(each.term)}: {each.status}"[:MAX_EVIDENCE] for each in agent.desires()[:MAX_LISTED]],
+            stacks,
         )
         self._mind = mind
         return None if before and replace(before, time=mind.time) == mind else mind

@@ -1,0 +1,94 @@
+"""Who may reach a page that can move a robot."""
+
+import ipaddress
+import os
+import secrets
+import socket
+from collections.abc import Mapping
+from dataclasses import dataclass
+from urllib.parse import quote, urlsplit
+
+from musher.world.documents import InputError
+
+TOKEN_VARIABLE = "MUSHER_CONSOLE_TOKEN"  # and not a parameter, which any ROS client could read
+MIN_TOKEN = 16
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+
+    @classmethod
+    def of(cls, text: str) -> "Address":
+        host, _, port = text.strip().rpartition(":")
+        if not port.isdecimal() or int(port) > 65535:
+            raise InputError(f"the console's address is PORT or HOST:PORT, not '{text[:60]}'")
+        return cls(host.strip("[]") or "127.0.0.1", int(port))
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    def listen(self) -> socket.socket:
+        try:
+            return socket.create_server(
+                (self.host, self.port), family=socket.AF_INET6 if ":" in self.host else socket.AF_INET
+            )
+        except OSError as error:
+            raise InputError(f"the console cannot listen on {self}: {error.strerror}") from None
+
+
+def prepare(text: str) -> tuple[str, str]:
+    """The address with a free port in the place of 0, and its URL. Beyond loopback it makes a token, if none is set."""
+    address = Address.of(text)
+    if not _is_loopback(address.host) and not os.environ.get(TOKEN_VARIABLE):
+        os.environ[TOKEN_VARIABLE] = secrets.token_urlsafe(24)
+    token = Access(address).token
+    with address.listen() as probe:
+        address = Address(address.host, probe.getsockname()[1])
+    shown = Address(socket.gethostname(), address.port) if address.host in ("0.0.0.0", "::") else address
+    return str(address), f"http://{shown}/" + f"?token={quote(token)}" * bool(token)
+
+
+class Access:
+    def __init__(self, address: Address) -> None:
+        self._address, self.token = address, os.environ.get(TOKEN_VARIABLE, "")
+        if (self.token or not _is_loopback(address.host)) and len(self.token) < MIN_TOKEN:
+            raise InputError(f"{TOKEN_VARIABLE} must have at least {MIN_TOKEN} characters")
+
+    def refusal(self, headers: Mapping[str, str], token: str) -> str:
+        host = headers.get("Host", "")
+        if not self._is_own(host):
+            return "This is not the console's host name."
+        if headers.get("Origin", f"http://{host}") != f"http://{host}" or headers.get("Sec-Fetch-Site") in (
+            "cross-site",
+            "same-site",
+        ):
+            return "A page from elsewhere may not use the console. Type its address into the browser."
+        return (
+            ""
+            if secrets.compare_digest(token.encode(errors="replace"), self.token.encode()) or not self.token
+            else "This needs the console's token."
+        )
+
+    def _is_own(self, host: str) -> bool:
+        """A stranger's name that points here is how a web page reaches into a network."""
+        try:
+            name = urlsplit(f"//{host}").hostname or ""
+        except ValueError:
+            return False
+        if "@" in host or _is_loopback(self._address.host):
+            return "@" not in host and _is_loopback(name)
+        own = socket.gethostname().lower()
+        return name in ("localhost", self._address.host.lower(), own, f"{own}.local") or _ip(name) is not None
+
+
+def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
+    try:
+        return ipaddress.ip_address(host)
+    except ValueError:
+        return None
+
+
+def _is_loopback(host: str) -> bool:
+    return host == "localhost" or bool((address := _ip(host)) and address.is_loopback)

@@ -1,0 +1,128 @@
+// The console's connection, map and controls. It asks for each frame when it has drawn the last, so it never lags.
+"use strict";
+
+const PERIOD = 100;
+const PATIENCE = 1500;
+const map = new SiteMap(byId("map"));
+const slider = byId("time");
+const state = { site: null, scene: null, driven: [], spans: [], clock: null };
+const view = { zoom: 1, framed: "", pointer: null, playing: false, moment: null, heardAt: 0, advancedAt: 0, askedAt: 0 };
+let socket;
+
+function send(message) {
+  const isOpen = socket.readyState === WebSocket.OPEN;
+  if (isOpen) socket.send(JSON.stringify(message));
+  if (!("frame" in message)) byId("notice").textContent = isOpen ? "" : "That was NOT sent: there is no connection.";
+  return isOpen;
+}
+
+function connect() {
+  socket = new WebSocket(`ws://${location.host}/socket`);
+  socket.onopen = askForFrame;
+  socket.onclose = () => {
+    showLink("offline");
+    setTimeout(connect, 1000);
+  };
+  socket.onmessage = ({ data }) => {
+    const { frame, explanation, notice } = JSON.parse(data);
+    if (explanation) showExplanation(explanation);
+    if (notice) byId("notice").textContent = notice;
+    if (!frame) return;
+    setTimeout(askForFrame, PERIOD);
+    showFrame(frame);
+  };
+}
+
+function askForFrame() {
+  const elapsed = Math.min(performance.now() - view.askedAt, 1000) / 1000;
+  view.askedAt = performance.now();
+  if (view.playing) view.moment = (view.moment ?? state.clock.now) + elapsed * Number(byId("speed").value);
+  if (view.playing && view.moment >= state.clock.end) play(false);
+  send({ frame: view.moment });
+}
+
+function showLink(kind) {
+  const words = { offline: "NO CONNECTION: this is not live", stalled: "NO DATA from the robot", live: "● Live", recording: "Recording" };
+  document.body.className = `console ${kind}`;
+  if (byId("link").textContent !== words[kind]) byId("link").textContent = words[kind];
+}
+
+function showFrame(frame) {
+  view.heardAt = performance.now();
+  if (frame.clock.now !== state.clock?.now) view.advancedAt = view.heardAt;
+  Object.assign(state, frame);
+  const { live, now, start, end, told } = state.clock;
+  showLink(!live ? "recording" : state.scene && view.heardAt - view.advancedAt < PATIENCE ? "live" : "stalled");
+  byId("clock").textContent = state.scene ? `${told}   ${state.scene.robot.speed.toFixed(2)} m/s` : "";
+  if (frame.talk) showTalk(frame.talk);
+  if (frame.mind) showMind(frame.mind, send);
+  if (frame.health) showHealth(frame.health);
+  Object.assign(slider, { min: start.toFixed(1), max: (live ? now : end).toFixed(1), value: view.moment ?? now });
+  drawTimeline(byId("timeline"), state.spans, start, end, view.moment ?? now);
+  showMap("site" in frame);
+}
+
+function showMap(isNewSite) {
+  const { site, scene } = state;
+  const at = scene?.robot.pose ?? [0, 0];
+  const around = (reach) => [-reach, reach].map((by) => at.slice(0, 2).map((value) => Math.round(value / (reach / 2)) * (reach / 2) + by));
+  const isSmall = site.bounds.length && Math.max(...[0, 1].map((axis) => site.bounds[1][axis] - site.bounds[0][axis])) < 50;
+  const points = isSmall && view.zoom === 1 ? site.bounds : around(8 * view.zoom);
+  const framed = JSON.stringify([points, byId("map").getBoundingClientRect()]);
+  if (isNewSite || framed !== view.framed) {
+    view.framed = framed;
+    map.frame(points);
+    map.site(site);
+  }
+  if (!scene) return;
+  map.layer("envelope", svg("polygon", { points: trace(scene.envelope) }));
+  map.line("planned", scene.planned);
+  map.line("driven", [...state.driven, at]);
+  map.layer("scan", svg("path", { d: scene.scan.map(([x, y]) => `M${x} ${-y}h0`).join("") }));
+  map.boxes("movers", scene.movers);
+  map.layer("traffic", ...scene.movers.map(({ pose, ahead }) => svg("polyline", { points: trace([pose, ahead]) })));
+  map.robot(at, scene.robot);
+  map.layer("pointer", ...(view.pointer ? [svg("circle", { cx: view.pointer[0], cy: -view.pointer[1], r: 9 * map.unit })] : []));
+}
+
+function play(isPlaying) {
+  view.playing = isPlaying;
+  if (isPlaying && view.moment >= state.clock.end) view.moment = state.clock.start;
+  byId("play").textContent = isPlaying ? "Pause" : "Play";
+}
+
+function explainMoment(seconds) {
+  view.moment = seconds;
+  send({ explain: seconds });
+}
+
+const zoom = (factor) => (view.zoom = Math.min(Math.max(view.zoom * factor, 1 / 4), 64));
+
+byId("map").onclick = (event) => {
+  const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(byId("map").getScreenCTM().inverse());
+  if (state.clock?.live) send({ goto: (view.pointer = [x, -y]) });
+};
+byId("map").onkeydown = (event) => {
+  const step = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1] }[event.key];
+  if (step && state.scene) view.pointer = (view.pointer ?? state.scene.robot.pose.slice(0, 2)).map((value, axis) => Math.round(2 * value + step[axis]) / 2);
+  else if (event.key === "Enter" && view.pointer) send({ goto: view.pointer });
+  else if (event.key === "+" || event.key === "-") zoom(event.key === "+" ? 0.5 : 2);
+  else return;
+  event.preventDefault();
+};
+byId("zoom-in").onclick = () => zoom(0.5);
+byId("zoom-out").onclick = () => zoom(2);
+byId("stop").onclick = () => send({ stop: true });
+document.addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && send({ stop: true }), true);
+byId("form").onsubmit = (event) => {
+  event.preventDefault();
+  if (byId("words").value.trim() && send({ say: byId("words").value })) byId("words").value = "";
+};
+byId("play").onclick = () => play(!view.playing);
+slider.oninput = () => (view.moment = Number(slider.value));
+slider.onchange = () => explainMoment(Number(slider.value));
+// Not a click: the bars are drawn anew between the press and the release.
+byId("timeline").onpointerdown = (event) => explainMoment(Math.min(byId("timeline").timeAt(event), Number(slider.max)));
+setInterval(() => performance.now() - view.heardAt > PATIENCE && showLink("offline"), 250);
+if (location.search) history.replaceState(null, "", "/"); // the token is in a cookie now
+connect();

@@ -1,0 +1,51 @@
+// The console's panels of text. Each takes its section of a frame.
+"use strict";
+
+const byId = (id) => document.getElementById(id);
+const orNone = (items, tag = "li") => (items.length ? items : [html(tag, { class: "none" }, "none")]);
+const evidenceOf = (lines) =>
+  lines.length ? [html("details", {}, html("summary", {}, "evidence"), html("ul", {}, ...lines.map((line) => html("li", {}, line))))] : [];
+
+function exchangeItem({ said, reply }) {
+  const item = html("li", {}, html("p", { class: "said" }, said));
+  if (!reply) return item;
+  const outcome = reply.outcome || "under way";
+  const tags = [html("b", { class: `chip ${reply.outcome}` }, outcome), html("small", {}, ` by ${reply.by} `), html("code", {}, reply.goals.join(", "))];
+  item.append(html("div", { class: "reply" }, ...tags, html("p", {}, reply.text), ...evidenceOf(reply.evidence)));
+  return item;
+}
+
+// Items that have not changed are left alone, so that open evidence and the keyboard's focus survive.
+function showTalk(exchanges) {
+  const list = byId("talk");
+  const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
+  const keys = exchanges.map((exchange) => JSON.stringify(exchange));
+  for (const item of [...list.children]) if (!keys.includes(item.key)) item.remove();
+  keys.forEach((key, index) => {
+    if (list.children[index]?.key !== key) list.insertBefore(Object.assign(exchangeItem(exchanges[index]), { key }), list.children[index] ?? null);
+  });
+  if (wasAtEnd) list.scrollTop = list.scrollHeight;
+}
+
+function showMind({ beliefs, desires, stacks, plans }, send) {
+  const level = ({ event, at, source }) => html("li", {}, html("code", {}, event), html("small", {}, ` ${at}`), html("pre", {}, source));
+  byId("stacks").replaceChildren(...orNone(stacks.map((stack) => html("ol", { class: "stack" }, ...stack.map(level))), "p"));
+  byId("desires").replaceChildren(...orNone(desires.map((desire) => html("li", {}, html("code", {}, desire)))));
+  byId("beliefs").replaceChildren(...beliefs.map(({ term, source }) => html("tr", {}, html("td", {}, html("code", {}, term)), html("th", {}, source))));
+  const [box, key] = [byId("plans"), JSON.stringify(plans)];
+  if (box.key === key) return;
+  const button = (label, order) => Object.assign(html("button", { class: "order" }, label), { onclick: () => send(order) });
+  const plan = ({ number, record, text, waiting }) =>
+    html("div", { class: waiting ? "plan waiting" : "plan" }, html("small", {}, record), html("pre", {}, text), ...(waiting ? [button("Approve", { approve: number })] : []), button("Remove", { remove: number }));
+  box.key = key;
+  box.replaceChildren(...(plans.length ? [html("h2", {}, "Learned plans"), ...plans.map(plan)] : []));
+}
+
+function showHealth({ items, alerts }) {
+  byId("health").replaceChildren(...items.map(({ name, ok, note }) => html("li", { class: ok ? "chip" : "chip failed" }, `${ok ? "✓" : "✗"} ${name} ${note}`)));
+  byId("alerts").replaceChildren(...alerts.map((alert) => html("span", { class: "chip failed" }, alert)));
+}
+
+function showExplanation({ text, evidence }) {
+  byId("explanation").replaceChildren(html("p", {}, text), ...evidenceOf(evidence));
+}

@@ -1,0 +1,92 @@
+"""What the console's map shows, as standard markers and paths for RViz and Foxglove."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import shapely
+from rosbags.typesys.stores import ros2_jazzy as jazzy
+
+from musher.messages import standard
+from musher.messages.world import Pose2D, Site
+from musher.world.geometry import Footprint
+from musher.world.keepout import area_of
+
+Marker = jazzy.visualization_msgs__msg__Marker
+MarkerArray = jazzy.visualization_msgs__msg__MarkerArray
+Path = jazzy.nav_msgs__msg__Path
+PoseStamped = jazzy.geometry_msgs__msg__PoseStamped
+BLUE, GREEN, ORANGE = (0, 114, 178), (0, 158, 115), (230, 159, 0)
+RED, PURPLE, GREY = (213, 94, 0), (204, 121, 167), (107, 119, 133)
+Points = Sequence[Sequence[float]]
+
+
+def markers(frame: str, site: Site, scene: dict[str, Any]) -> MarkerArray:
+    def box(thing: dict[str, Any]) -> Points:
+        return Footprint(thing["length"], thing["width"]).corners(Pose2D(*thing["pose"])).tolist()  # type: ignore[no-any-return]
+
+    bounds = (
+        [shapely.box(*(value for at in site.bounds for value in (at.x, at.y))).exterior.coords] if site.bounds else []
+    )
+    outlines = {
+        "zones": (RED, [*(area_of(each).exterior.coords for each in site.zones), *bounds]),
+        "walls": (GREY, [area_of(each).exterior.coords for each in site.walls]),
+        "footprint": (BLUE, [box(scene["robot"])]),
+        "envelope": (ORANGE, [scene["envelope"]]),
+        "movers": (PURPLE, [*map(box, scene["movers"]), *([each["pose"], each["ahead"]] for each in scene["movers"])]),
+    }
+    drawn = [_marker(frame, "", 0, Marker.LINE_LIST, GREY, action=Marker.DELETEALL)]
+    for name, (colour, rings) in outlines.items():
+        ends = [
+            end for ring in map(list, rings) for side in zip(ring, [*ring[1:], ring[0]], strict=True) for end in side
+        ]
+        drawn += [_marker(frame, name, 0, Marker.LINE_LIST, colour, ends)] * bool(ends)
+    drawn += [
+        _marker(frame, "places", number, Marker.TEXT_VIEW_FACING, GREEN, at=(each.x, each.y), text=each.name)
+        for number, each in enumerate(site.places)
+    ]
+    return MarkerArray(drawn)
+
+
+def path(frame: str, points: Points) -> Path:
+    header = standard.header(0.0, frame)
+    return Path(header, [PoseStamped(header, _pose(x, y)) for x, y in points])
+
+
+def _pose(x: float, y: float) -> jazzy.geometry_msgs__msg__Pose:
+    return standard.pose_estimate(0.0, Pose2D(x, y), 0.0, 0.0).pose.pose
+
+
+def _marker(
+    frame: str,
+    name: str,
+    number: int,
+    kind: int,
+    colour: tuple[int, int, int],
+    points: Points = (),
+    at: tuple[float, float] = (0, 0),
+    text: str = "",
+    action: int = 0,
+) -> Marker:
+    header, none = standard.header(0.0, frame), np.empty(0, np.uint8)  # time zero means the latest transform
+    return Marker(
+        header=header,
+        ns=name,
+        id=number,
+        type=kind,
+        action=action,
+        pose=_pose(*at),
+        scale=jazzy.geometry_msgs__msg__Vector3(0.04, 0.0, 0.3 * bool(text)),
+        color=jazzy.std_msgs__msg__ColorRGBA(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1.0),
+        lifetime=jazzy.builtin_interfaces__msg__Duration(0, 0),
+        frame_locked=False,
+        points=[jazzy.geometry_msgs__msg__Point(float(each[0]), float(each[1]), 0.0) for each in points],
+        colors=[],
+        texture_resource="",
+        texture=jazzy.sensor_msgs__msg__CompressedImage(header, "", none),
+        uv_coordinates=[],
+        text=text,
+        mesh_resource="",
+        mesh_file=jazzy.visualization_msgs__msg__MeshFile("", none),
+        mesh_use_embedded_materials=False,
+    )

@@ -1,0 +1,128 @@
+"""The console and the report in real Chromium."""
+
+import re
+import shutil
+import signal
+
+import pytest
+
+from support.cli import finish, invoked, is_listening, needs_gazebo, read_until, start, wait_for
+from support.runs import write
+
+sync_api = pytest.importorskip("playwright.sync_api")
+CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not on the PATH")
+expect = sync_api.expect
+TRICK = "<img src=x onerror=alert(1)>"
+SITE = {
+    "bounds": [[-5, -5], [30, 6]],
+    "places": {TRICK: {"x": 1, "y": -3}},
+    "forbidden": [{"name": "pit", "circle": {"x": 2, "y": 2, "radius": 0.5}}],
+}
+
+
+@pytest.fixture
+def page():
+    expect.set_options(timeout=90_000)
+    with sync_api.sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-background-networking", "--disable-component-update"]
+        )
+        errors, opened = [], browser.new_page(viewport={"width": 1400, "height": 850})
+        opened.on("pageerror", lambda error: errors.append(error))
+        opened.on("dialog", lambda dialog: errors.append(dialog))
+        yield opened
+        browser.close()
+    assert errors == []
+
+
+@pytest.fixture
+def serve(page):
+    started = []
+
+    def serving(*arguments):
+        started.append(process := start(*arguments))
+        url = read_until(process.stdout if arguments[0] == "console" else process.stderr, "The console is at").split()[
+            -1
+        ]
+        wait_for(lambda: is_listening(url), "the console")
+        page.goto(url)
+        return process
+
+    yield serving
+    for process in started:
+        process.kill()
+        process.communicate()
+
+
+def say(page, words):
+    page.get_by_label("Say something").fill(words)
+    page.keyboard.press("Enter")
+
+
+def wait_until_east_of(page, x):
+    expect(page.locator(".robot .nose")).to_have_attribute("points", re.compile(rf"^(?:[{x}-9]|[1-9][0-9])[.,]"))
+
+
+@pytest.mark.parametrize("sim", ["embedded", pytest.param("gazebo", marks=[pytest.mark.gazebo, needs_gazebo])])
+def test_an_operator_commands_sees_a_refusal_and_stops_the_robot(tmp_path, page, serve, sim):
+    run = serve("run", write(tmp_path, {"site": SITE}), "--sim", sim, "--stay", "--out", tmp_path)
+    expect(page.locator("#link")).to_contain_text("Live")
+    say(page, "go to 2, 2")
+    expect(page.locator(".reply")).to_contain_text("(2, 2) is inside the forbidden area pit.")
+    expect(page.locator(".reply")).to_contain_text("by grammar")
+    page.locator(".reply summary").click()
+    expect(page.get_by_text("@refuse_forbidden at navigator.asl")).to_be_visible()
+    say(page, TRICK + " blorp")
+    say(page, "go to 28, 0")
+    wait_until_east_of(page, 1)
+    expect(page.locator("#stacks")).to_contain_text("drive(X, Y, Manner)")
+    expect(page.locator("#desires")).to_contain_text("reach(point(28,0),any): intended")
+    page.get_by_role("button", name="STOP").click()
+    expect(page.locator("#talk")).to_contain_text("I have stopped.")
+    expect(page.locator("#clock")).to_contain_text("0.00 m/s")
+    assert (page.locator("img").count(), page.locator("#map").get_by_text(TRICK).count()) == (0, 1)
+
+    page.locator("#map").click(position={"x": 590, "y": page.locator("#map").bounding_box()["height"] / 2})
+    expect(page.locator(".said").last).to_have_text(re.compile(r"goto\(2[0-9]\.?[0-9]*,0\.[45]"))
+    page.keyboard.press("Escape")
+    expect(page.get_by_text("I have stopped.")).to_have_count(2)
+    for key in ("ArrowUp", "Enter"):
+        page.keyboard.press(key)
+    expect(page.locator(".said").last).to_have_text(re.compile(r"goto\(2[0-9.]*,1\)"))
+
+    run.send_signal(signal.SIGINT)
+    expect(page.locator("#link")).to_contain_text("NO CONNECTION")
+    assert finish(run).returncode == 0
+
+
+def test_a_plan_is_approved_on_the_page(tmp_path, page, serve):
+    pytest.importorskip("pyperplan")
+    serve("run", "learn", "--sim", "embedded", "--learning", "on, approval(true)", "--stay", "--out", tmp_path)
+    page.get_by_role("button", name="Approve").click()
+    expect(page.locator("#plans")).to_contain_text("probation")
+
+
+def test_a_bag_is_scrubbed_played_and_explained_and_its_report_draws(tmp_path, page, serve):
+    script = [{"say": "go to 6, 0"}, {"at": 3, "fault": "scan_dropout", "for": 2}]
+    assert (
+        finish(
+            start("run", write(tmp_path, {"site": SITE, "script": script}), "--sim", "embedded", "--out", tmp_path)
+        ).returncode
+        == 0
+    )
+    serve("console", tmp_path)
+    expect(page.locator("#link")).to_have_text("Recording")
+    page.get_by_label("Moment").fill("4.5")
+    wait_until_east_of(page, 2)
+    expect(page.locator("#explanation")).to_contain_text("the lidar's scan is not arriving")
+    expect(page.locator("#health")).to_contain_text("✗ scan")
+    page.get_by_label("Speed").select_option("16")
+    page.get_by_role("button", name="Play").click()
+    expect(page.locator("#talk")).to_contain_text("I am at (6, 0).")
+
+    invoked("analyze", tmp_path, "--html", tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_label("Seconds into the bag").fill("4")
+    expect(page.locator("#moment")).to_contain_text("scan is not arriving")
+    assert (page.locator("img").count(), page.locator("#map .zone").count()) == (0, 1)

@@ -1,0 +1,109 @@
+"""Who is let in, and what a page may send. Every server here listens on loopback."""
+
+import asyncio
+import os
+from contextlib import closing
+
+import aiohttp
+import pytest
+
+from musher.console import server
+from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
+from musher.console.board import Board
+from musher.console.server import ConsoleServer
+from musher.messages import topics
+from musher.world.documents import InputError
+
+TOKEN = "a-token-of-enough-letters"
+
+
+def against(client, *, live=True):
+    address, _ = prepare("0")
+
+    async def run(console):
+        async with aiohttp.ClientSession(f"http://{address}") as session:
+            return await client(session, console)
+
+    with closing(ConsoleServer(Board(live=live), address)) as console:
+        return asyncio.run(run(console))
+
+
+def statuses(query="", **headers):
+    async def client(session, _):
+        page = (await session.get(f"/{query}", headers=headers)).status
+        try:
+            await (await session.ws_connect(f"/socket{query}", headers=headers)).close()
+        except aiohttp.WSServerHandshakeError as error:
+            return page, error.status
+        return page, 101
+
+    return against(client)
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ({}, (200, 101)),
+        ({"Host": "localhost:8000", "Origin": "http://localhost:8000"}, (200, 101)),
+        ({"Origin": "http://other.invalid"}, (403, 403)),
+        ({"Origin": "null"}, (403, 403)),
+        ({"Origin": "http://127.0.0.1:1"}, (403, 403)),
+        ({"Host": "other.invalid", "Origin": "http://other.invalid"}, (403, 403)),
+        ({"Sec-Fetch-Site": "cross-site"}, (403, 403)),
+    ],
+)
+def test_another_origin_or_host_is_refused(headers, expected):
+    assert statuses(**headers) == expected
+
+
+def test_a_token_is_required_once_there_is_one_and_there_must_be_one_beyond_loopback(monkeypatch):
+    with pytest.raises(InputError, match=TOKEN_VARIABLE):
+        Access(Address("0.0.0.0", 80))
+    monkeypatch.setitem(os.environ, TOKEN_VARIABLE, TOKEN)
+    assert [statuses(query) for query in ("", "?token=wröng", f"?token={TOKEN}")] == [
+        (403, 403),
+        (403, 403),
+        (200, 101),
+    ]
+    assert [
+        bool(Access(Address("0.0.0.0", 80)).refusal({"Host": host}, TOKEN))
+        for host in ("192.0.2.7:80", "other.invalid")
+    ] == [False, True]
+
+
+def exchange(*messages, live=True):
+    """What is passed to the robot, and how the socket answered or closed."""
+
+    async def client(session, console):
+        line, answers = await session.ws_connect("/socket"), []
+        for message in (*messages, '{"frame": null}'):
+            await line.send_str(message)
+        async for answer in line:
+            if "frame" in (told := answer.json()):
+                break
+            answers.append(told["notice"])
+        return console.mail(), answers, line.close_code
+
+    return against(client, live=live)
+
+
+@pytest.mark.parametrize(
+    "message",
+    ["[", "[" * 4000, '{"goto": ["1), drive(2", 2]}', '{"goto": [NaN, 1]}', '{"say": 5}', '{"approve": "1); x"}'],
+)
+def test_nonsense_reaches_no_robot(message):
+    assert exchange(message)[:2] == ([], ["That is no message that the console knows."])
+
+
+def test_size_and_rate_are_limited_but_a_stop_always_gets_through(monkeypatch):
+    assert exchange("x" * (server.MAX_MESSAGE + 1))[2] == 1009
+    monkeypatch.setattr(server, "RATE_PERIOD", 1e9)
+    mail, notices, _ = exchange(*['{"say": "hello"}'] * 6, '{"stop": true}')
+    assert ([topic for topic, _ in mail], len(notices)) == (
+        [topics.UTTERANCES] * 5 + [topics.STOPS, topics.UTTERANCES],
+        1,
+    )
+
+
+def test_a_recording_takes_no_commands():
+    assert exchange('{"stop": true}', '{"goto": [1, 2]}', live=False)[0] == []
