@@ -27,7 +27,8 @@ PERIOD, DRAWING_PERIOD = 0.05, 0.3
 GOAL_POSE = Topic("goal_pose", markers.PoseStamped, sensor=True)
 MARKERS = Topic("markers", markers.MarkerArray)
 PATHS = {"planned": Topic("planned_path", markers.Path), "driven": Topic("driven_path", markers.Path)}
-PUBLISHED: tuple[Topic[Any], ...] = (topics.UTTERANCES, topics.STOPS, MARKERS, *PATHS.values())
+DRAWN: tuple[Topic[Any], ...] = (MARKERS, *PATHS.values())
+PUBLISHED: tuple[Topic[Any], ...] = (topics.UTTERANCES, topics.STOPS, *DRAWN)
 
 
 class Console:
@@ -75,7 +76,7 @@ class Console:
                         self._go_to(message) if topic is GOAL_POSE else self._board.see(topic, message)
         if time.monotonic() - self._drawn_at > DRAWING_PERIOD:
             self._drawn_at = time.monotonic()
-            if any(self._publishers[topic].get_subscription_count() for topic in (MARKERS, *PATHS.values())):
+            if any(self._publishers[topic].get_subscription_count() for topic in DRAWN):
                 self._draw()
 
     def close(self) -> None:

@@ -45,7 +45,7 @@ def markers(frame: str, site: Site, scene: dict[str, Any]) -> MarkerArray:
         _marker(frame, "places", number, Marker.TEXT_VIEW_FACING, GREEN, at=(each.x, each.y), text=each.name)
         for number, each in enumerate(site.places)
     ]
-    return MarkerArray(drawn)
+    return MarkerArray(list[Any](drawn))  # rosbags annotates the array with an older Marker
 
 
 def path(frame: str, points: Points) -> Path:
