@@ -169,7 +169,7 @@ def _health(board: Board, time: float) -> dict[str, Any]:
     for topic, longest in ((topics.SCAN, 0.5), (topics.ODOM, 0.5), (topics.POSE, 2.0)):
         if math.isfinite(age := board.age(topic, time)) or topic is not topics.POSE:  # the pose may come from tf
             items.append({"name": topic.name, "ok": age < longest, "note": "" if age < longest else "silent"})
-    for node, starts in board.starts.items():
+    for node, starts in sorted(board.starts.items()):
         restarts = sum(each <= time for each in starts[1:])
         is_silent = node in _PERIODIC and 1.0 < board.age(node, time) < math.inf
         items.append(

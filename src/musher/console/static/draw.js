@@ -130,7 +130,7 @@ function drawTimeline(root, spans, start, end, now) {
       const [x, length] = [at(span.start), Math.max(at(span.end) - at(span.start) - 1, 2)];
       parts.push(svg("rect", { class: `span ${span.kind}`, x, y, width: length, height: row - 4, rx: 3 }, svg("title", {}, describe(span))));
       const words = isOfLayer(span) ? span.what : span.kind === "gate" ? span.why : span.subject;
-      if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 12.5, class: `on ${span.kind}` }, words.slice(0, (length - 8) / 6.6)));
+      if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 12.5, class: `on ${span.kind}` }, shortened(words, Math.floor((length - 8) / 6.6))));
     }
   });
   const bottom = lanes.length * row;
@@ -142,4 +142,8 @@ function drawTimeline(root, spans, start, end, now) {
   root.setAttribute("height", bottom + 20);
   root.replaceChildren(...parts);
   root.timeAt = (event) => Math.min(Math.max(start + ((event.clientX - root.getBoundingClientRect().left - margin) / (width - margin - 12)) * (end - start), start), end);
+}
+
+function shortened(words, most) {
+  return words.length > most ? `${words.slice(0, most - 1)}…` : words;
 }
