@@ -54,7 +54,7 @@ def test_the_analysis_agrees_with_the_run_and_says_what_happened(recorded, bag):
         ("sensors", "stop"),
         ("keepout", "slow"),
     ]
-    assert [each["why"] for each in result["intentions"] if each["subject"].startswith("reach")] == ["achieved"]
+    assert [each["what"] for each in result["intentions"] if each["subject"].startswith("reach")] == ["achieved"]
     assert [each["subject"] for each in result["near_misses"]] == [TRICK]
     assert [each["what"] for each in result["intentions"] if each["subject"].startswith("goto")] == [
         "achieved",

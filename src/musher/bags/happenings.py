@@ -153,6 +153,8 @@ class Happenings:
             return
         if ended and is_over:
             ended.what, ended.why = choice, decision.reason
+            if choice == "ended":  # the reason begins with how
+                ended.what, _, ended.why = decision.reason.partition(": ")
 
     def _begin(self, lane: str, span: Span | None, time: float) -> Span | None:
         """Ends the lane's span and returns it, unless the new one merely goes on with it."""

@@ -5,7 +5,7 @@ rosbag2_bagfile_information:
     nanoseconds_since_epoch: 50000000
   duration:
     nanoseconds: 3900000000
-  message_count: 1944
+  message_count: 1945
   topics_with_message_count:
   - topic_metadata:
       name: /trace/starts
@@ -336,7 +336,7 @@ rosbag2_bagfile_information:
           nsec: 854775807
         avoid_ros_namespace_conventions: false
       type_description_hash: RIHS01_254e23f598cc1af7c6cfe8f571d0ca6e0a933285a4ce3a83ff9eafbc943db3cd
-    message_count: 25
+    message_count: 26
   - topic_metadata:
       name: /holds
       type: musher_ros/msg/Switch
@@ -1139,7 +1139,7 @@ rosbag2_bagfile_information:
       nanoseconds_since_epoch: 50000000
     duration:
       nanoseconds: 3900000000
-    message_count: 1944
+    message_count: 1945
   custom_data:
     musher_format: '2'
   ros_distro: jazzy

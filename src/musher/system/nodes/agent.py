@@ -186,7 +186,7 @@ def _decisions(records: list[bdi.Record], goal_id: str, desired: set[str]) -> It
             yield Decision(
                 record.time, "agent", "plan", cite(record.plan), record.event[:MAX_EVIDENCE], served, evidence, lost
             )
-        elif isinstance(record, bdi.GoalEnded) and record.root and record.term in desired:
+        elif isinstance(record, bdi.GoalEnded) and not record.intention and record.term in desired:
             desired.remove(record.term)
             reason = f"{record.state}{': ' * bool(record.message)}{record.message}"
             yield Decision(
