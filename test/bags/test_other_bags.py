@@ -99,10 +99,8 @@ def test_odometry_with_tf_beats_a_sparse_localiser_and_a_stretch_without_a_pose_
         ]
         == 1
     )
-    assert (
-        "from 0.0 s to 6.0 s, so that stretch is NOT judged"
-        in analysed(write_foreign(tmp_path / "one", sparse), *site)["warnings"][1]
-    )
+    warnings = analysed(write_foreign(tmp_path / "one", sparse), *site)["warnings"]
+    assert "from 0.0 s to 6.0 s, so that stretch is NOT judged" in " ".join(warnings)
 
 
 def test_it_shows_where_the_guard_would_have_stepped_in(tmp_path, site):

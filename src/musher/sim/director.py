@@ -18,6 +18,7 @@ from musher.world.robot_file import load_robot
 SETTLING = 0.4
 RECOVERY = {"estop": 0.3, "kill": 3.0}  # the next step waits this much longer, so that the robot can hear it
 LASTING_FAULT_STEP = 1.0  # a fault without `for` never ends, but its step does, once it has had time to act
+AGENT_WAIT = 3.0  # seconds that the first step waits for the agent to say which goals its program offers
 
 
 class Director:
@@ -40,7 +41,7 @@ class Director:
         self._in_turn = [index for index, step in enumerate(self._script) if step.at is None]
         self._current: int | None = None
         self._running: dict[int, float] = {}  # when each step ends, as far as is known
-        self._mission_over = False
+        self._mission_over = self._agent_is_up = False
         self._busy_at = 0.0
         self._over = False
         self._orphans, self._architecture = Orphans(), settings.architecture
@@ -48,6 +49,7 @@ class Director:
     def step(self, io: Slice) -> None:
         io.send(topics.SCENE, self._scene)
         self._scene = None
+        self._agent_is_up |= bool(io.all(topics.MIND)) or io.now >= AGENT_WAIT
         if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
             return
         self._orphans.step(io)
@@ -60,7 +62,7 @@ class Director:
         due = []
         while self._timed and self._timed[0][0] <= io.now:
             due.append(self._timed.pop(0)[1])
-        if self._in_turn and self._current not in self._running:
+        if self._in_turn and self._agent_is_up and self._current not in self._running:
             self._current = self._in_turn.pop(0)
             due.append(self._current)
         for index in sorted(due):
