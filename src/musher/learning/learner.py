@@ -30,7 +30,7 @@ class Search:
 
 
 class Learner:
-    """config/agents/learning.asl calls its actions. `stand_ins` gives a rehearsal's own actions."""
+    """config/learning/learning.asl calls its actions. `stand_ins` gives a rehearsal's own actions."""
 
     agent: bdi.Agent
 

@@ -43,7 +43,7 @@ class Train:
 
 
 class Thinker:
-    """config/agents/learning.asl calls its actions. Without a model, the reasoner chooses alone."""
+    """config/learning/learning.asl calls its actions. Without a model, the reasoner chooses alone."""
 
     knowledge: Knowledge
 

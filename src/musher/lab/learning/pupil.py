@@ -59,7 +59,7 @@ class Pupil:
             kinds[1](self.domain, self._desk),
         )
         self.agent = bdi.Agent(parsed, actions, trace=False)
-        self.agent.extend(Documents().read(f"{SHIPPED}agents/learning.asl"))
+        self.agent.extend(Documents().read(f"{SHIPPED}learning/learning.asl"))
         self.learner.attach(self.agent)
         self.thinker.attach(self.agent)
 

@@ -46,7 +46,7 @@ class School:
             Thinker(self.domain, self._desk),
         )
         self._stored, self._announced = str(library), not library.learned
-        self._programs = [load_program(f"{SHIPPED}agents/{name}.asl", documents) for name in ("plans", "learning")]
+        self._programs = [load_program(f"{SHIPPED}learning/{name}.asl", documents) for name in ("plans", "learning")]
 
     @property
     def waits_for(self) -> str:
