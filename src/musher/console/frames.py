@@ -63,8 +63,10 @@ def explanation(board: Board, seconds: float) -> dict[str, Any]:
         explain(Question(asks, when=Moment("at", seconds)), board.history, memory, _clock(board))
         for asks in (Asks.WHERE, Asks.WHY)
     ]
+    where, why = (each.text for each in answers)
+    moment = where.partition(": ")[0] + ": "
     return {
-        "text": " ".join(dict.fromkeys(each.text for each in answers)),
+        "text": where if why == where else f"{where} {why.removeprefix(moment)}",
         "evidence": [line for each in answers for line in each.evidence],
     }
 

@@ -129,7 +129,7 @@ function drawTimeline(root, spans, start, end, now) {
     for (const span of spans.filter((each) => holds(each) && each.end >= start && each.start <= end).sort((a, b) => (b.kind === "proposal") - (a.kind === "proposal"))) {
       const [x, length] = [at(span.start), Math.max(at(span.end) - at(span.start) - 1, 2)];
       parts.push(svg("rect", { class: `span ${span.kind}`, x, y, width: length, height: row - 4, rx: 3 }, svg("title", {}, describe(span))));
-      const words = isOfLayer(span) ? span.what : span.kind === "gate" ? span.why : span.subject;
+      const words = isOfLayer(span) || span.kind === "gate" ? span.what : span.subject;
       if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 12.5, class: `on ${span.kind}` }, shortened(words, Math.floor((length - 8) / 6.6))));
     }
   });
