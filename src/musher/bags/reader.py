@@ -20,16 +20,7 @@ from musher.world.robot import Robot
 from musher.world.robot_file import load_robot
 
 _STAMP, _TIME = struct.Struct("<4xiI"), struct.Struct("<4xd")
-_OF_THE_BASE: tuple[Topic[Any], ...] = (
-    topics.SCAN,
-    topics.ODOM,
-    topics.POSE,
-    topics.ODOM_ORIGIN,
-    topics.ESTOP,
-    topics.BATTERY,
-    topics.JOYSTICK,
-    topics.CMD_VEL_IN,
-)
+_OF_THE_BASE: tuple[Topic[Any], ...] = (*topics.SENSED, topics.JOYSTICK, topics.CMD_VEL_IN)
 
 
 @dataclass(frozen=True)

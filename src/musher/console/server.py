@@ -50,10 +50,6 @@ class ConsoleServer:
         self._thread = threading.Thread(target=self._loop.run_until_complete, args=(self._serve(),), daemon=True)
         self._thread.start()
 
-    @property
-    def is_watched(self) -> bool:
-        return bool(self._sockets)
-
     def mail(self) -> Mail:
         """What the pages have asked of the robot, for the host to publish."""
         return [self._orders.get() for _ in range(self._orders.qsize())]

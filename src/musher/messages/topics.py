@@ -89,6 +89,9 @@ def traffic_truth(name: str) -> Topic[standard.Odometry]:
     return Topic(f"traffic/{name}/ground_truth", standard.Odometry, sensor=True)
 
 
+SENSED: tuple[Topic[Any], ...] = (SCAN, ODOM, POSE, ODOM_ORIGIN, ESTOP, BATTERY)  # what a base and its localiser send
+
+
 def named(name: str) -> Topic[Any] | None:
     if match := re.fullmatch(r"traffic/(\w+)/ground_truth", name):
         return traffic_truth(match[1])

@@ -24,14 +24,6 @@ from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 
 PERIOD = 0.025  # a Husky's usual lidar turns at 40 Hz
-_SENT: tuple[Topic[Any], ...] = (
-    topics.SCAN,
-    topics.ODOM,
-    topics.POSE,
-    topics.ODOM_ORIGIN,
-    topics.ESTOP,
-    topics.BATTERY,
-)
 
 
 class Bench:
@@ -45,7 +37,7 @@ class Bench:
             topic: wire.publisher(
                 node, topic, port, reliable=topic not in (topics.ESTOP, topics.BATTERY) or port.reliable
             )
-            for topic in (*_SENT, *truths, topics.SCENE)
+            for topic in (*topics.SENSED, *truths, topics.SCENE)
             if (port := self._ports[topic])
         }
         self._wheels = self._ports[topics.CMD_VEL]

@@ -16,14 +16,7 @@ from musher.world.localisation import MAX_ODOM_AGE
 from musher.world.robot import Robot
 from musher.world.senses import Senses
 
-EXAMINED: tuple[Topic[Any], ...] = (
-    topics.SCAN,
-    topics.ODOM,
-    topics.POSE,
-    topics.ODOM_ORIGIN,
-    topics.ESTOP,
-    topics.BATTERY,
-)
+EXAMINED = topics.SENSED
 MAX_SKEW = 0.15
 
 
