@@ -37,6 +37,8 @@ class Command:
     pose: Pose2D | None = None
     given: float | None = None
     ended: float | None = None
+    start: Pose2D | None = None
+    driven: float = 0.0  # metres, while it was under way
     is_spoken: bool = True  # and not sent straight to the agent
 
 
@@ -54,6 +56,7 @@ class Analysis:
     commands: dict[str, Command] = field(default_factory=dict)
     cut_off: bool = False
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
+    _under_way: list[Command] = field(default_factory=list)
     _spacing: float = TRAIL_SPACING
 
     @classmethod
@@ -78,6 +81,8 @@ class Analysis:
         elif topic is topics.UTTERANCES:
             command = self.commands.setdefault(message.id, Command(""))
             command.text, command.given, command.is_spoken = message.text, message.time or self.time, True
+            command.start = self.pose
+            self._under_way.append(command)
         elif topic is topics.GOAL_REQUESTS and not message.cancel and message.id not in self.commands:
             self.commands[message.id] = Command(
                 ", ".join(message.goals), message.goals, by="direct", given=message.time, is_spoken=False
@@ -129,6 +134,9 @@ class Analysis:
     def move(self, time: float, pose: Pose2D) -> None:
         if self.pose is None and time > WALL_TIME:
             self.began = time
+        self._under_way = [command for command in self._under_way if not command.outcome]
+        for command in self._under_way:
+            command.driven += distance(self.pose or pose, pose)
         self.time, self.pose = time, pose
         _extend(self.trail, pose, self._spacing)
         if len(self.trail) > MAX_TRAIL:

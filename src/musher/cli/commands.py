@@ -4,26 +4,15 @@ import contextlib
 import json
 import os
 import sys
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from musher import __version__
-from musher.cli import bags, model, operating, plans, robot  # noqa: F401 - they add their commands
-from musher.cli.options import Json, Learned, Learning, Rephrase, app, note, show
+from musher.cli import bags, campaign, model, operating, plans, robot  # noqa: F401 - they add their commands
+from musher.cli.options import Architecture, Json, Learned, Learning, Rephrase, Sim, app, note, show
 from musher.world.documents import Documents, InputError
-
-
-class Sim(StrEnum):
-    GAZEBO = "gazebo"
-    EMBEDDED = "embedded"
-
-
-class Architecture(StrEnum):
-    TOURING = "touring"
-    INTERRAP = "interrap"
 
 
 def _show_version(asked: bool) -> None:
@@ -44,7 +33,7 @@ def run(
     scenario: Annotated[str, typer.Argument(help="A shipped scenario's name, or a file.")],
     sim: Annotated[Sim | None, typer.Option(help="Gazebo by default, and embedded where Gazebo is absent.")] = None,
     architecture: Annotated[Architecture | None, typer.Option(help="Overrides the scenario's.")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**31 - 2, help="Seeds the noise and the agent.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, max=2**31 - 2, help="Seeds the noise; 0 for the scenario's.")] = 0,
     out: Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")] = None,
     stay: Annotated[bool, typer.Option("--stay", help="Keep running for `musher say` until Ctrl-C.")] = False,
     adviser: Annotated[bool, typer.Option("--adviser", help="Let MUSHER_MODEL advise the gate.")] = False,

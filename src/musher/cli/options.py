@@ -1,6 +1,7 @@
 """The application, and the flags and output that its commands share."""
 
 import sys
+from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
@@ -14,6 +15,16 @@ Rephrase = Annotated[bool, typer.Option("--rephrase", help="Let MUSHER_MODEL put
 Learning = Annotated[str, typer.Option(help="Options for goals without a plan, such as 'on, prompt(syntax)'.")]
 Learned = Annotated[Path | None, typer.Option(help="The .asl file in which learned plans are kept.")]
 RunNumber = Annotated[int | None, typer.Option("--run", help="Which run, by the number that it printed at its start.")]
+
+
+class Sim(StrEnum):
+    GAZEBO = "gazebo"
+    EMBEDDED = "embedded"
+
+
+class Architecture(StrEnum):
+    TOURING = "touring"
+    INTERRAP = "interrap"
 
 
 def show(text: str) -> None:

@@ -16,6 +16,7 @@ from musher.world.schema import Format, Name, NotNegative, Number, Pair, Positiv
 from musher.world.yaml_file import YamlFile
 
 MAX_ITEMS = 2000
+MAX_SEED = 99_999
 FAULT_KEYS = {
     "scan_dropout": (),
     "scan_nan": (),
@@ -81,6 +82,10 @@ class Traffic(Schema):
             raise ValueError("needs at least two different points")
         return [path[0]] + [point for before, point in pairwise(path) if point != before]
 
+    @property
+    def parks_at(self) -> float:
+        return self.start + sum(math.dist(*stretch) for stretch in pairwise(self.path)) / self.speed
+
     def at(self, time: float) -> tuple[Pose2D, float]:
         """The car's pose and speed."""
         left = max(time - self.start, 0.0) * self.speed
@@ -138,6 +143,8 @@ class Scenario(Schema):
     traffic: Annotated[tuple[Traffic, ...], Field(max_length=50)] = ()
     script: Annotated[tuple[ScriptStep, ...], Field(max_length=MAX_ITEMS)] = ()
     timeout: Positive = 300.0
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    robots: tuple[str, ...] = ()
 
     @model_validator(mode="after")
     def _names_each_car_once(self) -> Self:
@@ -156,6 +163,7 @@ class Scenario(Schema):
         return replace(
             given,
             architecture=architecture,
+            seed=given.seed or self.seed,
             learning=given.learning or {"true": "on", "false": "off"}.get(self.learning, self.learning),
             plugins="\n".join(self.plugins),
             site=given.scenario,

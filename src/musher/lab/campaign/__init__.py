@@ -1,0 +1,1 @@
+"""Campaigns: many seeded episodes, each judged by something that shares no code with the robot."""
