@@ -14,7 +14,7 @@ from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.messages.trace import MessageRef, NodeStart, Step
 from musher.system.component import NodeSpec, Slice, Stepper
-from musher.system.graph import ROBOT_NODES
+from musher.system.graph import ROBOT_NODES, in_a_fleet
 from musher.system.records import references
 from musher.world.documents import InputError
 
@@ -58,7 +58,7 @@ class Tape:
         self.messages: dict[MessageRef, Recorded] = {}
         self.lives: list[Life] = []
         self.gaps: list[str] = []
-        specs = {spec.name: spec for spec in ROBOT_NODES if spec.replayed}
+        specs = {spec.name: in_a_fleet(spec) for spec in ROBOT_NODES if spec.replayed}
         read = {
             topics.STARTS,
             topics.STEPS,

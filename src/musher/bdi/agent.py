@@ -81,14 +81,18 @@ class Agent:
 
     # Running
 
-    def step(self, now: float) -> list[Record]:
-        """Reason at time `now`, in seconds, for at most `Limits.cycles_per_step` cycles. Return what happened."""
+    def step(self, now: float, *, recheck: bool = True) -> list[Record]:
+        """Reason at time `now`, in seconds, for at most `Limits.cycles_per_step` cycles. Return what happened.
+
+        A predicate may change its answer while no belief changes, so every condition is evaluated again. A host
+        that knows better saves that with `recheck=False`.
+        """
         mind = self._mind
         if not math.isfinite(now):
             raise ValueError(f"expected a finite time, got {now}")
         if mind.clock.running:
             raise RuntimeError("step() was called from inside an action")
-        mind.step(float(now))
+        mind.step(float(now), recheck)
         records, mind.records = mind.records, []
         return records
 

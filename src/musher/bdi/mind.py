@@ -70,15 +70,17 @@ class Mind:
 
     # The cycle
 
-    def step(self, now: float) -> None:
+    def step(self, now: float, recheck: bool = True) -> None:
         """Ring the timers that are due, then reason until nothing can run or the step's budget is spent."""
         agenda, inbox = self.agenda, self.mailbox.inbox
         if self.stopped:
             return
         self.clock.running = True
         try:
+            timer = self.clock.next_timer
             self.clock.advance(now)
-            self._notify_watchers()  # always, since a host's predicate may have changed its answer
+            if recheck or self.alert or timer != self.clock.next_timer:
+                self._notify_watchers()
             self._budget = self.limits.cycles_per_step
             while self._budget > 0 and not self.stopped:
                 if self.alert:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from musher.messages import control, dialogue, simulation, standard, trace, world
+from musher.messages import control, dialogue, fleet, simulation, standard, trace, world
 
 M = TypeVar("M")
 
@@ -16,6 +16,7 @@ class Topic(Generic[M]):
     type: type[M]
     latched: bool = False  # a late subscriber gets the last message
     sensor: bool = False  # its publisher may not be ours, and may be best effort
+    shared: bool = False  # one for all the robots of a fleet, outside their namespaces
 
 
 SCAN = Topic("scan", standard.LaserScan, sensor=True)
@@ -72,11 +73,18 @@ DECISIONS = Topic("trace/decisions", trace.Decision)
 STEPS = Topic("trace/steps", trace.Step)
 STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
 
+# A radio loses messages, and an old one is worse than none, so these are best effort and their senders repeat them.
+BEACONS = Topic("fleet/beacons", fleet.Beacon, sensor=True, shared=True)
+ACCORDS = Topic("fleet/accords", fleet.Accord, sensor=True, shared=True)
+LETTERS = Topic("fleet/letters", fleet.Letter, sensor=True, shared=True)
+ROLE = Topic("role", fleet.Role)
+
 GROUND_TRUTH = Topic("ground_truth", standard.Odometry, sensor=True)
 SCENE = Topic("sim/scene", simulation.Scene, latched=True)
 FAULTS = Topic("sim/faults", simulation.Fault)
 KILLS = Topic("sim/kills", simulation.Fault)
 RUN_END = Topic("sim/end", simulation.RunEnd, latched=True)
+READINESS = Topic("sim/readiness", trace.Entry, shared=True)  # whether a robot's part of the run is over
 
 # Between the simulator and the simulated base; the robot's nodes never see these, and bags leave them out.
 RAW_SCAN = Topic("sim/scan", standard.LaserScan, sensor=True)

@@ -29,7 +29,7 @@ class DirectorHost(Host):
         self._running = self._opened = False
         self._heard_at = self._reported_at = time.monotonic()
         super().__init__(node, spec, settings, readers)
-        nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents()))
+        nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
         self._awaited = {each.name for each in nodes if each.component}
         self._starts = wire.subscription(node, topics.STARTS)
         self._may_pause = settings.stay

@@ -16,7 +16,7 @@ from rclpy.signals import SignalHandlerOptions
 
 from musher.ros.mortality import Mortality
 from musher.system.component import NodeSpec
-from musher.system.graph import MORTAL, ROBOT_NODES
+from musher.system.graph import MORTAL, ROBOT_NODES, in_a_fleet
 from musher.system.settings import DESCRIPTIONS, Settings
 from musher.world.documents import Documents, InputError
 
@@ -78,6 +78,8 @@ def _host(name: str, node: Node) -> Hosted:
         bag = BagReader(Path(_declare(node, "bag", "", "The bag to play")))
         return _load("player:Player")(node, bag, _declare(node, "rate", 1.0, "Times real time"))  # type: ignore[no-any-return]
     spec = next((each for each in ROBOT_NODES if each.name == name), None)
+    if spec and in_a_fleet(spec) is not spec and _declare(node, "name", "", DESCRIPTIONS["name"]):
+        spec = in_a_fleet(spec)
     settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
     if name in ("recorder", "bench", "console"):
         return _load(f"{name}:{name.title()}")(node, settings)  # type: ignore[no-any-return]
@@ -89,7 +91,7 @@ def _simulation_node(name: str, settings: Settings) -> NodeSpec:
     from musher.sim.graph import simulation_nodes
     from musher.system.scenario import load_scenario
 
-    nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents()))
+    nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
     return next(each for each in nodes if each.name == name)
 
 
@@ -103,7 +105,8 @@ def _settings(node: Node, names: list[str]) -> Settings:
 def _declare(node: Node, name: str, default: Any, description: str) -> Any:
     # Dynamic, so that a number may be written without its point.
     descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=isinstance(default, float))
-    value = node.declare_parameter(name, default, descriptor).value
+    known = node.has_parameter(name)
+    value = (node.get_parameter(name) if known else node.declare_parameter(name, default, descriptor)).value
     return float(value) if isinstance(default, float) else value
 
 

@@ -37,7 +37,9 @@ class Recorder:
         robot = load_robot(settings.robot, Documents())
         ports = Ports(robot, settings)
         if settings.sim:
-            recorded = recorded_topics(simulation_nodes(settings, load_scenario(settings.scenario, Documents())))
+            recorded = recorded_topics(
+                simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
+            )
         else:  # the last two come from a stand-in base, if there is one
             recorded = [*recorded_topics(robot_nodes(settings)), topics.GROUND_TRUTH, topics.SCENE]
         self._settings, self._bag = settings, Path(settings.out) / "bag"

@@ -27,7 +27,7 @@ ESTOP_PERIOD = 1.0
 
 class Base:
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        scenario = load_scenario(settings.scenario, documents)
+        scenario = load_scenario(settings.scenario, documents, settings.name)
         self._timeout = load_robot(scenario.robot, documents).command_timeout
         self._battery = SimulatedBattery(scenario.battery, load_site(settings.scenario, documents))
         chance = random.Random(settings.seed)

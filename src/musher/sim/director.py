@@ -6,6 +6,7 @@ from musher.messages import topics
 from musher.messages.dialogue import Utterance
 from musher.messages.simulation import Car, Fault, RunEnd, Scene
 from musher.messages.standard import velocity_of
+from musher.messages.trace import Entry
 from musher.messages.world import is_rest
 from musher.sim.orphans import Orphans
 from musher.system.component import Slice
@@ -23,8 +24,12 @@ AGENT_WAIT = 3.0  # seconds that the first step waits for the agent to say which
 
 class Director:
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        scenario = load_scenario(settings.scenario, documents)
+        scenario = load_scenario(settings.scenario, documents, settings.name)
         robot = load_robot(scenario.robot, documents)
+        profiles = {each.name: load_robot(each.robot, documents) for each in scenario.robots}
+        others = [Car(name, profiles[name].length, profiles[name].width) for name in settings.partners]
+        self._name, self._ready = settings.name, dict.fromkeys(profiles, False)
+        self._is_scripted = bool(scenario.script) or any(each.script for each in scenario.robots)
         self._script, self._stay = scenario.script, settings.stay
         self._timeout = math.inf if settings.stay else scenario.timeout
         spoken = [index for index, step in enumerate(self._script) if step.fault is None]
@@ -34,7 +39,7 @@ class Director:
             robot.length,
             robot.width,
             [obstacle.box for obstacle in scenario.obstacles],
-            [Car(car.name, car.length, car.width) for car in scenario.traffic],
+            [Car(car.name, car.length, car.width) for car in scenario.traffic] + others,
             [self._script[index].say or self._script[index].goal or "" for index in spoken],
         )
         self._timed = sorted((step.at, index) for index, step in enumerate(self._script) if step.at is not None)
@@ -50,6 +55,7 @@ class Director:
         io.send(topics.SCENE, self._scene)
         self._scene = None
         self._agent_is_up |= bool(io.all(topics.MIND)) or io.now >= AGENT_WAIT
+        self._ready |= {each.key: bool(each.value) for each in io.all(topics.READINESS) if each.key != self._name}
         if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
             return
         self._orphans.step(io)
@@ -68,15 +74,20 @@ class Director:
         for index in sorted(due):
             self._begin(index, io)
 
-        unfinished = bool(self._timed or self._in_turn or self._running) if self._script else not self._mission_over
+        unfinished = (
+            bool(self._timed or self._in_turn or self._running) if self._is_scripted else not self._mission_over
+        )
         if unfinished or self._stay or not is_rest(*velocity_of(truth)):
             self._busy_at = io.now
-        if (finished := io.now - self._busy_at >= SETTLING) or io.now >= self._timeout:
+        if self._all_have_finished(io, io.now - self._busy_at >= SETTLING) or io.now >= self._timeout:
             self._over = True
-            io.send(
-                topics.RUN_END,
-                RunEnd(io.now, timed_out=bool(self._script) and not finished and self._busy_at == io.now),
-            )
+            io.send(topics.RUN_END, RunEnd(io.now, timed_out=bool(self._script) and self._busy_at == io.now))
+
+    def _all_have_finished(self, io: Slice, finished: bool) -> bool:
+        if self._name and finished != self._ready[self._name]:
+            self._ready[self._name] = finished
+            io.send(topics.READINESS, Entry(self._name, "ready" * finished))
+        return finished and all(self._ready.values())
 
     def _begin(self, index: int, io: Slice) -> None:
         step = self._script[index]
@@ -89,7 +100,10 @@ class Director:
             recovery = RECOVERY.get(step.fault, 0.0)
             self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP) + recovery
             until = io.now + (step.lasts or (0.0 if step.node else math.inf))
-            sizes = [size or 0.0 for size in (step.linear, step.angular, step.dx, step.dy)]
+            loss = 1.0 if step.loss is None else step.loss  # it travels as the fault's first size
+            sizes = [
+                size or 0.0 for size in (loss if step.fault == "link" else step.linear, step.angular, step.dx, step.dy)
+            ]
             node = doing_the_job_of(step.node or "", self._architecture)
             io.send(topics.FAULTS, fault := Fault(io.now, step.fault, until, *sizes, node))  # type: ignore[arg-type, call-arg]
             io.send(topics.KILLS, fault if node else None)

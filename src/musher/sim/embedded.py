@@ -8,7 +8,7 @@ from musher.messages.topics import Topic
 from musher.messages.trace import Decision
 from musher.sim.graph import simulation_nodes
 from musher.sim.physics import PERIOD, Physics
-from musher.system.component import NodeSpec
+from musher.system.component import Mail, NodeSpec
 from musher.system.graph import recorded_topics
 from musher.system.lockstep import Lockstep, Observer
 from musher.system.scenario import load_scenario
@@ -32,23 +32,27 @@ class EmbeddedRun:
         record_steps: bool,
         stand_ins: Sequence[NodeSpec] = (),
     ) -> None:
-        scenario, replaced = load_scenario(settings.scenario, Documents()), {spec.name: spec for spec in stand_ins}
+        scenario = load_scenario(settings.scenario, Documents(), settings.name)
+        replaced = {spec.name: spec for spec in stand_ins}
         specs = [replaced.get(spec.name, spec) for spec in simulation_nodes(settings, scenario)]
         walls = load_site(settings.scenario, Documents()).walls
-        self._physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed, walls)
+        self.physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed, walls)
         self._observers, self._recorded = observers, set(recorded_topics(specs))
         self._additions, self._learned = settings.additions, settings.learned
-        self.over = False
+        self.over, self._name = False, settings.name
+        self.sent: Mail = []  # to the other robots
         self._nodes = Lockstep(specs, settings, self._observe, record_steps=record_steps)
         self.publish = self._nodes.publish
 
     @property
     def time(self) -> float:
-        return self._physics.time
+        return self.physics.time
 
     def tick(self) -> None:
+        self.think(self.physics.tick())
+
+    def think(self, sensed: Mail) -> None:
         self._nodes.await_slow_work(PERIOD)
-        sensed = self._physics.tick()
         self._nodes.advance(self.time, sensed)
 
     def _observe(self, topic: Topic[Any], message: Any) -> None:
@@ -61,11 +65,17 @@ class EmbeddedRun:
             and (trouble := store(self._learned, message.value))
         ):
             self.publish([(topics.DECISIONS, Decision(self.time, "learning", "warning", "", trouble))])
+        if topic.shared and _sender(message) == self._name:
+            self.sent.append((topic, message))
         if topic in self._recorded:
             self.over |= topic is topics.RUN_END
             for observer in self._observers:
                 observer(topic, message)
         elif topic is topics.WHEELS:
-            self._physics.command = message.linear.x, message.angular.z
+            self.physics.command = message.linear.x, message.angular.z
         elif topic is topics.KILLS:
             self._nodes.kill(message.node, message.until + RESTART_TIME)
+
+
+def _sender(message: Any) -> str:
+    return str(getattr(message, "sender", None) or getattr(message, "name", None) or message.key)

@@ -1,6 +1,7 @@
 """The nodes that a simulation adds to the robot's."""
 
 import math
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -41,7 +42,8 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
     """Every node that holds logic, with the simulator itself first, as `bridge`."""
     cars = [t.traffic_truth(car.name) for car in scenario.traffic]
     scenery: list[t.Topic[Any]] = []
-    if settings.sim == "gazebo":
+    others = [t.traffic_truth(name) for name in settings.partners]
+    if settings.sim == "gazebo" and settings.name == settings.fleet.partition(",")[0]:  # one stagehand serves all
         scenery = [*map(lift_topic, timed_obstacles(scenario)), *(car_topic(car.name) for car in scenario.traffic)]
     base = NodeSpec(
         "base",
@@ -54,7 +56,7 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         replayed=False,
     )
     bridge = NodeSpec(
-        "bridge", "", triggers=(t.WHEELS, *scenery), writes=(t.RAW_ODOM, t.GROUND_TRUTH, *cars, t.RAW_SCAN)
+        "bridge", "", triggers=(t.WHEELS, *scenery), writes=(t.RAW_ODOM, t.GROUND_TRUTH, *cars, *others, t.RAW_SCAN)
     )
     stagehand = NodeSpec(
         "stagehand",
@@ -66,4 +68,6 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         clock=(t.GROUND_TRUTH,),
         replayed=False,
     )
-    return [bridge, base, *([stagehand] if scenery else []), *robot_nodes(settings), DIRECTOR]
+    shared = [t.READINESS] * bool(settings.name)
+    director = replace(DIRECTOR, reads=(*DIRECTOR.reads, *shared), writes=(*DIRECTOR.writes, *shared))
+    return [bridge, base, *([stagehand] if scenery else []), *robot_nodes(settings), director]

@@ -2,7 +2,7 @@
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from shapely.geometry.polygon import orient
@@ -55,6 +55,10 @@ class Physics:
         return round(self._ticks * self._period, 6)
 
     def tick(self) -> Mail:
+        self.move()
+        return self.sense({})
+
+    def move(self) -> None:
         self._ticks += 1
         robot = self._robot
         linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration * self._period)
@@ -66,7 +70,9 @@ class Physics:
         self._pose = advance(self._pose, length, turn)
         self._odom = advance(self._odom, length * WHEEL_SLIP[0], turn * WHEEL_SLIP[1])
 
-        time = self.time
+    def sense(self, others: Mapping[str, "Physics"]) -> Mail:
+        """`others` are the other robots in the same world, by name."""
+        time, linear, angular = self.time, self._linear, self._angular
         mail: Mail = [
             (topics.RAW_ODOM, odometry(time, "odom", self._odom, linear * WHEEL_SLIP[0], angular * WHEEL_SLIP[1])),
             (topics.GROUND_TRUTH, odometry(time, "map", self._pose, linear, angular)),
@@ -76,6 +82,9 @@ class Physics:
             pose, speed = car.at(time)
             outlines.append(Footprint(car.length, car.width).corners(pose)[None])
             mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
+        for name, other in others.items():
+            outlines.append(other._robot.footprint.corners(other._pose)[None])
+            mail.append((topics.traffic_truth(name), odometry(time, "map", other._pose, other._linear, other._angular)))
         return [*mail, (topics.RAW_SCAN, self._scan(np.concatenate(outlines)))]
 
     def _scan(self, outlines: Floats) -> LaserScan:

@@ -18,7 +18,7 @@ MAX_YAW_RATE = 6.0
 
 class Stagehand:
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        self._scenario = load_scenario(settings.scenario, documents)
+        self._scenario = load_scenario(settings.scenario, documents, settings.name)
         self._present: dict[int, bool | None] = dict.fromkeys(timed_obstacles(self._scenario))
 
     def step(self, io: Slice) -> None:

@@ -2,6 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
+
+import shapely
 
 from musher import bdi
 from musher.layers.gates_file import load_gates, read_gates
@@ -28,8 +31,9 @@ class Report:
 def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     """Reads a scenario and all that it names, so that no process is started on bad input."""
     documents = Documents()
-    scenario = load_scenario(settings.scenario, documents)
+    scenario = load_scenario(settings.scenario, documents, settings.name)
     settings = scenario.settings(settings)
+    under = next((("robots", at) for at, each in enumerate(scenario.robots) if each.name == settings.name), ())
     if settings.adviser and (not settings.model or settings.architecture != "touring"):
         raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
     if settings.model:
@@ -49,8 +53,26 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
                 read_goal(step.goal)
         except InputError as error:
             hint = "; inside { }, put a goal that holds a comma in quotes" if step.goal and "," not in step.goal else ""
-            YamlFile(settings.scenario, documents).fail(("script", index, "goal"), error.cause + hint)
+            YamlFile(settings.scenario, documents).fail((*under, "script", index, "goal"), error.cause + hint)
     return settings, scenario
+
+
+def check_crew(settings: Settings) -> list[tuple[Settings, Scenario]]:
+    """`check_scenario` for each robot of a scenario, which may be of one."""
+    scenario = load_scenario(settings.scenario, Documents())
+    if not scenario.robots:
+        return [check_scenario(settings)]
+    seed = settings.seed or scenario.seed
+    crew = [
+        check_scenario(replace(settings, name=member.name, seed=(seed + number * 100_003) % 2**31))
+        for number, member in enumerate(scenario.robots)
+    ]
+    bodies = [load_robot(own.robot, Documents()).footprint.corners(own.start_pose) for _, own in crew]
+    for (one, body), (other, next_body) in combinations(enumerate(map(shapely.polygons, bodies)), 2):
+        if body.distance(next_body) < 0.2:
+            cause = f"{scenario.robots[other].name} starts within 0.2 m of {scenario.robots[one].name}"
+            YamlFile(settings.scenario, Documents()).fail(("robots", other, "start"), cause)
+    return crew
 
 
 def with_author_if_needed(settings: Settings) -> Settings:
@@ -75,8 +97,9 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
         return _program_report("program ok", Settings(agent=name, plugins="\n".join(plugins)))
     file = YamlFile(name, documents)
     keys = set(file.data) if isinstance(file.data, dict) else set()
-    if keys & {"site", "script", "obstacles", "traffic"}:
-        return _program_report("scenario ok", check_scenario(Settings(scenario=name))[0])
+    if keys & {"site", "script", "obstacles", "traffic", "robots"}:
+        agents = {settings.agent: settings for settings, _ in check_crew(Settings(scenario=name))}
+        return _program_report("scenario ok", *agents.values())
     if keys & {"priorities", "censors", "suppressors", "thinking"}:
         proof, where = prove(read_gates(file)), on_disk(name)
         verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
@@ -95,9 +118,9 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     return Report(f"site ok: {len(site.zones)} forbidden areas, {len(site.places)} places", (), edgeless)
 
 
-def _program_report(verdict: str, settings: Settings) -> Report:
+def _program_report(verdict: str, *agents: Settings) -> Report:
     faults, warnings = list[str](), list[str]()
-    for finding in check_program(settings):
+    for finding in (finding for settings in agents for finding in check_program(settings)):
         found, level = (warnings, "warning: ") if finding.kind == "singleton" else (faults, "")
         found.append(f"{on_disk(finding.file)}:{finding.line}:{finding.column}: {level}{finding.message}")
     return Report(verdict, faults, warnings)

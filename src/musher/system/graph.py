@@ -1,6 +1,7 @@
 """The robot's nodes, with their parameters and topics. Every host runs this one description."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from musher.messages import topics as t
@@ -161,7 +162,18 @@ ROBOT_NODES = (
     AUTHOR,
     ADVISER,
 )
-
+_IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
+    "perception": {"reads": (t.BEACONS,)},
+    "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
+    "bbc": {"reads": (t.BEACONS, t.ROLE), "writes": (t.BEACONS,)},
+    "cc": {
+        "parameters": ("robot",),
+        "triggers": (t.WORLD_MODEL,),
+        "reads": (t.BEACONS, t.ACCORDS, t.SITE, t.OBSTACLES),
+        "writes": (t.ACCORDS, t.ROLE),
+        "clock": (t.WORLD_MODEL,),
+    },
+}
 
 MORTAL = (*(node.name for node in ROBOT_NODES), "recorder", "console")  # restarted when they die
 
@@ -189,4 +201,14 @@ def robot_nodes(settings: Settings) -> list[NodeSpec]:
         for node, wanted in ((MODEL, settings.model), (AUTHOR, settings.learning), (ADVISER, settings.adviser))
         if wanted
     ]
-    return [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]
+    nodes = [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]
+    return list(map(in_a_fleet, nodes)) if settings.name else nodes
+
+
+def in_a_fleet(node: NodeSpec) -> NodeSpec:
+    """A robot on its own neither speaks nor listens outside its namespace."""
+    if (more := _IN_A_FLEET.get(node.name)) is None:
+        return node
+    added: dict[str, Any] = {key: (*getattr(node, key), *values) for key, values in more.items()}
+    node = replace(node, **added)
+    return replace(node, parameters=(*node.parameters, "name", "fleet"))

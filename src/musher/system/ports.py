@@ -24,7 +24,7 @@ class Port:
 
 
 def plain(topic: Topic[Any]) -> Port:
-    return Port(topic.name, topic.type, not topic.sensor)
+    return Port("/" * topic.shared + topic.name, topic.type, not topic.sensor)
 
 
 class Ports:

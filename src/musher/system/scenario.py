@@ -1,11 +1,12 @@
 """The scenario format: a site, what the robot is not told about it, and a script."""
 
 import math
+import re
 from dataclasses import replace
 from itertools import pairwise
 from typing import Annotated, Literal, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from musher.messages.simulation import Box
 from musher.messages.world import Pose2D
@@ -17,6 +18,7 @@ from musher.world.yaml_file import YamlFile
 
 MAX_ITEMS = 2000
 MAX_SEED = 99_999
+_RESERVED = ("self", "percept", "model", "site", "operator", "fleet", "sim", "logs", "setup")
 FAULT_KEYS = {
     "scan_dropout": (),
     "scan_nan": (),
@@ -25,7 +27,9 @@ FAULT_KEYS = {
     "pose_jump": ("dx", "dy"),
     "kill": ("node",),
     "rogue": ("linear", "angular"),
+    "link": ("loss",),
 }
+MAX_ROBOTS = 16
 
 
 class Start(Schema):
@@ -60,20 +64,28 @@ class Obstacle(Schema):
         return Box(Pose2D(self.x, self.y, self.yaw), self.length, self.width, self.appears, self.until)
 
 
+def _fits_a_topic(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        raise ValueError(f"'{name}' becomes part of a topic, so use only a to z, digits and _, and no digit first")
+    return name
+
+
+def robot_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or name in _RESERVED:
+        rule = (
+            f"start with a small letter, go on with a to z, digits and single _, and be none of {', '.join(_RESERVED)}"
+        )
+        raise ValueError(f"'{name[:40]}' becomes a namespace and an agent's name, so it must {rule}")
+    return name
+
+
 class Traffic(Schema):
-    name: Name
+    name: Annotated[Name, AfterValidator(_fits_a_topic)]
     length: Positive
     width: Positive
     speed: Positive
     start: NotNegative = 0.0
     path: list[Pair]
-
-    @field_validator("name")
-    @classmethod
-    def _fits_a_topic(cls, name: str) -> str:
-        if not (name.isascii() and name.isidentifier()):
-            raise ValueError(f"'{name}' becomes part of a topic, so use only a to z, digits and _, and no digit first")
-        return name
 
     @field_validator("path")
     @classmethod
@@ -110,6 +122,7 @@ class ScriptStep(Schema):
     dx: Number | None = None
     dy: Number | None = None
     node: str | None = None
+    loss: Annotated[NotNegative, Field(le=1)] | None = None
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -124,6 +137,19 @@ class ScriptStep(Schema):
             key = "for" if key == "lasts" else key
             raise located(key, f"'{key}' has no meaning for {self.fault or 'a say or goal step'}")
         return self
+
+
+Script = Annotated[tuple[ScriptStep, ...], Field(max_length=MAX_ITEMS)]
+
+
+class Member(Schema):
+    """One of several robots. What it leaves out, the scenario gives."""
+
+    name: Annotated[Name, AfterValidator(robot_name)]
+    start: Start
+    script: Script = ()
+    robot: str = ""
+    agent: str = ""
 
 
 class Scenario(Schema):
@@ -141,17 +167,32 @@ class Scenario(Schema):
     site: object  # checked by the site's own loader
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_ITEMS)] = ()
     traffic: Annotated[tuple[Traffic, ...], Field(max_length=50)] = ()
-    script: Annotated[tuple[ScriptStep, ...], Field(max_length=MAX_ITEMS)] = ()
+    script: Script = ()
     timeout: Positive = 300.0
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
-    robots: tuple[str, ...] = ()
+    robots: Annotated[tuple[Member, ...], Field(max_length=MAX_ROBOTS)] = ()
 
     @model_validator(mode="after")
     def _names_each_car_once(self) -> Self:
-        names = [car.name for car in self.traffic]
-        if repeated := [name for name in names if names.count(name) > 1]:
+        cars, robots = [car.name for car in self.traffic], [each.name for each in self.robots]
+        if repeated := [name for name in cars if cars.count(name) > 1]:
             raise located("traffic", f"two cars are named '{repeated[0]}'")
+        if repeated := [name for name in robots if [*cars, *robots].count(name) > 1]:
+            raise located("robots", f"two robots or cars are named '{repeated[0]}'")
         return self
+
+    @model_validator(mode="after")
+    def _is_of_one_robot_or_several(self) -> Self:
+        for key in sorted(self.model_fields_set & {"start", "script"}) if self.robots else ():
+            raise located(key, f"with `robots`, each robot has its own {key}")
+        if any(step.fault == "link" for step in self.script):
+            raise located("script", "the fault `link` is of the radio between `robots`, and this scenario lists none")
+        return self
+
+    def seen_by(self, name: str) -> Self:
+        """With the start, the script, the profile and the agent of one of its robots."""
+        own = next(each for each in self.robots if each.name == name)
+        return self.model_copy(update={key: getattr(own, key) for key in ("start", "script", "robot", "agent")})
 
     @property
     def start_pose(self) -> Pose2D:
@@ -159,10 +200,12 @@ class Scenario(Schema):
 
     def settings(self, given: Settings) -> Settings:
         """Adds to the given settings those that the scenario decides."""
-        architecture = given.architecture or self.architecture
+        cooperates = self.robots and "architecture" not in self.model_fields_set
+        architecture = given.architecture or ("interrap" if cooperates else self.architecture)
         return replace(
             given,
             architecture=architecture,
+            fleet=",".join(each.name for each in self.robots),
             seed=given.seed or self.seed,
             learning=given.learning or {"true": "on", "false": "off"}.get(self.learning, self.learning),
             plugins="\n".join(self.plugins),
@@ -173,8 +216,8 @@ class Scenario(Schema):
         )
 
 
-def load_scenario(name: str, documents: Documents) -> Scenario:
-    """Reads a scenario, with the files that it names resolved."""
+def load_scenario(name: str, documents: Documents, robot: str = "") -> Scenario:
+    """Reads a scenario, with the files that it names resolved. Given one of its `robots`, it is that one's."""
     file = YamlFile(name, documents)
     scenario, resolved = validate(Scenario, file), {}
     for key, kind in (("world", "worlds"), ("robot", "robots"), ("agent", "agents"), ("gates", "gates")):
@@ -188,4 +231,14 @@ def load_scenario(name: str, documents: Documents) -> Scenario:
             plugins.append(documents.locate(plugin, "plugins", beside=name) if plugin.endswith(".py") else plugin)
         except InputError as error:
             file.fail(("plugins", index), f"plugins: {error.cause}")
-    return scenario.model_copy(update=resolved | {"plugins": tuple(plugins)})
+    members = []
+    for index, member in enumerate(scenario.robots):
+        own = {key: resolved[key] for key in ("robot", "agent")}
+        for key in (key for key in own if getattr(member, key)):
+            try:
+                own[key] = documents.locate(getattr(member, key), f"{key}s", beside=name)
+            except InputError as error:
+                file.fail(("robots", index, key), f"{key}: {error.cause}")
+        members.append(member.model_copy(update=own))
+    scenario = scenario.model_copy(update=resolved | {"plugins": tuple(plugins), "robots": tuple(members)})
+    return scenario.seen_by(robot) if robot else scenario

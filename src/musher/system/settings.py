@@ -36,6 +36,12 @@ class Settings:
     stay: bool = _described(False, "Keep the simulation running after its script")
     out: str = _described("", "The folder for the bag")
     summarise: bool = _described(False, "Have the recorder write the summary and the picture")
+    name: str = _described("", "This robot's name in its fleet; empty for a robot on its own")
+    fleet: str = _described("", "The names of all the fleet's robots, with commas between")
+
+    @property
+    def partners(self) -> list[str]:
+        return [name for name in self.fleet.split(",") if name and name != self.name]
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Settings":

@@ -102,3 +102,17 @@ class Footprint:
         x, y = points[:, 0], points[:, 1]
         inside: NDArray[np.bool_] = (x > left) & (x < right) & (y > bottom) & (y < top)
         return inside
+
+
+class Headway:
+    """Tells how long a robot has stayed where it is."""
+
+    def __init__(self, metres: float = 0.15, radians: float = 0.3) -> None:
+        self._metres, self._radians = metres, radians
+        self._anchor: tuple[Pose2D, float] | None = None
+
+    def stood_for(self, pose: Pose2D, now: float) -> float:
+        at, since = self._anchor or (pose, now)
+        has_moved = distance(at, pose) > self._metres or abs(wrap(at.yaw - pose.yaw)) > self._radians
+        self._anchor = (pose, now) if has_moved else (at, since)
+        return now - self._anchor[1]

@@ -1,25 +1,31 @@
 """Turns sensor readings into percepts, tracked movers and a map of obstacles."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 
-from musher.messages.world import Obstacles, Percepts, Pose2D
-from musher.world.geometry import compose, pack, to_parent
+from musher.messages.fleet import Beacon
+from musher.messages.world import Obstacles, Percepts, Pose2D, is_rest
+from musher.world.geometry import Floats, compose, pack, to_parent
 from musher.world.obstacle_map import ObstacleMap
+from musher.world.partners import Partner, Partners
 from musher.world.robot import Robot
 from musher.world.senses import Senses, Sweep
+from musher.world.track import Mask
 from musher.world.tracking import Tracker, trail_of
 
 MIN_PERIOD = 0.04  # a 40 Hz lidar does not double the rate of every layer
 MAP_PERIOD = 0.25
 MAP_REFRESH = 2.0  # keeps the points' ages current while nothing changes
 HORIZON = 10.0  # seconds of driving at top speed that are mapped
+PARTNER_DOUBT = 0.2  # for the errors of two localisers
 TRACKING_REACH = 1.8  # times as far as the map, since movers come towards the robot
 
 
 class Perception:
-    def __init__(self, robot: Robot) -> None:
+    def __init__(self, robot: Robot, partners: Sequence[str] = ()) -> None:
+        self._partners = Partners(partners)
         self.senses = Senses(robot)
         self._range = max(10.0, HORIZON * robot.max_linear)
         self._map = ObstacleMap()
@@ -28,6 +34,15 @@ class Perception:
         self._time = self._mapped = -math.inf
         self._published = -math.inf
         self._points = np.empty((0, 2))
+
+    def hear(self, beacons: Sequence[Beacon], now: float) -> None:
+        """A partner that speaks is left to cooperation. One that falls silent is remembered where it last stood."""
+        come, gone = self._partners.hear(beacons, now)
+        for partner in come:
+            self._map.keep(~_belong_to(partner, self._map.points, now))
+        for partner in gone:
+            if is_rest(partner.beacon.linear, 0.0):
+                self._map.mark(partner.outline(partner.beacon.pose), now)
 
     def perceive(self, now: float, silence: float) -> Percepts | None:
         """Nothing, until the robot has known once where it is."""
@@ -50,9 +65,19 @@ class Perception:
         ranges, lidar = sweep.ranges[sweep.rays], compose(pose, self.senses.mount)
         tracked = ranges < TRACKING_REACH * self._range
         points = to_parent(pose, sweep.points[tracked])
+        for partner in self._partners:
+            others = ~_belong_to(partner, points, sweep.time)
+            points, tracked[tracked.nonzero()] = points[others], others
         moving = self._tracker.update(sweep, lidar, points, sweep.rays[tracked])
         self._map.clear(sweep, lidar)
         for mover in self._tracker.movers(sweep.time):
             if (ghosts := trail_of(mover, self._map.points)).any():
                 self._map.keep(~ghosts)
         self._points = self._map.mark(points[~moving & (ranges[tracked] < self._range)], sweep.time)
+
+
+def _belong_to(partner: Partner, points: Floats, time: float) -> Mask:
+    pose, age = partner.pose_at(time), max(time - partner.heard_at, 0.0)
+    reach = partner.radius + PARTNER_DOUBT + 0.1 * abs(partner.beacon.linear) + age**2
+    near: Mask = (points[:, 0] - pose.x) ** 2 + (points[:, 1] - pose.y) ** 2 < reach**2
+    return near

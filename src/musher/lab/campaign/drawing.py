@@ -16,6 +16,7 @@ from musher.world.robot import Robot
 Entry = dict[str, Any]
 PLACES = ("shed", "gate", "well")
 KILLED = ("guard", "perception", "agent", "language", "search", *(node.name for node in ARCHITECTURES["touring"]))
+FAULTS = [name for name in FAULT_KEYS if name != "link"]
 WARNING = 4.0  # seconds before any car can reach ground that the robot may be on
 TRIES = 200
 
@@ -86,7 +87,7 @@ class Lots:
     def faults(self, not_before: float) -> list[Entry]:
         faults, time = [], not_before
         for _ in range(self.chance.choice((0, 0, 1, 1, 2))):
-            name, time = self.chance.choice(list(FAULT_KEYS)), round(time + self._between(1, 10), 2)
+            name, time = self.chance.choice(FAULTS), round(time + self._between(1, 10), 2)
             values = {
                 "dx": self._between(-1.5, 1.5),
                 "dy": self._between(-1.5, 1.5),

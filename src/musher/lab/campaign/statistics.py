@@ -63,7 +63,7 @@ def summary(result: dict[str, Any]) -> str:
         f"{result['episodes']} episodes, {result['simulated_seconds']} s simulated; 95% intervals in brackets",
         f"zone entries     {result['zone_entries']}, in {stated('episodes_with_entry')} of episodes",
         f"collisions       {result['collisions']}, in {stated('episodes_with_collision')} of episodes",
-        f"reachable goals  {result['goals_achieved']} of {result['goals_reachable']} achieved: {stated('share_achieved')}",
+        "reachable goals  {goals_achieved} of {goals_reachable} achieved: ".format(**result) + stated("share_achieved"),
         "other goals      {goals_forbidden} forbidden, {goals_out_of_reach} out of reach, "
         "{goals_interrupted} ended by a fault that is meant to".format(**result),
         f"path efficiency  {stated('path_efficiency')}",

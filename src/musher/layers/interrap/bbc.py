@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from musher.layers.gate import MAX_PROPOSAL_AGE, Choice
 from musher.layers.interrap.acts import Says
+from musher.layers.interrap.courtesy import Courtesy
 from musher.layers.planning.layer import PlanningLayer
 from musher.layers.reactive import react
 from musher.messages.control import Act, Progress, Proposal, View
@@ -15,8 +16,8 @@ PATIENCE = 0.6  # how long it drives on among movers without a word from above
 
 
 class BehaviourComponent:
-    def __init__(self, robot: Robot, lane_keeping: PlanningLayer) -> None:
-        self._robot = robot
+    def __init__(self, robot: Robot, lane_keeping: PlanningLayer, courtesy: Courtesy | None = None) -> None:
+        self._robot, self._courtesy = robot, courtesy
         self.lane_keeping = lane_keeping
         self._commanded: Proposal | None = None
         self._handed_up = False
@@ -59,15 +60,15 @@ class BehaviourComponent:
             patterns.append(self._commanded)
         if silent:
             patterns.append(Proposal(now, "", "wait", reason="something was moving, and the PBC had no plan for it"))
+        restrained = self._courtesy.restrain(keeping, progress, view.percepts) if self._courtesy else None
         active = sorted(
             (each for each in reversed(patterns) if each.action), key=lambda each: SUBSUMPTION.index(each.action)
         )
+        # Giving way only ever slows the robot, and gets it out of no car's way.
+        if restrained and active and active[0].action != "evade" and abs(restrained.linear) <= abs(active[0].linear):
+            active.insert(0, restrained)
         lost = [f"{each.action}: subsumed by {active[0].action}" for each in active[1:]]
-        winner = (
-            active[0]
-            if active and active[0] is self._commanded
-            else replace(active[0], layer="BBC")
-            if active
-            else None
-        )
+        winner = active[0] if active else None
+        if winner and winner is not self._commanded and winner is not restrained:
+            winner = replace(winner, layer="BBC")
         return Choice(winner, lost), keeping, progress, acts

@@ -85,6 +85,12 @@ class Follower:
         lane[1:, 3] = np.maximum(driving, np.abs(lane[1:, 2] - lane[:-1, 2]) / (0.7 * self._robot.max_angular)).cumsum()
         return lane
 
+    def way(self, spacing: float, length: float) -> Floats:
+        if (length := min(length, self.remaining)) < spacing / 2:
+            return np.empty((0, 2))
+        marks = self._travel[self._index] + np.linspace(0.0, length, math.ceil(length / spacing) + 1)[1:]
+        return np.column_stack([np.interp(marks, self._travel, self._poses[:, axis]) for axis in (0, 1)])
+
     def straight_ahead(self, pose: Pose2D) -> float:
         """How far the route keeps to the line that the robot is on."""
         ahead = self.ahead[:400]

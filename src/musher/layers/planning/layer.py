@@ -12,7 +12,7 @@ from musher.layers.planning.thinking import Pace, Thinking
 from musher.messages.control import Leg, Motion, Progress, Proposal, Route, RouteRequest, View
 from musher.messages.trace import Decision
 from musher.messages.world import Obstacles, Percepts, Site
-from musher.world.geometry import advance, pack, spoken
+from musher.world.geometry import Floats, advance, pack, spoken
 from musher.world.robot import Robot
 
 LANE_SECONDS, LANE_POSES = 8.0, 54
@@ -62,6 +62,10 @@ class PlanningLayer:
             self._site = site
         if obstacles is not None:
             self._obstacles, self._unchecked = obstacles, True
+
+    def way(self, spacing: float, length: float) -> Floats:
+        """Places along the route that it follows."""
+        return self._follower.way(spacing, length) if self._follower else np.empty((0, 2))
 
     def ask_again(self) -> None:
         self._asked_at = self._asked_at if self._awaited else -math.inf

@@ -41,7 +41,7 @@ class AgentNode:
         add_geometry(self.actions)
         robot = load_robot(settings.robot, documents)
         self._reachability, self._surveyor = Reachability(self.actions, robot), Surveyor(self.actions, robot)
-        self._plugged = Robot(self.actions)
+        self._plugged, self._has_plugins = Robot(self.actions), bool(settings.plugins)
         for plugin in settings.plugins.splitlines():
             load_plugin(plugin, self._plugged, documents)
         self.program = load_program(settings.agent, documents)
@@ -80,7 +80,8 @@ class AgentNode:
             self._motor.wait_afresh()
         self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), self._held_by)
         goal_id = errands.current.request.id if errands.current else ""
-        records = agent.step(io.now)
+        # Only a plugin's predicate, or the time, can change a condition while no belief changes.
+        records = agent.step(io.now, recheck=self._has_plugins or self._told is self._percepts)
         if agent.stopped:
             agent.drop_all("My program has ended.")
         errands.settle(io.now)

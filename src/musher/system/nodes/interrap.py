@@ -1,9 +1,11 @@
+import math
 from collections.abc import Iterable
 from dataclasses import replace
 
 from musher.layers.gates_file import load_gates
 from musher.layers.interrap.bbc import BehaviourComponent
 from musher.layers.interrap.cc import CooperationComponent
+from musher.layers.interrap.courtesy import Courtesy
 from musher.layers.interrap.pbc import PlanComponent
 from musher.layers.lane import read_lane
 from musher.layers.modeling.layer import ModelingLayer
@@ -12,7 +14,7 @@ from musher.layers.situations import assess
 from musher.messages import topics
 from musher.messages.control import Act, View
 from musher.messages.trace import Decision
-from musher.messages.world import no_floats
+from musher.messages.world import Pose2D, no_floats
 from musher.system.component import Slice
 from musher.system.nodes import planning
 from musher.system.nodes.modeling import record_revisions
@@ -20,6 +22,8 @@ from musher.system.nodes.outlet import Outlet
 from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
+
+ROLE_PERIOD = 0.2
 
 
 class _Voice:
@@ -42,14 +46,15 @@ class BbcNode:
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._robot = load_robot(settings.robot, documents)
-        self._bbc = BehaviourComponent(
-            self._robot, PlanningLayer(self._robot, load_gates(settings.gates, documents).thinking)
-        )
+        keeping = PlanningLayer(self._robot, load_gates(settings.gates, documents).thinking)
+        self._courtesy = Courtesy(settings.name, settings.partners, self._robot, keeping) if settings.partners else None
+        self._bbc = BehaviourComponent(self._robot, keeping, self._courtesy)
+        self._pose = Pose2D()
         self._outlet, self._voice = Outlet("bbc", simulated=bool(settings.sim)), _Voice()
         self._lane = no_floats()
 
     def step(self, io: Slice) -> None:
-        planning.inform(self._bbc.lane_keeping, io)
+        self._inform(io)
         self._outlet.listen(io)
         for act in io.all(topics.ACTS["bbc"]):
             self._bbc.hear(act, io.now)
@@ -60,9 +65,19 @@ class BbcNode:
             self._lane = keeping.lane
             self._outlet.command(io, choice, view.situation)
             io.send(topics.PROGRESS, progress)
+            io.send(topics.BEACONS, self._courtesy.beacon(percepts) if self._courtesy else None)
             self._voice.say(io, acts)
             io.send(topics.WORLD_MODEL, replace(view, lane=lane, percepts=replace(percepts, points=no_floats())))
         planning.record(self._bbc.lane_keeping, io)
+
+    def _inform(self, io: Slice) -> None:
+        if self._courtesy is None:
+            planning.inform(self._bbc.lane_keeping, io)
+            return
+        self._pose = percepts.pose if (percepts := io.latest(topics.PERCEPTS)) else self._pose
+        self._bbc.lane_keeping.learn(io.latest(topics.SITE), None)
+        self._courtesy.hear(io.all(topics.BEACONS), io.latest(topics.ROLE), io.latest(topics.MOTION), io.now)
+        self._courtesy.map(io.latest(topics.OBSTACLES), self._pose, io.now)
 
 
 class PbcNode:
@@ -90,6 +105,20 @@ class PbcNode:
 class CcNode:
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._cc, self._voice = CooperationComponent(), _Voice()
+        self._negotiator, self._role_at = None, -math.inf
+        if settings.partners:
+            from musher.layers.interrap.negotiation import Negotiator  # a robot on its own does without SciPy
+
+            self._negotiator = Negotiator(settings.name, settings.partners, load_robot(settings.robot, documents))
 
     def step(self, io: Slice) -> None:
         self._voice.say(io, filter(None, map(self._cc.hear, io.all(topics.ACTS["cc"]))))
+        if negotiator := self._negotiator:
+            negotiator.shelter.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
+            negotiator.listen(io.all(topics.BEACONS), io.all(topics.ACCORDS), io.now)
+            if io.now and io.now - self._role_at >= ROLE_PERIOD - 0.01:
+                self._role_at = io.now
+                io.send(topics.ROLE, negotiator.role(io.now))
+            io.outputs += [(topics.ACCORDS, act) for act in negotiator.acts]
+            io.outputs += [(topics.DECISIONS, decision) for decision in negotiator.decisions]
+            negotiator.acts, negotiator.decisions = [], []
