@@ -195,3 +195,13 @@ def test_a_power_cut_in_mid_write_leaves_what_was_stored(armed, tmp_path, monkey
     assert "only until a restart" in store_additions(armed.additions, armed.sent[topics.ADDED])
     assert [zone.name for zone in Rig(tmp_path).site.zones] == ["pit", "pond"]
     assert yaml.safe_load((tmp_path / "added.yaml").read_text())["format"] == 1
+
+
+def test_a_stop_that_names_no_source_holds(armed):
+    assert armed.speed((topics.STOPS, Stop(0.0, ""))) == 0
+    assert armed.speed(armed.goal()) > 0
+
+
+def test_a_goal_whose_time_is_no_number_lifts_no_stop(armed):
+    assert armed.speed((topics.STOPS, Stop(0.0, "a test"))) == 0
+    assert armed.speed((topics.GOAL_REQUESTS, GoalRequest(math.nan, "goal", ["goto(1, 1)"]))) == 0

@@ -25,11 +25,12 @@ class Interlocks:
         return self._paused_because if self._resumed_at <= self._paused_at else ""
 
     def stop(self, time: float, source: str) -> None:
-        self._stopped_at, self._stopped_by = max(time, self._stopped_at), source
+        self._stopped_at, self._stopped_by = max(time, self._stopped_at), source or "someone unnamed"
 
     def release(self, time: float) -> None:
         """Lifts a stop for a goal that was given after it."""
-        self._released_at = max(time, self._released_at)
+        if time > self._released_at:  # never true of NaN, which no later stop would outdate
+            self._released_at = time
 
     def pause(self, time: float, because: str) -> None:
         self._paused_at, self._paused_because = max(time, self._paused_at), because
