@@ -1,4 +1,5 @@
 import contextlib
+import time
 
 import pytest
 from hypothesis import given
@@ -205,3 +206,9 @@ def test_no_text_becomes_code_in_a_goal(name):
         meaning = read(f"remember this spot as {name}", MEMORY)
         for goal in meaning.goals if isinstance(meaning, Errand) else ():
             assert [type(argument) for argument in read_goal(goal).args] == [str]
+
+
+def test_a_stop_said_over_and_over_is_read_at_once():
+    began = time.process_time()
+    assert read("stop " * 34 + "the cart", MEMORY) == Halt()
+    assert time.process_time() - began < 1

@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from musher.language.meaning import Control, Halt, Meaning
 
-_STOP = r"stop+|halt|freeze|whoa+|woah|e ?stop|brakes?|emergency|enough|no no|(?:watch|look) out|stand still|stop stop"
+_STOP = r"stop+|halt|freeze|whoa+|woah|e ?stop|brakes?|emergency|enough|no no|(?:watch|look) out|stand still"
 _CANCEL = (
     r"cancel|abort|abandon|belay|never ?mind|(?:scrap|scratch|forget|drop|ditch|kill|skip)(?: about)? (?:that|it"
     r"|this|the (?:\w+ )?(?:job|task|goal|errand|mission|command|order|trip|plan))|call (?:it|that) off"
@@ -41,10 +41,11 @@ def halts(clause: str) -> Meaning | None:
 def mentions_halt(words: str) -> Meaning | None:
     """A stop word anywhere stops the robot, since a needless stop costs little."""
     words = _NOT_MEANT.sub("", words)
-    if any(map(halts, words.split(" , "))) and not re.search(rf"\b(?:{_STOP})\b", words):
+    has_stop_word = re.search(rf"\b(?:{_STOP})\b", words) is not None
+    if not has_stop_word and any(map(halts, words.split(" , "))):
         return Halt()
     more = re.search(r"\b(?:go|drive|head|move|turn|return|come|reverse|forward|at|by) ", words) is not None
-    if re.search(rf"\b(?:{_STOP})\b", words):
+    if has_stop_word:
         return Halt(more)
     if re.search(rf"\b(?:{_CANCEL})\b", words):
         return Halt(more, only_this=not re.search(r"\b(?:all|everything)\b", words))
