@@ -57,6 +57,7 @@ def problems(robot, changed, mounts=()):
         ({topics.ODOM: Seen("odom", [Endpoint("ekf", PLAIN, True)])}, "wrong type", "topics.odom"),
         ({topics.CMD_VEL: Seen("cmd_vel", [], [Endpoint("twist_mux", PLAIN, True)])}, "wrong type", "type to Twist in"),
         ({topics.CMD_VEL: Seen("cmd_vel")}, "no base listens", "driver"),
+        ({topics.CMD_VEL: Seen("cmd_vel", [], [Endpoint("console", STAMPED, False)])}, "no base listens", "driver"),
         (
             {topics.CMD_VEL: replace(HEALTHY[topics.CMD_VEL], publishers=[Endpoint("nav2", STAMPED, True)])},
             "second publisher: nav2",

@@ -18,6 +18,7 @@ from musher.world.senses import Senses
 
 EXAMINED = topics.SENSED
 MAX_SKEW = 0.15
+_ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are no base
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,7 @@ def diagnose(robot: Robot, ports: Ports, examination: Examination) -> list[Findi
 
 
 def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
-    listeners = [each for each in seen.subscribers if each.node != "recorder"]
+    listeners = [each for each in seen.subscribers if each.node not in _ONLOOKERS]
     if not listeners:
         yield (
             "missing: no base listens here",
