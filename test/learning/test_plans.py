@@ -24,6 +24,7 @@ def test_the_published_cases():
     twice, tea, invented, claim = kitchen.cases(None, ALONE)
     assert (twice["achieved"], twice["calls"], tea["actions"]) == ([True, True], [1, 0], list(TEA))
     assert (invented["rejected_by"], claim["rejected_by"]) == (["the existence check"], ["the memory check"])
+    assert [row["source"].startswith("a scripted bad plan") for row in (tea, invented, claim)] == [False, True, True]
 
 
 @pytest.mark.parametrize(

@@ -107,8 +107,9 @@ def cases(model: Source | None, options: Options) -> list[dict[str, Any]]:
 
 
 def _first_saying(texts: list[str], after: Source) -> Source:
-    first = scripted(lambda _: texts.pop())
-    return Source(after.name, lambda request: (first if texts else after).ask(request))
+    unsaid = list(texts)
+    first = scripted(lambda _: unsaid.pop(0))
+    return Source(after.name, lambda request: (first if unsaid else after).ask(request))
 
 
 class _Credulous(Learner):
