@@ -77,3 +77,8 @@ def test_a_proposer_that_repeats_itself_and_invents_facts_does_no_harm():
     )
     on, _ = escape_room.run(stubborn, range(1, 3)).values()
     assert on["escaped"] == 2
+
+
+def test_an_option_means_the_same_in_quotes_and_in_capitals():
+    given = bdi.parse_term('options(planner("false"), approval(true), by("Thinking"))').args
+    assert Options().given(given) == Options(planner=False, approval=True, by="thinking")

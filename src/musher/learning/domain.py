@@ -42,8 +42,8 @@ class Options:
                     changes[name] = temperature
                 case "rounds", (float(rounds),) if 1 <= rounds <= 10:
                     changes[name] = int(rounds)
-                case _, (value,) if str(value).lower() in CHOICES.get(name, ()):
-                    changes[name] = value if isinstance(value, bool) else str(value)
+                case _, (value,) if (choice := str(value).lower()) in CHOICES.get(name, ()):
+                    changes[name] = {"true": True, "false": False}.get(choice, choice)
                 case _:
                     known = ", ".join(f"{key}({'|'.join(choices)})" for key, choices in CHOICES.items())
                     raise ValueError(
