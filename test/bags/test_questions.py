@@ -91,6 +91,7 @@ def test_a_bag_is_asked_why(bag):
     assert "the lidar's scan is not arriving (the guard's sensors rule)" in answer["text"]
     assert answer["evidence"]
     assert "@refuse_forbidden" in invoked("ask", bag, "why didn't you move?")
+    assert "it is 5.0 m" in invoked("ask", bag, "how far was it from 0, 0 to 3, 4 at 2 s?")
 
 
 def test_an_incident_is_cut_out_as_a_bag_and_as_a_scenario(bag, tmp_path):

@@ -1,6 +1,7 @@
 """Puts a question to a bag, through the explainer that the live robot uses."""
 
 import math
+from dataclasses import replace
 
 from musher.bags.reader import BagReader
 from musher.language import grammar
@@ -32,11 +33,10 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
         )
     if question.when and history.percepts:
         start, end = clock.find(question.when, history.percepts.time)
-        if (
-            clock.began - DAY < start < history.percepts.time
-        ):  # only so much is remembered, so it is read again up to then
+        # Only so much is remembered, so the bag is read again up to then.
+        if clock.began - DAY < start < history.percepts.time:
             history, memory = recall(bag, end + 2 * NEARBY)
-            question = Question(question.asks, question.about, Moment("at", start - clock.began, end - start))
+            question = replace(question, when=Moment("at", start - clock.began, end - start))
     return explain(question, history, memory, clock)
 
 
