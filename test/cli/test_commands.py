@@ -1,14 +1,18 @@
+import io
 import json
 import os
 import re
 import signal
 import subprocess
 import sys
+import time
 import zipfile
 from pathlib import Path
 
 import pytest
 
+from musher.cli.chat import Chat
+from musher.messages.dialogue import Reply
 from support.cli import ENVIRONMENT, finish, json_of, musher, read_until, start
 from support.runs import write
 
@@ -111,3 +115,28 @@ def test_chat_lets_a_stop_through_while_an_errand_runs(tmp_path):
     finally:
         run.kill()
         run.communicate()
+
+
+class PausedRobot:
+    """A link whose commands all end once it is told to carry on."""
+
+    def __init__(self):
+        self.heard, self._deadline = [], time.monotonic() + 10
+
+    def send(self, text, *, halts):
+        self.heard.append(text)
+        return text
+
+    def news(self, seconds):
+        assert time.monotonic() < self._deadline, f"it heard only {self.heard}"
+        time.sleep(seconds)
+        return [Reply(0.0, text, "Done.", "achieved", "grammar") for text in self.heard if "carry on" in self.heard]
+
+
+@pytest.mark.parametrize("pause", ["pause", "hold on"])
+def test_a_piped_chat_carries_on_after_a_pause_in_any_words(monkeypatch, pause):
+    lines, robot = ["go to 9, 0", pause, "carry on"], PausedRobot()
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    Chat(robot).run()
+    assert robot.heard == lines

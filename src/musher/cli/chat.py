@@ -11,6 +11,7 @@ from pathlib import Path
 
 from musher.cli.talk import Link, is_plain_stop
 from musher.language.halting import mentions_halt
+from musher.language.meaning import Control
 from musher.language.words import normalise
 from musher.messages.dialogue import GoalStatus, Reply
 from musher.messages.text import printable
@@ -80,10 +81,10 @@ class Chat:
             while not lines.empty():
                 if (line := lines.get()) is None:
                     ended = True
-                elif self._awaited and mentions_halt(normalise(line[:100])) and "why" not in line.lower():
+                elif self._awaited and "why" not in line.lower() and (halt := mentions_halt(normalise(line[:100]))):
                     print("".join(f"dropped> {printable(each.strip())}\n" for each in waiting), end="")
                     waiting.clear()
-                    paused = "pause" in line.lower()
+                    paused = halt is Control.PAUSE
                     self._say(line)
                 elif waiting or (self._awaited and not paused):
                     waiting.append(line)
