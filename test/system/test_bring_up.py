@@ -131,3 +131,8 @@ def test_measurements_go_into_a_profile_beside_its_comments():
         "latency: 0.2",
         "command_timeout: 0.7",
     ]
+
+
+def test_a_measurement_fills_a_key_that_was_left_empty():
+    text = with_measurements("latency:\ncommand_timeout:  # to be measured\n", Measured(0.5, 0.6, 0.2, 0.7))
+    assert text.splitlines()[:2] == ["latency: 0.2", "command_timeout: 0.7  # to be measured"]

@@ -174,8 +174,9 @@ def calibrate(
         raise ConnectionError(f"nothing was written: {error}") from None
     for key, value in vars(measured).items():
         show(f"{key}: {value:g} (was {getattr(described, key):g})")
-    write_atomically(target := out or Path(settings.robot), with_measurements(documents.read(settings.robot), measured))
-    load_robot(str(target.absolute()), Documents())
+    target, text = out or Path(settings.robot), with_measurements(documents.read(settings.robot), measured)
+    load_robot(str(target), Documents({str(target): text}))  # first, so that a bad text overwrites nothing
+    write_atomically(target, text)
     show(f"Written to {target}.")
 
 

@@ -103,7 +103,10 @@ def with_measurements(profile: str, measured: Measured) -> str:
     """The profile's text with the four values replaced or added, and its comments kept."""
     for key, value in vars(measured).items():
         profile, count = re.subn(
-            rf"""((?:^|[{{,])\s*["']?{key}["']?\s*:[ \t]*)[^\s,}}#]*""", rf"\g<1>{value:g}", profile, flags=re.MULTILINE
+            rf"""((?:^|[{{,])\s*["']?{key}["']?\s*:)(?:[ \t]*[^\s,}}#]+)?""",
+            rf"\g<1> {value:g}",
+            profile,
+            flags=re.MULTILINE,
         )
         profile = profile if count else f"{profile.rstrip()}\n{key}: {value:g}\n"
     return profile
