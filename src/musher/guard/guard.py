@@ -7,7 +7,7 @@ import numpy as np
 
 from musher.guard.blind import BlindCredit
 from musher.guard.envelope import Envelope, Velocity
-from musher.guard.hazards import Edges, Hazard, returns
+from musher.guard.hazards import Edges, Hazard, scan_hazard
 from musher.guard.interlocks import Interlocks
 from musher.messages.control import Proposal
 from musher.messages.world import Pose2D, Site, is_rest
@@ -37,12 +37,21 @@ class Verdict:
 
     def limited(self, top: Velocity, rule: str = "", reason: str = "") -> "Verdict":
         """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
-        share = min(1.0, *(most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), 1.0)
+        share = min((most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), default=1.0)
         return self.scaled(share, rule, reason) if share < 1 else self
 
     def scaled(self, share: float, rule: str, reason: str) -> "Verdict":
         choice = "pass" if not rule else "slow" if share else "stop"
         return Verdict(choice, rule, reason, self.linear * share + 0.0, self.angular * share + 0.0)
+
+
+@dataclass(frozen=True)
+class _Objection:
+    """Kept while it lasts, since putting it into words is slow."""
+
+    rule: str
+    may_move: bool
+    reason: str
 
 
 class Guard:
@@ -52,9 +61,7 @@ class Guard:
         self._robot = robot
         self._envelope, self._blind = Envelope(robot), BlindCredit(robot)
         self._jumps_answered = self._share_index = 0
-        self._objection: tuple[str, bool, str] | None = (
-            None  # its rule, whether the robot may still move, and its words
-        )
+        self._objection: _Objection | None = None
         self.inside = self.disagreement = ""
         self.learn(site)
 
@@ -135,10 +142,11 @@ class Guard:
         if len(paths) == 1:
             paths = self._envelope.paths(self.senses.velocity, verdict.velocity, SHARES)
         share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
-        if self._objection is None or self._objection[:2] != (objector.rule, bool(share)):
+        objection = self._objection
+        if objection is None or (objection.rule, objection.may_move) != (objector.rule, bool(share)):
             reason = objector.objection(paths[0]) + f", as {self.disagreement}{CURE}" * bool(self.disagreement)
-            self._objection = objector.rule, bool(share), reason
-        return verdict.scaled(share, objector.rule, self._objection[2])
+            objection = self._objection = _Objection(objector.rule, bool(share), reason)
+        return verdict.scaled(share, objection.rule, objection.reason)
 
     def _largest_safe_share(self, hazards: list[Hazard], paths: Floats) -> float:
         """A bisection that first tries the last answer and its neighbours. Past the end is zero, which is safe."""
@@ -158,7 +166,7 @@ class Guard:
             (self._edges.hazard(each, reach, self._overlapped(each.pose)), each) for each in readings
         ]
         assert sweep is not None  # or the senses would have had a fault
-        found.append((returns(sweep, footprint, self.senses.pose_at(sweep.time) or pose, pose, reach), None))
+        found.append((scan_hazard(sweep, footprint, self.senses.pose_at(sweep.time) or pose, pose, reach), None))
         return [(hazard, reading) for hazard, reading in found if hazard]
 
     def _overlapped(self, pose: Pose2D) -> list[int]:

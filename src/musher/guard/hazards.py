@@ -87,7 +87,7 @@ class Edges:
         return self._keepout.edges((x - half, y - half, x + half, y + half))
 
 
-def returns(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, reach: float) -> Hazard | None:
+def scan_hazard(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, reach: float) -> Hazard | None:
     """`then` is the robot's pose when the scan was taken."""
     reach += SCAN_MARGIN + math.hypot(now.x - then.x, now.y - then.y)
     if not len(points := sweep.points_within(reach)):
