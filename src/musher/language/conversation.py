@@ -46,13 +46,22 @@ class _Consultation:
     overtaken: bool = False
 
 
+@dataclass(frozen=True)
+class _Offer:
+    """What "yes" would confirm."""
+
+    meaning: Meaning
+    read_by: str
+    made_at: float
+
+
 class Conversation:
     def __init__(self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0) -> None:
         self.history, self.orders = History(), Orders()
         self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
         self._has_model, self._rephrases, self._utc_offset = has_model, rephrases and has_model, utc_offset
         self._with_model: dict[str, _Consultation] = {}
-        self._offer: tuple[Meaning, str, float] | None = None  # what "yes" would confirm, who read it, and when
+        self._offer: _Offer | None = None
         self._forgotten: tuple[Point2D, ...] = ()
         self._has_asked = False
         self._topic: Destination | None = None
@@ -68,8 +77,8 @@ class Conversation:
             return self._act(utterance, Errand([text]), "direct", now)
         fallback = UnclearError(f"I did not understand that. {HELP}")
         try:
-            if (meaning := self._read(text)) is Control.YES and offer and now - offer[2] < OFFER_LIFETIME:
-                return self._act(utterance, offer[0], offer[1], now)
+            if (meaning := self._read(text)) is Control.YES and offer and now - offer.made_at < OFFER_LIFETIME:
+                return self._act(utterance, offer.meaning, offer.read_by, now)
             if meaning:
                 return self._act(utterance, meaning, "grammar", now)
         except UnknownPlaceError as error:
@@ -90,17 +99,8 @@ class Conversation:
             return []
         if answer := consultation.answer:
             better = None if reply.error else rephrasing.checked(reply.text, answer)
-            return [
-                Reply(
-                    now,
-                    reply.id,
-                    better or answer.text,
-                    Outcome.ANSWERED,
-                    "model" if better else "grammar",
-                    (),
-                    answer.evidence,
-                )
-            ]
+            by = "model" if better else "grammar"
+            return [Reply(now, reply.id, better or answer.text, Outcome.ANSWERED, by, evidence=answer.evidence)]
         try:
             if reply.error:
                 raise UnclearError(f"I did not understand that, and the model is no help: {reply.error}.")
@@ -118,7 +118,7 @@ class Conversation:
         """A stop, or a goal from anywhere, outdates what the model is still reading and what "yes" would confirm."""
         for consultation in self._with_model.values():
             consultation.overtaken |= consultation.asked_at <= since
-        self._offer = None if self._offer and self._offer[2] <= since else self._offer
+        self._offer = None if self._offer and self._offer.made_at <= since else self._offer
 
     def model_is_gone(self, now: float, *, surely: bool) -> Said:
         lost = [id_ for id_, each in self._with_model.items() if surely or now - each.asked_at > MODEL_PATIENCE]
@@ -145,7 +145,7 @@ class Conversation:
         return proposer.instructions_for(text, self.memory)
 
     def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Said:
-        self._offer = (error.offer, by, now) if error.offer else None
+        self._offer = _Offer(error.offer, by, now) if error.offer else None
         return [_reply(now, id_, str(error), by)]
 
     def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Said:
@@ -154,12 +154,11 @@ class Conversation:
             kind, said = "question", self._answer(utterance, meaning, by, now)
         elif isinstance(meaning, Errand):
             if meaning.order != "aside":
-                self.overtake(now if by != "model" else -1.0)
+                if by != "model":  # a model's errand was said earlier than what is still being read
+                    self.overtake(now)
                 self._topic = None
-            kind, said = (
-                "errand",
-                [*self.orders.give(GoalRequest(now, utterance.id, meaning.goals, order=meaning.order), by)],
-            )
+            request = GoalRequest(now, utterance.id, meaning.goals, order=meaning.order)
+            kind, said = "errand", [*self.orders.give(request, by)]
         elif isinstance(meaning, Halt):
             kind, said = "stop", self._halt(utterance.id, meaning, by, now)
         else:

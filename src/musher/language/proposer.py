@@ -189,7 +189,7 @@ def _read(step: _Step, memory: Memory) -> _Reading | None:
             return _Reading(
                 goal("turn", math.copysign(angle, SIDES[way])),
                 f"turn {math.degrees(angle):.4g} degrees {way}",
-                [f"{angle:.6f} rad", way],
+                [_angle_thing(angle), way],
             )
         case "face" if way in COMPASS:
             return _Reading(facing(way), f"face {way}", [way])
@@ -224,18 +224,20 @@ def _things(tagged: Tagged) -> list[Thing]:
     for word in re.sub(
         r"\b(?:back|right|ahead)(?= (?:to|over|at|by|up to|down to|P[0-9]+)\b)", "", tagged.words
     ).split():
-        if re.fullmatch(r"[PLA][0-9]+", word):
-            index = int(word[1:])
-            things.append(
-                tagged.destinations[index].point
-                if word[0] == "P"
-                else tagged.lengths[index]
-                if word[0] == "L"
-                else f"{tagged.angles[index]:.6f} rad"
-            )
+        if re.fullmatch(r"P[0-9]+", word):
+            things.append(tagged.destinations[int(word[1:])].point)
+        elif re.fullmatch(r"L[0-9]+", word):
+            things.append(tagged.lengths[int(word[1:])])
+        elif re.fullmatch(r"A[0-9]+", word):
+            things.append(_angle_thing(tagged.angles[int(word[1:])]))
         elif word in WAYS or word in _TURNING or word in ("twice", "thrice") or re.fullmatch(NUMBER, word):
             things.append(WAYS.get(word) or _TURNING.get(word) or word)
     return things
+
+
+def _angle_thing(radians: float) -> Thing:
+    """As text, so that it never equals a length."""
+    return f"{radians:.6f} rad"
 
 
 def _same_things(steps: list[list[Thing]], held: list[Thing]) -> bool:
