@@ -15,6 +15,7 @@ RETRIES = (0.5, 2.0)
 MAX_TOKENS = 300
 MAX_REPLY = 8000
 MAX_BODY = 2**20
+_HINTS = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_BASE_URL"}
 
 
 class _NoAnswerError(Exception):
@@ -37,8 +38,8 @@ class ModelClient:
             self._key = os.environ.get("OPENAI_API_KEY") or "none"  # local servers want none, but the client insists
             self._client = openai.OpenAI(api_key=self._key, max_retries=0)
         # What the server has rejected is left out from then on.
-        self._options: dict[str, Any] = {"temperature": 0, "max_tokens": MAX_TOKENS}
-        self._takes_schemas = True
+        self._token_limit = {"max_tokens": MAX_TOKENS}
+        self._takes_temperature = self._takes_schemas = True
 
     def ask(self, request: ModelRequest) -> ModelReply:
         began = time.monotonic()
@@ -61,35 +62,20 @@ class ModelClient:
                 return self._post(request, until)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as rejection:
                 if not self._adapt(str(rejection)):
-                    raise _NoAnswerError(f"its server answered with status {rejection.status_code}") from None
+                    raise _failure(rejection.status_code) from None
             except (openai.APIConnectionError, openai.APIStatusError) as failure:
                 status = getattr(failure, "status_code", 0)
                 if isinstance(failure, openai.APITimeoutError):
                     raise self._late() from None
                 if not pauses or 0 < status < 429 or time.monotonic() + pauses[0] > until:
-                    hint = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_BASE_URL"}.get(
-                        status, ""
-                    )
-                    raise _NoAnswerError(
-                        f"its server answered with status {status}{hint}" if status else "its server cannot be reached"
-                    ) from None
+                    raise _failure(status) from None
                 time.sleep(pauses.pop(0))
 
     def _post(self, request: ModelRequest, until: float) -> Any:
         """The body is read piece by piece, since a time-out alone never ends a server that keeps dribbling."""
-        schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
-        instructions = request.instructions + f"\nReply in json, to this schema: {request.schema}" * (
-            not self._takes_schemas
-        )
-        shape: Any = {"type": "json_schema", "json_schema": schema} if self._takes_schemas else {"type": "json_object"}
-        body = bytearray()
-        with self._client.chat.completions.with_streaming_response.create(
-            model=request.model or self._model,
-            messages=[{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
-            response_format=shape,
-            timeout=max(until - time.monotonic(), 0.001),
-            **{key: request.temperature if key == "temperature" else value for key, value in self._options.items()},  # type: ignore[arg-type]
-        ) as response:
+        body, timeout = bytearray(), max(until - time.monotonic(), 0.001)
+        completions = self._client.chat.completions.with_streaming_response
+        with completions.create(**self._arguments(request), timeout=timeout) as response:
             try:
                 for piece in response.iter_bytes():
                     body += piece
@@ -97,16 +83,33 @@ class ModelClient:
                         break
             except Exception:  # the HTTP library's own errors, which the client does not wrap here
                 raise self._late() if time.monotonic() > until else _NoAnswerError("its reply broke off") from None
-        if len(body) > MAX_BODY or time.monotonic() > until:
-            raise self._late() if len(body) <= MAX_BODY else _NoAnswerError("its reply was far too long")
+        if len(body) > MAX_BODY:
+            raise _NoAnswerError("its reply was far too long")
+        if time.monotonic() > until:
+            raise self._late()
         return json.loads(body)
+
+    def _arguments(self, request: ModelRequest) -> dict[str, Any]:
+        instructions, shape = request.instructions, dict[str, Any](type="json_object")
+        if self._takes_schemas:
+            schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
+            shape = {"type": "json_schema", "json_schema": schema}
+        else:
+            instructions += f"\nReply in json, to this schema: {request.schema}"
+        return {
+            "model": request.model or self._model,
+            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
+            "response_format": shape,
+            **self._token_limit,
+            **({"temperature": request.temperature} if self._takes_temperature else {}),
+        }
 
     def _adapt(self, rejection: str) -> bool:
         """OpenAI's reasoning models reject the first two options, and DeepSeek has no schemas."""
-        if "max_tokens" in rejection and self._options.pop("max_tokens", None):
-            self._options["max_completion_tokens"] = 10 * MAX_TOKENS  # their reasoning counts too
-        elif "temperature" in rejection and "temperature" in self._options:
-            del self._options["temperature"]
+        if "max_tokens" in rejection and "max_tokens" in self._token_limit:
+            self._token_limit = {"max_completion_tokens": 10 * MAX_TOKENS}  # their reasoning counts too
+        elif "temperature" in rejection and self._takes_temperature:
+            self._takes_temperature = False
         elif self._takes_schemas:
             self._takes_schemas = False
         else:
@@ -126,6 +129,12 @@ def deadline() -> float:
     if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MAX_DEADLINE:
         raise InputError(f"MUSHER_MODEL_DEADLINE is a number of seconds up to {MAX_DEADLINE:g}, not '{given[:40]}'")
     return float(given)
+
+
+def _failure(status: int) -> _NoAnswerError:
+    if not status:
+        return _NoAnswerError("its server cannot be reached")
+    return _NoAnswerError(f"its server answered with status {status}{_HINTS.get(status, '')}")
 
 
 def _complaint(choice: dict[str, Any]) -> str:
