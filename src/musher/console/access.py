@@ -60,16 +60,12 @@ class Access:
         host = headers.get("Host", "")
         if not self._is_own(host):
             return "This is not the console's host name."
-        if headers.get("Origin", f"http://{host}") != f"http://{host}" or headers.get("Sec-Fetch-Site") in (
-            "cross-site",
-            "same-site",
-        ):
+        origin = f"http://{host}"
+        if headers.get("Origin", origin) != origin or headers.get("Sec-Fetch-Site") in ("cross-site", "same-site"):
             return "A page from elsewhere may not use the console. Type its address into the browser."
-        return (
-            ""
-            if secrets.compare_digest(token.encode(errors="replace"), self.token.encode()) or not self.token
-            else "This needs the console's token."
-        )
+        if self.token and not secrets.compare_digest(token.encode(errors="replace"), self.token.encode()):
+            return "This needs the console's token."
+        return ""
 
     def _is_own(self, host: str) -> bool:
         """A stranger's name that points here is how a web page reaches into a network."""

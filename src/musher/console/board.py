@@ -14,6 +14,7 @@ from musher.messages import topics
 from musher.messages.dialogue import Reply
 from musher.messages.standard import time_of
 from musher.messages.topics import Topic
+from musher.messages.trace import NodeStart
 from musher.system.watching import KEPT, SAMPLED, WATCHED
 from musher.world.documents import InputError
 from musher.world.robot import Robot
@@ -60,6 +61,11 @@ class Board:
                 board.see(recorded.topic, message)
         return board
 
+    @property
+    def earliest(self) -> float:
+        """The time of the first pose that it still holds."""
+        return self.history.poses[0].time if self.history.poses else 0.0
+
     def see_safely(self, topic: Topic[Any], message: Any) -> None:
         with self.lock:
             self.see(topic, message)
@@ -86,11 +92,7 @@ class Board:
         elif topic is topics.STARTS:
             self._start(message)
         if self.live and len(self.happenings.spans) + len(self.exchanges) > 2 * MAX_LIVE:
-            spans = self.happenings.spans
-            self.happenings.spans = [each for each in spans[: -MAX_LIVE // 2] if math.isinf(each.end)] + spans[
-                -MAX_LIVE // 2 :
-            ]
-            self.exchanges = dict(list(self.exchanges.items())[-MAX_LIVE // 2 :])
+            self._forget_all_but(MAX_LIVE // 2)
 
     def beat(self, node: str) -> None:
         self._keep(node, self.now, None, 0.0 if self.live else 0.3)
@@ -116,7 +118,13 @@ class Board:
             times.append(time)
             messages.append(message)
 
-    def _start(self, start: Any) -> None:
+    def _forget_all_but(self, count: int) -> None:
+        """A span that is still open stays, however old."""
+        spans = self.happenings.spans
+        self.happenings.spans = [each for each in spans[:-count] if math.isinf(each.end)] + spans[-count:]
+        self.exchanges = dict(list(self.exchanges.items())[-count:])
+
+    def _start(self, start: NodeStart) -> None:
         self.starts[start.node].append(self.now)
         if start.node == "guard":
             settings, documents = settings_of(start)

@@ -28,14 +28,14 @@ from musher.world.senses import Senses
 
 WINDOW = 60.0  # seconds of a live timeline
 LOOK_AHEAD = 3.0
+MAX_AGE = 0.5  # an older scan or command is not drawn
 MAX_POINTS, MAX_SPANS, MAX_EXCHANGES = 400, 1500, 40
 _PERIODIC = ("guard", "perception", "gate", "reactive", "planning", "modeling", "bbc", "pbc", "agent", "language")
 
 
 def frame(board: Board, time: float) -> dict[str, Any]:
     """In sections, so that the server can leave out those that have not changed."""
-    percepts, began = board.latest(topics.PERCEPTS, time), board.history.began
-    first = board.history.poses[0].time if board.history.poses else 0.0
+    percepts, began, first = board.latest(topics.PERCEPTS, time), board.history.began, board.earliest
     start, end = (max(first, time - WINDOW), max(time, first + WINDOW)) if board.live else (first, board.now)
     return {
         "clock": {
@@ -73,16 +73,10 @@ def explanation(board: Board, seconds: float) -> dict[str, Any]:
 
 def scene(board: Board, percepts: Percepts, time: float) -> dict[str, Any]:
     assert board.robot
-    robot, pose, motion, route = (
-        board.robot,
-        percepts.pose,
-        board.latest(topics.MOTION, time),
-        board.latest(topics.ROUTES, time),
-    )
-    (senses := Senses(robot)).update(
-        board.latest(topics.SCAN, time) if board.age(topics.SCAN, time) < 0.5 else None, None, None
-    )
-    command = board.latest(topics.CMD_VEL, time) if board.age(topics.CMD_VEL, time) < 0.5 else None
+    robot, pose, senses = board.robot, percepts.pose, Senses(board.robot)
+    motion, route = board.latest(topics.MOTION, time), board.latest(topics.ROUTES, time)
+    senses.update(_fresh(board, topics.SCAN, time), None, None)
+    command = _fresh(board, topics.CMD_VEL, time)
     velocity = (command.twist.linear.x, command.twist.angular.z) if command else (0.0, 0.0)
     stopping = Envelope(robot).paths((percepts.linear, percepts.angular), velocity, np.ones(1))[0]
     swept = shapely.multipoints(
@@ -189,6 +183,10 @@ def _health(board: Board, time: float) -> dict[str, Any]:
         status.trouble,
     ]
     return {"items": items, "alerts": list(filter(None, alerts))}
+
+
+def _fresh(board: Board, topic: topics.Topic[Any], time: float) -> Any:
+    return board.latest(topic, time) if board.age(topic, time) < MAX_AGE else None
 
 
 def _clock(board: Board) -> Clock:

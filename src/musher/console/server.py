@@ -28,7 +28,8 @@ MAX_CLIENTS = 32
 MAX_ORDERS, MAX_MESSAGES = 5, 60  # a second, from one page; a stop is never refused
 RATE_PERIOD = 1.0
 FRAME_PERIOD = 0.1
-_FILES = {"/": "console.html", "/console.js": "", "/panels.js": "", "/draw.js": "", "/style.css": ""}
+_UNKNOWN = "That is no message that the console knows."
+_FILES = {"/": "console.html"} | {f"/{name}": name for name in ("console.js", "panels.js", "draw.js", "style.css")}
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -44,7 +45,7 @@ class ConsoleServer:
         self._access, self._socket = Access(self._address), self._address.listen()
         self._cookie = f"musher_{self._address.port}"
         self._orders: queue.SimpleQueue[tuple[Any, Any]] = queue.SimpleQueue()
-        self._built: tuple[float, dict[str, str]] = -math.inf, {}
+        self._built, self._built_at = dict[str, str](), -math.inf
         self._sockets: set[web.WebSocketResponse] = set()
         self._loop, self._closing = asyncio.new_event_loop(), asyncio.Event()
         self._thread = threading.Thread(target=self._loop.run_until_complete, args=(self._serve(),), daemon=True)
@@ -76,7 +77,7 @@ class ConsoleServer:
         await runner.cleanup()
 
     async def _file(self, request: web.Request) -> web.Response:
-        name = _FILES[request.path] or request.path[1:]
+        name = _FILES[request.path]
         response = web.Response(text=static(name), content_type=_TYPES[name.rpartition(".")[2]], headers=_HEADERS)
         if self._access.token:
             response.set_cookie(self._cookie, self._access.token, httponly=True, samesite="Strict")
@@ -86,11 +87,8 @@ class ConsoleServer:
         if len(self._sockets) >= MAX_CLIENTS:
             return web.Response(status=503, text=f"The limit is {MAX_CLIENTS} pages.")
         await (line := web.WebSocketResponse(max_msg_size=MAX_MESSAGE, heartbeat=10.0, compress=False)).prepare(request)
-        wanted, heard, ordered = (
-            asyncio.Queue[dict[str, Any]](4),
-            deque[float](maxlen=MAX_MESSAGES),
-            deque[float](maxlen=MAX_ORDERS),
-        )
+        wanted = asyncio.Queue[dict[str, Any]](4)
+        heard, ordered = deque[float](maxlen=MAX_MESSAGES), deque[float](maxlen=MAX_ORDERS)
         # Sending has a task of its own, so a page that does not read can still be heard to say stop.
         sender = asyncio.create_task(self._send(line, wanted))
         self._sockets.add(line)
@@ -101,8 +99,10 @@ class ConsoleServer:
                     self._orders.put((topics.STOPS, Stop(0.0, "the console")))
                 if _is_too_often(heard):
                     await line.close(code=1008, message=f"over {MAX_MESSAGES} messages a second".encode())
-                elif reply := asked if "frame" in asked or "explain" in asked else self._order(asked, ordered):
-                    wanted.put_nowait(reply) if not wanted.full() else None
+                    continue
+                reply = asked if "frame" in asked or "explain" in asked else self._order(asked, ordered)
+                if reply and not wanted.full():
+                    wanted.put_nowait(reply)
         finally:
             self._sockets.discard(line)
             sender.cancel()
@@ -120,7 +120,7 @@ class ConsoleServer:
             case {"approve": float(number)} | {"remove": float(number)}:
                 text, direct = f"rule_on_plan({'approve' if 'approve' in asked else 'remove'}, {number:.0f})", True
             case _:
-                return {"notice": "That is no message that the console knows."}
+                return {"notice": _UNKNOWN}
         if not self._board.live:
             return {"notice": "This is a recording, and takes no commands."}
         if "stop" not in asked and _is_too_often(ordered):
@@ -142,9 +142,7 @@ class ConsoleServer:
                     with self._board.lock:
                         text = json.dumps({"explanation": frames.explanation(self._board, seconds)})
                 case other:
-                    text = json.dumps(
-                        {"notice": str(other.get("notice", "That is no message that the console knows."))}
-                    )
+                    text = json.dumps({"notice": str(other.get("notice", _UNKNOWN))})
             try:
                 await line.send_str(text)
             except ConnectionError:
@@ -153,18 +151,13 @@ class ConsoleServer:
     def _sections(self, seconds: float | None) -> dict[str, str]:
         """All the pages of a live robot share one frame."""
         board = self._board
-        if not board.live or time.monotonic() - self._built[0] >= FRAME_PERIOD:
+        if not board.live or time.monotonic() - self._built_at >= FRAME_PERIOD:
             with board.lock:
-                first = board.history.poses[0].time if board.history.poses else 0.0
-                built = frames.frame(
-                    board,
-                    board.now if board.live else min(max(board.history.began + (seconds or 0.0), first), board.now),
-                )
-            self._built = (
-                time.monotonic(),
-                {key: json.dumps(section, separators=(",", ":")) for key, section in built.items()},
-            )
-        return self._built[1]
+                asked_for = max(board.history.began + (seconds or 0.0), board.earliest)
+                built = frames.frame(board, board.now if board.live else min(asked_for, board.now))
+            self._built_at = time.monotonic()
+            self._built = {key: json.dumps(section, separators=(",", ":")) for key, section in built.items()}
+        return self._built
 
 
 def _parsed(text: str) -> dict[str, Any]:
