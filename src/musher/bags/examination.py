@@ -36,16 +36,17 @@ class Request:
     pose_topic: str | None = None
     start_pose: Pose2D | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return math.isinf(self.start) and math.isinf(self.end)
+
 
 class Examination:
     def __init__(self, bag: BagReader, clock: Clock, request: Request) -> None:
         self.analysis, self.clock, self.notes = Analysis(), clock, list[str]()
         self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
-        self._bag, self._request, self._happenings = (
-            bag,
-            request,
-            Happenings(max(request.start, clock.began), request.end),
-        )
+        self._bag, self._request = bag, request
+        self._happenings = Happenings(max(request.start, clock.began), request.end)
         self._is_aligned, self._period = bag.is_ours, 0.25
         if not bag.storage.channels:
             raise InputError("it holds no messages", str(bag.folder))
@@ -114,8 +115,7 @@ class Examination:
         }
         if locator:
             sources |= locator.sources | self._shadowed(locator)
-        is_whole = math.isinf(request.start) and math.isinf(request.end)
-        now = self.clock.began
+        now, is_whole = self.clock.began, request.is_whole
         for recorded in bag.read(sources):
             topic = recorded.source.topic
             if topic in happenings.READ:
@@ -132,7 +132,7 @@ class Examination:
 
     def _score(self, recorded: Recorded, now: float) -> None:
         topic, request = recorded.topic, self._request
-        if topic is topics.SCENE and not (math.isinf(request.start) and math.isinf(request.end)):
+        if topic is topics.SCENE and not request.is_whole:
             self.analysis.see(topic, replace(recorded.decode(), script=()))
         elif (topic is not topics.SITE or not request.site) and (
             topic in _TIMELESS or now >= request.start or request.start <= self.clock.began
@@ -214,11 +214,7 @@ class Examination:
     def _collect(self) -> list[Span]:
         analysis, request = self.analysis, self._request
         if not self.track:
-            cause = (
-                "it holds no pose"
-                if math.isinf(request.start) and math.isinf(request.end)
-                else "it holds no pose between those times"
-            )
+            cause = "it holds no pose" if request.is_whole else "it holds no pose between those times"
             raise InputError("; ".join([cause, *self._bag.storage.warnings]), str(self._bag.folder))
         self.start, self.end = max(request.start, min(self.clock.began, self.track[0][0])), analysis.time
         self.start = self.start if self.track[0][0] - self.start < 1 else self.track[0][0]
@@ -240,11 +236,11 @@ class Examination:
                     f"at ({each.pose.x:.2f}, {each.pose.y:.2f})",
                 )
             )
-        for command in (each for each in analysis.commands.values() if each.given is not None):
-            assert command.given is not None
-            spans.append(
-                Span("command", command.text, command.given, command.ended or math.inf, command.outcome, command.reply)
-            )
+        spans += [
+            Span("command", command.text, command.given, command.ended or math.inf, command.outcome, command.reply)
+            for command in analysis.commands.values()
+            if command.given is not None
+        ]
         if self._locator and self._locator.skipped:
             self.notes.append(f"{self._locator.skipped} poses could not be placed in the map, and were not judged")
         return sorted(self._happenings.finish(self.start, self.end), key=lambda span: span.start)

@@ -5,7 +5,7 @@ from collections import defaultdict, deque
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import yaml
@@ -22,7 +22,7 @@ from musher.messages.standard import pose_of
 from musher.messages.world import Pose2D, Site
 from musher.system.scenario import FAULT_KEYS, MAX_ITEMS
 from musher.world.documents import SHIPPED, InputError
-from musher.world.geometry import unpack
+from musher.world.geometry import distance, unpack
 from musher.world.site_file import as_document
 
 CONTEXT = {
@@ -34,6 +34,16 @@ CONTEXT = {
     topics.GUARD_STATUS: 1,
 }
 CELL, REACH = 0.2, 15.0
+MAX_CARS = 50  # as many as a scenario may hold
+
+
+class _Sighting(NamedTuple):
+    """Of a car. A simulation's has no size, since its scene gives that."""
+
+    time: float
+    pose: Pose2D
+    length: float = 0.0
+    width: float = 0.0
 
 
 def cut_bag(bag: BagReader, clock: Clock, start: float, end: float, folder: Path) -> int:
@@ -74,40 +84,36 @@ def write_scenario(bag: BagReader, examined: Examination, path: Path) -> list[st
     script, seen, tracks = _gather(bag, start, end, simulated)
     sizes = {car.name: (car.length, car.width) for car in scene.traffic} if scene else {}
     boxes = list(scene.obstacles) if scene and simulated else _boxes(seen, Pose2D(x, y))
-    script += (
-        []
-        if simulated
-        else [
+    if not simulated:  # a simulation's gaps are in the script already, as its faults
+        script += [
             {"at": span.start - start, "fault": f"{span.subject}_dropout", "for": span.end - span.start}
             for span in examined.spans
             if span.kind == "sensor_gap" and span.end > span.start
         ]
-    )
+    cars = [car for name, track in tracks.items() if (car := _traffic(name, track, sizes, start))]
     scenario: dict[str, Any] = {
         "format": 1,
         **_files(bag, path),
         "start": {"x": x, "y": y, "yaw": yaw},
         "site": document,
+        "obstacles": [_obstacle(box, start) for box in boxes if box.vanishes > start][:MAX_ITEMS],
+        "traffic": cars[:MAX_CARS],
+        "script": sorted(script, key=lambda step: step["at"]),
+        "timeout": round(end - start + 120),
     }
-    scenario["obstacles"] = [_obstacle(box, start) for box in boxes if box.vanishes > start][:MAX_ITEMS]
-    scenario["traffic"] = list(filter(None, (_traffic(name, track, sizes, start) for name, track in tracks.items())))[
-        :50
-    ]
-    scenario |= {"script": sorted(script, key=lambda step: step["at"]), "timeout": round(end - start + 120)}
     path.write_text(
         yaml.safe_dump(_rounded(scenario), sort_keys=False, allow_unicode=True, default_flow_style=None), "utf-8"
     )
     plugins = settings_of(bag.starts["agent"])[0].plugins if "agent" in bag.starts else ""
-    return [f"its plugins are code, and were left out: {plugins}"] * bool(plugins) + [
-        "it holds no command, so add a script"
-    ] * (not script)
+    warnings = [f"its plugins are code, and were left out: {plugins}"] if plugins else []
+    return warnings if script else [*warnings, "it holds no command, so add a script"]
 
 
 def _gather(
     bag: BagReader, start: float, end: float, simulated: bool
-) -> tuple[list[dict[str, Any]], Recorded | None, dict[str, list[tuple[float, Pose2D, float, float]]]]:
+) -> tuple[list[dict[str, Any]], Recorded | None, dict[str, list[_Sighting]]]:
     script: list[dict[str, Any]] = []
-    tracks: dict[str, list[tuple[float, Pose2D, float, float]]] = defaultdict(list)
+    tracks: dict[str, list[_Sighting]] = defaultdict(list)
     seen, motion = None, None
     read = {
         topics.MOTION,
@@ -125,9 +131,9 @@ def _gather(
             seen = recorded
         elif topic is topics.PERCEPTS:
             for mover in recorded.decode().movers:
-                tracks[f"mover_{mover.id}"].append((time, mover.pose, mover.length, mover.width))
+                tracks[f"mover_{mover.id}"].append(_Sighting(time, mover.pose, mover.length, mover.width))
         elif topic.sensor:
-            tracks[topic.name.split("/")[1]].append((time, pose_of(recorded.decode()), 0.0, 0.0))
+            tracks[topic.name.split("/")[1]].append(_Sighting(time, pose_of(recorded.decode())))
         elif topic is topics.MOTION:
             motion = recorded.decode() if time < start else motion
         else:
@@ -196,20 +202,21 @@ def _obstacle(box: Box, start: float) -> dict[str, float]:
 
 
 def _traffic(
-    name: str, track: list[tuple[float, Pose2D, float, float]], sizes: dict[str, tuple[float, float]], start: float
+    name: str, track: list[_Sighting], sizes: dict[str, tuple[float, float]], start: float
 ) -> dict[str, Any] | None:
-    moves = [(a, b) for a, b in pairwise(track[::10]) if math.hypot(b[1].x - a[1].x, b[1].y - a[1].y) > 0.05]
+    moves = [(a, b) for a, b in pairwise(track[::10]) if distance(a.pose, b.pose) > 0.05]
     if not moves:
         return None
-    path = [[moves[0][0][1].x, moves[0][0][1].y], *([b[1].x, b[1].y] for _, b in moves)]
-    length, width = sizes.get(name) or (max(track[-1][2], 0.3), max(track[-1][3], 0.3))
-    speed = sum(math.dist(a, b) for a, b in pairwise(path)) / (moves[-1][1][0] - moves[0][0][0])
+    passed = [moves[0][0], *(after for _, after in moves)]
+    path = [[each.pose.x, each.pose.y] for each in passed]
+    length, width = sizes.get(name) or (max(track[-1].length, 0.3), max(track[-1].width, 0.3))
+    speed = sum(math.dist(a, b) for a, b in pairwise(path)) / (passed[-1].time - passed[0].time)
     return {
         "name": name,
         "length": length,
         "width": width,
         "speed": speed,
-        "start": moves[0][0][0] - start,
+        "start": passed[0].time - start,
         "path": path,
     }
 
@@ -217,13 +224,9 @@ def _traffic(
 def _rounded(value: Any) -> Any:
     if isinstance(value, dict):
         return {key: _rounded(each) for key, each in value.items()}
-    return (
-        [_rounded(each) for each in value]
-        if isinstance(value, list)
-        else round(float(value), 3)
-        if isinstance(value, float)
-        else value
-    )
+    if isinstance(value, list):
+        return [_rounded(each) for each in value]
+    return round(float(value), 3) if isinstance(value, float) else value
 
 
 def _with_schema(channel: Channel) -> Channel:

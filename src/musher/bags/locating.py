@@ -74,8 +74,10 @@ class Frames:
 
 class Locator:
     def __init__(self, bag: BagReader, topic: str | None, start: Pose2D | None) -> None:
-        self._bag, self._start, self._origin = bag, start, None
-        self.frames, self.skipped, self.velocity = Frames(), 0, None
+        self._bag, self._start = bag, start
+        self._origin: Pose2D | None = None
+        self.frames, self.skipped = Frames(), 0
+        self.velocity: tuple[float, float] | None = None
         self._transforms = [each for each in bag.storage.channels if FOREIGN.get(each.type) is standard.TFMessage]
         poses = channels_of(bag, standard.Odometry, standard.PoseEstimate, PoseStamped)
         if topic:
@@ -108,7 +110,7 @@ class Locator:
             samples = [(standard.time_of(each), each.header.frame_id, standard.shift_of(each)) for each in moved]
         else:
             samples = [(standard.time_of(message), message.header.frame_id, _pose_of(message))]
-            self.velocity = standard.velocity_of(message) if isinstance(message, standard.Odometry) else None  # type: ignore[assignment]
+            self.velocity = standard.velocity_of(message) if isinstance(message, standard.Odometry) else None
         for stamp, frame, pose in samples:
             if math.isfinite(pose.x + pose.y + pose.yaw) and (placed := self._in_map(frame, pose)):
                 yield stamp or recorded.time, placed
@@ -118,8 +120,8 @@ class Locator:
     def _in_map(self, frame: str, pose: Pose2D) -> Pose2D | None:
         if self._start is None:
             return self.frames.within("map", frame, pose)
-        self._origin = self._origin or compose(self._start, relative(pose, Pose2D()))  # type: ignore[assignment]
-        return compose(self._origin, pose)  # type: ignore[arg-type]
+        self._origin = self._origin or compose(self._start, relative(pose, Pose2D()))
+        return compose(self._origin, pose)
 
     def _choose(self, poses: list[Channel]) -> tuple[Channel | None, str]:
         """Odometry that tf brings into the map is preferred to a localiser's own topic, which may speak seldom."""
