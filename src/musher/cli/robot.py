@@ -53,10 +53,21 @@ def robot(
     from musher.system.settings import Settings
 
     given = Settings(
-        site, profile, agent, "\n".join(plugin or ()), gates, architecture, os.environ.get("MUSHER_MODEL", ""), rephrase
+        site=site,
+        robot=profile,
+        agent=agent,
+        plugins="\n".join(plugin or ()),
+        gates=gates,
+        architecture=architecture,
+        model=os.environ.get("MUSHER_MODEL", ""),
+        rephrase=rephrase,
+        learning=learning,
+        learned=str(learned or ""),
+        additions=additions,
+        heartbeat=heartbeat,
+        input=source,
+        input_type=input_type,
     )
-    given = replace(given, additions=additions, heartbeat=heartbeat, input=source, input_type=input_type)
-    given = replace(given, learning=learning, learned=str(learned or ""))
     settings = check_deployment(given, namespace)
     _need_ros()
     if console:
