@@ -19,6 +19,7 @@ from musher.world.documents import Documents, InputError
 if TYPE_CHECKING:
     from musher.bags.examination import Examination
     from musher.bags.reader import BagReader
+    from musher.language.history import Clock
 
 Bag = Annotated[Path, typer.Argument(help="A bag's folder or one of its files, or the output folder of a run.")]
 From = Annotated[str, typer.Option("--from", metavar="TIME", help="Seconds into the bag, or a time such as 14:32.")]
@@ -112,7 +113,7 @@ def cut(
             show(f"The scenario is in {scenario}.")
         if out:
             clock = times.clock_of(reader, zone)
-            show(f"{incidents.cut_bag(reader, clock, *_window(reader, start, end, zone), out)} messages are in {out}.")
+            show(f"{incidents.cut_bag(reader, clock, *_window(clock, start, end), out)} messages are in {out}.")
 
 
 @app.command()
@@ -201,10 +202,9 @@ def _reading(path: Path, namespace: str | None) -> "Iterator[BagReader]":
         print("\x1b[K" * is_terminal, end="", file=sys.stderr)
 
 
-def _window(reader: "BagReader", start: str, end: str, zone: str) -> tuple[float, float]:
+def _window(clock: "Clock", start: str, end: str) -> tuple[float, float]:
     from musher.bags import times
 
-    clock = times.clock_of(reader, zone)
     first, last = times.moment(start, clock) if start else -math.inf, times.moment(end, clock) if end else math.inf
     if first >= last:
         raise InputError("--from must be earlier than --to")
@@ -225,15 +225,15 @@ def _examine(
             raise ValueError
     except ValueError:
         raise InputError("--start takes X,Y,YAW in metres and radians, such as 2,-1,1.57") from None
-    documents = Documents()
+    documents, clock = Documents(), times.clock_of(reader, zone)
     request = Request(
         load_robot(documents.locate(robot, "robots"), documents),
         load_site(documents.locate(site, "sites"), documents) if site else None,
-        *_window(reader, start, end, zone),
+        *_window(clock, start, end),
         pose,
         Pose2D(*numbers) if numbers else None,
     )
-    return Examination(reader, times.clock_of(reader, zone), request)
+    return Examination(reader, clock, request)
 
 
 def _check_target(target: Path, reader: "BagReader") -> None:
