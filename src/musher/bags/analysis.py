@@ -116,6 +116,10 @@ class Analysis:
         unharmed = self.referee is None or not (self.referee.zone_entries or self.referee.collisions)
         return unharmed and not (self.end and self.end.timed_out)
 
+    @property
+    def is_busy(self) -> bool:
+        return bool(self._under_way)
+
     def result(self, bag: Path | None) -> dict[str, Any]:
         referee = self.referee
         return {

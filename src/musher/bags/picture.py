@@ -1,7 +1,10 @@
 """Draws the robot's true path among the zones."""
 
 import warnings
+from collections.abc import Container
+from itertools import cycle
 from pathlib import Path
+from typing import Any
 
 import matplotlib
 import shapely
@@ -15,10 +18,12 @@ from musher.messages.world import Site
 from musher.world.keepout import area_of
 
 ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "#2e7d32"
+ROBOTS = (PATH, "#8e24aa", "#00897b", "#f9a825", "#d81b60", "#546e7a", "#7cb342", "#00acc1", "#3e2723")
+OWN_PATH = "true path, and where each command ended"
 MAX_LABELS = 40
 
 
-def draw(analysis: Analysis, path: Path) -> None:
+def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str, Analysis]) -> None:
     # Names are users' text: a dollar sign starts no formula, and a glyph that the font lacks is no error.
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
@@ -26,13 +31,14 @@ def draw(analysis: Analysis, path: Path) -> None:
         axes = figure.subplots()
         axes.set(aspect="equal", xlabel="x, east (m)", ylabel="y, north (m)", axisbelow=True)
         axes.grid(color="0.92")
-        legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis) + _robot(axes, analysis)
-        result = analysis.result(None)
+        legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis, fleet)
+        for (label, own), colour in zip((fleet or {OWN_PATH: analysis}).items(), cycle(ROBOTS), strict=False):
+            legend += _robot(axes, own, label, colour)
         axes.set_title("{sim}, {duration:.0f} s: zone entries {zone_entries}, collisions {collisions}".format(**result))
         _frame(axes, analysis)
         height = 7.3 * axes.get_data_ratio()
         figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
-        figure.legend(handles=legend, loc="outside lower center", ncols=len(legend) or 1, frameon=False)
+        figure.legend(handles=legend, loc="outside lower center", ncols=min(len(legend), 6) or 1, frameon=False)
         figure.savefig(path, dpi=130)
 
 
@@ -62,7 +68,7 @@ def _site(axes: Axes, site: Site) -> list[Patch]:
     return zones + ([Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds")] if site.bounds else [])
 
 
-def _scene(axes: Axes, analysis: Analysis) -> list[Patch]:
+def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]:
     if (scene := analysis.scene) is None:
         return []
     for box in scene.obstacles:
@@ -71,32 +77,32 @@ def _scene(axes: Axes, analysis: Analysis) -> list[Patch]:
         axes.fill(
             *outline, facecolor=OBSTACLE if lasting else "none", edgecolor=OBSTACLE, hatch=None if lasting else "////"
         )
-    for car in scene.traffic:
+    for car in (traffic := [car for car in scene.traffic if car.name not in fleet]):
         if trail := analysis.car_trails.get(car.name):
             axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
             axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
             axes.annotate(car.name, (trail[-1].x, trail[-1].y), (-14, 16), textcoords="offset points", color=CAR)
-    present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", scene.traffic))
+    present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", traffic))
     return [Patch(color=colour, label=label) for colour, label, things in present if things]
 
 
-def _robot(axes: Axes, analysis: Analysis) -> list[Patch]:
+def _robot(axes: Axes, analysis: Analysis, label: str, colour: str) -> list[Patch]:
     if analysis.scene is None or not analysis.trail:
         return []
     size = analysis.scene.robot_length, analysis.scene.robot_width
     swept = shapely.union_all([rectangle(pose, *size) for pose in analysis.trail[:: len(analysis.trail) // 3000 + 1]])
     for part in shapely.get_parts(swept):
         for ring in shapely.get_rings(part):
-            axes.plot(*ring.xy, color=PATH, lw=0.5, alpha=0.5)
-    axes.plot([pose.x for pose in analysis.trail], [pose.y for pose in analysis.trail], color=PATH, lw=1.8)
+            axes.plot(*ring.xy, color=colour, lw=0.5, alpha=0.5)
+    axes.plot([pose.x for pose in analysis.trail], [pose.y for pose in analysis.trail], color=colour, lw=1.8)
     ended: dict[tuple[int, int], tuple[float, float, list[str]]] = {}
     for number, command in enumerate(list(analysis.commands.values())[:MAX_LABELS], start=1):
         if pose := command.pose:
-            axes.fill(*rectangle(pose, *size).exterior.xy, color=PATH, alpha=0.12, lw=0)
+            axes.fill(*rectangle(pose, *size).exterior.xy, color=colour, alpha=0.12, lw=0)
             ended.setdefault((round(pose.x * 2), round(pose.y * 2)), (pose.x, pose.y, []))[2].append(str(number))
     for x, y, numbers in ended.values():
-        label = {"boxstyle": "round", "facecolor": "white", "edgecolor": PATH}
+        frame = {"boxstyle": "round", "facecolor": "white", "edgecolor": colour}
         axes.annotate(
-            ", ".join(numbers), (x, y), (0, 18), textcoords="offset points", ha="center", color=PATH, bbox=label
+            ", ".join(numbers), (x, y), (0, 18), textcoords="offset points", ha="center", color=colour, bbox=frame
         )
-    return [Patch(color=PATH, label="true path, and where each command ended")]
+    return [Patch(color=colour, label=label)]

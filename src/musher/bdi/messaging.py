@@ -1,9 +1,9 @@
-"""Speech acts between the agents of one process."""
+"""Speech acts between agents."""
 
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -38,15 +38,20 @@ class Mailbox:
         self.society: Society | None = None
         self.inbox: deque[Message] = deque()
         self.askers: dict[Term, Callable[[Message], None]] = {}  # by the id of the question
+        self.abroad: Sequence[str] = ()  # the agents of other processes
+        self.outbox: list[tuple[str, Message]] = []  # for them, until the host takes it
         self._mind = mind
 
     def send(self, receiver: str, force: str, content: Term, in_reply_to: Term | None = None) -> Term:
         mind = self._mind
         target = mind if receiver in (mind.name, "self") else self.society and self.society._mind_of(receiver)
-        if not target:
+        if not target and receiver not in self.abroad:
             raise Failure(f"there is no agent named {receiver}", "ia_failed")
         message = Message(mind.name, force, detach(content), Struct(f"mid{mind.new_id()}"), in_reply_to)
-        target.mailbox.deliver(message)
+        if target:
+            target.mailbox.deliver(message)
+        else:
+            self.outbox.append((receiver, message))
         return message.id
 
     def deliver(self, message: Message) -> None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from musher.lab import agents, commands, hostile
+from musher.lab.fleet import dock, encounters
 from musher.lab.layers import drive, thinking, traffic
 from musher.lab.learning import bad_plans, escape_room, explorer, kitchen
 from musher.lab.learning.pupil import Source
@@ -78,6 +79,15 @@ def _traffic(request: Request) -> object:
     return rows
 
 
+def _dock(request: Request) -> object:
+    for variant in set(request.variants) - set(dock.AGENTS):
+        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, dock.AGENTS)}")
+    path = _plot_path(request, "dock")
+    rows = dock.study(request.seeds(1), request.variants or list(dock.AGENTS), _progress)
+    dock.plot(rows, path)
+    return rows
+
+
 def _commands(request: Request) -> object:
     model = os.environ.get("MUSHER_MODEL", "")
     for given, known in ((request.variants, commands.VARIANTS), (request.sets, commands.SETS)):
@@ -117,6 +127,11 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
     "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
+    "encounters": (
+        "robots that meet in passages and at crossings, with lost messages and dead partners",
+        lambda request: encounters.experiment(request.seeds(15), _progress),
+    ),
+    "dock": ("3, 6 and 9 robots at a loading dock, with and without each upper layer; draws a plot", _dock),
     "commands": ("everyday commands, read by the grammar, by a model and by both", _commands),
     "plans": (
         "generated plans: reuse, tea, an invented action and a false claim",

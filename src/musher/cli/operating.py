@@ -53,12 +53,13 @@ def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
     failures = []
     runs: list[talk.Run | None] = [talk.chosen(run, namespace)] if namespace or run else [*running()]
     for each in runs or [None]:
-        try:
-            with closing(talk.link_to(each, namespace)) as link:
-                link.switch("stop")
-            show(f"Stopped the robot{f' of run {each[0].domain}' if each else ''}.")
-        except (ConnectionError, InputError) as error:
-            failures.append(str(error))
+        for target in [namespace] if namespace else talk.namespaces_in(each):
+            try:
+                with closing(talk.link_to(each, target)) as link:
+                    link.switch("stop")
+                show(f"Stopped {target.strip('/') or 'the robot'}{f' of run {each[0].domain}' if each else ''}.")
+            except (ConnectionError, InputError) as error:
+                failures.append(str(error))
     if failures:
         raise ConnectionError("; ".join(failures))
 

@@ -1,41 +1,23 @@
 """`musher run`: plays a scenario in one of the simulators, and leaves a bag, a picture and a summary."""
 
-import gc
 import importlib.util
 import os
 import shutil
 import signal
-import time
-from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from musher.bags.analysis import Analysis
-from musher.bags.recording import Recording, make_readable
+from musher.cli.playing import Session, Show, embedded, in_gazebo
 from musher.console.access import prepare
-from musher.messages import topics
-from musher.messages.topics import Topic
 from musher.sim import registry
-from musher.sim.embedded import EmbeddedRun
-from musher.sim.graph import simulation_nodes
 from musher.sim.output import make_output_folder, writing_to
 from musher.sim.processes import Interruption
-from musher.sim.staging import stage
-from musher.sim.supervisor import RunError, Supervisor
-from musher.sim.switchboard import Switchboard
-from musher.sim.transcript import line_for
 from musher.sim.world import read_world
-from musher.system.checking import check_scenario
-from musher.system.graph import recorded_topics
-from musher.system.lockstep import Observer
-from musher.system.scenario import Scenario
+from musher.system.checking import check_crew
 from musher.system.settings import Settings
-from musher.world.documents import Documents, InputError, on_disk
-from musher.world.robot_file import load_robot
-
-Show = Callable[[str], None]
+from musher.world.documents import InputError, on_disk
 
 
 @dataclass(frozen=True)
@@ -56,47 +38,44 @@ class Finished:
 
 
 def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
-    settings, scenario = check_scenario(settings)
-    read_world(scenario.world)
-    settings = replace(settings, sim=_choose_simulator(options, note))
+    crew = check_crew(settings)
+    read_world(world := crew[0][1].world)
+    sim = _choose_simulator(options, note)
     # A quick embedded run is over before a page could load.
-    address, url = options.console or "0" * (settings.sim == "gazebo" or settings.stay), ""
-    if address not in ("", "off"):
-        address, url = prepare(address)
-        settings = replace(settings, console=address)
+    address = options.console or "0" * (sim == "gazebo" or settings.stay)
+    address, url = prepare(address) if address not in ("", "off") else ("", "")
     interruption = Interruption()
     out = make_output_folder(options.out, settings.scenario)
-    settings, trouble = writing_to(out, settings), ""
-    with closing(registry.Registration(settings.sim, str(out))) as registration:
+    crew = [
+        (writing_to(out, replace(each, sim=sim, console="" if number else address)), scenario)
+        for number, (each, scenario) in enumerate(crew)
+    ]
+    names = [each.name for each, _ in crew]
+    with closing(registry.Registration(sim, str(out), robots=list(filter(None, names)))) as registration:
         domain = registration.listing.domain
         where = (
             f"Gazebo, as run {domain} in ROS domain {domain}"
-            if settings.sim == "gazebo"
+            if sim == "gazebo"
             else f"the embedded simulator, as run {domain}"
         )
         note(f"Running {on_disk(settings.scenario).stem} in {where}.")
         if url:
-            note(f"The console is at {url}")
-        if settings.sim == "gazebo":
-            trouble = _run_gazebo(settings, scenario, options, registration, interruption, show)
-            analysis = Analysis.of_bag(out / "bag")
-            if not (trouble or analysis.end or interruption.signal):
-                trouble = "The recording stopped early, so the run cannot be scored to its end."
-        else:
-            if extras := _unmodelled(scenario):
-                note(
-                    f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {extras}."
-                )
-            analysis, trouble = _run_embedded(settings, scenario, options, registration, interruption, show)
+            note(f"The console{f' of {names[0]}' if names[0] else ''} is at {url}")
+        if sim == "embedded" and (extras := _unmodelled(world)):
+            note(f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {extras}.")
+        session = Session(out, registration, interruption, show, options.speed)
+        analyses, trouble = (
+            in_gazebo(crew, session, gui=options.gui) if sim == "gazebo" else embedded(crew, session, bag=options.bag)
+        )
 
-    from musher.bags.report import leave_report  # matplotlib is slow to import, and is not needed until now
+    from musher.bags.report import leave_reports  # matplotlib is slow to import, and is not needed until now
 
-    result = leave_report(analysis, out, out / "bag" if options.bag else None)
+    result = leave_reports(dict(zip(names, analyses, strict=True)), out, bag=options.bag)
     if interruption.signal and not settings.stay:
         return Finished(
             result, 128 + interruption.signal, f"Interrupted by {signal.Signals(interruption.signal).name}."
         )
-    return Finished(result, 1 if trouble or not analysis.passed else 0, trouble)
+    return Finished(result, int(bool(trouble) or not all(analysis.passed for analysis in analyses)), trouble)
 
 
 def missing_for_gazebo() -> str:
@@ -127,85 +106,11 @@ def _choose_simulator(options: Options, note: Show) -> str:
     return sim
 
 
-def _unmodelled(scenario: Scenario) -> str:
-    world = read_world(scenario.world)[1]
+def _unmodelled(name: str) -> str:
+    world = read_world(name)[1]
     solid = [
         model.get("name", "")
         for model in world.findall("model")
         if model.find(".//collision/geometry/box") is not None or model.find(".//plane") is None
     ]
     return ", ".join([*solid, *(each.findtext("uri", "") for each in world.findall("include"))][:8])
-
-
-def _run_gazebo(
-    settings: Settings,
-    scenario: Scenario,
-    options: Options,
-    registration: registry.Registration,
-    interruption: Interruption,
-    show: Show,
-) -> str:
-    def keep_going() -> bool:
-        list(registration.requests())  # callers only learn the domain here, and then speak ROS
-        return not interruption.signal
-
-    staged, out = stage(settings, scenario, options.speed or 1.0), Path(settings.out)
-    try:
-        Supervisor(staged, out, registration.listing.domain, settings.seed).run(
-            gui=options.gui, show=show, keep_going=keep_going
-        )
-    except RunError as error:
-        return f"The run ended because {error}"
-    finally:
-        make_readable(out / "bag", staged.nodes[-1].reads)
-    return ""
-
-
-def _run_embedded(
-    settings: Settings,
-    scenario: Scenario,
-    options: Options,
-    registration: registry.Registration,
-    interruption: Interruption,
-    show: Show,
-) -> tuple[Analysis, str]:
-    analysis = Analysis()
-    switchboard = Switchboard(registration)
-
-    def converse(topic: Topic[Any], message: Any) -> None:
-        if topic in (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS) and (
-            line := line_for(message, message.time)
-        ):
-            show(line)
-
-    observers: list[Observer] = [analysis.see, converse, switchboard.see]
-    recording = None
-    if options.bag:
-        recorded = recorded_topics(simulation_nodes(settings, scenario))
-        recording = Recording(Path(settings.out) / "bag", recorded, load_robot(settings.robot, Documents()))
-        observers.append(recording.add)
-    server = None
-    if settings.console:
-        from musher.console.board import Board
-        from musher.console.server import ConsoleServer
-
-        server = ConsoleServer(board := Board(live=True), settings.console)
-        observers.append(board.see_safely)
-    told = ""
-    speed = options.speed or (1.0 if settings.stay or server else 0.0)
-    try:
-        simulation, began = EmbeddedRun(settings, observers, record_steps=options.bag), time.monotonic()
-        gc.freeze()  # or every collection would walk all that has been imported
-        while not simulation.over and not interruption.signal:
-            simulation.publish(switchboard.mail(simulation.time) + (server.mail() if server else []))
-            simulation.tick()
-            if recording and recording.trouble != told:
-                show(told := recording.trouble)
-            if speed:
-                time.sleep(max(began + simulation.time / speed - time.monotonic(), 0.0))
-    finally:
-        if server:
-            server.close()
-        if recording:
-            recording.close()
-    return analysis, recording.trouble if recording else ""

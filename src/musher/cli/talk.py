@@ -3,6 +3,7 @@
 import importlib.util
 import socket
 import sys
+from collections.abc import Sequence
 from typing import NoReturn, Protocol
 
 import typer
@@ -60,12 +61,25 @@ def has_ros() -> bool:
     return bool(importlib.util.find_spec("rclpy") and importlib.util.find_spec("musher_ros"))
 
 
+def namespaces_in(run: Run | None) -> Sequence[str]:
+    """Of a run's robots, or of every guard in the shell's domain."""
+    if run or not has_ros():
+        return (run[0].robots if run else ()) or [""]
+    from musher.ros.client import guarded_namespaces
+
+    return guarded_namespaces() or [""]
+
+
 def link_to(run: Run | None, namespace: str) -> Link:
+    robot = namespace.strip("/") if run and run[0].robots else ""
+    if run and run[0].robots and robot not in run[0].robots:
+        cure = f"--run {run[0].domain} --namespace {run[0].robots[0]}"
+        raise InputError(f"this run has the robots {', '.join(run[0].robots)}; choose one, as in {cure}")
     if run and run[0].sim == "embedded":
-        return SocketLink(run[1])
+        return SocketLink(run[1], robot)
     if not has_ros():
         none_going = "no run is going: start one with `musher run SCENARIO --stay`"
         raise InputError("reaching that robot needs ROS 2: use ./musher" if run or namespace else none_going)
     from musher.ros.client import RosLink
 
-    return RosLink(run[0].domain, run[0].namespace) if run else RosLink(None, namespace)
+    return RosLink(run[0].domain, robot or run[0].namespace) if run else RosLink(None, namespace)

@@ -60,6 +60,12 @@ class Learner:
         def rule_on_plan(call: bdi.Call, ruling: str, number: float) -> str:
             return self._rule(ruling, number)
 
+        @actions.predicate(
+            "The text of the best plan for a goal that has proved itself.", name="learning.proven", outputs=1
+        )
+        def proven(goal: object) -> str | None:
+            return next((each.text for each in self.library.for_goal(literal(goal)) if each.state == "promoted"), None)
+
         @actions.action("The learned plans, as text.", outputs=1)
         def list_plans(call: bdi.Call) -> str:
             return str(self.library)
@@ -89,6 +95,28 @@ class Learner:
         """Every time that a plan is to be used, since the arguments and the beliefs differ."""
         checks.check(learned.plans, goal, self._domain)
         rehearse(learned, goal, self.agent, self._domain, self._stand_ins())
+
+    def consider_passed_on(self, text: str, origin: str) -> None:
+        """They start on probation whatever their record elsewhere, and are rehearsed when they are first needed."""
+        try:
+            plans = checks.parsed(text)
+            heads = (checks.head_of(plan) for plan in plans)
+            if (goal := next((head for head in heads if self._domain.options(head).on), None)) is None:
+                raise RejectedError("trigger", "it is for no goal whose plans I may learn")
+            checks.check(plans, goal, self._domain)
+            self._keep(self.library.next(goal, origin, plans), self._domain.options(goal), "the static checks")
+        except RejectedError as error:
+            self._reject(error, text, origin)
+
+    def _keep(self, learned: Learned, options: Options, passed: str) -> None:
+        for each in self.library.add(learned):
+            self._evict(each, f"it made way for plan {learned.number}")
+        learned.state = "waiting" if options.approval else "probation"
+        self._desk.record("learning", "learned", passed, str(learned), learned.text)
+
+    def _reject(self, error: RejectedError, text: str, origin: str) -> None:
+        evidence = text[: checks.MAX_TEXT], f"from {origin}"
+        self._desk.record("learning", "rejected", f"the {error.check} check", str(error), *evidence)
 
     def _search(self, call: bdi.Call, goal: bdi.Struct) -> Search:
         self._searches = {key: each for key, each in self._searches.items() if not getattr(key[0], "done", False)}
@@ -147,22 +175,11 @@ class Learner:
                 raise RejectedError("answer", f"{origin} gave nothing: {reply.error}")
             learned = self.library.next(search.goal, origin, checks.parsed(text := read(reply.text)))
             self.vet(learned, search.goal)
-            gone = self.library.add(learned)
+            self._keep(learned, search.options, "every check")
         except RejectedError as error:
             search.faults.append((text, str(error)))
-            self._desk.record(
-                "learning",
-                "rejected",
-                f"the {error.check} check",
-                str(error),
-                text[: checks.MAX_TEXT],
-                f"from {origin}",
-            )
+            self._reject(error, text, origin)
             return self._find(call, search)
-        for each in gone:
-            self._evict(each, f"it made way for plan {learned.number}")
-        learned.state = "waiting" if search.options.approval else "probation"
-        self._desk.record("learning", "learned", "every check", str(learned), learned.text)
         return self._use(call, learned, search)
 
     def _use(self, call: bdi.Call, learned: Learned, search: Search) -> None:

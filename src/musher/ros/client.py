@@ -19,6 +19,13 @@ from musher.ros import wire
 from musher.ros.session import Session
 
 HEARTBEAT_PERIOD = 0.2
+DISCOVERY = 1.5
+
+
+def guarded_namespaces() -> list[str]:
+    with Session(None, "") as session:
+        session.spin_for(DISCOVERY)
+        return sorted({where for name, where in session.node.get_node_names_and_namespaces() if name == "guard"})
 
 
 class RosLink:

@@ -3,6 +3,7 @@
 import subprocess
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 from rclpy.node import Node
 
@@ -12,6 +13,7 @@ from musher.ros.host import Host
 from musher.sim.graph import simulation_nodes
 from musher.sim.transcript import line_for, opening
 from musher.system.component import Mail, NodeSpec
+from musher.system.ports import plain
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
@@ -29,9 +31,15 @@ class DirectorHost(Host):
         self._running = self._opened = False
         self._heard_at = self._reported_at = time.monotonic()
         super().__init__(node, spec, settings, readers)
-        nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
-        self._awaited = {each.name for each in nodes if each.component}
-        self._starts = wire.subscription(node, topics.STARTS)
+        self._awaited: set[str] = set()
+        self._starts = {}
+        for name in settings.fleet.split(","):
+            own, scenario = replace(settings, name=name), load_scenario(settings.scenario, Documents(), name)
+            prefix = f"/{name}/" if name else ""
+            self._awaited |= {prefix + each.name for each in simulation_nodes(own, scenario) if each.component}
+            port = replace(plain(topics.STARTS), name=prefix + topics.STARTS.name)
+            self._starts[prefix] = wire.subscription(node, topics.STARTS, port=port)
+        self._lidars = {(prefix or "/") + topics.RAW_SCAN.name for prefix in self._starts}
         self._may_pause = settings.stay
         self._lidar_is_up = False
 
@@ -41,9 +49,10 @@ class DirectorHost(Host):
             if not self._may_pause and time.monotonic() - self._heard_at > STALL_TIMEOUT:
                 raise SystemExit(f"Gazebo's time has stood still for {STALL_TIMEOUT:g} s")
             return
-        self._awaited -= {codec.decode(data, topics.STARTS.type).node for data in wire.take_all(self._starts)}
+        for prefix, starts in self._starts.items():
+            self._awaited -= {prefix + codec.decode(data, topics.STARTS.type).node for data in wire.take_all(starts)}
         # The lidar's topic appears only when rendering is up, which is the slowest part of Gazebo's start.
-        self._lidar_is_up = self._lidar_is_up or f"/{topics.RAW_SCAN.name}" in _gz("topic", "--list").split()
+        self._lidar_is_up = self._lidar_is_up or self._lidars <= set(_gz("topic", "--list").split())
         if self._lidar_is_up and not self._awaited:
             self._running, self._heard_at = "data: true" in _gz(*_UNPAUSE), time.monotonic()
         elif time.monotonic() - self._reported_at > REPORT_PERIOD:
@@ -53,10 +62,11 @@ class DirectorHost(Host):
     def heard(self, inputs: Mail) -> None:
         if not self._opened and any(topic is topics.GROUND_TRUTH for topic, _ in inputs):
             self._opened = self._running = True
-            print(opening(0.0), flush=True)
+            if self.settings.fleet.partition(",")[0] == self.settings.name:
+                print(opening(0.0), flush=True)
         for _, message in inputs:
             self._heard_at = time.monotonic()
-            if line := line_for(message, self.stepper.now):
+            if line := line_for(message, self.stepper.now, self.settings.name):
                 print(line, flush=True)
 
 

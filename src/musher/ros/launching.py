@@ -23,7 +23,7 @@ from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder, writing_to
 from musher.sim.staging import ros_gz_bridge, stage, write_parameters
 from musher.sim.world import read_world
-from musher.system.checking import check_scenario
+from musher.system.checking import check_crew
 from musher.system.deployment import check_deployment
 from musher.system.graph import ARCHITECTURES, MORTAL, robot_nodes
 from musher.system.settings import DESCRIPTIONS, Settings
@@ -76,8 +76,9 @@ def robot(*, guard_alone: bool = False) -> LaunchDescription:
             "plugins": ("", "Python files or modules that add actions and percepts, with commas between"),
             "console": ("", DESCRIPTIONS["console"]),
             "learning": ("", DESCRIPTIONS["learning"]),
+            "fleet": ("", DESCRIPTIONS["fleet"]),
             "learned": ("", DESCRIPTIONS["learned"]),
-            "architecture": ("touring", "touring or interrap"),
+            "architecture": ("", "touring, or interrap, which is the default in a fleet"),
             "model": (os.environ.get("MUSHER_MODEL", ""), DESCRIPTIONS["model"]),
         }
     arguments = [
@@ -90,10 +91,7 @@ def replay() -> LaunchDescription:
     def actions(context: LaunchContext) -> list[Any]:
         given = context.launch_configurations
         bag = ParameterValue(str(BagReader(Path(given["bag"])).folder.absolute()), value_type=str)
-        parameters = [{"bag": bag, "rate": float(given["rate"])}]
-        return [
-            Node(package=PACKAGE, executable="player", parameters=parameters, output="screen", **_lifetime("player"))
-        ]
+        return [_node("player", "", {"bag": bag, "rate": float(given["rate"])})]
 
     return LaunchDescription(
         [
@@ -106,21 +104,20 @@ def replay() -> LaunchDescription:
 
 def _simulation_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
-    settings, scenario = check_scenario(
-        Settings(scenario=Documents().locate(given["scenario"], "scenarios"), architecture=given["architecture"])
-    )
-    read_world(scenario.world)
-    out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
-    settings = replace(
-        writing_to(out, settings),
+    asked = Settings(
+        scenario=Documents().locate(given["scenario"], "scenarios"),
+        architecture=given["architecture"],
         sim="gazebo",
         seed=int(given["seed"]),
         stay=given["stay"].lower() == "true",
         model=given["model"],
         summarise=True,
     )
+    (settings, scenario), *others = check_crew(asked)
+    read_world(scenario.world)
+    out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
     settings, announcement = _with_console(settings, given["console"])
-    staged = stage(settings, scenario)
+    staged = stage(out, [(writing_to(out, each), own) for each, own in ((settings, scenario), *others)])
     # ROS keeps the user's domain. Gazebo does not, or two simulations would drive each other's robots.
     gazebo = {
         "GZ_PARTITION": f"musher_{os.getpid()}",
@@ -133,17 +130,11 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
     actions.append(ExecuteProcess(cmd=command, name="gazebo", output="log", on_exit=Shutdown(reason="Gazebo ended")))
     if given["gui"].lower() == "true":
         actions.append(ExecuteProcess(cmd=["gz", "sim", "-g"], name="window", output="log"))
-    for node in staged.nodes:
-        upstream = node.name == "bridge" and ros_gz_bridge()
-        actions.append(
-            Node(
-                package="ros_gz_bridge" if upstream else PACKAGE,
-                executable="parameter_bridge" if upstream else node.name,
-                parameters=[staged.parameters],
-                output="screen",
-                **_lifetime(node.name),
-            )
-        )
+    package, bridge = ("ros_gz_bridge", "parameter_bridge") if ros_gz_bridge() else (PACKAGE, "bridge")
+    actions.append(_node(bridge, "", staged.bridge_parameters, package=package))
+    recording = {cast.name for cast in staged.casts}
+    for cast in staged.casts:
+        actions += [_node(node.name, cast.name, cast.parameters, recording=recording) for node in cast.nodes]
     return actions
 
 
@@ -163,6 +154,7 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
             "input_type",
             "learning",
             "learned",
+            "fleet",
         )
         if key in given
     }
@@ -180,17 +172,7 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
         LogInfo(
             msg=f"Writing to {out}. The guard starts disarmed: `musher arm --namespace '{given['namespace']}'` arms it."
         ),
-        *(
-            Node(
-                package=PACKAGE,
-                executable=name,
-                namespace=given["namespace"],
-                parameters=[parameters],
-                output="screen",
-                **_lifetime(name),
-            )
-            for name in names
-        ),
+        *(_node(name, given["namespace"], parameters) for name in names),
     ]
 
 
@@ -202,11 +184,26 @@ def _with_console(settings: Settings, given: str) -> tuple[Settings, list[Any]]:
     return replace(settings, console=address), [token, LogInfo(msg=f"The console is at {url}")]
 
 
-def _lifetime(name: str) -> dict[str, Any]:
-    """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch."""
+def _node(name: str, namespace: str, parameters: Any, package: str = PACKAGE, recording: set[str] | None = None) -> Any:
+    """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch.
+
+    `recording` holds the robots of a simulation whose recorders have yet to finish; only the last of those ends it.
+    """
 
     def ended(event: Any, _: LaunchContext) -> Shutdown | None:
+        if name == "recorder" and event.returncode == 0 and recording:
+            recording.discard(namespace)
+            return None if recording else Shutdown(reason="the run is over")
         return Shutdown(reason=f"{name} ended") if name not in MORTAL or event.returncode in (0, 2) else None
 
-    patience = "20" if name == "recorder" else "5"
-    return {"on_exit": ended, "respawn": name in MORTAL, "respawn_delay": 0.2, "sigterm_timeout": patience}
+    return Node(
+        package=package,
+        executable=name,
+        namespace=namespace or None,
+        parameters=[parameters],
+        output="screen",
+        on_exit=ended,
+        respawn=name in MORTAL,
+        respawn_delay=0.2,
+        sigterm_timeout="20" if name == "recorder" else "5",
+    )

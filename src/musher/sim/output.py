@@ -27,7 +27,12 @@ def make_output_folder(given: Path | None, scenario: str) -> Path:
 
 
 def writing_to(out: Path, settings: Settings) -> Settings:
-    """A simulation stores nothing outside its output folder, unless it is asked to."""
+    """A simulation stores nothing outside its output folder, unless it is asked to. Each robot has a folder in it."""
+    if settings.name and settings.learned:
+        raise InputError(
+            "each of several robots keeps its learned plans in its own folder, so --learned cannot be used"
+        )
+    (out := out / settings.name).mkdir(exist_ok=True)
     return replace(
         settings,
         out=str(out),

@@ -11,7 +11,7 @@ import random
 import socket
 import struct
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -27,16 +27,17 @@ class Listing:
     sim: str
     out: str
     namespace: str = ""
+    robots: Sequence[str] = ()  # where there are several, each in the namespace of its name
 
 
 class Registration:
-    def __init__(self, sim: str, out: str, namespace: str = "") -> None:
+    def __init__(self, sim: str, out: str, namespace: str = "", robots: Sequence[str] = ()) -> None:
         self._socket = socket.socket(socket.AF_UNIX)
         self._callers: dict[socket.socket, bytes] = {}  # with what each has sent of its next line
         users_own = os.environ.get("ROS_DOMAIN_ID")
         for domain in random.SystemRandom().sample(DOMAINS, len(DOMAINS)):
             if str(domain) != users_own and _ports_are_free(domain) and self._bind(domain):
-                self.listing = Listing(domain, sim, out, namespace)
+                self.listing = Listing(domain, sim, out, namespace, robots)
                 return
         raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
 

@@ -60,14 +60,14 @@ class Supervisor:
         self._stage, self._seed, self._logs = stage, seed, out / "logs"
         self._logs.mkdir(exist_ok=True)
         self._environment = isolated(domain) | {"ROS_LOG_DIR": str(self._logs / "ros")}
-        self._children: dict[str, Child] = {}
+        self._children: list[Child] = []
 
     def run(self, *, gui: bool, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
         try:
             self._start(gui)
             self._watch(show, keep_going)
         finally:
-            stop_recorder_last(self._children.values())
+            stop_recorder_last(self._children)
 
     def _start(self, gui: bool) -> None:
         # Gazebo keeps logs and caches under HOME, and a simulation stores nothing outside its own folder.
@@ -75,43 +75,48 @@ class Supervisor:
         self._spawn("gazebo", self._stage.gazebo_command(self._seed), gazebo | {"HOME": str(self._logs)})
         if gui:
             self._spawn("window", ["gz", "sim", "-g"], gazebo)
-        for node in reversed(self._stage.nodes):
-            if node.name == "bridge" and (upstream := ros_gz_bridge()):
-                command = [str(upstream), "--ros-args", "--params-file", str(self._stage.parameters)]
-                self._spawn(node.name, command, self._environment)
-            else:
-                self._children[node.name] = start_node(node.name, self._stage.parameters, self._environment, self._logs)
+        for cast in self._stage.casts:
+            (logs := cast.out / "logs").mkdir(exist_ok=True)
+            for node in reversed(cast.nodes):
+                self._children.append(start_node(node.name, cast.parameters, self._environment, logs, cast.name))
+        if upstream := ros_gz_bridge():
+            command = [str(upstream), "--ros-args", "--params-file", str(self._stage.bridge_parameters)]
+            self._spawn("bridge", command, self._environment)
+        else:
+            self._children.append(start_node("bridge", self._stage.bridge_parameters, self._environment, self._logs))
 
     def _spawn(self, name: str, command: list[str], environment: dict[str, str]) -> None:
         try:
-            self._children[name] = Child(name, command, environment, self._logs, signal.SIGKILL)
+            self._children.append(Child(name, command, environment, self._logs, signal.SIGKILL))
         except OSError as error:
             raise RunError(f"{name} could not be started: {error}") from None
+
+    def _named(self, name: str) -> list[Child]:
+        return [child for child in self._children if child.name == name]
+
+    def _lines_of(self, name: str) -> list[str]:
+        return [line for child in self._named(name) for line in child.new_lines()]
 
     def _watch(self, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
         deadline: float | None = time.monotonic() + START_TIMEOUT
         waiting = "the director has said nothing"
         while keep_going():
-            finished = self._children["recorder"].process.poll() == 0
-            for line in self._children["director"].new_lines():
+            finished = all(recorder.process.poll() == 0 for recorder in self._named("recorder"))
+            for line in self._lines_of("director"):
                 if is_line(line):
                     deadline = None
                     show(line)
                 waiting = line
             if finished:
                 return
-            for child in self._children.values():
-                if (
-                    child.process.poll() is not None
-                    and child.name != "window"
-                    and (child.name, child.process.returncode) != ("recorder", 0)
-                ):
+            for child in self._children:
+                status = child.process.poll()
+                if status is not None and child.name != "window" and (child.name, status) != ("recorder", 0):
                     if deadline is not None:
                         raise RunError(child.epitaph())
                     _revive(child, show)
-            for line in self._children["gazebo"].new_lines():
-                if _FATAL.search(line):
-                    raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")
+            for line in filter(_FATAL.search, self._lines_of("gazebo")):
+                raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")
             if deadline is not None and time.monotonic() > deadline:
                 raise RunError(
                     f"the run did not start within {START_TIMEOUT:g} s: {waiting}; the logs are in {self._logs}"

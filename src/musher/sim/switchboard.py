@@ -26,30 +26,36 @@ class Switchboard:
         self._callers: dict[str, socket.socket] = {}
         self._asking: dict[str, socket.socket] = {}  # those that wait for the guard
 
-    def mail(self, now: float) -> Mail:
-        mail: Mail = []
-        for request, caller in self._registration.requests():
-            id_, just_after = uuid.uuid4().hex, now + 0.001
-            match request:
-                case {"beat": _}:
-                    mail.append((topics.HEARTBEAT, standard.Empty()))
-                    continue
-                case {"switch": "stop"}:
-                    mail.append((topics.STOPS, Stop(just_after, "the stop service")))
-                    registry.send(caller, {"answer": [True, "The robot stays stopped until its next goal."]})
-                    continue
-                case {"switch": to}:
-                    topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
-                    mail.append((topic, Switch(just_after, id_, to, f"the {to} service")))
-                case {"say": text, "id": id_}:
-                    mail.append((topics.UTTERANCES, Utterance(now, id_, text, bool(request.get("direct")))))
-                case {"add_zone": zone}:
-                    added = Zone(zone["name"], [Point2D(**point) for point in zone["points"]], zone["radius"])
-                    mail.append((topics.ADDITIONS, SiteAddition(now, id_, [added])))
-                case {"remove_zone": name}:
-                    mail.append((topics.REMOVALS, ZoneRemoval(now, id_, name)))
-            (self._callers if "say" in request else self._asking)[id_] = caller
-        return mail
+    def mail(self, now: float) -> list[tuple[str, Topic[Any], Any]]:
+        """Each with the name of the robot that it is for."""
+        known = self._registration.listing.robots or [""]
+        return [
+            (robot, topic, message)
+            for request, caller in self._registration.requests()
+            if (robot := request.get("robot", "")) in known
+            for topic, message in self._translated(request, caller, now)
+        ]
+
+    def _translated(self, request: dict[str, Any], caller: socket.socket, now: float) -> Mail:
+        id_, just_after = request.get("id") or uuid.uuid4().hex, now + 0.001
+        if "beat" in request:
+            return [(topics.HEARTBEAT, standard.Empty())]
+        if request.get("switch") == "stop":
+            registry.send(caller, {"answer": [True, "The robot stays stopped until its next goal."]})
+            return [(topics.STOPS, Stop(just_after, "the stop service"))]
+        (self._callers if "say" in request else self._asking)[id_] = caller
+        match request:
+            case {"switch": to}:
+                topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
+                return [(topic, Switch(just_after, id_, to, f"the {to} service"))]
+            case {"say": text}:
+                return [(topics.UTTERANCES, Utterance(now, id_, text, bool(request.get("direct"))))]
+            case {"add_zone": zone}:
+                added = Zone(zone["name"], [Point2D(**point) for point in zone["points"]], zone["radius"])
+                return [(topics.ADDITIONS, SiteAddition(now, id_, [added]))]
+            case {"remove_zone": name}:
+                return [(topics.REMOVALS, ZoneRemoval(now, id_, name))]
+        return []
 
     def see(self, topic: Topic[Any], message: Any) -> None:
         if topic in (topics.REPLIES, topics.GOAL_STATUS) and (caller := self._callers.get(message.id)):
@@ -61,17 +67,17 @@ class Switchboard:
 
 
 class SocketLink:
-    def __init__(self, line: socket.socket) -> None:
+    def __init__(self, line: socket.socket, robot: str = "") -> None:
         line.settimeout(None)
-        self._line, self._unfinished = line, b""
+        self._line, self._unfinished, self._to = line.dup(), b"", {"robot": robot}
 
     def close(self) -> None:
         self._line.close()
 
     def send(self, text: str, *, halts: bool = False, direct: bool = False) -> str:
         if halts:
-            registry.send(self._line, {"switch": "stop"})
-        registry.send(self._line, {"say": text[:2000], "direct": direct, "id": (id_ := uuid.uuid4().hex)})
+            registry.send(self._line, self._to | {"switch": "stop"})
+        registry.send(self._line, {**self._to, "say": text[:2000], "direct": direct, "id": (id_ := uuid.uuid4().hex)})
         return id_
 
     def news(self, seconds: float) -> list[Reply | GoalStatus]:
@@ -93,11 +99,11 @@ class SocketLink:
 
     def beat(self) -> NoReturn:
         while True:
-            self._line.sendall(b'{"beat": true}\n')
+            self._line.sendall(json.dumps({**self._to, "beat": True}).encode() + b"\n")
             time.sleep(HEARTBEAT_PERIOD)
 
     def _ask(self, **request: object) -> tuple[bool, str]:
-        registry.send(self._line, request)
+        registry.send(self._line, {**self._to, **request})
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             for granted, words in (each["answer"] for each in self._receive(0.1) if "answer" in each):

@@ -11,7 +11,7 @@ from musher.messages.trace import Decision
 _WORTH_SAYING = {f"the guard's {rule} rule" for rule in ("inside", "disagreement", "estop", "pause", "blind")}
 
 
-def line_for(message: object, time: float) -> str | None:
+def line_for(message: object, time: float, robot: str = "") -> str | None:
     match message:
         case Utterance():
             speaker, text = "goal" if message.direct else "you", message.text
@@ -27,9 +27,11 @@ def line_for(message: object, time: float) -> str | None:
             speaker, text = "guard", message.reason
         case Decision(node="learning" | "thinking"):
             speaker, text = "agent", f"[{message.choice}] {message.reason}"
+        case Decision(node="fleet", choice="command" | "make_way" | "silent"):
+            speaker, text = "fleet", message.reason
         case _:
             return None
-    return f"{time:6.1f} s  {speaker:>5}: {printable(textwrap.shorten(text, 1200))}"
+    return f"{time:6.1f} s  {f'{robot:<8} ' if robot else ''}{speaker:>5}: {printable(textwrap.shorten(text, 1200))}"
 
 
 def opening(time: float) -> str:

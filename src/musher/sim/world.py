@@ -2,7 +2,9 @@
 
 import math
 import xml.etree.ElementTree as ET
-from itertools import pairwise
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise, starmap
 from pathlib import Path
 
 from musher.messages import topics
@@ -15,6 +17,7 @@ from musher.world.documents import SHIPPED, Documents, InputError, on_disk
 from musher.world.robot import Robot
 
 OBSTACLE_HEIGHT = 1.0
+UNSEEN = 2  # the visibility flag that no lidar sees
 RED, GREEN, BROWN = "0.8 0.1 0.1 1", "0.1 0.7 0.3 1", "0.5 0.35 0.2 1"
 _SYSTEMS = {
     "Physics": "physics",
@@ -22,6 +25,13 @@ _SYSTEMS = {
     "SceneBroadcaster": "scene-broadcaster",
     "Sensors": "sensors",
 }
+
+
+@dataclass(frozen=True)
+class Placed:
+    name: str  # empty for a robot on its own
+    start: Pose2D
+    robot: Robot
 
 
 def read_world(name: str) -> tuple[ET.Element, ET.Element]:
@@ -37,7 +47,7 @@ def read_world(name: str) -> tuple[ET.Element, ET.Element]:
     return root, world
 
 
-def write_world(path: Path, scenario: Scenario, site: Site, robot: Robot, speed: float) -> None:
+def write_world(path: Path, scenario: Scenario, site: Site, robots: Sequence[Placed], speed: float) -> None:
     """The world is always named `musher`. `speed` caps simulated seconds per real one."""
     root, world = read_world(scenario.world)
     world.set("name", "musher")
@@ -49,9 +59,9 @@ def write_world(path: Path, scenario: Scenario, site: Site, robot: Robot, speed:
         _add(world, "physics", name="default", type="dart")
     _set(world, "physics/real_time_factor", speed)
     for ground in world.findall("model[@name='ground']") if scenario.world.startswith(SHIPPED) else ():
-        _set(ground, "link/collision/pose", scenario.start.x, scenario.start.y, 0, 0, 0, 0)
+        _set(ground, "link/collision/pose", robots[0].start.x, robots[0].start.y, 0, 0, 0, 0)
 
-    world.extend([_robot(scenario.start_pose, robot), _markings(site), *map(_car, scenario.traffic)])
+    world.extend([*starmap(_robot, enumerate(robots)), _markings(site), *map(_car, scenario.traffic)])
     if site.walls and scenario.world.startswith(SHIPPED):  # a world of the user's own has its own walls
         world.append(_walls(site))
     timed = set(timed_obstacles(scenario))
@@ -60,9 +70,9 @@ def write_world(path: Path, scenario: Scenario, site: Site, robot: Robot, speed:
     ET.ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
-def _robot(start: Pose2D, robot: Robot) -> ET.Element:
-    model, lidar = _shipped_model("husky_a200"), robot.lidar
-    _place(model, start)
+def _robot(number: int, placed: Placed) -> ET.Element:
+    model, robot, lidar = _shipped_model("husky_a200"), placed.robot, placed.robot.lidar
+    _place(model, placed.start)
     _set(model, "link/collision/geometry/box/size", robot.length, robot.width, 0.26)
     _set(model, "link/sensor/pose", lidar.x, lidar.y, lidar.height, 0, 0, lidar.yaw)
     for key, value in {
@@ -82,8 +92,22 @@ def _robot(start: Pose2D, robot: Robot) -> ET.Element:
         _set(model, f"plugin/max_{limit}", value)
         _set(model, f"plugin/min_{limit}", -value)
     for visual in model.iter("visual"):
-        _set(visual, "visibility_flags", 2)
+        _set(visual, "visibility_flags", UNSEEN)
+    if placed.name:
+        _join_fleet(model, placed, own_flag=UNSEEN << (number + 1))
     return model
+
+
+def _join_fleet(model: ET.Element, placed: Placed, own_flag: int) -> None:
+    """A Husky is lower than another's lidar, so each carries a load that every lidar sees but its own."""
+    model.set("name", f"musher_robot_{placed.name}")
+    for topic in (*model.iter("topic"), *model.iter("odom_topic")):
+        topic.text = f"/{placed.name}{topic.text}"
+    load = _visual(model.findall("link")[0], "load", BROWN)
+    _place(load, Pose2D(), 0.55)
+    _set(load, "geometry/box/size", placed.robot.length, placed.robot.width, 0.7)
+    _set(load, "visibility_flags", own_flag)
+    _set(model, "link/sensor/lidar/visibility_mask", 0xFFFFFFFF ^ UNSEEN ^ own_flag)
 
 
 def _markings(site: Site) -> ET.Element:
@@ -95,7 +119,7 @@ def _markings(site: Site) -> ET.Element:
     def paint(colour: str, at: Pose2D) -> ET.Element:
         visual = _visual(link, f"mark_{len(link)}", colour)
         _place(visual, at, 0.005)
-        _set(visual, "visibility_flags", 2)
+        _set(visual, "visibility_flags", UNSEEN)
         return _add(visual, "geometry")
 
     discs = [(GREEN, place.x, place.y, 0.15) for place in site.places]

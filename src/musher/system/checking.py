@@ -20,6 +20,8 @@ from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 from musher.world.yaml_file import YamlFile
 
+Crew = list[tuple[Settings, Scenario]]
+
 
 @dataclass(frozen=True)
 class Report:
@@ -57,7 +59,7 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     return settings, scenario
 
 
-def check_crew(settings: Settings) -> list[tuple[Settings, Scenario]]:
+def check_crew(settings: Settings) -> Crew:
     """`check_scenario` for each robot of a scenario, which may be of one."""
     scenario = load_scenario(settings.scenario, Documents())
     if not scenario.robots:

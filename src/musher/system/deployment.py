@@ -10,6 +10,7 @@ from musher.system.checking import check_program, with_author_if_needed
 from musher.system.graph import ARCHITECTURES
 from musher.system.nodes.guard import GuardNode
 from musher.system.ports import Ports
+from musher.system.scenario import robot_name
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError
 from musher.world.robot_file import TOPIC_NAME, load_robot
@@ -24,6 +25,7 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         raise InputError(f"'{namespace[:60]}' is no ROS namespace, such as a200_0001")
     if settings.architecture not in ("", *ARCHITECTURES):
         raise InputError(f"the architecture is {' or '.join(ARCHITECTURES)}, not '{settings.architecture}'")
+    settings = _with_its_fleet(settings, namespace.strip("/"))
     locate, plugins = Documents().locate, settings.plugins.splitlines()
     site = locate(settings.site, "sites")
     settings = replace(
@@ -37,7 +39,7 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         learned=str(Path(settings.learned).absolute())
         if settings.learned
         else additions_beside(site, namespace, "learned.asl"),
-        architecture=settings.architecture or "touring",
+        architecture=settings.architecture or ("interrap" if settings.fleet else "touring"),
         additions=str(Path(settings.additions).absolute()) if settings.additions else additions_beside(site, namespace),
     )
     if not os.access(Path(settings.additions).parent, os.W_OK):
@@ -49,3 +51,16 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         for finding in (each for each in check_program(settings) if each.kind == "unknown_action"):
             raise InputError(finding.message, finding.file, finding.line, finding.column)
     return settings if settings.input else with_author_if_needed(settings)
+
+
+def _with_its_fleet(settings: Settings, namespace: str) -> Settings:
+    """A robot's name is its namespace."""
+    if not (names := [name.strip().strip("/") for name in settings.fleet.split(",") if name.strip()]):
+        return replace(settings, fleet="")
+    try:
+        fleet = ",".join(dict.fromkeys(map(robot_name, names)))
+    except ValueError as error:
+        raise InputError(f"fleet: {error}") from None
+    if namespace not in names:
+        raise InputError(f"the fleet must list this robot's own namespace, '{namespace}', beside the others'")
+    return replace(settings, name=namespace, fleet=fleet)

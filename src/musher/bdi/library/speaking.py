@@ -37,7 +37,7 @@ def _society(mind: Mind) -> Society:
 
 
 def _names(mind: Mind) -> list[str]:
-    return list(mind.mailbox.society.agents) if mind.mailbox.society else [mind.name]
+    return list(mind.mailbox.society.agents) if mind.mailbox.society else [mind.name, *mind.mailbox.abroad]
 
 
 class _Asking(Wait):

@@ -23,7 +23,8 @@ def plot(records: Sequence[Record], path: Path) -> None:
         gaps = [gap for each in records if (gap := getattr(each, key)) is not None]
         clearance.hist(gaps, np.linspace(0, 1, 41).tolist(), histtype="step", lw=1.5, color=colour, label=label)
     clearance.set(title="closest approach, where under 1 m", xlabel="m", ylabel="episodes", xlim=(0, 1))
-    clearance.legend(frameon=False)
+    clearance.margins(y=0.25)
+    clearance.legend(frameon=False, loc="upper right")
     shares = [goal.efficiency for each in records for goal in each.goals if goal.efficiency is not None]
     efficiency.hist(shares, np.linspace(0, 1, 41).tolist(), color=PATH)
     efficiency.set(title="path efficiency", xlabel="shortest way / way driven", ylabel="goals", xlim=(0, 1))
@@ -41,4 +42,4 @@ def _failures(axes: Axes, records: Sequence[Record]) -> None:
             axes.errorbar(
                 [value], [label], xerr=[[value - low], [high - value]], fmt="o", color=PATH, capsize=3, clip_on=False
             )
-    axes.set(title="episodes that failed, with 95% intervals", xlabel="per cent", xlim=(0, None))
+    axes.set(title="episodes that failed", xlabel="per cent, with 95% intervals", xlim=(0, None))

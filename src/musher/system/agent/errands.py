@@ -42,6 +42,10 @@ class Errands:
         def give_up(call: bdi.Call, *words: object) -> None:
             raise bdi.Failure(self._say(call, words), "gave_up")
 
+        @actions.action("End the goal as cancelled, for the reason that the arguments spell out.")
+        def let_go(call: bdi.Call, *words: object) -> None:
+            raise bdi.Failure(self._say(call, words), "let_go")
+
         @actions.action("Set what the operator is told when the goal is achieved.")
         def report(call: bdi.Call, *words: object) -> None:
             for errand in self._serving(call):
@@ -144,7 +148,7 @@ class Errands:
             goal, reason = errand.goal, errand.goal.message
             if goal.state is bdi.State.ACHIEVED:
                 outcome, reason = Outcome.ACHIEVED, errand.reply
-            elif goal.state is bdi.State.DROPPED:
+            elif goal.state is bdi.State.DROPPED or goal.error == "let_go":
                 outcome = Outcome.CANCELLED
             else:
                 outcome = Outcome.REFUSED if goal.error == "refused" else Outcome.FAILED

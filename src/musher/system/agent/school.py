@@ -59,6 +59,12 @@ class School:
             self._learner.attach(agent)
             self._thinker.attach(agent)
 
+    def consider(self, text: str, sender: str) -> None:
+        """Plans that another robot passes on are trusted no more than a model's."""
+        if self._learner is None:
+            raise bdi.Failure("my program declares no goal whose plans may be learned")
+        self._learner.consider_passed_on(text, f"the robot {sender}")
+
     def listen(self, io: Slice, agent: bdi.Agent) -> None:
         for thing in io.all(topics.SIGHTINGS):
             self._seen[thing.name] = bdi.struct("seen", thing.name, round(thing.x, 2), round(thing.y, 2))

@@ -8,6 +8,7 @@ from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, StackFrame
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
 from musher.system.agent.errands import MAX_EVIDENCE, Errands
+from musher.system.agent.fellowship import Fellowship
 from musher.system.agent.motor import Motor
 from musher.system.agent.percepts import (
     FLEETING_BELIEFS,
@@ -41,13 +42,15 @@ class AgentNode:
         add_geometry(self.actions)
         robot = load_robot(settings.robot, documents)
         self._reachability, self._surveyor = Reachability(self.actions, robot), Surveyor(self.actions, robot)
+        self._fellowship = Fellowship(self.actions, settings)
         self._plugged, self._has_plugins = Robot(self.actions), bool(settings.plugins)
         for plugin in settings.plugins.splitlines():
             load_plugin(plugin, self._plugged, documents)
         self.program = load_program(settings.agent, documents)
         self.school = School(self.program, self.actions, settings, documents)
-        self.agent = bdi.Agent(self.program, self.actions, name="robot", seed=settings.seed)
+        self.agent = bdi.Agent(self.program, self.actions, name=settings.name or "robot", seed=settings.seed)
         self.school.attach(self.agent)
+        self._fellowship.attach(self.agent, self.school.consider)
         self._offers = offers_of(self.program)
         self._desired: set[str] = set()
         self._has_site = False
@@ -71,6 +74,7 @@ class AgentNode:
         if self._percepts is None or not self._has_site:
             return
         self._believe(io, self._percepts)
+        self._fellowship.listen(io)
         errands.settle(io.now)
         self._take_requests(io)
         errands.settle(io.now)
@@ -98,6 +102,7 @@ class AgentNode:
         if records or errands.news or io.all(topics.BATTERY) or self._mind is None or agent.stopped != self._mind.ended:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
         self.school.report(io, goal_id)
+        self._fellowship.speak(io)
         self._feed_back(io, goal_id)
         while errands.news:
             news = errands.news.pop(0)

@@ -1,0 +1,102 @@
+"""Plays a checked scenario in each of the simulators. Both give every robot's analysis, and what went wrong."""
+
+import gc
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from musher.bags.analysis import Analysis
+from musher.bags.recording import Recording, make_readable
+from musher.messages import topics
+from musher.messages.topics import Topic
+from musher.sim.fleet import EmbeddedFleet
+from musher.sim.graph import simulation_nodes
+from musher.sim.processes import Interruption
+from musher.sim.registry import Registration
+from musher.sim.staging import stage
+from musher.sim.supervisor import RunError, Supervisor
+from musher.sim.switchboard import Switchboard
+from musher.sim.transcript import line_for
+from musher.system.checking import Crew
+from musher.system.graph import recorded_topics
+from musher.system.lockstep import Observer
+from musher.world.documents import Documents
+from musher.world.robot_file import load_robot
+
+Show = Callable[[str], None]
+_SPOKEN = (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS)
+
+
+@dataclass(frozen=True)
+class Session:
+    out: Path
+    registration: Registration
+    interruption: Interruption
+    show: Show
+    speed: float | None
+
+
+def in_gazebo(crew: Crew, session: Session, *, gui: bool) -> tuple[list[Analysis], str]:
+    def keep_going() -> bool:
+        list(session.registration.requests())  # callers only learn the domain here, and then speak ROS
+        return not session.interruption.signal
+
+    staged, trouble = stage(session.out, crew, session.speed or 1.0), ""
+    try:
+        supervisor = Supervisor(staged, session.out, session.registration.listing.domain, crew[0][0].seed)
+        supervisor.run(gui=gui, show=session.show, keep_going=keep_going)
+    except RunError as error:
+        trouble = f"The run ended because {error}"
+    finally:
+        for cast in staged.casts:
+            make_readable(cast.out / "bag", cast.nodes[-1].reads)
+    analyses = [Analysis.of_bag(cast.out / "bag") for cast in staged.casts]
+    if not (trouble or all(analysis.end for analysis in analyses) or session.interruption.signal):
+        trouble = "The recording stopped early, so the run cannot be scored to its end."
+    return analyses, trouble
+
+
+def embedded(crew: Crew, session: Session, *, bag: bool) -> tuple[list[Analysis], str]:
+    def converse(name: str, topic: Topic[Any], message: Any) -> None:
+        if topic in _SPOKEN and (line := line_for(message, message.time, name)):
+            session.show(line)
+
+    first, switchboard = crew[0][0], Switchboard(session.registration)
+    analyses, recordings, watched, server, told = [], [], [], None, ""
+    with ExitStack() as stack:
+        for settings, scenario in crew:
+            analyses.append(Analysis())
+            observers: list[Observer] = [analyses[-1].see, partial(converse, settings.name), switchboard.see]
+            watched.append((settings, observers))
+            if bag:
+                recorded = recorded_topics(simulation_nodes(settings, scenario))
+                recording = Recording(Path(settings.out, "bag"), recorded, load_robot(settings.robot, Documents()))
+                recordings.append(stack.enter_context(closing(recording)))
+                observers.append(recording.add)
+        if first.console:
+            from musher.console.board import Board
+            from musher.console.server import ConsoleServer
+
+            server = stack.enter_context(closing(ConsoleServer(board := Board(live=True), first.console)))
+            watched[0][1].append(board.see_safely)
+        speed = session.speed or (1.0 if first.stay or server else 0.0)
+        fleet, began = EmbeddedFleet(watched, record_steps=bag), time.monotonic()
+        gc.freeze()  # or every collection would walk all that has been imported
+        while not fleet.over and not session.interruption.signal:
+            for name, topic, message in switchboard.mail(fleet.time):
+                fleet.robots[name].publish([(topic, message)])
+            fleet.robots[first.name].publish(server.mail() if server else [])
+            fleet.tick()
+            if not told and (told := _trouble_of(recordings)):
+                session.show(told)
+            if speed:
+                time.sleep(max(began + fleet.time / speed - time.monotonic(), 0.0))
+    return analyses, _trouble_of(recordings)
+
+
+def _trouble_of(recordings: list[Recording]) -> str:
+    return next((recording.trouble for recording in recordings if recording.trouble), "")
