@@ -20,6 +20,8 @@ HALTS = {
     "slow_down": "slowed down",
     "wait": "waited",
     "yield": "gave way",
+    "give_way": "gave way",
+    "make_way": "left my route",
     "evade": "got out of the way",
     "stop": "stopped",
 }

@@ -19,6 +19,7 @@ MIN_PERIOD = 0.04  # a 40 Hz lidar does not double the rate of every layer
 MAP_PERIOD = 0.25
 MAP_REFRESH = 2.0  # keeps the points' ages current while nothing changes
 HORIZON = 10.0  # seconds of driving at top speed that are mapped
+JUMP_PATIENCE = 5.0  # a localiser that keeps to its new pose this long is believed
 PARTNER_DOUBT = 0.2  # for the errors of two localisers
 TRACKING_REACH = 1.8  # times as far as the map, since movers come towards the robot
 
@@ -33,6 +34,7 @@ class Perception:
         self._pose: Pose2D | None = None
         self._time = self._mapped = -math.inf
         self._published = -math.inf
+        self._jump = 0, -math.inf  # how many there have been, and when the last was
         self._points = np.empty((0, 2))
 
     def hear(self, beacons: Sequence[Beacon], now: float) -> None:
@@ -48,8 +50,10 @@ class Perception:
         """Nothing, until the robot has known once where it is."""
         if (pose := self.senses.pose_at(now) or self._pose) is None or 0 < now + silence - self._time < MIN_PERIOD:
             return None
-        self._pose, self._time = pose, now + silence
         fault, sweep = self.senses.fault(now + silence), self.senses.sweep
+        if before_the_jump := self._doubted_jump(now):
+            pose, fault = before_the_jump, fault or "my pose has jumped, and I am waiting to see if it comes back"
+        self._pose, self._time = pose, now + silence
         if not fault and sweep is not None and sweep.time > self._mapped:
             self._mapped = sweep.time
             self._take_in(sweep, self.senses.pose_at(sweep.time) or pose)
@@ -60,6 +64,14 @@ class Perception:
             return None
         self._published = now
         return self._map.message(now)
+
+    def _doubted_jump(self, now: float) -> Pose2D | None:
+        """A wrong pose would misplace every obstacle, and make a goal seem reached or out of reach."""
+        localisation = self.senses.localisation
+        if localisation.jumps != self._jump[0]:
+            self._jump = localisation.jumps, now
+        rivals = localisation.readings(now)[1:] if now - self._jump[1] < JUMP_PATIENCE else ()
+        return rivals[0].pose if rivals else None
 
     def _take_in(self, sweep: Sweep, pose: Pose2D) -> None:
         ranges, lidar = sweep.ranges[sweep.rays], compose(pose, self.senses.mount)

@@ -1,4 +1,4 @@
-"""The loading dock: robots carry loads between a truck and shelves, with and without each of INTERRaP's upper layers."""
+"""The loading dock: robots ply between a truck and shelves, with and without each of INTERRaP's upper layers."""
 
 import math
 import random

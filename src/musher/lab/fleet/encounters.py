@@ -52,7 +52,7 @@ def experiment(seeds: range, progress: Callable[[str], None]) -> dict[str, Any]:
     for seed in seeds:
         outing = play(encounter(seed))
         acts += outing.acts
-        result = outing.result | {"seed": seed}
+        result: dict[str, Any] = outing.result | {"seed": seed}
         result["missed"] = sum(each["outcome"] != "achieved" for each in result["commands"])
         for group in ("all", KINDS[seed % 3], TROUBLES[seed % 5]):
             rows.setdefault(group, []).append(result)

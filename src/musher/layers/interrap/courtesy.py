@@ -75,6 +75,7 @@ class Courtesy:
         self._take_stock(progress, percepts, is_held or bool(self._role.after))
         if not is_held:
             return None
+        self._lane_keeping.excuse_standstill(now)
         share = top / abs(keeping.linear) if top else 0.0
         return Proposal(now, "CC", "give_way", keeping.linear * share, keeping.angular * share, reason)
 

@@ -54,7 +54,7 @@ class Negotiator:
                 self._withdraw(first.name, now, "I find no way out of its way")
         if (refuge := self.shelter.refuge) and refuge != before:
             self._record(
-                now, "make_way", f"I make way for {' and '.join(self._after)}, at {spoken(refuge.x, refuge.y)}"
+                now, "make_way", f"I had to make way for {' and '.join(self._after)}, at {spoken(refuge.x, refuge.y)}"
             )
         unsettled = [name for name in conflicts if name not in self._after and not self._lets_me_go_first(name)]
         self._demands = {name: self._demand(name, now) for name in unsettled}

@@ -67,6 +67,10 @@ class PlanningLayer:
         """Places along the route that it follows."""
         return self._follower.way(spacing, length) if self._follower else np.empty((0, 2))
 
+    def excuse_standstill(self, now: float) -> None:
+        """It is being held back, and a new route would not help."""
+        self._moved_at = now
+
     def ask_again(self) -> None:
         self._asked_at = self._asked_at if self._awaited else -math.inf
 
