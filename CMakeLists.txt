@@ -30,6 +30,11 @@ if(BUILD_TESTING)
   find_package(launch_testing_ament_cmake QUIET)
   if(launch_testing_ament_cmake_FOUND)
     add_launch_test(test/launch/test_launch_files.py TIMEOUT 900)
+  else()
+    # The package builds without it, but `colcon test` must not pass for want of tests.
+    add_test(NAME launch_testing_is_installed COMMAND "${CMAKE_COMMAND}" -E echo
+      "launch_testing_ament_cmake was not found: install it, then run colcon build --cmake-force-configure")
+    set_tests_properties(launch_testing_is_installed PROPERTIES WILL_FAIL ON)
   endif()
 endif()
 

@@ -41,6 +41,11 @@ class TestWhatItLeft(unittest.TestCase):
     def test_the_outcomes(self, scenario, out):
         getattr(expectations, f"assert_{scenario}")(json.loads((out / "result.json").read_text()))
 
+    def test_the_bridge_was_upstreams(self, proc_info):
+        programs = [Path(process.process_details["cmd"][0]) for process in proc_info.processes()]
+        bridges = {f"{program.parent.name}/{program.name}" for program in programs if "bridge" in program.name}
+        assert bridges == {"ros_gz_bridge/parameter_bridge"}, f"this suite needs ros_gz_bridge, but ran {bridges}"
+
     def test_the_nodes_ended_cleanly(self, proc_info):
         for name in ("guard", "agent", "language", "perception", "recorder"):
             launch_testing.asserts.assertExitCodes(proc_info, process=name)

@@ -15,11 +15,13 @@ def launch_under_test(name, out, **arguments):
     registration = Registration("gazebo", str(out))
     atexit.register(registration.close)
     source = PythonLaunchDescriptionSource(str(share() / "launch" / name))
+    # The expectations are the grammar's, whatever MUSHER_MODEL says.
+    arguments = {"out": str(out), "stay": "false", "model": "", **arguments}
     return LaunchDescription(
         [
             SetEnvironmentVariable("ROS_DOMAIN_ID", str(registration.listing.domain)),
             SetEnvironmentVariable("ROS_AUTOMATIC_DISCOVERY_RANGE", "LOCALHOST"),
-            IncludeLaunchDescription(source, launch_arguments={"out": str(out), "stay": "false", **arguments}.items()),
+            IncludeLaunchDescription(source, launch_arguments=arguments.items()),
             ReadyToTest(),
         ]
     )
