@@ -11,7 +11,7 @@ from pathlib import Path
 from bootstrap import portable, sourced
 from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
-BROWSERS = ("chromium", "chromium-browser", "google-chrome")
+TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "interfaces", "launch", "config", "worlds", "scripts", "src")
 
 
@@ -60,11 +60,12 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
     }
 
 
-def _add_browser() -> None:
-    """The console's tests drive Chromium. Only root on Debian can be given it; elsewhere they skip, and say why."""
-    if not any(map(shutil.which, BROWSERS)) and os.geteuid() == 0 and shutil.which("apt-get"):
-        tell("installing Chromium, for the console's tests ...")
-        for command in (["update"], ["install", "--yes", "--no-install-recommends", "chromium"]):
+def _add_programs() -> None:
+    """Only root on Debian can be given them; elsewhere their tests skip, and say why."""
+    lacking = [package for package, names in TEST_PROGRAMS.items() if not any(map(shutil.which, names))]
+    if lacking and os.geteuid() == 0 and shutil.which("apt-get"):
+        tell(f"installing {' and '.join(lacking)}, for the tests ...")
+        for command in (["update"], ["install", "--yes", "--no-install-recommends", *lacking]):
             subprocess.call(
                 ["apt-get", "-qq", *command],
                 stdout=subprocess.DEVNULL,
@@ -82,7 +83,7 @@ def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
         stamp.mkdir()
 
     once(stamp, make)
-    _add_browser()
+    _add_programs()
     if arguments:
         return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
     commands: dict[str, list[str | Path]] = {

@@ -23,7 +23,8 @@ from support.launching import launch_under_test
 
 @pytest.mark.launch_test
 @launch_testing.parametrize(
-    "scenario, architecture", [("forbidden_area", "touring"), ("car", "touring"), ("car", "interrap")]
+    "scenario, architecture",
+    [("forbidden_area", "touring"), ("car", "touring"), ("car", "interrap"), ("two_huskies", "interrap")],
 )
 def generate_test_description(scenario, architecture):
     out = Path(tempfile.mkdtemp(prefix="musher-launch-"))
@@ -39,7 +40,8 @@ class TestTheRun(unittest.TestCase):
 @launch_testing.post_shutdown_test()
 class TestWhatItLeft(unittest.TestCase):
     def test_the_outcomes(self, scenario, out):
-        getattr(expectations, f"assert_{scenario}")(json.loads((out / "result.json").read_text()))
+        results = {path.parent.name: json.loads(path.read_text()) for path in out.glob("**/result.json")}
+        getattr(expectations, f"assert_{scenario}")(results.get(out.name) or {"robots": results})
 
     def test_the_bridge_was_upstreams(self, proc_info):
         programs = [Path(process.process_details["cmd"][0]) for process in proc_info.processes()]

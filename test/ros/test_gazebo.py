@@ -15,7 +15,7 @@ from musher.messages import topics
 from musher.messages.standard import pose_of, velocity_of
 from musher.sim.supervisor import isolated
 from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, read_until, start, wait_for
-from support.expectations import assert_car, assert_forbidden_area, assert_learn, assert_search
+from support.expectations import assert_car, assert_forbidden_area, assert_learn, assert_search, assert_two_huskies
 from support.runs import write
 
 pytestmark = [pytest.mark.gazebo, needs_gazebo]
@@ -64,6 +64,17 @@ def test_the_car_scenario_and_its_replay(tmp_path, architecture):
         json_of(musher("run", "car", "--sim", "gazebo", "--architecture", architecture, "--out", tmp_path, "--json"))
     )
     replayed = json_of(musher("replay", tmp_path, "--json"))
+    assert (replayed["differences"], replayed["gaps"]) == (0, [])
+
+
+def test_two_huskies_and_their_replay(tmp_path):
+    result = json_of(musher("run", "two_huskies", "--sim", "gazebo", "--out", tmp_path, "--json"))
+    assert_two_huskies(result)
+    scan = next(iter(BagReader(tmp_path / "alpha").only(lambda topic: topic is topics.SCAN))).decode()
+    assert scan.ranges.min() == pytest.approx(10 - 0.99 / 2, abs=0.05), (
+        "each lidar sees the other Husky, and not its own"
+    )
+    replayed = json_of(musher("replay", tmp_path / "bravo", "--json"))
     assert (replayed["differences"], replayed["gaps"]) == (0, [])
 
 

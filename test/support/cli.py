@@ -30,8 +30,8 @@ def start(*arguments, **options):
     return _spawn("-m", "musher", *arguments, **options)
 
 
-def _spawn(*arguments, cwd=None, **environment):
-    command = [sys.executable, "-P", *map(str, arguments)]
+def _spawn(*arguments, cwd=None, under=(), **environment):
+    command = [*under, sys.executable, "-P", *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(command, text=True, cwd=cwd, env=ENVIRONMENT | environment, **pipes)
 

@@ -47,3 +47,18 @@ def assert_search(result):
     (search,) = result["commands"]
     assert (result["zone_entries"], result["collisions"], result["timed_out"]) == (0, 0, False)
     assert (search["outcome"], search["reply"]) == ("achieved", "I have found the ball at (5, 4.2).")
+
+
+def assert_two_huskies(result):
+    alpha, bravo = result["robots"]["alpha"], result["robots"]["bravo"]
+    for own in (alpha, bravo):
+        assert (own["zone_entries"], own["collisions"], own["timed_out"]) == (0, 0, False)
+    assert [each["outcome"] for each in alpha["commands"]] == ["achieved", "achieved"]
+    assert_at(alpha["commands"][0], 5, 0)
+    assert_at(alpha["commands"][1], 4, 2.8)
+    trip, shared, why = bravo["commands"]
+    assert trip["outcome"] == "achieved"
+    assert_at(trip, -5, 0)
+    assert (shared["outcome"], shared["reply"]) == ("cancelled", 'Alpha has taken on goto("well").')
+    assert_at(shared, -5, 0, within=0.5)
+    assert "I had to make way for alpha (the CC's joint plan with another robot)" in why["reply"]

@@ -35,6 +35,10 @@ class Storage:
         if path.is_dir() and not storage_files(path) and (path / "bag").is_dir():  # a run's output folder
             path = path / "bag"
         self.path, self.paths = path, storage_files(path) if path.is_dir() else [path]
+        if robots := [] if self.paths else sorted(each.parent.name for each in path.glob("*/bag")):
+            raise InputError(
+                f"this folder holds several bags; name the folder of one: {', '.join(robots[:20])}", str(path)
+            )
         if not self.paths:
             raise InputError("this is not a bag: there is no MCAP or sqlite3 file here", str(path))
         self.on_progress: Callable[[float], object] = lambda _: None

@@ -87,6 +87,7 @@ def robot(
 def base(
     scenario: Annotated[str, typer.Argument(help="Gives the robot, its start, the obstacles and the traffic.")],
     namespace: BaseNamespace = "",
+    domain: Annotated[int | None, typer.Option(min=0, max=101, help="The ROS domain; by default a free one.")] = None,
     out: Out = None,
 ) -> None:
     """Stand in for the physical base, on wall time and with the profile's topics, to rehearse a bring-up."""
@@ -95,14 +96,20 @@ def base(
     from musher.sim.registry import Registration
     from musher.sim.staging import write_parameters
     from musher.sim.supervisor import isolated
-    from musher.system.checking import check_scenario
+    from musher.system.checking import check_crew
     from musher.system.settings import Settings
 
-    settings, _ = check_scenario(Settings(scenario=Documents().locate(scenario, "scenarios")))
+    crew = {each.name: each for each, _ in check_crew(Settings(scenario=Documents().locate(scenario, "scenarios")))}
+    settings = crew.get("") or crew.get(namespace.strip("/"))
+    if settings is None or (settings.name and not out):
+        raise InputError(
+            f"start a base for each of {', '.join(crew)}, with that --namespace and one --out for them all"
+        )
     _need_ros()
-    folder = make_output_folder(out, settings.scenario)
-    parameters = write_parameters(replace(settings, out=str(folder)))
-    with closing(Registration("base", str(folder), namespace)) as registration:
+    folder = make_output_folder(out / settings.name if out else None, settings.scenario)
+    ground = out.absolute() if out and settings.name else folder
+    parameters = write_parameters(settings, folder, out=str(ground))
+    with closing(Registration("base", str(folder), namespace, domain=domain)) as registration:
         domain = registration.listing.domain
         note("A simulated base is running. To reach it from another shell:")
         show(f"export ROS_DOMAIN_ID={domain} ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST")

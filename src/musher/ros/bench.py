@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 from rclpy.executors import Executor
@@ -14,6 +15,7 @@ from musher.messages.world import Pose2D
 from musher.ros import wire
 from musher.sim.base import Base
 from musher.sim.physics import Physics
+from musher.sim.shared_ground import SharedGround
 from musher.system.component import Mail, Slice
 from musher.system.ports import Ports
 from musher.system.scenario import load_scenario
@@ -28,11 +30,14 @@ PERIOD = 0.025  # a Husky's usual lidar turns at 40 Hz
 
 class Bench:
     def __init__(self, node: Node, settings: Settings) -> None:
-        scenario = load_scenario(settings.scenario, Documents())
+        scenario = load_scenario(settings.scenario, Documents(), settings.name)
         self._robot = robot = load_robot(scenario.robot, Documents())
         self._physics = Physics(scenario, robot, settings.seed, load_site(settings.scenario, Documents()).walls, PERIOD)
         self._base, self._ports = Base(settings, Documents()), Ports(robot, Settings())
-        truths = [topics.GROUND_TRUTH, *(topics.traffic_truth(car.name) for car in scenario.traffic)]
+        self._ground = SharedGround(Path(settings.out), scenario, settings.name)
+        cars = [Car(car.name, car.length, car.width) for car in scenario.traffic]
+        cars += [Car(name, body.footprint.length, body.footprint.width) for name, body in self._ground.others.items()]
+        truths = [topics.GROUND_TRUTH, *(topics.traffic_truth(car.name) for car in cars)]
         self._publishers = {
             topic: wire.publisher(
                 node, topic, port, reliable=topic not in (topics.ESTOP, topics.BATTERY) or port.reliable
@@ -48,7 +53,6 @@ class Bench:
             replace(box := each.box, appears=self._epoch + box.appears, vanishes=self._epoch + box.vanishes)
             for each in scenario.obstacles
         ]
-        cars = [Car(car.name, car.length, car.width) for car in scenario.traffic]
         self._publishers[topics.SCENE].publish(codec.encode(Scene("bench", robot.length, robot.width, boxes, cars, [])))
         self._odom = Pose2D()
         self.finished = False
@@ -58,7 +62,8 @@ class Bench:
 
     def poll(self) -> None:
         while self._began + self._physics.time + PERIOD <= time.monotonic():
-            sensed = self._physics.tick()
+            self._physics.move()
+            sensed = self._physics.sense(self._ground.exchange(self._physics.body))
             self._base.step(io := Slice(self._physics.time, 0.0, [*self._heard(), *sensed]))
             for topic, message in (*sensed, *io.outputs):
                 if topic is topics.WHEELS:

@@ -49,8 +49,9 @@ class EmbeddedFleet:
         for robot in self.robots.values():
             robot.sent = []
             robot.physics.move()
+        bodies = {name: robot.physics.body for name, robot in self.robots.items()}
         for name, robot in self.robots.items():
-            others = {other: each.physics for other, each in self.robots.items() if other != name}
+            others = {other: body for other, body in bodies.items() if other != name}
             heard = [mail for sender in others for mail in self._carried(on_the_air[sender], sender, name)]
             robot.think([*heard, *robot.physics.sense(others)])
 

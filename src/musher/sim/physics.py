@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from shapely.geometry.polygon import orient
@@ -21,6 +22,14 @@ RANGE_NOISE = 0.005
 WHEEL_SLIP = (1.01, 1.02)  # odometry overstates distance and turn by these factors, so it drifts
 NOISE_POOL = 2**16
 _NEXT_CORNER = np.array([1, 2, 3, 0])
+
+
+@dataclass(frozen=True)
+class Body:
+    footprint: Footprint
+    pose: Pose2D
+    linear: float = 0.0
+    angular: float = 0.0
 
 
 class Physics:
@@ -54,6 +63,10 @@ class Physics:
     def time(self) -> float:
         return round(self._ticks * self._period, 6)
 
+    @property
+    def body(self) -> Body:
+        return Body(self._robot.footprint, self._pose, self._linear, self._angular)
+
     def tick(self) -> Mail:
         self.move()
         return self.sense({})
@@ -70,7 +83,7 @@ class Physics:
         self._pose = advance(self._pose, length, turn)
         self._odom = advance(self._odom, length * WHEEL_SLIP[0], turn * WHEEL_SLIP[1])
 
-    def sense(self, others: Mapping[str, "Physics"]) -> Mail:
+    def sense(self, others: Mapping[str, Body]) -> Mail:
         """`others` are the other robots in the same world, by name."""
         time, linear, angular = self.time, self._linear, self._angular
         mail: Mail = [
@@ -83,8 +96,8 @@ class Physics:
             outlines.append(Footprint(car.length, car.width).corners(pose)[None])
             mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
         for name, other in others.items():
-            outlines.append(other._robot.footprint.corners(other._pose)[None])
-            mail.append((topics.traffic_truth(name), odometry(time, "map", other._pose, other._linear, other._angular)))
+            outlines.append(other.footprint.corners(other.pose)[None])
+            mail.append((topics.traffic_truth(name), odometry(time, "map", other.pose, other.linear, other.angular)))
         return [*mail, (topics.RAW_SCAN, self._scan(np.concatenate(outlines)))]
 
     def _scan(self, outlines: Floats) -> LaserScan:

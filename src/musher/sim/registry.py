@@ -31,15 +31,19 @@ class Listing:
 
 
 class Registration:
-    def __init__(self, sim: str, out: str, namespace: str = "", robots: Sequence[str] = ()) -> None:
+    def __init__(
+        self, sim: str, out: str, namespace: str = "", robots: Sequence[str] = (), domain: int | None = None
+    ) -> None:
+        """A run in a domain that was asked for may share it, and so is not listed."""
         self._socket = socket.socket(socket.AF_UNIX)
         self._callers: dict[socket.socket, bytes] = {}  # with what each has sent of its next line
-        users_own = os.environ.get("ROS_DOMAIN_ID")
-        for domain in random.SystemRandom().sample(DOMAINS, len(DOMAINS)):
-            if str(domain) != users_own and _ports_are_free(domain) and self._bind(domain):
-                self.listing = Listing(domain, sim, out, namespace, robots)
-                return
-        raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
+        if domain is None:
+            shuffled = random.SystemRandom().sample(DOMAINS, len(DOMAINS))
+            free = (each for each in shuffled if str(each) != os.environ.get("ROS_DOMAIN_ID") and _ports_are_free(each))
+            if (domain := next(filter(self._bind, free), None)) is None:
+                raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
+        self._socket.setblocking(False)
+        self.listing = Listing(domain, sim, out, namespace, robots)
 
     def requests(self) -> Iterator[tuple[dict[str, Any], socket.socket]]:
         """Introduces the run to each new caller, and yields what callers have asked. It never waits."""
@@ -73,7 +77,6 @@ class Registration:
             except OSError:
                 return False
             self._socket.listen()
-        self._socket.setblocking(False)
         return True
 
 

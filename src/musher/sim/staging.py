@@ -70,8 +70,8 @@ def stage(out: Path, crew: Crew, speed: float = 1.0) -> Stage:
     return Stage(folder / "world.sdf", folder / "bridge_parameters.yaml", casts, environment)
 
 
-def write_parameters(settings: Settings, **more: object) -> Path:
-    (path := Path(settings.out, "setup", "parameters.yaml")).parent.mkdir(parents=True, exist_ok=True)
+def write_parameters(settings: Settings, folder: Path | None = None, **more: object) -> Path:
+    (path := Path(folder or settings.out, "setup", "parameters.yaml")).parent.mkdir(parents=True, exist_ok=True)
     _write_ros_yaml(path, asdict(settings) | more)
     return path
 

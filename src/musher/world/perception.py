@@ -80,7 +80,7 @@ class Perception:
         for partner in self._partners:
             others = ~_belong_to(partner, points, sweep.time)
             points, tracked[tracked.nonzero()] = points[others], others
-        moving = self._tracker.update(sweep, lidar, points, sweep.rays[tracked])
+        moving = self._tracker.update(sweep, lidar, points, sweep.rays[tracked], self._map)
         self._map.clear(sweep, lidar)
         for mover in self._tracker.movers(sweep.time):
             if (ghosts := trail_of(mover, self._map.points)).any():

@@ -11,17 +11,19 @@ from numpy.typing import NDArray
 
 from musher.messages.world import Mover, Pose2D
 from musher.world.geometry import Floats, Footprint, to_local
-from musher.world.obstacle_map import seen_through
+from musher.world.obstacle_map import ObstacleMap, seen_through
 from musher.world.outline import Outline
 from musher.world.senses import Sweep
 from musher.world.track import LAG, MOVING, Mask, Track
 
+SHORT_LAG = 3  # shows a quick mover soon after it has come out from behind something
 LONG_LAG = 26  # every fourth sweep is compared with one this old, which shows what only creeps
 CHANGE = 0.1
 SKIM = 0.04
 GATE = 0.3
 MAX_SIZE = 7.0  # anything longer is a wall
 MAX_COAST = 4.0
+HIDDEN = 0.3
 MAX_TRACKS = 16
 
 
@@ -31,22 +33,34 @@ class Tracker:
         self._tracks: list[Track] = []
         self._started = self._sweeps = 0
 
-    def update(self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp]) -> Mask:
+    def update(self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], known: ObstacleMap) -> Mask:
         """Takes a sweep's returns in the map frame with their rays' numbers, and says which belong to movers."""
         self._sweeps += 1
         lately = self._sweeps % 4 > 0
         changed = self._changed(sweep, lidar, points, LAG if lately else LONG_LAG)
+        if lately:
+            changed |= self._changed(sweep, lidar, points, SHORT_LAG)
         self._past.append((sweep, lidar, points))
         moving = np.zeros(len(points), bool)
-        if not self._tracks and not changed.any():
-            return moving
+        if self._tracks or changed.any():
+            # Or someone who passes a wall would be merged with it.
+            loose = ~known.has_long_held(points, sweep.time)
+            moving[loose] = self._follow(sweep, lidar, points[loose], rays[loose], changed[loose], lately)
+        return moving
+
+    def _follow(
+        self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], changed: Mask, lately: bool
+    ) -> Mask:
+        moving = np.zeros(len(points), bool)
         gaps = np.hypot(*np.diff(points, axis=0).T) > 0.25 + 0.015 * sweep.ranges[rays[1:]]
         clusters = np.concatenate(([0], np.cumsum(gaps | (np.diff(rays) > 2))))[: len(points)]
         free = np.ones(len(points), bool)
 
         def claim(track: Track, own: Mask, measure: bool = True) -> None:
             free[own], is_changed = False, bool(changed[own].any())
-            track.glimpsed_at, track.changed_at = sweep.time, sweep.time if is_changed else track.changed_at
+            if is_changed or sweep.time - track.glimpsed_at > HIDDEN:  # hidden, it could show no change
+                track.changed_at = sweep.time
+            track.glimpsed_at = sweep.time
             if measure:
                 track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed, lately)
             moving[own] = track.confirmed

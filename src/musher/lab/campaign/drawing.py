@@ -63,7 +63,8 @@ class Lots:
                 verb = self.chance.choice(("Drive to the", "Go to the", "Please head over to the"))
                 goals.append(({"say": f"{verb} {place.name}"}, (place.x, place.y)))
                 continue
-            x, y = self._spot(ground.extent.buffer(0.5) if kind > 0.85 else ground.destinations, ground.extent)
+            within = ground.extent.buffer(0.5) if kind > 0.85 else ground.destinations.intersection(ground.extent)
+            x, y = self._spot(within, ground.extent)
             wordings = [{"say": f"Go to {x}, {y}"}, {"say": f"Move to ({x}, {y})"}, {"goal": f"goto({x}, {y})"}]
             goals.append((self.chance.choice(wordings), (x, y)))
         return goals

@@ -1,5 +1,6 @@
 """Where a robot can be, and how short a way can be, by plain geometry. It shares nothing with the planner."""
 
+from musher.world.schema import MAX_MAGNITUDE
 import math
 from collections.abc import Iterable
 from functools import cached_property
@@ -14,7 +15,7 @@ from musher.system.scenario import Scenario
 from musher.world.robot import Robot
 
 WAY_ROOM, GOAL_ROOM = 0.15, 0.3  # beyond the circle that the robot turns in: 0.75 and 0.9 m in all for a Husky
-OPEN_GROUND = 6.0  # how far a site without bounds is taken to reach beyond what it holds
+OPEN_GROUND = 6.0  # how far beyond what it holds things are drawn on a site without bounds
 Point = tuple[float, float]
 
 
@@ -61,7 +62,8 @@ class Ground:
         return free, corners, _sight_lines(free, corners, corners)
 
     def _free(self, boxes: list[shapely.Polygon]) -> shapely.Geometry:
-        return self.extent.difference(shapely.union_all([self.ruled_out, *boxes]))
+        ground = self.extent if self._bounded else shapely.box(-MAX_MAGNITUDE, -MAX_MAGNITUDE, MAX_MAGNITUDE, MAX_MAGNITUDE)
+        return ground.difference(shapely.union_all([self.ruled_out, *boxes]))
 
 
 def extent_of(site: Site, holding: Iterable[shapely.Geometry]) -> shapely.Polygon:
@@ -73,7 +75,7 @@ def extent_of(site: Site, holding: Iterable[shapely.Geometry]) -> shapely.Polygo
 
 def _sight_lines(free: shapely.Geometry, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """The length of each straight line that stays on free ground, and 0 for the others."""
-    shapely.prepare(roomy := free.buffer(1e-4, join_style="mitre"))
+    shapely.prepare(roomy := free.buffer(1e-3, join_style="mitre"))
     lines = shapely.linestrings(np.stack(np.broadcast_arrays(starts[:, None], ends[None]), axis=2))
     return np.where(shapely.covers(roomy, lines), shapely.length(lines), 0.0)
 

@@ -33,12 +33,17 @@ class Courtesy:
         self._motion = self._intended = Motion()
         self._own_motions = OWN_MOTIONS
         self._obstacles, self._mapped_at = Obstacles(), -math.inf
+        self._unmapped_at = math.inf  # when perception will have taken a partner that has just spoken off its map
         self._insists = False  # its route leads over idle partners, since none leads round them
         self._headway, self._state = Headway(), Doing.IDLE
         self._beacon_at = self._drove_at = -math.inf
 
     def hear(self, beacons: Sequence[Beacon], role: Role | None, motion: Motion | None, now: float) -> None:
-        self._partners.hear(beacons, now)
+        if self._partners.hear(beacons, now)[0]:
+            self._unmapped_at = now + 2 * MAP_PERIOD
+        elif now >= self._unmapped_at:
+            self._unmapped_at = math.inf
+            self._lane_keeping.doubt_route("what I took for an obstacle may have been a partner")
         self._role = role or self._role
         if not self._has_role(now):
             self._role = Role(self._role.time)
@@ -66,7 +71,7 @@ class Courtesy:
             self._lane_keeping.learn(None, Obstacles(mapped.time, points, ages))
 
     def restrain(self, keeping: Proposal, progress: Progress | None, percepts: Percepts) -> Proposal | None:
-        """The lane-keeping's proposal, slowed so as to stop short of a partner or of its way, if it must be."""
+        """The lane-keeping's proposal as a partner makes it: slowed to stop short of it or its way, or making way."""
         lane, now = read_lane(keeping.lane), percepts.time
         limits = [self._room_before(each, lane, percepts) for each in self._partners] if len(lane) else []
         room, reason = min(limits, default=(math.inf, ""))
@@ -74,7 +79,10 @@ class Courtesy:
         is_held = room < 0 or abs(keeping.linear) > top
         self._take_stock(progress, percepts, is_held or bool(self._role.after))
         if not is_held:
-            return None
+            reason = f"I had to make way for {' and '.join(self._role.after)}"
+            return (
+                Proposal(now, "CC", "make_way", keeping.linear, keeping.angular, reason) if self._role.refuge else None
+            )
         self._lane_keeping.excuse_standstill(now)
         share = top / abs(keeping.linear) if top else 0.0
         return Proposal(now, "CC", "give_way", keeping.linear * share, keeping.angular * share, reason)

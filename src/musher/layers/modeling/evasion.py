@@ -21,7 +21,7 @@ _LENGTHS = (1.0, 2.0, 3.0, 4.5)  # in lengths of the robot
 # Columns: the turn, the length, and the share of top speed that is kept while turning.
 _FAN = np.array(
     [(0.0, 0.0, 0.0), *((turn, length, share) for turn in _TURNS for length in _LENGTHS for share in (0.0, 1.0))]
-    + [(0.0, -length, 1.0) for length in (0.4, 1.0)]
+    + [(turn, -length, 1.0) for turn in _TURNS[:7] for length in (0.4, 1.0)]
 )
 
 

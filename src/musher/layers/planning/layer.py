@@ -45,7 +45,7 @@ class PlanningLayer:
         self._requests = 0
         self._awaited = False
         self._asked_at = self._moved_at = -math.inf
-        self.why_asked = ""
+        self.why_asked = self._doubt = ""
 
     def intend(self, motion: Motion) -> None:
         is_new, self._motion = motion.id != self._motion.id, motion
@@ -70,6 +70,10 @@ class PlanningLayer:
     def excuse_standstill(self, now: float) -> None:
         """It is being held back, and a new route would not help."""
         self._moved_at = now
+
+    def doubt_route(self, why: str) -> None:
+        """It drives on meanwhile."""
+        self._doubt = why
 
     def ask_again(self) -> None:
         self._asked_at = self._asked_at if self._awaited else -math.inf
@@ -167,6 +171,7 @@ class PlanningLayer:
         if self._site is None or percepts.fault or not (why := self._need(percepts.time)):
             return None
         self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
+        self._doubt = ""
         self._pace = pace = self._choose_pace(percepts)
         self._run_up = [Leg(percepts.pose, pace.committed, 0.0)] if pace.committed else []
         speed = min(pace.speed, percepts.linear)
@@ -216,6 +221,8 @@ class PlanningLayer:
             return "the last search gave no answer" if waited > SEARCH_TIMEOUT else ""
         if self._state == "planning":
             return "I had a new destination"
+        if self._doubt and self._state == "moving":
+            return self._doubt
         if self._state == "blocked":
             return self._reason if waited > RETRY_PERIOD else ""
         if self._state != "moving" or self._follower is None or waited < MIN_PERIOD:

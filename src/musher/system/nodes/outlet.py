@@ -37,7 +37,7 @@ class Outlet:
                 if winner.action
                 else ""
             )
-            rule = "the CC's joint plan with another robot" if winner.action == "give_way" else rule
+            rule = "the CC's joint plan with another robot" if winner.action.endswith("_way") else rule
             grounds = [f"situation {situation}", *evidence()]
             io.send(
                 topics.DECISIONS,
