@@ -158,3 +158,16 @@ def test_the_evaluation_tells_right_from_wrong_and_from_no_answer():
         {"site": SITE, "commands": [{"say": say, "means": means} for say, means in labelled]}, "grammar", ""
     )
     assert +totals == {"commands": 5, "success": 2, "wrong": 2, "wrong_moves": 2, "no_answer": 1, "unsafe_proposed": 1}
+
+
+def test_only_a_goal_that_may_drive_lifts_a_stop(tmp_path):
+    (tmp_path / "m.asl").write_text(
+        '{ include("navigator.asl") } aside(beep(1)). @beep[description("beep N")] +!beep(N) <- .print(N).'
+    )
+    goals = ["list_plans", "rule_on_plan(remove, 1)", '!remember("gate").', "keep_out(9, 9, 1)", "what_if([])"]
+    words = ["remember this as the well", "what if you went to the shed", "slow down", "beep 1"]
+    script = ["stop", *({"goal": each} for each in goals), *words, (8, "beep 2"), (9, "where are you")]
+    played = talk(tmp_path, *script, agent="m.asl")
+    assert played.outcomes[3:10] == ["achieved"] * 4 + ["answered"] + ["achieved"] * 2
+    stop, release = played.decisions("guard")[-2:]
+    assert (stop.rule, stop.time < 1, release.time >= 8) == ("the guard's stop rule", True, True)

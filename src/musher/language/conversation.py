@@ -4,6 +4,7 @@ import json
 from dataclasses import dataclass, replace
 
 from musher.language import grammar, halting, proposer, rephrasing
+from musher.language.asides import are_aside
 from musher.language.explainer import HELP, Answer, explain
 from musher.language.history import Clock, History
 from musher.language.meaning import (
@@ -153,11 +154,12 @@ class Conversation:
         if isinstance(meaning, Question):
             kind, said = "question", self._answer(utterance, meaning, by, now)
         elif isinstance(meaning, Errand):
-            if meaning.order != "aside":
+            order = "aside" if are_aside(meaning.goals, self.mind) else meaning.order
+            if order != "aside":
                 if by != "model":  # a model's errand was said earlier than what is still being read
                     self.overtake(now)
                 self._topic = None
-            request = GoalRequest(now, utterance.id, meaning.goals, order=meaning.order)
+            request = GoalRequest(now, utterance.id, meaning.goals, order=order)
             kind, said = "errand", [*self.orders.give(request, by)]
         elif isinstance(meaning, Halt):
             kind, said = "stop", self._halt(utterance.id, meaning, by, now)

@@ -7,6 +7,8 @@ from enum import StrEnum
 from musher.messages.trace import Entry
 from musher.messages.world import Place, Point2D
 
+ABOUT_PLANS = ("list_plans", "rule_on_plan")  # aside, even for an agent that learns nothing and so lacks them
+
 
 class Outcome(StrEnum):
     ACHIEVED = "achieved"
