@@ -83,3 +83,26 @@ def test_the_check_finds_each_kind_of_mistake():
         ("wrong_arity", 3, 50, ".length takes 2 arguments, not 1"),
         ("no_plan", 3, 73, "there is no plan for !rest/0"),
     ]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "+!g <- !g(1 + math.cube(2)). +!g(_).",
+        "+!g <- .print([math.cube(2)]).",
+        "+!g <- +size(math.cube(2)).",
+        "+!g : size(math.cube(2)).",
+        "+!g <- for (.range(_, 1, math.cube(2))) { ?size(1) }.",
+        "big :- size(math.cube(2)).",
+        "size(math.cube(2)).",
+        "!g(math.cube(2)). +!g(_).",
+    ],
+)
+def test_the_check_finds_an_unknown_function_wherever_it_stands(text):
+    assert [each.message.split(";")[0] for each in check(parse(text))] == ["there is no function math.cube/1"]
+
+
+def test_the_check_knows_the_hosts_own_functions():
+    actions = Actions()
+    actions.predicate("Cube it.", name="math.cube", outputs=1)(lambda x: x**3)
+    assert check(parse("+!g : math.cube(2, X) <- .print(X, math.cube(2), math.signum(-2), math.pi)."), actions) == []

@@ -171,3 +171,10 @@ def test_only_a_goal_that_may_drive_lifts_a_stop(tmp_path):
     assert played.outcomes[3:10] == ["achieved"] * 4 + ["answered"] + ["achieved"] * 2
     stop, release = played.decisions("guard")[-2:]
     assert (stop.rule, stop.time < 1, release.time >= 8) == ("the guard's stop rule", True, True)
+
+
+@pytest.mark.parametrize(("side", "y"), [("left", 2), ("right", -2)])
+def test_a_move_may_follow_one_to_the_side(tmp_path, side, y):
+    (command,) = talk(tmp_path, f"1 m to your {side}, then forward 1 m").commands
+    assert command["outcome"] == "achieved"
+    assert_at(command, 0, y)

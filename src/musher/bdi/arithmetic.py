@@ -58,6 +58,7 @@ _OF_NUMBERS: dict[tuple[str, int], Callable[..., float]] = {
     ("math.pi", 0): lambda: math.pi,
     ("math.e", 0): lambda: math.e,
     ("math.abs", 1): abs,
+    ("math.signum", 1): lambda x: x if math.isnan(x) else (x > 0) - (x < 0),
     ("math.round", 1): lambda x: math.floor(x + 0.5),
     ("math.log", 1): lambda x: math.log(x) if x else -math.inf,
     ("math.min", 2): min,

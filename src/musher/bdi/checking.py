@@ -47,7 +47,7 @@ class Finding:
 
 
 def check(program: Program, actions: Actions | None = None) -> list[Finding]:
-    """Find goals with no plan, unknown actions, wrong arities and variables used once, in source order."""
+    """Find goals with no plan, unknown actions or functions, wrong arities and variables used once, in order."""
     checker = _Checker(program, Actions() if actions is None else actions)
     findings = [finding for goal in program.goals for finding in checker.goal(goal)]
     for clause in (*program.plans, *program.beliefs):
@@ -55,7 +55,14 @@ def check(program: Program, actions: Actions | None = None) -> list[Finding]:
             findings += [*checker.condition(clause.args[2]), *checker.body(clause.args[3]), *_singletons(clause)]
         elif clause.name == RULE:
             findings += [*checker.condition(clause.args[1]), *_singletons(clause)]
-    return sorted(findings, key=lambda finding: (finding.file, finding.line, finding.column))
+    found = set(map(_place, findings))
+    for clause in (*program.goals, *program.plans, *program.beliefs):
+        findings += [finding for finding in checker.mathematics(clause) if _place(finding) not in found]
+    return sorted(findings, key=_place)
+
+
+def _place(finding: Finding) -> tuple[str, int, int]:
+    return finding.file, finding.line, finding.column
 
 
 def _finding(kind: str, message: str, span: Span | None) -> Finding:
@@ -126,16 +133,17 @@ class _Checker:
         if formula.name in CONNECTIVES:
             for operand in formula.args:
                 yield from self.condition(operand)
-        elif formula.name in RELATIONS:
-            yield from self.expression(formula)
-        elif "." in formula.name:
+        elif formula.name not in RELATIONS and "." in formula.name:
             yield from self.call(formula, in_condition=True)
 
-    def expression(self, relation: Struct) -> Iterator[Finding]:
-        for term in _subterms(relation):
-            if term.name.startswith("math.") and (term.name, len(term.args)) not in self.functions:
-                hint = _suggestion(term.name, sorted({name for name, _ in self.functions} - {term.name}))
-                yield _finding("unknown_action", f"there is no function {term.name}/{len(term.args)}{hint}", term.span)
+    def mathematics(self, clause: Term) -> Iterator[Finding]:
+        """An unknown function runs as a plain structure, and fails only where a number is needed."""
+        for term in (term for term in _subterms(clause) if term.name.startswith("math.")):
+            name, arity, action = term.name, len(term.args), self.actions.get(term.name)
+            is_hosts = action is not None and (arity in action.arity or self.actions.is_function(name, arity))
+            if (name, arity) not in self.functions and not is_hosts:
+                hint = _suggestion(name, sorted({known for known, _ in self.functions} - {name}))
+                yield _finding("unknown_action", f"there is no function {name}/{arity}{hint}", term.span)
 
     def call(self, call: Struct, in_condition: bool) -> Iterator[Finding]:
         builtin, action = BUILTINS.get(call.name), self.actions.get(call.name)
