@@ -8,7 +8,7 @@ from musher.system.checking import check_scenario
 from musher.system.nodes.agent import AgentNode
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError
-from support.cli import json_of, musher
+from support.cli import invoked, json_of, musher
 from support.expectations import assert_at
 from support.runs import play, write
 
@@ -143,3 +143,34 @@ def test_musher_agent_runs_a_program_and_names_a_bad_one(tmp_path):
 def test_the_manual_lists_every_action_and_predicate():
     manual = (share() / "docs/missions.md").read_text()
     assert [each.name for each in AgentNode(Settings(), Documents()).actions if f"`{each.name}(" not in manual] == []
+
+
+def test_a_missions_past_and_its_detours_are_explained_live_and_from_the_bag(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } !go. +!go <- !goto(5, 0); !goto(5, 3).')
+    site = {"forbidden": [{"name": "pond", "circle": {"x": 2.5, "y": 0, "radius": 0.8}}]}
+    doing, detour, halts = "what were you doing at 5 s?", "why not go straight?", "why did you stop on the way?"
+    said = [(2, "go to 2.5, 0"), (4, detour), (7, doing), (14, detour), (25, "remember this as the end"), (26, detour)]
+    scenario = {"site": site, "agent": "m.asl", "script": [{"at": at, "say": text} for at, text in said]}
+    result = json_of(musher("run", write(tmp_path, scenario), "--sim", "embedded", "--out", tmp_path, "--json"))
+    _, first_leg, then, second_leg, _, afterwards = (command["reply"] for command in result["commands"])
+    assert then == "At 5.0 s: I was working on my own mission, go."
+    assert ["pond" in first_leg, "no detour" in second_leg, "pond" in afterwards] == [True] * 3
+    for question, expected in {
+        doing: then,
+        "why not go straight at 5 s?": "went round",
+        "why did you stop at 6 s?": "I was moving, working on my own mission, go.",
+        detour: afterwards,
+        halts: "no unplanned stop on my mission",
+        "why?": "I have no goal: my own mission, go, ended at",
+        "what were you doing at 24 s?": "I was waiting for a command.",
+    }.items():
+        assert expected in invoked("ask", tmp_path, question)
+
+
+def test_an_errand_after_a_mission_is_what_answers_are_about(tmp_path):
+    (tmp_path / "m.asl").write_text('{ include("navigator.asl") } !go. +!go <- !goto(5, 0).')
+    site = {"forbidden": [{"name": "pond", "circle": {"x": 2.5, "y": 0, "radius": 0.8}}]}
+    words = ["remember this as the end", "why not go straight?", "why?"]
+    script = [{"at": 12, "say": "go to 6, 0"}, *({"at": 20 + at, "say": text} for at, text in enumerate(words))]
+    *_, detour, why = play(tmp_path, {"site": site, "agent": "m.asl", "script": script}).commands
+    assert ("no detour" in detour["reply"], "I finished my errand" in why["reply"]) == (True, True)

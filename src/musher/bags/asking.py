@@ -41,7 +41,7 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
 
 
 def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
-    history, site, mind, seen_at, last = History(), Site(), None, -math.inf, None
+    history, site, mind, seen_at, last = History(), Site(), Mind(), -math.inf, None
     for recorded in bag.only(_READ.__contains__):
         if recorded.topic is topics.PERCEPTS:
             if (time := (last := recorded).stamp()) > until:
@@ -54,7 +54,7 @@ def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
         elif recorded.topic is topics.SITE:
             site = recorded.decode()
         else:
-            mind = recorded
+            history.note_mind(mind := recorded.decode())
     if last:
         history.see(last.decode())
-    return history, Memory(site, mind.decode() if mind else Mind())
+    return history, Memory(site, mind)

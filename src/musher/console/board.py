@@ -74,6 +74,8 @@ class Board:
         if topic is topics.PERCEPTS:
             self.now = message.time
             self.history.see(message)
+        elif topic is topics.MIND:
+            self.history.note_mind(message)
         if topic in SAMPLED:
             self._keep(topic, time_of(message) or self.now, message, 0.0 if self.live else BAG_PERIOD)
         elif topic in KEPT:

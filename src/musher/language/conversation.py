@@ -127,6 +127,7 @@ class Conversation:
 
     def learn_mind(self, mind: Mind) -> None:
         """An agent that was restarted has forgotten the start and the waypoints, and counting must not begin again."""
+        self.history.note_mind(mind)
         own = self.mind.waypoints[len(self._forgotten) :]
         if list(mind.waypoints[: len(own)]) != list(own):
             self._forgotten = tuple(self.mind.waypoints)

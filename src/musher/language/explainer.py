@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from musher.language.history import ENDINGS, HALTS, Clock, History
+from musher.language.history import ENDINGS, HALTS, Clock, History, Pursuit
 from musher.language.meaning import COMPASS, Asks, Destination, Question, going_to
 from musher.language.memory import Memory
 from musher.messages.trace import Decision
@@ -144,13 +144,17 @@ class _Explainer:
     def _work(self) -> str:
         if (errand := self._history.errand) and not self._history.ending:
             return self._cite(errand).reason
-        intentions = () if self._is_past else self._memory.mind.intentions
-        return f"my own mission, {intentions[0]}" if intentions else ""
+        if (mission := self._history.mission) and math.isinf(mission.ended):
+            return self._cite_mission(mission)
+        return ""
 
     def _why_now(self) -> str:
         work, ending, percepts = self._work(), self._history.ending, self._history.percepts
         holding = [halt for halt, until in self._history.halts() if math.isinf(until)]
-        if ending and not (work and ending.choice == "achieved"):
+        if (mission := self._history.mission) and not work and not (ending and ending.time >= mission.ended):
+            return f"I have no goal: {self._cite_mission(mission)}, ended at {self._clock.tell(mission.ended)}."
+        # A mission goes on after a refusal, which then explains no moment but its own.
+        if ending and not (work and (ending.choice == "achieved" or self._is_past)):
             return self._ended(ending)
         if holding:
             return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
@@ -198,21 +202,22 @@ class _Explainer:
     def _why_stop_on_the_way(self) -> str:
         halts = _distinct([halt for halt in self._real_halts() if halt.choice != "slow_down"])
         told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
-        asides = [each for each in self._history.of_errand() if each.choice == "outranked"][:3]
+        asides = [each for each in self._history.of_work() if each.choice == "outranked"][:3]
+        work = "mission" if self._history.mission else "last errand"
         told += [
             f"At {self._clock.tell(each.time)} I set my errand aside: {self._cite(each).reason}." for each in asides
         ]
-        return " ".join(told) or "I made no unplanned stop on my last errand."
+        return " ".join(told) or f"I made no unplanned stop on my {work}."
 
     def _why_detour(self) -> str:
-        routes = [each for each in self._history.of_errand() if each.node == "planning" and each.choice == "route"]
+        routes = self._history.routes()
         causes = list({route.reason: route for route in routes if route.reason}.values())[:3]
         if causes:
             return (
                 "My planning layer went round, "
                 f"because {', and later '.join(self._cite(each).reason for each in causes)}."
             )
-        if (ending := self._history.ending) and ending.choice != "achieved":
+        if (ending := self._history.ending) and ending.choice != "achieved" and not (routes and self._history.mission):
             return self._ended(ending)
         if not routes:
             return "I have planned no route for that."
@@ -242,8 +247,7 @@ class _Explainer:
         return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
 
     def _real_halts(self) -> list[Decision]:
-        errand, ending = self._history.errand, self._history.ending
-        began, ended = errand.time if errand else 0.0, ending.time if ending else math.inf
+        began, ended = self._history.span or (0.0, self._history.ending.time if self._history.ending else math.inf)
         return [halt for halt, until in self._history.halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
 
     def _halted(self, decision: Decision) -> str:
@@ -264,6 +268,10 @@ class _Explainer:
         self._evidence.append(source)
         more = f" and {len(items) - MAX_LISTED} more" if len(items) > MAX_LISTED else ""
         return f"{opening} {', '.join(items[:MAX_LISTED])}{more}." if items else otherwise
+
+    def _cite_mission(self, mission: Pursuit) -> str:
+        self._evidence.append(f"{self._clock.tell(mission.began)}, the agent's mind: intends {mission.goal}")
+        return f"my own mission, {mission.goal}"
 
     def _cite(self, decision: Decision) -> Decision:
         by = f" by {decision.rule}" if decision.rule else ""

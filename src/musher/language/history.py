@@ -3,9 +3,10 @@
 import math
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from musher.language.meaning import Moment
+from musher.messages.dialogue import Mind
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts
 
@@ -51,11 +52,21 @@ class Clock:
         return start, start + moment.span
 
 
+@dataclass(frozen=True)
+class Pursuit:
+    """A stretch of time in which one goal was the agent's oldest intention, whoever gave it."""
+
+    goal: str
+    began: float
+    ended: float = math.inf
+
+
 class History:
     def __init__(self, *, bounded: bool = True) -> None:
         self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS if bounded else None)
         # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
         self.errands: deque[Decision] = deque(maxlen=self.decisions.maxlen)
+        self.pursuits: deque[Pursuit] = deque(maxlen=self.decisions.maxlen)
         self.poses: deque[Percepts] = deque(maxlen=MAX_POSES if bounded else None)
         self.percepts: Percepts | None = None
         self.began = 0.0
@@ -65,6 +76,16 @@ class History:
             self.errands.append(decision)
         elif decision.choice != "plan":
             self.decisions.append(decision)
+
+    def note_mind(self, mind: Mind) -> None:
+        """No decision marks the start or the end of a mission."""
+        goal, pursuits = next(iter(mind.intentions), ""), self.pursuits
+        if pursuits and math.isinf(pursuits[-1].ended):
+            if pursuits[-1].goal == goal:
+                return
+            pursuits[-1] = replace(pursuits[-1], ended=mind.time)
+        if goal:
+            pursuits.append(Pursuit(goal, mind.time))
 
     def see(self, percepts: Percepts) -> None:
         if self.percepts is None and percepts.time > WALL_TIME:
@@ -79,6 +100,11 @@ class History:
         earlier = History()
         earlier.decisions.extend(each for each in self.decisions if each.time <= time)
         earlier.errands.extend(each for each in self.errands if each.time <= time)
+        earlier.pursuits.extend(
+            each if each.ended <= time else replace(each, ended=math.inf)
+            for each in self.pursuits
+            if each.began <= time
+        )
         earlier.poses.extend(each for each in self.poses if each.time <= time)
         earlier.percepts = earlier.poses[-1] if earlier.poses else None
         return earlier
@@ -100,13 +126,41 @@ class History:
         """The last end of an errand, unless another has begun since."""
         return self.errands[-1] if self.errands and self.errands[-1].choice in ENDINGS else None
 
-    def of_errand(self) -> list[Decision]:
-        if (errand := self.errand) is None:
-            return []
-        until = self.ending.time if self.ending else math.inf
-        return sorted(
-            (each for each in self.decisions if errand.time <= each.time <= until), key=lambda each: each.time
+    @property
+    def mission(self) -> Pursuit | None:
+        """The agent's own work: what is under way, or else the last that drove, unless an errand ended later."""
+        ending = self.ending
+        if self.errand and not ending:
+            return None
+        if self.pursuits and math.isinf(self.pursuits[-1].ended):
+            return self.pursuits[-1]
+        drove = next(
+            (each.time for each in reversed(self.decisions) if _is_route(each) and not each.goal_id), -math.inf
         )
+        last = next((each for each in reversed(self.pursuits) if each.began <= drove), None)
+        return None if last and ending and ending.goal_id and last.ended <= ending.time else last
+
+    @property
+    def span(self) -> tuple[float, float] | None:
+        """Of the mission or the errand that questions are about."""
+        if mission := self.mission:
+            return mission.began, mission.ended
+        return (self.errand.time, self.ending.time if self.ending else math.inf) if self.errand else None
+
+    def of_work(self) -> list[Decision]:
+        if (span := self.span) is None:
+            return []
+        return sorted((each for each in self.decisions if span[0] <= each.time <= span[1]), key=lambda each: each.time)
+
+    def routes(self) -> list[Decision]:
+        """A mission may go on for hours, so while it does, only those of its latest drive."""
+        decisions, mission = self.of_work(), self.mission
+        routes = [each for each in decisions if _is_route(each) and not (mission and each.goal_id)]
+        if routes and mission and math.isinf(mission.ended):
+            arrivals = (each.time for each in decisions if each.choice == "ended" and not each.goal_id)
+            since = max((time for time in arrivals if time < routes[-1].time), default=-math.inf)
+            return [each for each in routes if each.time > since]
+        return routes
 
     def halts(self) -> Iterator[tuple[Decision, float]]:
         """Each decision that held the robot, with the time at which the same node next decided otherwise."""
@@ -120,3 +174,7 @@ class History:
                 latest[decision.node] = decision
         spans += [(decision, math.inf) for decision in latest.values()]
         return (span for span in sorted(spans, key=lambda span: span[0].time) if span[0].choice in HALTS)
+
+
+def _is_route(decision: Decision) -> bool:
+    return decision.node == "planning" and decision.choice == "route"
