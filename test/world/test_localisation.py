@@ -80,3 +80,13 @@ def test_the_pose_may_come_from_tf_or_from_odometry_in_the_map(husky):
         ports("Odometry")[topics.POSE].inward(odometry(2.0, "map", Pose2D(4, 4), 0, 0))
     )
     assert where.pose_at(2.0) == Pose2D(4, 4)
+
+
+def test_after_a_leap_on_odometry_alone_only_a_restart_helps_and_it_says_so(husky):
+    where = driven(Localisation(replace(husky, odometry_only=Pose2D())), 0, 4)
+    for time in (4.05, 4.1):
+        where.hear_odometry(odometry(time, "odom", Pose2D(), 0.0, 0.0))
+        where.hear_pose(pose_estimate(time, Pose2D(), 0.0, 0.0))
+        where.accept()
+    assert where.readings(4.1) == []
+    assert "set odometry_only to where odometry's origin now is, and restart" in where.fault(4.1)

@@ -15,6 +15,11 @@ MAX_ERROR = 2.0
 SIGMAS = 3.0
 DOUBT_TIME = 60.0
 LEAP = 0.5
+_LEAPT = "odometry (odom) has leapt, so I need a new pose"
+_LOST = (
+    "odometry (odom) has leapt, and without a localiser I am lost: "
+    "set odometry_only to where odometry's origin now is, and restart Musher"
+)
 
 
 @dataclass(frozen=True)
@@ -72,7 +77,8 @@ class Localisation:
             )
             if step > LEAP + 2 * self._robot.max_linear * (sample.time - last.time):
                 self._samples.clear()
-                self._fix, self._rival, self._complaint = None, None, "odometry (odom) has leapt, so I need a new pose"
+                self._fix = self._rival = None
+                self._complaint = _LOST if self._robot.odometry_only else _LEAPT
         elif origin := self._robot.odometry_only:
             self._fix = _Fix(Reading(compose(origin, sample.pose), self._robot.pose_error, 0.0), sample)
         self._samples.append(sample)
