@@ -9,9 +9,11 @@ import pytest
 from musher.messages import codec, standard, topics
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.system.calibration import Calibration, CalibrationError, Measured, with_measurements
+from musher.system.deployment import check_deployment
 from musher.system.diagnosis import Endpoint, Examination, Seen, diagnose
 from musher.system.ports import Ports
 from musher.system.settings import Settings
+from musher.world.documents import InputError
 from musher.world.geometry import advance
 from support.sensing import scan, sensing
 
@@ -136,3 +138,11 @@ def test_measurements_go_into_a_profile_beside_its_comments():
 def test_a_measurement_fills_a_key_that_was_left_empty():
     text = with_measurements("latency:\ncommand_timeout:  # to be measured\n", Measured(0.5, 0.6, 0.2, 0.7))
     assert text.splitlines()[:2] == ["latency: 0.2", "command_timeout: 0.7  # to be measured"]
+
+
+def test_a_bad_deadline_is_refused_before_a_robot_starts(tmp_path, monkeypatch):
+    monkeypatch.setenv("MUSHER_MODEL_DEADLINE", "soon")
+    (site := tmp_path / "site.yaml").write_text("places: {}")
+    check_deployment(Settings(site=str(site)), "")
+    with pytest.raises(InputError, match="MUSHER_MODEL_DEADLINE"):
+        check_deployment(Settings(site=str(site), model="any"), "")

@@ -38,10 +38,7 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     under = next((("robots", at) for at, each in enumerate(scenario.robots) if each.name == settings.name), ())
     if settings.adviser and (not settings.model or settings.architecture != "touring"):
         raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
-    if settings.model:
-        from musher.language.client import deadline
-
-        deadline()
+    check_model(settings)
     load_site(settings.site, documents)
     load_robot(settings.robot, documents)
     load_gates(settings.gates, documents)
@@ -75,6 +72,13 @@ def check_crew(settings: Settings) -> Crew:
             cause = f"{scenario.robots[other].name} starts within 0.2 m of {scenario.robots[one].name}"
             YamlFile(settings.scenario, Documents()).fail(("robots", other, "start"), cause)
     return crew
+
+
+def check_model(settings: Settings) -> None:
+    if settings.model:
+        from musher.language.client import deadline
+
+        deadline()
 
 
 def with_author_if_needed(settings: Settings) -> Settings:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from musher.layers.gates_file import load_gates
-from musher.system.checking import check_program, with_author_if_needed
+from musher.system.checking import check_model, check_program, with_author_if_needed
 from musher.system.graph import ARCHITECTURES
 from musher.system.nodes.guard import GuardNode
 from musher.system.ports import Ports
@@ -47,6 +47,7 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
     GuardNode(settings, Documents())
     Ports(load_robot(settings.robot, Documents()), settings)
     if not settings.input:
+        check_model(settings)
         load_gates(settings.gates, Documents())
         for finding in (each for each in check_program(settings) if each.kind == "unknown_action"):
             raise InputError(finding.message, finding.file, finding.line, finding.column)
