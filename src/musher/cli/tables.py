@@ -33,7 +33,9 @@ def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{key}.")
-        elif not (isinstance(value, list) and len(value) > 3 and all(isinstance(each, float) for each in value)):
+        elif not (
+            isinstance(value, list) and len(value) > MAX_LISTED and all(isinstance(each, float) for each in value)
+        ):
             cells[f"{prefix}{key}"] = _cell(value)  # raw samples are left to --json
     return cells
 
