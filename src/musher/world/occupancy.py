@@ -33,7 +33,7 @@ class _Map(Schema):
     free_thresh: _Share = 0.25
 
     @model_validator(mode="after")
-    def _has_occupied_cells(self) -> Self:
+    def _has_ordered_thresholds(self) -> Self:
         if self.free_thresh > self.occupied_thresh:
             raise located("free_thresh", "free_thresh must not be above occupied_thresh")
         return self
