@@ -130,3 +130,8 @@ def test_the_shipped_files_are_clean(kind):
     assert checked
     assert not any(report.faults for report in checked)
     assert sum(bool(report.warnings) for report in checked) == (kind == "gates")  # the classic ones
+
+
+def test_one_of_a_thing_is_not_plural(tmp_path):
+    (site := tmp_path / "site.yaml").write_text("forbidden: [{name: pit, circle: {x: 2, y: 2, radius: 1}}]")
+    assert check_file(str(site)).verdict == "site ok: 1 forbidden area, 0 places"

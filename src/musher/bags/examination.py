@@ -15,6 +15,7 @@ from musher.bags.shadow import Shadow
 from musher.language.history import WALL_TIME, Clock
 from musher.messages import standard, topics
 from musher.messages.simulation import Scene
+from musher.messages.text import counted
 from musher.messages.topics import Topic
 from musher.messages.world import Pose2D, Site
 from musher.world.documents import InputError
@@ -242,5 +243,7 @@ class Examination:
             if command.given is not None
         ]
         if self._locator and self._locator.skipped:
-            self.notes.append(f"{self._locator.skipped} poses could not be placed in the map, and were not judged")
+            self.notes.append(
+                f"{counted(self._locator.skipped, 'pose')} could not be placed in the map, and went unjudged"
+            )
         return sorted(self._happenings.finish(self.start, self.end), key=lambda span: span.start)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from musher.bags.report import summary
-from musher.messages.text import printable
+from musher.messages.text import counted, printable
 
 MAX_ROWS = 12
 COLUMNS = ("kind", "start", "end", "clock", "subject", "what", "why")
@@ -49,7 +49,7 @@ def table(result: dict[str, Any]) -> str:
             + "".join(f"{1000 * found[key]:9.1f}" for key in ("p50", "p90", "p99", "max"))
         )
     if (model := result["model"])["calls"]:
-        lines.append("\nModel: {calls} calls, {failed} failed, {tokens} tokens".format(**model))
+        lines.append(f"\nModel: {counted(model['calls'], 'call')}, {model['failed']} failed, {model['tokens']} tokens")
     return "\n".join(lines)
 
 

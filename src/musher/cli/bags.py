@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from musher.cli.options import Json, app, note, show
-from musher.messages.text import printable
+from musher.messages.text import counted, printable
 from musher.messages.world import Pose2D
 from musher.world.documents import Documents, InputError
 
@@ -151,8 +151,8 @@ def replay(
         show(
             caveat
             or (
-                f"{outcome.decisions} decisions of {len(outcome.nodes)} nodes "
-                f"replayed: {outcome.differences} differences"
+                f"{counted(outcome.decisions, 'decision')} of {counted(len(outcome.nodes), 'node')} "
+                f"replayed: {counted(outcome.differences, 'difference')}"
             )
         )
     raise typer.Exit(1 if outcome.differences else 0)

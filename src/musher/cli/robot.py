@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from musher.cli.options import Json, Learned, Learning, Namespace, Rephrase, RunNumber, app, note, show
-from musher.messages.text import printable
+from musher.messages.text import counted, printable
 from musher.world.documents import SHIPPED, Documents, InputError
 
 if TYPE_CHECKING:
@@ -140,7 +140,7 @@ def doctor(
     ]
     if site:
         zones = load_site(Documents().locate(site, "sites"), Documents()).zones
-        findings.append(Finding("ok", site, f"{len(zones)} forbidden areas"))
+        findings.append(Finding("ok", site, counted(len(zones), "forbidden area")))
     findings += _examine(profile, run, namespace)
     if as_json:
         show(json.dumps({"findings": [asdict(finding) for finding in findings]}, indent=2))

@@ -9,6 +9,7 @@ import shapely
 from musher import bdi
 from musher.layers.gates_file import load_gates, read_gates
 from musher.layers.proof import prove
+from musher.messages.text import counted
 from musher.system.agent.program import load_program, read_goal
 from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
@@ -116,12 +117,14 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
         sees_ahead = abs(wrap(lidar.yaw)) + 0.2 < lidar.field_of_view / 2 or lidar.field_of_view > 6
         return Report("robot ok", (), [f"{on_disk(name)}: warning: its lidar cannot see ahead"] * (not sees_ahead))
     if keys & {"image", "resolution"}:
-        return Report(f"map ok: {len(occupied_areas(name, documents))} occupied areas")
+        return Report(f"map ok: {counted(len(occupied_areas(name, documents)), 'occupied area')}")
     site = load_site(name, documents)
     edgeless = [f"{on_disk(name)}: warning: without bounds, routes may leave the map"] * bool(
         site.walls and not site.bounds
     )
-    return Report(f"site ok: {len(site.zones)} forbidden areas, {len(site.places)} places", (), edgeless)
+    return Report(
+        f"site ok: {counted(len(site.zones), 'forbidden area')}, {counted(len(site.places), 'place')}", (), edgeless
+    )
 
 
 def _program_report(verdict: str, *agents: Settings) -> Report:
