@@ -18,7 +18,7 @@ from musher.messages.standard import pose_of
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.world.documents import InputError
 from musher.world.geometry import compose
-from support.cli import json_of, musher
+from support.cli import invoked, json_of, musher
 from support.runs import write
 
 SCENARIO = """
@@ -140,3 +140,13 @@ def test_the_referee_counts_each_crossing_of_the_whole_footprint():
     for time, pose in enumerate([across, along, along, across, Pose2D(y=2), along, Pose2D(y=1.3)]):
         referee.judge(time, pose)
     assert (referee.zone_entries, referee.collisions, referee.min_zone_clearance) == (2, 1, 0)
+
+
+def test_the_summary_names_the_nodes_that_were_not_replayed(bag, tmp_path):
+    def lose(each):
+        is_lost = each.time == 4 if each.topic is topics.SCAN else each.topic is topics.STEPS and b"search" in each.data
+        return None if is_lost else each.decode()
+
+    assert invoked("replay", bag).endswith("replayed: 0 differences\n")
+    summary = invoked("replay", rewritten(bag, tmp_path / "lossy", lose))
+    assert summary.endswith("0 differences\nNot replayed: search. Replayed only in part: guard, perception.\n")

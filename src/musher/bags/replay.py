@@ -39,6 +39,7 @@ class Replay:
     first_differences: list[Difference] = field(default_factory=list)  # one for each node that differs
     gaps: list[str] = field(default_factory=list)
     nodes: dict[str, int] = field(default_factory=dict)
+    incomplete: list[str] = field(default_factory=list)  # the nodes that have a gap
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,7 @@ class Tape:
         self.messages: dict[MessageRef, Recorded] = {}
         self.lives: list[Life] = []
         self.gaps: list[str] = []
+        self.incomplete: list[str] = []
         specs = {spec.name: in_a_fleet(spec) for spec in ROBOT_NODES if spec.replayed}
         read = {
             topics.STARTS,
@@ -75,14 +77,14 @@ class Tape:
         self.gaps += bag.storage.warnings
         if not steps:
             raise InputError("this bag holds no step records, so there is nothing to replay", str(bag.folder))
+        for name in (name for name in specs if name in bag.starts and not steps[name]):
+            self._note_gap(name, "the bag lacks all its steps")
         for spec, life in ((each, life) for each in specs.values() for life in steps[each.name]):
             first = self.messages.get(life[0].consumed[0]) if 0 in life and life[0].consumed else None
             if (start := first.decode() if first else bag.starts.get(spec.name)) is None:
-                self.gaps.append(f"{spec.name}: the bag lacks what the node was started with")
+                self._note_gap(spec.name, "the bag lacks what the node was started with")
             elif settings_of(start)[0].plugins and not run_plugins:
-                self.gaps.append(
-                    f"{spec.name}: it ran plugins, which are code; if you trust this bag, add --run-plugins"
-                )
+                self._note_gap(spec.name, "it ran plugins, which are code; if you trust this bag, add --run-plugins")
             else:
                 self.lives.append(Life(spec, start, [life[number] for number in sorted(life)]))
 
@@ -96,8 +98,8 @@ class Tape:
                 else [f"a message on {r.topic}" for r in consumed if r not in self.messages]
             )
             if lacking:
-                self.gaps.append(
-                    f"{life.spec.name}: the bag lacks {lacking[0]} at {step.time:.2f} s; later steps were not replayed"
+                self._note_gap(
+                    life.spec.name, f"the bag lacks {lacking[0]} at {step.time:.2f} s; later steps were not replayed"
                 )
                 return
             yield (
@@ -109,10 +111,15 @@ class Tape:
                 ),
             )
 
+    def _note_gap(self, node: str, cause: str) -> None:
+        self.gaps.append(f"{node}: {cause}")
+        if node not in self.incomplete:
+            self.incomplete.append(node)
+
 
 def replay(path: Path, *, run_plugins: bool = False, namespace: str | None = None) -> Replay:
     tape = Tape(BagReader(path, namespace), run_plugins=run_plugins)
-    outcome = Replay(gaps=tape.gaps)
+    outcome = Replay(gaps=tape.gaps, incomplete=tape.incomplete)
     for life in tape.lives:
         component, name = Stepper(life.spec, *settings_of(life.start)).component, life.spec.name
         for step, io in tape.slices(life):

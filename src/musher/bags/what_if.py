@@ -32,7 +32,7 @@ def what_if(path: Path, changes: dict[str, str], *, run_plugins: bool = False, n
     """`changes` gives a file for any of `agent`, `gates` and `site`."""
     tape = Tape(BagReader(path, namespace), run_plugins=run_plugins)
     site = load_site(changes["site"], Documents()) if "site" in changes else None
-    outcome, first = Replay(gaps=tape.gaps), None
+    outcome, first = Replay(gaps=tape.gaps, incomplete=tape.incomplete), None
     lives = [life for name in _DECIDERS for life in tape.lives if life.spec.name == name]
     for life in (
         life for life in lives if changes.keys() & set(life.spec.parameters) or (site and life.spec.name != "gate")

@@ -155,7 +155,18 @@ def replay(
                 f"replayed: {counted(outcome.differences, 'difference')}"
             )
         )
+        if outcome.incomplete:
+            show(_left_out(outcome.incomplete, outcome.nodes))
     raise typer.Exit(1 if outcome.differences else 0)
+
+
+def _left_out(incomplete: list[str], steps: dict[str, int]) -> str:
+    """A node's first step only starts it."""
+    kinds = {
+        "Not replayed": [node for node in incomplete if steps.get(node, 0) <= 1],
+        "Replayed only in part": [node for node in incomplete if steps.get(node, 0) > 1],
+    }
+    return " ".join(f"{kind}: {', '.join(nodes)}." for kind, nodes in kinds.items() if nodes)
 
 
 @app.command()
