@@ -115,6 +115,17 @@ def test_the_forbidden_area_errands_on_wall_time(lab):
     assert "pond" in (lab.folder / "scenario.a200_0001.added.yaml").read_text()
 
 
+def test_the_bag_holds_the_first_scan_and_the_first_words_once(lab):
+    lab.base({"site": {}})
+    robot = lab.robot()
+    for words in ("where are you", "stop"):
+        assert lab("say", words).returncode == 0
+    robot.send_signal(signal.SIGINT)
+    finish(robot)
+    said = [each.decode().text for each in BagReader(lab.folder / "out") if each.topic is topics.UTTERANCES]
+    assert (said, json_of(musher("replay", lab.folder / "out", "--json"))["gaps"]) == (["where are you", "stop"], [])
+
+
 def test_the_guard_alone_holds_back_another_stack(lab):
     lab.base(
         {"robot": "diff_drive", "site": {"forbidden": [{"name": "pit", "circle": {"x": 1.5, "y": 0, "radius": 0.5}}]}}

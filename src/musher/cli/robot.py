@@ -2,6 +2,7 @@
 
 import json
 import os
+import time
 from contextlib import closing
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from musher.sim.processes import Child
     from musher.system.diagnosis import Finding
 
+RECORDER_PATIENCE = 15.0
 Profile = Annotated[str, typer.Option("--robot", help="A shipped robot profile's name, or a file.")]
 BaseNamespace = Annotated[str, typer.Option(help="The base's ROS namespace, such as a200_0001.")]
 Out = Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")]
@@ -79,8 +81,12 @@ def robot(
     folder = make_output_folder(out, settings.site)
     parameters = write_parameters(replace(settings, out=str(folder)))
     note(f"Writing to {folder}. The guard starts disarmed: `musher arm --namespace /{namespace.strip('/')}` arms it.")
-    names = ["recorder", *["console"] * (not source), *(node.name for node in robot_nodes(settings))]
-    _supervise(lambda: [start_node(name, parameters, os.environ, folder / "logs", namespace) for name in names])
+    names = [*["console"] * (not source), *(node.name for node in robot_nodes(settings))]
+
+    def start(name: str) -> "Child":
+        return start_node(name, parameters, os.environ, folder / "logs", namespace)
+
+    _supervise(lambda: [_once_listening(start("recorder"), folder / "bag"), *map(start, names)])
 
 
 @app.command()
@@ -223,6 +229,14 @@ def _examine(profile: str, number: int | None, namespace: str) -> "list[Finding]
 def _told(finding: "Finding") -> str:
     cure = f"\n         cure: {printable(finding.cure)}" if finding.cure else ""
     return f"{finding.level:<8} {printable(finding.subject)}: {printable(finding.says)}{cure}"
+
+
+def _once_listening(recorder: "Child", bag: Path) -> "Child":
+    """A base keeps nothing for a late subscriber, and replay needs every scan. The bag is begun after subscribing."""
+    deadline = time.monotonic() + RECORDER_PATIENCE
+    while not bag.exists() and recorder.process.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.05)
+    return recorder
 
 
 def _need_ros() -> None:

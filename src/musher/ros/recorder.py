@@ -3,6 +3,8 @@
 import importlib.util
 import math
 import time
+from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +12,7 @@ from typing import Any
 
 from rclpy.executors import Executor
 from rclpy.node import Node
+from rclpy.subscription import Subscription
 
 from musher.bags.recording import Recording
 from musher.messages import codec, topics
@@ -47,6 +50,14 @@ class Recorder:
         for topic, port in ((topic, port) for topic in recorded if (port := ports[topic])):
             port = replace(port, reliable=True) if settings.sim and topic not in _FROM_OUTSIDE else port
             self._sources[topic] = port, wire.recording_subscription(node, topic, port)
+        # `musher say` may speak before it has found us. It keeps its words, but only for a reader that asks for them,
+        # and that reader would not hear a tool that keeps none. So there is one of each.
+        self._second_ears: dict[Topic[Any], Subscription] = {
+            topic: wire.subscription(node, replace(topic, latched=True), port=port)
+            for topic, (port, _) in self._sources.items()
+            if topic in (topics.UTTERANCES, topics.STOPS) and not settings.sim
+        }
+        self._lead = Counter[bytes]()  # how many more times the first reader has heard a message than the second
         self._recording = Recording(self._bag, list(self._sources), robot)
         self._frames = None
         self._warnings = wire.publisher(node, topics.DECISIONS)
@@ -61,7 +72,7 @@ class Recorder:
     def poll(self) -> None:
         taken: list[tuple[Topic[Any], Any, bytes | None]] = []
         for topic, (port, source) in self._sources.items():
-            for data in wire.take_all(source):
+            for data in self._take(topic, source):
                 if (message := wire.read(data, port)) is not None:
                     taken.append((topic, message, None if port.inward else data))
         # Steps keep their order, which tells one life of a node from the next.
@@ -78,6 +89,19 @@ class Recorder:
             self._warnings.publish(codec.encode(Decision(0.0, "recorder", "warning", "", self._recording.trouble)))
             with suppress(OSError):
                 print(self._recording.trouble, flush=True)
+
+    def _take(self, topic: Topic[Any], source: Subscription) -> Iterator[bytes]:
+        """What both readers hear is given once."""
+        if topic not in self._second_ears:
+            yield from wire.take_all(source)
+            return
+        for reader, sign in ((source, 1), (self._second_ears[topic], -1)):
+            for data in wire.take_all(reader):
+                self._lead[data] += sign
+                if self._lead[data] * sign > 0:
+                    yield data
+                elif not self._lead[data]:
+                    del self._lead[data]
 
     def close(self) -> None:
         # Steps are cut off first, so that every message that a recorded step consumed is in the bag too.
