@@ -123,6 +123,7 @@ def test_a_bag_is_scrubbed_played_and_explained_and_its_report_draws(tmp_path, p
 
     invoked("analyze", tmp_path, "--html", tmp_path / "report.html")
     page.goto((tmp_path / "report.html").as_uri())
+    expect(page.locator("#moment")).to_contain_text("go to 6, 0", timeout=5000)
     page.get_by_label("Seconds into the bag").fill("4")
     expect(page.locator("#moment")).to_contain_text("scan is not arriving")
     assert (page.locator("img").count(), page.locator("#map .zone").count()) == (0, 1)

@@ -11,9 +11,9 @@ function showMoment() {
   drawTimeline(timeline, data.spans, data.start, data.end, now);
   const current = data.spans.filter((span) => span.start - 0.25 <= now && now <= span.end + 0.25).slice(0, 14);
   document.getElementById("when").textContent = `At ${now.toFixed(1)} s`;
-  document.getElementById("moment").replaceChildren(
-    ...current.map((span) => html("tr", {}, html("th", {}, span.kind.replace("_", " ")), html("td", {}, describe(span)))),
-  );
+  const rows = current.map((span) => html("tr", {}, html("th", {}, span.kind.replace("_", " ")), html("td", {}, describe(span))));
+  const none = html("tr", {}, html("td", { class: "none" }, "Nothing was under way."));
+  document.getElementById("moment").replaceChildren(...(rows.length ? rows : [none]));
 }
 
 function showAll() {
@@ -26,7 +26,9 @@ function showAll() {
   showMoment();
 }
 
-Object.assign(slider, { min: data.start, max: data.end, value: data.end, oninput: showMoment });
+// A bag usually ends at rest, so the page opens on the end of the last thing that the robot set out to do.
+const lastEnd = data.spans.filter((span) => span.kind === "intention").reduce((latest, span) => Math.max(latest, span.end), 0);
+Object.assign(slider, { min: data.start, max: data.end, value: lastEnd || data.end, oninput: showMoment });
 timeline.onclick = (event) => {
   slider.value = timeline.timeAt(event);
   showMoment();
