@@ -76,3 +76,8 @@ def test_a_learned_plan_is_not_used_where_it_would_enter_a_zone(tmp_path, script
     played = play(tmp_path, LEARN | {"site": site, "script": [{"say": "inspect the hole"}]}, model="scripted")
     assert (played.outcomes, "forbidden area pit" in played.commands[0]["reply"]) == (["failed"], True)
     assert {each.kind for each in played.messages["motion"]} == {"rest"}
+
+
+def test_a_robot_that_does_not_learn_says_so(tmp_path):
+    (command,) = play(tmp_path, {"site": {}, "script": [{"goal": "list_plans"}]}).commands
+    assert (command["outcome"], command["reply"].startswith("I do not learn plans")) == ("refused", True)

@@ -5,17 +5,17 @@ from dataclasses import dataclass, field
 
 from musher import bdi
 from musher.messages.control import Stop
-from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
+from musher.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome
 from musher.messages.trace import Decision
 from musher.system.agent.program import cite, read_goal
 from musher.world.documents import InputError
 from musher.world.geometry import spoken
 
 MAX_GOALS = 100
-ABOUT_PLANS = ("list_plans", "rule_on_plan")  # asking an agent that learns nothing must not cost it its errand
 ORDERS = ("", "first", "after", "aside")
 MAX_EVIDENCE = 300
 DISARMED = "I am not armed: run `musher arm`, or call the arm service."
+NO_LEARNING = "I do not learn plans: my program declares no goal that may be learned."
 
 
 @dataclass(eq=False)
@@ -101,7 +101,9 @@ class Errands:
             self._end(request, Outcome.REFUSED, f"{error.cause}.", now)
             return
         aside = all(agent.believes(bdi.struct("aside", goal)) for goal in goals)
-        if not aside and (request.order == "aside" or goals[0].name in ABOUT_PLANS):
+        if goals[0].name in ABOUT_PLANS and not agent.believes("aside(list_plans)"):
+            self._end(request, Outcome.REFUSED, NO_LEARNING, now, on_record=False)
+        elif not aside and (request.order == "aside" or goals[0].name in ABOUT_PLANS):
             self._end(
                 request, Outcome.REFUSED, "My program does not offer that beside an errand.", now, on_record=False
             )
