@@ -2,11 +2,13 @@
 
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from typing import NoReturn
 
 from musher_ros import msg, srv
+from rclpy.duration import Duration
 from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
 from std_srvs.srv import Trigger
@@ -35,6 +37,11 @@ class RosLink:
         self._connected = self._died = False
 
     def close(self) -> None:
+        if self._connected:  # the words go with this node, so a recorder that is slow to find it gets a moment
+            mouth = self._line[1]
+            with suppress(ConnectionError):
+                self.session.wait(lambda: self._is_heard(mouth, "recorder"), "no recorder was found", 3.0)
+                mouth.wait_for_all_acked(Duration(seconds=1))
         self.session.__exit__()
 
     def send(self, text: str, *, halts: bool = False, direct: bool = False) -> str:
@@ -78,9 +85,9 @@ class RosLink:
         ears = wire.subscription(node, topics.REPLIES, keep(Reply))
         return ears, wire.publisher(node, topics.UTTERANCES), wire.publisher(node, topics.STOPS)
 
-    def _is_heard(self, mouth: Publisher) -> bool:
+    def _is_heard(self, mouth: Publisher, by: str = "language") -> bool:
         readers = self.session.node.get_subscriptions_info_by_topic(mouth.topic_name)
-        return any(each.node_name == "language" for each in readers) and len(readers) <= mouth.get_subscription_count()
+        return any(each.node_name == by for each in readers) and len(readers) <= mouth.get_subscription_count()
 
     def switch(self, to: str) -> tuple[bool, str]:
         return self.session.call(Trigger, to, Trigger.Request())
