@@ -45,6 +45,16 @@ while not routes:
     rclpy.spin_once(node)
 print(*sorted(names))
 """
+ASKER = """
+import rclpy
+from musher_ros.action import Achieve
+from rclpy.action import ActionClient
+rclpy.init()
+node = rclpy.create_node("asker", namespace="a200_0001")
+(client := ActionClient(node, Achieve, "achieve")).wait_for_server()
+rclpy.spin_until_future_complete(node, sent := client.send_goal_async(Achieve.Goal(goals=['remember("gate")'])))
+rclpy.spin_until_future_complete(node, sent.result().get_result_async())
+"""
 SHIPPED = Documents().read("musher:/scenarios/forbidden_area.yaml")
 
 
@@ -124,6 +134,16 @@ def test_the_bag_holds_the_first_scan_and_the_first_words_once(lab):
     finish(robot)
     said = [each.decode().text for each in BagReader(lab.folder / "out") if each.topic is topics.UTTERANCES]
     assert (said, json_of(musher("replay", lab.folder / "out", "--json"))["gaps"]) == (["where are you", "stop"], [])
+
+
+def test_an_action_clients_goal_that_does_not_drive_is_marked_for_the_guard(lab):
+    lab.base({"site": {}})
+    robot = lab.robot()
+    assert finish(python(ASKER, **lab.shell)).returncode == 0
+    robot.send_signal(signal.SIGINT)
+    finish(robot)
+    requests = [each.decode() for each in BagReader(lab.folder / "out") if each.topic is topics.GOAL_REQUESTS]
+    assert [each.order for each in requests] == ["aside"]
 
 
 def test_the_guard_alone_holds_back_another_stack(lab):

@@ -10,8 +10,9 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
+from musher.language.asides import are_aside
 from musher.messages import topics
-from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome
+from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
 from musher.messages.topics import Topic
 from musher.messages.trace import Decision
 from musher.ros import wire
@@ -28,6 +29,7 @@ class AgentHost(Host):
 
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         self._open: dict[str, tuple[Any, Future]] = {}
+        self._mind = Mind()
         super().__init__(node, spec, settings, readers)
         self.publishers[topics.GOAL_REQUESTS] = wire.publisher(node, topics.GOAL_REQUESTS)
         self._server = ActionServer(
@@ -49,6 +51,7 @@ class AgentHost(Host):
         ):
             self.publish(topics.DECISIONS, Decision(self.stepper.now, "learning", "warning", "", trouble))
         super().publish(topic, message, data)
+        self._mind = message if topic is topics.MIND else self._mind
         if isinstance(message, GoalStatus) and message.id in self._open:
             handle, ended = self._open[message.id]
             if message.outcome:
@@ -60,7 +63,8 @@ class AgentHost(Host):
         goal, id_, ended = handle.request, _id_of(handle), Future(executor=self.node.executor)
         self._open[id_] = handle, ended
         time = goal.time if math.isfinite(goal.time) and goal.time > 0 else self.stepper.now
-        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=goal.order))
+        order = "aside" if are_aside(goal.goals, self._mind) else goal.order
+        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=order))
         if handle.is_cancel_requested:
             self._cancel(handle)
         status = await ended
