@@ -40,7 +40,10 @@ class ObstacleMap:
             self._cells = np.concatenate((self._cells, cells[~known]))
             self.points = np.concatenate((self.points, points[~known]))
             times = np.full(len(self._cells) - len(self._seen), time)
-            self._seen, self._first_seen = np.concatenate((self._seen, times)), np.concatenate((self._first_seen, times))
+            self._seen, self._first_seen = (
+                np.concatenate((self._seen, times)),
+                np.concatenate((self._first_seen, times)),
+            )
             if len(self._cells) > MAX_POINTS:
                 self.keep(np.argsort(-self._seen, kind="stable")[:MAX_POINTS])
             self.keep(np.argsort(self._cells, kind="stable"))

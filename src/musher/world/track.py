@@ -32,6 +32,7 @@ class Track:
     size: tuple[float, float] = (0.0, 0.0)
     widest: float = math.inf
     measured: int = 0
+    clocked: int = 0  # those of the measurements that gave a speed; half hidden, it may give none
     evidence: int = 0
     refuted: int = 0  # sweeps in a row that have seen through where it should be
     confirmed: bool = False
@@ -87,15 +88,17 @@ class Track:
         if (elapsed := after.time - before.time) < 0.14:
             return
         self.measured += 1
-        weight = max(0.25, 1 / self.measured)
+        shifts = []
         for axis in _axes(yaw):
             if small:
                 whole = all(before.open_ends + after.open_ends)
                 shift = float((after.points.mean(axis=0) - before.points.mean(axis=0)) @ axis) if whole else None
             else:
                 shift = displacement(before, after, axis)
-            if shift is not None:
-                self.velocity += weight * (shift / elapsed - self.velocity @ axis) * axis
+            shifts += [] if shift is None else [(shift, axis)]
+        self.clocked += bool(shifts)
+        for shift, axis in shifts:
+            self.velocity += max(0.25, 1 / self.clocked) * (shift / elapsed - self.velocity @ axis) * axis
 
     def _fit(self, outline: Outline, yaw: float, expected: Pose2D | None) -> None:
         """Puts the box against its best-seen edges, with its hidden depth behind them."""

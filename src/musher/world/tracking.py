@@ -43,17 +43,18 @@ class Tracker:
         self._past.append((sweep, lidar, points))
         moving = np.zeros(len(points), bool)
         if self._tracks or changed.any():
-            # Or someone who passes a wall would be merged with it.
-            loose = ~known.has_long_held(points, sweep.time)
-            moving[loose] = self._follow(sweep, lidar, points[loose], rays[loose], changed[loose], lately)
+            for track in (each for each in self._tracks if each.confirmed):  # a side that slides along looks still
+                moving |= track.covers(points, sweep.time, 1.0, 0.05)
+            # Without what has long stood still, or someone who passes a wall would be merged with it.
+            loose = moving | ~known.has_long_held(points, sweep.time)
+            moving[loose] |= self._follow(sweep, lidar, points[loose], rays[loose], changed[loose], lately)
         return moving
 
     def _follow(
         self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], changed: Mask, lately: bool
     ) -> Mask:
         moving = np.zeros(len(points), bool)
-        gaps = np.hypot(*np.diff(points, axis=0).T) > 0.25 + 0.015 * sweep.ranges[rays[1:]]
-        clusters = np.concatenate(([0], np.cumsum(gaps | (np.diff(rays) > 2))))[: len(points)]
+        clusters = _clusters(points, rays, sweep.ranges[rays])
         free = np.ones(len(points), bool)
 
         def claim(track: Track, own: Mask, measure: bool = True) -> None:
@@ -65,7 +66,7 @@ class Tracker:
                 track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed, lately)
             moving[own] = track.confirmed
 
-        gated = {track: track.covers(points, sweep.time, GATE, GATE) for track in self._tracks}
+        gated = {track: _gated(track, points, clusters, sweep.time) for track in self._tracks}
         claims = sum((own for track, own in gated.items() if track.confirmed), np.zeros(len(points), int))
         for track in sorted(self._tracks, key=lambda track: not track.confirmed):
             own = gated[track] if track.confirmed else gated[track] & free
@@ -159,6 +160,20 @@ def trail_of(mover: Mover, points: Floats) -> Mask:
     swept = Footprint(mover.length + mover.speed, mover.width)
     near: Mask = swept.squared_gaps(local[:, 0] + mover.speed / 2, local[:, 1]) < 0.15**2
     return near
+
+
+def _clusters(points: Floats, rays: NDArray[np.intp], ranges: Floats) -> NDArray[np.intp]:
+    """A number for each return. Those on a grazed surface lie far apart too, but evenly so."""
+    steps, spread = np.hypot(*np.diff(points, axis=0).T), 0.015 * ranges[1:]
+    beside = np.maximum(np.append(steps[1:], 0.0), np.append(0.0, steps[:-1]))[: len(steps)]
+    apart = (steps > 0.25 + spread) | ((steps > 0.06 + spread) & (steps > 2.5 * beside)) | (np.diff(rays) > 2)
+    return np.concatenate(([0], np.cumsum(apart)))[: len(points)]
+
+
+def _gated(track: Track, points: Floats, clusters: NDArray[np.intp], time: float) -> Mask:
+    """The returns near it, less those of something that it is only passing."""
+    near, own = track.covers(points, time, GATE, GATE), track.covers(points, time, GATE / 2, GATE / 3)
+    return near & np.isin(clusters, clusters[own]) if np.count_nonzero(own) >= 2 else near
 
 
 def _well_inside_free_space(points: Floats, sweep: Sweep, lidar: Pose2D) -> Mask:

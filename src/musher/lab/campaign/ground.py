@@ -1,6 +1,5 @@
 """Where a robot can be, and how short a way can be, by plain geometry. It shares nothing with the planner."""
 
-from musher.world.schema import MAX_MAGNITUDE
 import math
 from collections.abc import Iterable
 from functools import cached_property
@@ -13,6 +12,7 @@ from musher.bags.referee import rectangle
 from musher.messages.world import Pose2D, Site, Zone
 from musher.system.scenario import Scenario
 from musher.world.robot import Robot
+from musher.world.schema import MAX_MAGNITUDE
 
 WAY_ROOM, GOAL_ROOM = 0.15, 0.3  # beyond the circle that the robot turns in: 0.75 and 0.9 m in all for a Husky
 OPEN_GROUND = 6.0  # how far beyond what it holds things are drawn on a site without bounds
@@ -62,7 +62,9 @@ class Ground:
         return free, corners, _sight_lines(free, corners, corners)
 
     def _free(self, boxes: list[shapely.Polygon]) -> shapely.Geometry:
-        ground = self.extent if self._bounded else shapely.box(-MAX_MAGNITUDE, -MAX_MAGNITUDE, MAX_MAGNITUDE, MAX_MAGNITUDE)
+        ground = (
+            self.extent if self._bounded else shapely.box(-MAX_MAGNITUDE, -MAX_MAGNITUDE, MAX_MAGNITUDE, MAX_MAGNITUDE)
+        )
         return ground.difference(shapely.union_all([self.ruled_out, *boxes]))
 
 
