@@ -42,6 +42,7 @@ dependencies:
       - pydantic==2.14.4
       - pyperplan==2.1
       - pyyaml==6.0.5
+      - rich==15.0.0
       - rosbags==0.11.9
       - scipy==1.17.1
       - shapely==2.2.0

@@ -12,6 +12,7 @@ from bootstrap import portable, sourced
 from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
 TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
+QUICK = ("test/bdi", "test/guard", "test/layers", "test/messages", "test/world", "--ignore=test/bdi/test_properties.py")
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "interfaces", "launch", "config", "worlds", "scripts", "src")
 
 
@@ -84,6 +85,8 @@ def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
 
     once(stamp, make)
     _add_programs()
+    if arguments[:1] == ["--quick"]:
+        return subprocess.call([python, "-P", "-m", "pytest", *QUICK, *arguments[1:]], env=variables, cwd=CHECKOUT)
     if arguments:
         return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
     commands: dict[str, list[str | Path]] = {

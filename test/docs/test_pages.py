@@ -14,7 +14,11 @@ from support.pages import PAGES, ROOT, tokens
 
 MUSHER = get_command(app)
 OF_THE_SCRIPT = ("test", "python")  # ./musher takes these itself, and hands the rest to another program
-OF_OTHER_PROGRAMS = {"--show-args", "--system-site-packages"}  # those that a page names without their program
+OF_OTHER_PROGRAMS = {
+    "--show-args",
+    "--system-site-packages",
+    "--return-code-on-test-failure",
+}  # those that a page names without their program
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 
 

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from rosbags.typesys import get_types_from_msg
 
-from musher.messages import codec, control, dialogue, simulation, trace, world
+from musher.messages import codec, control, dialogue, fleet, simulation, trace, world
 from musher.messages.share import share
 from musher.messages.standard import stamp, time_of, twist_stamped
 
 CLASSES = {
     name: value
-    for module in (world, control, dialogue, trace, simulation)
+    for module in (world, control, dialogue, fleet, trace, simulation)
     for name, value in vars(module).items()
     if dataclasses.is_dataclass(value)
 }

@@ -86,7 +86,7 @@ def test_another_is_elected_when_the_mediator_dies():
     robots = [
         robot("alpha", 0, 6, -1.57, goto(0, -3), death),
         robot("bravo", -4, 0, 0, goto(4)),
-        robot("charlie", 4, 0, 3.14, goto(-4, at=1)),
+        robot("charlie", 2.5, -4, 1.57, goto(2.5, 4, at=1)),
     ]
     outing = play({"site": {}, "robots": robots})
     assert_all_arrive(outing)

@@ -65,8 +65,9 @@ class BehaviourComponent:
             (each for each in reversed(patterns) if each.action), key=lambda each: SUBSUMPTION.index(each.action)
         )
         # Giving way only ever slows the robot, and gets it out of no car's way.
-        if restrained and active and active[0].action != "evade":
-            active[:0] = [restrained] * (active[0] is patterns[0] or abs(restrained.linear) < abs(active[0].linear))
+        top = active[0] if active and active[0].action != "evade" else None
+        if restrained and top and (top is patterns[0] or abs(restrained.linear) < abs(top.linear)):
+            active.insert(0, restrained)
         lost = [f"{each.action}: subsumed by {active[0].action}" for each in active[1:]]
         winner = active[0] if active else None
         if winner and winner is not self._commanded and winner is not restrained:
