@@ -20,7 +20,7 @@ from musher.messages import codec, topics
 from musher.messages.simulation import Box
 from musher.messages.standard import pose_of
 from musher.messages.world import Pose2D, Site
-from musher.system.scenario import FAULT_KEYS, MAX_ITEMS
+from musher.system.scenario import FAULT_KEYS, MAX_CARS, MAX_ITEMS
 from musher.world.documents import SHIPPED, InputError
 from musher.world.geometry import distance, unpack
 from musher.world.site_file import as_document
@@ -34,7 +34,6 @@ CONTEXT = {
     topics.GUARD_STATUS: 1,
 }
 CELL, REACH = 0.2, 15.0
-MAX_CARS = 50  # as many as a scenario may hold
 
 
 class _Sighting(NamedTuple):

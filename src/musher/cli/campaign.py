@@ -96,7 +96,6 @@ def _follow(played: "Iterable[Record]", ledger: "Ledger", total: int) -> None:
 def _report(ledger: "Ledger", episodes: int) -> dict[str, Any]:
     from musher.lab.campaign.plots import plot
     from musher.lab.campaign.statistics import figures
-    from musher.world.storage import write_atomically
 
     records = [ledger.records[number] for number in range(episodes)]
     failures = [
@@ -106,5 +105,5 @@ def _report(ledger: "Ledger", episodes: int) -> dict[str, Any]:
     ]
     plot(records, picture := ledger.folder / "campaign.png")
     result = figures(records) | {"failures": failures, "picture": str(picture)}
-    write_atomically(ledger.folder / "result.json", json.dumps(result, indent=2) + "\n")
+    (ledger.folder / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
     return result

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from musher.messages.control import Proposal
+from musher.messages.world import Floats32
 
 MAX_PROPOSAL_AGE = 0.22
 ACTIONS = {
@@ -55,6 +56,11 @@ class Gates:
                 continue
             lost.append(f"{proposal.layer}'s {proposal.action}: {why}")
         return Choice(winner, lost)
+
+
+def way_taken(route: Floats32, evasion: Proposal | None, now: float) -> Floats32:
+    """Reflexes must watch an evasion's way, rather than the route that it leaves."""
+    return evasion.lane if evasion and len(evasion.lane) and now - evasion.time <= MAX_PROPOSAL_AGE else route
 
 
 def _first(rules: Sequence[Rule], situation: str, layer: str) -> Rule | None:

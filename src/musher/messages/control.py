@@ -5,6 +5,10 @@ from dataclasses import dataclass, field
 
 from musher.messages.world import Floats32, Obstacles, Percepts, Pose2D, Site, no_floats
 
+JUST_AFTER = 0.001  # added to a stop's time, so that it also covers a goal that was given in the same slice
+HEARTBEAT_PERIOD = 0.2
+STOPPED = "The robot stays stopped until its next goal."
+
 
 @dataclass(frozen=True)
 class Motion:

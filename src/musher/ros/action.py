@@ -14,12 +14,11 @@ from musher.language.asides import are_aside
 from musher.messages import topics
 from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
 from musher.messages.topics import Topic
-from musher.messages.trace import Decision
 from musher.ros import wire
 from musher.ros.host import Host
 from musher.system.component import NodeSpec
 from musher.system.settings import Settings
-from musher.world.storage import store
+from musher.world.storage import store_learned
 
 ACTION = "achieve"
 
@@ -43,13 +42,8 @@ class AgentHost(Host):
         )
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
-        if (
-            topic is topics.LEARNED
-            and message.key == "changed"
-            and self.settings.learned
-            and (trouble := store(self.settings.learned, message.value))
-        ):
-            self.publish(topics.DECISIONS, Decision(self.stepper.now, "learning", "warning", "", trouble))
+        if topic is topics.LEARNED and (warning := store_learned(self.settings.learned, message, self.stepper.now)):
+            self.publish(topics.DECISIONS, warning)
         super().publish(topic, message, data)
         self._mind = message if topic is topics.MIND else self._mind
         if isinstance(message, GoalStatus) and message.id in self._open:

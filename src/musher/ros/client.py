@@ -14,13 +14,12 @@ from rclpy.subscription import Subscription
 from std_srvs.srv import Trigger
 
 from musher.messages import codec, standard, topics
-from musher.messages.control import Stop
+from musher.messages.control import HEARTBEAT_PERIOD, Stop
 from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.world import Zone
 from musher.ros import wire
 from musher.ros.session import Session
 
-HEARTBEAT_PERIOD = 0.2
 DISCOVERY = 1.5
 
 

@@ -14,7 +14,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 
 from musher.messages import standard, topics
-from musher.messages.control import GuardStatus, Stop, Switch
+from musher.messages.control import JUST_AFTER, STOPPED, GuardStatus, Stop, Switch
 from musher.messages.topics import Topic
 from musher.messages.trace import Decision
 from musher.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
@@ -81,15 +81,14 @@ class GuardHost(Host):
         self.node.create_service(service, name, respond)
 
     def _stop(self, _: Any) -> tuple[bool, str]:
-        # A millisecond late, so that it also covers a goal that was given in this very slice.
-        self.serve(topics.STOPS, Stop(self.stepper.now + 0.001, "the stop service"))
-        return True, "The robot stays stopped until its next goal."
+        self.serve(topics.STOPS, Stop(self.stepper.now + JUST_AFTER, "the stop service"))
+        return True, STOPPED
 
     def _switch(self, to: str, _: Any) -> tuple[bool, str]:
         if to == "arm" and (rivals := self._rivals()):
             return False, f"I cannot: {rivals}."
         topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
-        return self._ask(topic, Switch(self.stepper.now + 0.001, uuid.uuid4().hex, to, f"the {to} service"))
+        return self._ask(topic, Switch(self.stepper.now + JUST_AFTER, uuid.uuid4().hex, to, f"the {to} service"))
 
     def _add_zone(self, request: Any) -> tuple[bool, str]:
         zone = Zone(request.zone.name, [Point2D(at.x, at.y) for at in request.zone.points], request.zone.radius)

@@ -16,7 +16,7 @@ from musher.system.settings import Settings
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
-from musher.world.storage import store, store_additions
+from musher.world.storage import store_additions, store_learned
 
 RESTART_TIME = 1.0
 
@@ -58,13 +58,8 @@ class EmbeddedRun:
     def _observe(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.ADDED and self._additions and (trouble := store_additions(self._additions, message)):
             self.publish([(topics.DECISIONS, Decision(self.time, "site", "warning", "", trouble))])
-        if (
-            topic is topics.LEARNED
-            and message.key == "changed"
-            and self._learned
-            and (trouble := store(self._learned, message.value))
-        ):
-            self.publish([(topics.DECISIONS, Decision(self.time, "learning", "warning", "", trouble))])
+        if topic is topics.LEARNED and (warning := store_learned(self._learned, message, self.time)):
+            self.publish([(topics.DECISIONS, warning)])
         if topic.shared and _sender(message) == self._name:
             self.sent.append((topic, message))
         if topic in self._recorded:

@@ -9,14 +9,13 @@ from dataclasses import asdict
 from typing import Any, NoReturn
 
 from musher.messages import standard, topics
-from musher.messages.control import Stop, Switch
+from musher.messages.control import HEARTBEAT_PERIOD, JUST_AFTER, STOPPED, Stop, Switch
 from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.topics import Topic
 from musher.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
 from musher.sim import registry
 from musher.system.component import Mail
 
-HEARTBEAT_PERIOD = 0.2
 PATIENCE = 10.0
 
 
@@ -37,11 +36,11 @@ class Switchboard:
         ]
 
     def _translated(self, request: dict[str, Any], caller: socket.socket, now: float) -> Mail:
-        id_, just_after = request.get("id") or uuid.uuid4().hex, now + 0.001
+        id_, just_after = request.get("id") or uuid.uuid4().hex, now + JUST_AFTER
         if "beat" in request:
             return [(topics.HEARTBEAT, standard.Empty())]
         if request.get("switch") == "stop":
-            registry.send(caller, {"answer": [True, "The robot stays stopped until its next goal."]})
+            registry.send(caller, {"answer": [True, STOPPED]})
             return [(topics.STOPS, Stop(just_after, "the stop service"))]
         (self._callers if "say" in request else self._asking)[id_] = caller
         match request:

@@ -29,7 +29,7 @@ FAULT_KEYS = {
     "rogue": ("linear", "angular"),
     "link": ("loss",),
 }
-MAX_ROBOTS = 16
+MAX_ROBOTS, MAX_CARS = 16, 50
 
 
 class Start(Schema):
@@ -166,7 +166,7 @@ class Scenario(Schema):
     battery: Battery = Field(default_factory=Battery)
     site: object  # checked by the site's own loader
     obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_ITEMS)] = ()
-    traffic: Annotated[tuple[Traffic, ...], Field(max_length=50)] = ()
+    traffic: Annotated[tuple[Traffic, ...], Field(max_length=MAX_CARS)] = ()
     script: Script = ()
     timeout: Positive = 300.0
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0

@@ -107,12 +107,13 @@ class Footprint:
 class Headway:
     """Tells how long a robot has stayed where it is."""
 
-    def __init__(self, metres: float = 0.15, radians: float = 0.3) -> None:
-        self._metres, self._radians = metres, radians
+    METRES, RADIANS = 0.15, 0.3  # less than this is still staying
+
+    def __init__(self) -> None:
         self._anchor: tuple[Pose2D, float] | None = None
 
     def stood_for(self, pose: Pose2D, now: float) -> float:
         at, since = self._anchor or (pose, now)
-        has_moved = distance(at, pose) > self._metres or abs(wrap(at.yaw - pose.yaw)) > self._radians
+        has_moved = distance(at, pose) > self.METRES or abs(wrap(at.yaw - pose.yaw)) > self.RADIANS
         self._anchor = (pose, now) if has_moved else (at, since)
         return now - self._anchor[1]

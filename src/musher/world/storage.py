@@ -5,6 +5,7 @@ from pathlib import Path
 
 import yaml
 
+from musher.messages.trace import Decision, Entry
 from musher.messages.world import Site
 from musher.world.documents import MAX_BYTES, on_disk
 from musher.world.site_file import as_document
@@ -35,10 +36,16 @@ def additions_beside(site: str, namespace: str, ending: str = "added.yaml") -> s
 def store_additions(path: str, added: Site) -> str:
     """Returns what went wrong, if anything did."""
     text = yaml.safe_dump(as_document(added), sort_keys=False, allow_unicode=True, default_flow_style=None)
-    return store(path, f"# Added to the site while the robot ran. Edit it only while it does not.\n{text}")
+    return _store(path, f"# Added to the site while the robot ran. Edit it only while it does not.\n{text}")
 
 
-def store(path: str, text: str) -> str:
+def store_learned(path: str, learned: Entry, now: float) -> Decision | None:
+    """Returns a warning if they had to be stored, and could not be."""
+    trouble = _store(path, learned.value) if path and learned.key == "changed" else ""
+    return Decision(now, "learning", "warning", "", trouble) if trouble else None
+
+
+def _store(path: str, text: str) -> str:
     try:
         write_atomically(Path(path), text)
     except OSError as error:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from musher.layers.gate import MAX_PROPOSAL_AGE, Choice
+from musher.layers.gate import MAX_PROPOSAL_AGE, Choice, way_taken
 from musher.layers.interrap.acts import Says
 from musher.layers.interrap.courtesy import Courtesy
 from musher.layers.planning.layer import PlanningLayer
@@ -32,11 +32,7 @@ class BehaviourComponent:
             self.lane_keeping.ask_again()
 
     def way_taken(self, route: Floats32, now: float) -> Floats32:
-        """Reflexes must watch an evasion's way rather than the route that it leaves."""
-        commanded = self._commanded
-        return (
-            commanded.lane if commanded and len(commanded.lane) and now - commanded.time <= MAX_PROPOSAL_AGE else route
-        )
+        return way_taken(route, self._commanded, now)
 
     def act(self, view: View) -> tuple[Choice, Proposal, Progress | None, list[Act]]:
         """What to do, the lane-keeping behaviour's own proposal and progress, and what to tell the PBC."""

@@ -5,10 +5,9 @@ from dataclasses import dataclass, replace
 from musher import bdi
 from musher.messages.control import Motion, Progress
 from musher.messages.world import Percepts, Pose2D
-from musher.world.geometry import distance, wrap
+from musher.world.geometry import Headway, wrap
 
 MAX_COORDINATE = 1e5
-HEADWAY, HEADWAY_TURN = 0.15, 0.3  # less than this, in metres or radians, is still waiting
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +27,7 @@ class Motor:
         self.hindrance = ""
         self._wishes: list[_Wish] = []
         self._wish: _Wish | None = None  # behind the motion; it may have been dropped, while its desire waits
-        self._anchor: Percepts | None = None
+        self._headway = Headway()
         self._reported: tuple[object, ...] = ()
         self._pace = 0.0
 
@@ -58,13 +57,7 @@ class Motor:
         )
         if not _in_range(wish.pose):
             state, reason = "unreachable", f"that is beyond the limit of {MAX_COORDINATE:g} m"
-        anchor = self._anchor or percepts
-        if (
-            distance(anchor.pose, percepts.pose) > HEADWAY
-            or abs(wrap(anchor.pose.yaw - percepts.pose.yaw)) > HEADWAY_TURN
-        ):
-            anchor = percepts
-        self._anchor, waited = anchor, int(percepts.time - anchor.time)
+        waited = int(self._headway.stood_for(percepts.pose, percepts.time))
         self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited else ""
         # The robot first draws up to what blocks it.
         self._report(agent, wish.target, "" if state == "blocked" and not percepts.at_rest else state, reason, waited)
@@ -101,7 +94,7 @@ class Motor:
             self._wish, self.motion = wish, replace(before, hold=False)
         elif wish is not earlier:
             retry = wish and earlier and wish.target == earlier.target and before.goal_id == goal_id
-            self._wish, self._anchor, self.progress = wish, self._anchor if retry else None, None
+            self._wish, self._headway, self.progress = wish, self._headway if retry else Headway(), None
             kind, pose = (wish.kind, wish.pose) if wish and _in_range(wish.pose) else ("rest", Pose2D())
             self.motion = Motion(now, before.id + 1, kind, pose, goal_id)
 
@@ -110,7 +103,7 @@ class Motor:
 
     def wait_afresh(self) -> None:
         """Time spent paused is not time without headway."""
-        self._anchor = None
+        self._headway = Headway()
 
     def _serves(self, errand: bdi.Goal) -> bool:
         return self._wish is None or self._wish.call.goal is errand

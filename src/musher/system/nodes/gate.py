@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from musher.layers.advice import Adviser
-from musher.layers.gate import ACTIONS, MAX_PROPOSAL_AGE, Choice
+from musher.layers.gate import ACTIONS, Choice, way_taken
 from musher.layers.gates_file import load_gates
 from musher.layers.lane import read_lane
 from musher.layers.situations import Situation, assess
@@ -37,9 +37,7 @@ class GateNode:
         self._outlet.command(io, self._choose(io, percepts), self._situation, self._censorship)
 
         lane = self._proposals["planning"].lane if "planning" in self._proposals else no_floats()
-        # Reflexes must watch the way that the robot is really taking.
-        evasion = self._proposals.get("modeling")
-        taken = evasion.lane if evasion and len(evasion.lane) and io.now - evasion.time <= MAX_PROPOSAL_AGE else lane
+        taken = way_taken(lane, self._proposals.get("modeling"), io.now)
         self._situation, gap = assess(self._robot, percepts, read_lane(taken))
         # Planning and modeling work from the obstacle map, so only the reactive layer is sent the scan's points.
         outline = replace(percepts, points=no_floats())

@@ -4,7 +4,7 @@ from musher.guard.estate import Estate
 from musher.guard.guard import Guard, Verdict
 from musher.guard.interlocks import ESTOP, Interlocks
 from musher.messages import topics
-from musher.messages.control import GuardStatus, Proposal, Stop, Switch
+from musher.messages.control import JUST_AFTER, GuardStatus, Proposal, Stop, Switch
 from musher.messages.standard import time_of, twist_stamped
 from musher.messages.trace import Decision
 from musher.messages.world import Site, is_rest
@@ -15,7 +15,6 @@ from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 
 ZEROS_FOR = 1.0  # after that an idle guard is silent, so that a multiplexer can give the base to someone else
-JUST_AFTER = 0.001
 
 
 class GuardNode:
