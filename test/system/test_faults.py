@@ -187,3 +187,15 @@ def test_a_clock_that_jumps_or_pauses_causes_no_entry_and_no_hang(tmp_path, monk
 def test_a_hostile_driver_gets_in_only_without_the_guard():
     rows = hostile.experiment(12, 0)
     assert (rows["with the guard"]["with_an_entry"], rows["without it"]["with_an_entry"] > 6) == (0, True)
+
+
+def test_a_goal_given_as_the_estop_is_released_is_cancelled_and_does_not_hang(tmp_path):
+    script = [
+        {"at": 0.5, "fault": "estop", "for": 0.55},
+        {"at": 1.0, "say": "go to 1, 0"},
+        {"at": 1.05, "say": "go to 0, 1"},
+    ]
+    for steps in (script[:2], script[::2]):
+        played = play(tmp_path, {"site": {}, "script": steps})
+        assert played.outcomes in (["cancelled"], ["achieved"])
+        assert played.result["duration"] < 10

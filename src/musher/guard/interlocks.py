@@ -24,6 +24,11 @@ class Interlocks:
     def paused(self) -> str:
         return self._paused_because if self._resumed_at <= self._paused_at else ""
 
+    @property
+    def estop_outstanding(self) -> float | None:
+        """When the e-stop was last pressed, if no goal has been given since."""
+        return self._stopped_at if self._stopped_by == ESTOP and self._released_at <= self._stopped_at else None
+
     def stop(self, time: float, source: str) -> None:
         self._stopped_at, self._stopped_by = max(time, self._stopped_at), source or "someone unnamed"
 

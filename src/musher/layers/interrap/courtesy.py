@@ -22,6 +22,7 @@ STAND_OFF = 0.7  # from a partner in the lane, so that both have room to turn
 REACTION = 0.5
 PADDING = 0.1  # round a partner that a route must avoid
 STUCK = 4.0
+MAX_SECOND_LOOKS = 2
 LINGER = 3.0  # a robot that has just arrived is left in peace this long
 OWN_MOTIONS = 2**31  # the agent counts its motions from 1
 
@@ -35,6 +36,7 @@ class Courtesy:
         self._obstacles, self._mapped_at = Obstacles(), -math.inf
         self._unmapped_at = math.inf  # when perception will have taken a partner that has just spoken off its map
         self._insists = False  # its route leads over idle partners, since none leads round them
+        self._blocked_at, self._second_looks = 0.0, 0
         self._headway, self._state = Headway(), Doing.IDLE
         self._beacon_at = self._drove_at = -math.inf
 
@@ -47,7 +49,8 @@ class Courtesy:
         self._role = role or self._role
         if not self._has_role(now):
             self._role = Role(self._role.time)
-        self._insists &= motion is None or motion.id == self._motion.id
+        if motion and motion.id != self._motion.id:
+            self._insists, self._second_looks = False, 0
         self._motion = wanted = motion or self._motion
         for refuge in self._role.refuge:
             target = Pose2D(refuge.x, refuge.y)
@@ -105,6 +108,12 @@ class Courtesy:
         if state == "blocked" and not self._insists:
             self._insists, self._mapped_at = True, -math.inf
             self._lane_keeping.ask_again()
+        self._blocked_at = self._blocked_at if state == "blocked" else now
+        if (
+            now - self._blocked_at > STUCK and self._second_looks < MAX_SECOND_LOOKS
+        ):  # it may have been a silent partner
+            self._blocked_at, self._second_looks = now, self._second_looks + 1
+            self._lane_keeping.hope_afresh(now - 1.0)
         if state not in ("moving", "planning") or is_held:
             self._headway = Headway()
         if state in ("moving", "planning"):

@@ -2,6 +2,7 @@
 
 import math
 from collections import deque
+from dataclasses import replace
 
 import numpy as np
 
@@ -48,7 +49,8 @@ class PlanningLayer:
         self.why_asked = self._doubt = ""
 
     def intend(self, motion: Motion) -> None:
-        is_new, self._motion = motion.id != self._motion.id, motion
+        is_new = motion.id != self._motion.id
+        self._motion = motion if is_new else replace(motion, time=self._motion.time)
         if is_new:
             self._state, self._reason = "planning", ""
             self._awaited, self._asked_at = False, -math.inf
@@ -74,6 +76,10 @@ class PlanningLayer:
     def doubt_route(self, why: str) -> None:
         """It drives on meanwhile."""
         self._doubt = why
+
+    def hope_afresh(self, since: float) -> None:
+        """What blocks the way, but has not been seen since then, may have gone. It will go and look."""
+        self._motion = replace(self._motion, time=since)
 
     def ask_again(self) -> None:
         self._asked_at = self._asked_at if self._awaited else -math.inf

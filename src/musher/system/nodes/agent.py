@@ -57,7 +57,7 @@ class AgentNode:
         self._percepts: Percepts | None = None
         self._told: Percepts | None = None
         self._early: list[GoalRequest] = []
-        self._held_by = ""
+        self._guard_objects = self._last_hindrance = ""
         self._mind: Mind | None = None
         self._fed_back_at = 0.0
         self._guard = GuardStatus()
@@ -82,7 +82,8 @@ class AgentNode:
         self._surveyor.follow(self._percepts, io.all(topics.DECISIONS))
         if held := bool(self._guard.paused or not self._guard.armed):
             self._motor.wait_afresh()
-        self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), self._held_by)
+        held_by = self._guard_objects or self._last_hindrance
+        self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), held_by)
         goal_id = errands.current.request.id if errands.current else ""
         # Only a plugin's predicate, or the time, can change a condition while no belief changes.
         records = agent.step(io.now, recheck=self._has_plugins or self._told is self._percepts)
@@ -150,8 +151,10 @@ class AgentNode:
             self._guard = status
             believe_guard(self.agent, status)
         for decision in io.all(topics.DECISIONS):
+            if decision.node == "guard":
+                self._guard_objects = decision.reason
             if decision.node in ("guard", "gate", "bbc") and decision.reason:
-                self._held_by = decision.reason
+                self._last_hindrance = decision.reason
 
     def _mind_if_changed(self, percepts: Percepts) -> Mind | None:
         agent, before = self.agent, self._mind

@@ -71,8 +71,11 @@ class GuardNode:
         pressed = [message.data for message in io.all(topics.ESTOP)]
         for each in pressed or [True] * bool(was_pressed):
             locks.hear_estop(io.now + JUST_AFTER, each)
+        # The agent must let go of its goal, also of one that was given just before the release and has come after it.
         if locks.armed and ((any(pressed) and not was_pressed) or (locks.estop and goals)):
-            io.send(topics.STOPS, Stop(io.now + JUST_AFTER, ESTOP))  # so that the agent lets go of its goal
+            io.send(topics.STOPS, Stop(io.now + JUST_AFTER, ESTOP))
+        elif locks.armed and goals and (pressed_at := locks.estop_outstanding):
+            io.send(topics.STOPS, Stop(pressed_at, ESTOP))
         if io.all(topics.JOYSTICK):
             locks.hear_joystick(io.now)
         if io.all(topics.HEARTBEAT):
