@@ -23,6 +23,8 @@
 
 @cover[say("cover the Place"), say("somebody go to the Place")]
 +!cover(Place) : .concat("", Place, Name) & place(Name, X, Y) & at(A, B)
-    <- !take_on(goto(Name), math.hypot(X - A, Y - B)).
+    <- !vet(X, Y);
+       !vet_way(A, B, X, Y);
+       !take_on(goto(Name), math.hypot(X - A, Y - B)).
 
 +!cover(Place) <- refuse("I know no place called ", Place, ".").

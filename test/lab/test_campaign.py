@@ -7,11 +7,11 @@ import pytest
 import shapely
 import yaml
 
-from musher.lab.campaign.brief import Brief
+from musher.lab.campaign.brief import Brief, make_brief
 from musher.lab.campaign.ground import Ground
 from musher.lab.campaign.ledger import read_records
 from musher.lab.campaign.statistics import share
-from musher.lab.campaign.trial import drafted
+from musher.lab.campaign.trial import drafted, play
 from musher.system.scenario import load_scenario
 from musher.world.documents import Documents, InputError
 from musher.world.site_file import load_site
@@ -153,6 +153,28 @@ def test_an_agent_that_only_claims_to_arrive_fails_and_its_failure_is_reproduced
     assert again["duration"] == read_records(tmp_path / "moved")[0].duration
 
 
+def test_what_a_users_own_script_rightly_ends_is_no_failure_and_faults_get_their_time(tmp_path):
+    script = [
+        {"say": "Go to -1, 0"},
+        {"at": 0.5, "say": "Stop"},
+        {"say": "Go to 1.6, 1.6, then go to 0, 0"},
+        {"goal": "keep_out(-1, -1, 0.2)"},
+        {"say": "Go to -1, -1"},
+    ]
+    path = write(tmp_path, yaml.safe_load(SMALL) | {"script": script, "timeout": 4})
+    records = [play(make_brief(2, "embedded", str(path), ["faults"], {}), number) for number in range(3)]
+    assert any(each.duration > 4 for each in records)
+    assert [each.failures for each in records] == [[]] * 3
+    assert [goal.verdict for goal in records[0].goals] == ["interrupted", "forbidden"]
+
+
+def test_a_folder_of_something_else_is_left_alone(tmp_path):
+    (tmp_path / "result.json").write_text("mine")
+    with pytest.raises(InputError, match="would overwrite"):
+        invoked("campaign", "--episodes", 1, "--out", tmp_path)
+    assert (tmp_path / "result.json").read_text() == "mine"
+
+
 def test_a_collision_fails_the_campaign(tmp_path):
     car = {"name": "van", "length": 1, "width": 1, "speed": 3, "path": [[-3, 0], [3, 0]]}
     scenario = write(tmp_path, {"site": {}, "traffic": [car], "script": [{"goal": "goto(2, 0)"}]})
@@ -166,6 +188,7 @@ def test_a_collision_fails_the_campaign(tmp_path):
         (("--vary", "trafic"), "did you mean 'traffic'"),
         (("--scenario", "car", "--vary", "site"), "would replace your scenario's"),
         (("--scenario", "two_huskies"), "of one robot"),
+        (("--scheduler", "http://127.0.0.1:1"), "the scheduler's own address"),
         (("--agent", "nobody"), "there is no file"),
         (("--scheduler", "tcp://127.0.0.1:1", "--jobs", 2), "cannot go with"),
     ],

@@ -73,11 +73,20 @@ def test_an_idle_robot_is_gone_round_where_there_is_room_and_makes_way_where_the
     assert said(in_the_way, "bravo", "make_way")
 
 
+def test_the_first_lets_an_idle_robot_out_of_a_dead_end_before_it_drives_in():
+    scenario = passage(3, robot("alpha", -7, 0, 0, goto(2.2, at=0.5)), robot("bravo", 0, 0, 3.14))
+    scenario["site"]["bounds"] = [[-8, -4], [3, 4]]
+    outing = play(scenario)
+    assert_all_arrive(outing)
+    assert "bravo was still making way for me" in said(outing, "alpha", "give_way")
+
+
 def test_a_robot_that_was_told_to_stop_makes_way_for_nobody():
     outing = play(passage(0.5, robot("alpha", -3, 0, 0, goto(5, at=2)), robot("bravo", 0, 0, 0, {"say": "stop"})))
     trip, stop = outing.result["commands"]
     assert (trip["outcome"], outing.result["collisions"]) == ("failed", 0)
-    assert "bravo" in trip["reply"] or "obstacle" in trip["reply"]
+    assert "blocks the way" in trip["reply"]
+    assert not outing.acts["make_way"]
     assert_at({"pose": vars(outing.analyses["bravo"].pose)}, stop["pose"]["x"], stop["pose"]["y"], within=0.01)
 
 
@@ -112,6 +121,31 @@ def test_letters_arrive_once_and_in_order_over_a_radio_that_loses_half(tmp_path)
     outing = play({"site": {}, "robots": robots})
     assert said(outing, "bravo", "print") == [f'{number}a "b"; .stopMAS' for number in range(1, 31)]
     assert said(outing, "alpha", "print") == ["red", "[alpha,bravo]"]
+
+
+def test_an_answer_to_an_agent_that_has_died_does_not_pass_for_one_to_its_successor(tmp_path):
+    asks = "+!ask(Question) <- .send(bravo, askOne, Question, Answer); .print(Answer)."
+    agents = with_agents(tmp_path, alpha=asks, bravo="+?door(open) <- .wait(4000). +?bridge(down) <- .wait(2000).")
+    script = (
+        {"goal": "ask(door(X))"},
+        {"at": 1, "fault": "kill", "node": "agent"},
+        {"at": 3.5, "goal": "ask(bridge(X))"},
+    )
+    outing = play(
+        {
+            "site": {},
+            "robots": [robot("alpha", 0, 0, 0, *script, **agents["alpha"]), robot("bravo", 3, **agents["bravo"])],
+        }
+    )
+    assert said(outing, "alpha", "print") == ["bridge(down)[source(bravo)]"]
+
+
+def test_one_that_the_site_keeps_from_a_place_does_not_take_it_from_another():
+    fence = {"name": "fence", "polygon": [[-1.2, -4], [-1, -4], [-1, 4], [-1.2, 4]]}
+    site = {"bounds": [[-5, -3], [5, 3]], "places": {"well": {"x": 0, "y": 0}}, "forbidden": [fence]}
+    robots = [robot("alpha", -2.2, 0, 0, {"goal": "cover(well)"}), robot("bravo", 3, 0, 3.14, {"goal": "cover(well)"})]
+    commands = play({"site": site, "agent": "teammate", "robots": robots}).result["commands"]
+    assert [each["outcome"] for each in commands] == ["refused", "achieved"]
 
 
 def test_a_goal_is_kept_by_the_first_to_take_it_on_and_is_free_again_once_that_one_is_stopped():

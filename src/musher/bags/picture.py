@@ -32,8 +32,10 @@ def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str
         axes.set(aspect="equal", xlabel="x, east (m)", ylabel="y, north (m)", axisbelow=True)
         axes.grid(color="0.92")
         legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis, fleet)
+        numbered = 0
         for (label, own), colour in zip((fleet or {OWN_PATH: analysis}).items(), cycle(ROBOTS), strict=False):
-            legend += _robot(axes, own, label, colour)
+            legend += _robot(axes, own, label, colour, numbered + 1)
+            numbered += len(own.commands)
         axes.set_title("{sim}, {duration:.0f} s: zone entries {zone_entries}, collisions {collisions}".format(**result))
         _frame(axes, analysis)
         height = 7.3 * axes.get_data_ratio()
@@ -86,7 +88,7 @@ def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]
     return [Patch(color=colour, label=label) for colour, label, things in present if things]
 
 
-def _robot(axes: Axes, analysis: Analysis, label: str, colour: str) -> list[Patch]:
+def _robot(axes: Axes, analysis: Analysis, label: str, colour: str, first_number: int) -> list[Patch]:
     if analysis.scene is None or not analysis.trail:
         return []
     size = analysis.scene.robot_length, analysis.scene.robot_width
@@ -96,7 +98,7 @@ def _robot(axes: Axes, analysis: Analysis, label: str, colour: str) -> list[Patc
             axes.plot(*ring.xy, color=colour, lw=0.5, alpha=0.5)
     axes.plot([pose.x for pose in analysis.trail], [pose.y for pose in analysis.trail], color=colour, lw=1.8)
     ended: dict[tuple[int, int], tuple[float, float, list[str]]] = {}
-    for number, command in enumerate(list(analysis.commands.values())[:MAX_LABELS], start=1):
+    for number, command in enumerate(list(analysis.commands.values())[:MAX_LABELS], start=first_number):
         if pose := command.pose:
             axes.fill(*rectangle(pose, *size).exterior.xy, color=colour, alpha=0.12, lw=0)
             ended.setdefault((round(pose.x * 2), round(pose.y * 2)), (pose.x, pose.y, []))[2].append(str(number))

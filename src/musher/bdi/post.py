@@ -7,6 +7,7 @@ from musher.bdi.agent import Agent
 from musher.bdi.messaging import Message
 from musher.bdi.parser import parse_term
 from musher.bdi.printing import show
+from musher.bdi.terms import Struct, Term
 
 
 @dataclass(frozen=True)
@@ -22,21 +23,30 @@ class Post:
     def __init__(self, agent: Agent, names: Sequence[str]) -> None:
         self._mailbox = agent._mind.mailbox
         self._mailbox.abroad = names
+        self._life = ""
 
-    def collect(self) -> list[Envelope]:
-        going, self._mailbox.outbox = self._mailbox.outbox, []
+    def collect(self, now: float) -> list[Envelope]:
+        """An id says which life of the agent made it, or an old answer would fit a new question."""
+        going, self._mailbox.outbox, self._life = self._mailbox.outbox, [], self._life or f"{now:.2f}"
         return [
             Envelope(
-                to, each.force, show(each.content), show(each.id), show(each.in_reply_to) if each.in_reply_to else ""
+                to,
+                each.force,
+                show(each.content),
+                self._dated(each.id),
+                show(each.in_reply_to) if each.in_reply_to else "",
             )
             for to, each in going
         ]
 
     def is_awaited(self, envelope: Envelope) -> bool:
-        return envelope.in_reply_to in map(show, self._mailbox.askers)
+        return envelope.in_reply_to in map(self._dated, self._mailbox.askers)
 
     def deliver(self, envelope: Envelope) -> None:
         """Raises AgentSpeakError if it does not parse, and Failure if the agent has too much unread."""
         content, id_ = parse_term(envelope.content), parse_term(envelope.id)
-        answered = parse_term(envelope.in_reply_to) if envelope.in_reply_to else None
+        answered = next((each for each in self._mailbox.askers if self._dated(each) == envelope.in_reply_to), None)
         self._mailbox.deliver(Message(envelope.party, envelope.force, content, id_, answered))
+
+    def _dated(self, id_: Term) -> str:
+        return show(Struct("mid", (self._life, id_)))

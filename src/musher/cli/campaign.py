@@ -59,6 +59,8 @@ def campaign(
     with closing(Ledger(folder, brief)) as ledger:
         left = [number for number in range(episodes) if number not in ledger.records]
         note(f"Playing {len(left)} of {episodes} episodes, and writing to {folder}")
+        if beyond := sum(number >= episodes for number in ledger.records):
+            note(f"The folder holds {beyond} more, which are kept but left out of this report.")
         jobs = jobs or max(workers.cores() // (4 if sim is Sim.GAZEBO else 1), 1)
         played = (
             workers.on_a_cluster(brief, left, scheduler, note)

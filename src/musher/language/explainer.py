@@ -129,7 +129,9 @@ class _Explainer:
 
     def _doing(self) -> str:
         if not (work := self._work()):
-            return "I am waiting for a command."
+            halts = (halt for halt, until in self._history.halts() if math.isinf(until))
+            moved = [f" Just now {self._halted(halt)}" for halt in halts if halt.choice in ("make_way", "evade")]
+            return f"I am waiting for a command.{''.join(moved)}"
         changes = [each for each in self._history.decisions if each.choice in ("outranked", "intended")]
         aside = next((each for each in reversed(changes) if each.choice == "outranked"), None)
         if aside and not any(each.time > aside.time and each.evidence == aside.evidence for each in changes):

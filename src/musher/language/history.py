@@ -22,7 +22,7 @@ HALTS = {
     "wait": "waited",
     "yield": "gave way",
     "give_way": "gave way",
-    "make_way": "left my route",
+    "make_way": "moved aside",
     "evade": "got out of the way",
     "stop": "stopped",
 }

@@ -165,7 +165,7 @@ ROBOT_NODES = (
 _IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
     "perception": {"reads": (t.BEACONS,)},
     "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
-    "bbc": {"reads": (t.BEACONS, t.ROLE), "writes": (t.BEACONS,)},
+    "bbc": {"reads": (t.BEACONS, t.ROLE, t.STOPS, t.GUARD_STATUS), "writes": (t.BEACONS,)},
     "cc": {
         "parameters": ("robot",),
         "triggers": (t.WORLD_MODEL,),

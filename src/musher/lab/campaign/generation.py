@@ -1,6 +1,7 @@
 """Puts an episode together. It depends on the brief and its number alone, so not on who plays it, or when."""
 
 import math
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,8 @@ from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
 
-TIME_FOR_A_GOAL = 120.0
+TIME_FOR_A_GOAL, TIME_FOR_A_FAULT = 120.0, 15.0
+_POINT = re.compile(r"(-?[0-9]+\.?[0-9]*) *, *(-?[0-9]+\.?[0-9]*)")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,8 @@ def draw_episode(brief: Brief, number: int, path: Path) -> Draft:
         document["timeout"] = len(goals) * (TIME_FOR_A_GOAL + round(draft.ground.extent.length / robot.max_linear))
         targets = dict(enumerate(target for _, target in goals))
     if "traffic" in lots:
-        ends = targets.values() if targets else [(place.x, place.y) for place in draft.site.places]
+        spoken = [end for step in draft.scenario.script for end in named_in(step.say or step.goal or "", draft.site)]
+        ends = targets.values() if targets else spoken or [(place.x, place.y) for place in draft.site.places]
         stops += [end for end in ends if not draft.ground.is_forbidden(end)]
         taken = {car.name for car in draft.scenario.traffic}
         cars = [car for car in lots["traffic"].traffic(draft.ground, stops) if car["name"] not in taken]
@@ -57,8 +60,18 @@ def draw_episode(brief: Brief, number: int, path: Path) -> Draft:
     # A robot that a fault has stopped cannot get out of a car's way. A mission would be cut short by a script.
     if "faults" in lots and document.get("script"):
         parked = max((car.parks_at for car in draft.scenario.traffic), default=0.0)
-        document["script"] = [*document["script"], *lots["faults"].faults(math.ceil(parked))]
+        faults = lots["faults"].faults(math.ceil(parked))
+        document["script"] = [*document["script"], *faults]
+        if faults and "commands" not in lots:
+            document["timeout"] = draft.scenario.timeout + math.ceil(faults[-1]["at"] + TIME_FOR_A_FAULT * len(faults))
     return _written(document, path, targets)
+
+
+def named_in(text: str, site: Site) -> list[Point]:
+    """The points and places that a command mentions."""
+    places = (each for each in site.places if re.search(rf"\b{re.escape(each.name)}\b", text, re.IGNORECASE))
+    by_name = [(place.x, place.y) for place in sorted(places, key=lambda place: -len(place.name))]
+    return [(float(x), float(y)) for x, y in _POINT.findall(text)] + by_name
 
 
 def _written(document: dict[str, Any], path: Path, targets: dict[int, Point] | None = None) -> Draft:

@@ -23,7 +23,7 @@ class Ground:
     """A goal is reachable if it has room, and a disc wider than the robot's turning circle can get there."""
 
     def __init__(self, scenario: Scenario, site: Site, robot: Robot) -> None:
-        self._robot, self._start = robot, shapely.Point(scenario.start.x, scenario.start.y)
+        self.robot, self._start = robot, shapely.Point(scenario.start.x, scenario.start.y)
         self.ruled_out = shapely.union_all([_area(zone) for zone in (*site.zones, *site.walls)])
         self.extent = extent_of(site, [self._start, self.ruled_out])
         self._bounded = bool(site.bounds)
@@ -35,7 +35,7 @@ class Ground:
 
     @cached_property
     def destinations(self) -> shapely.Geometry:
-        free, radius = self._free(self._in_the_end), self._robot.footprint.radius
+        free, radius = self._free(self._in_the_end), self.robot.footprint.radius
         ways = [part for part in shapely.get_parts(free.buffer(-radius - WAY_ROOM)) if part.intersects(self._start)]
         return free.buffer(-radius - GOAL_ROOM).intersection(shapely.union_all(ways))
 
@@ -57,7 +57,7 @@ class Ground:
 
     @cached_property
     def _roadmap(self) -> tuple[shapely.Geometry, np.ndarray, np.ndarray]:
-        free = self._free(self._always).buffer(-self._robot.width / 2, quad_segs=2).simplify(0.02)
+        free = self._free(self._always).buffer(-self.robot.width / 2, quad_segs=2).simplify(0.02)
         corners = np.unique(shapely.get_coordinates(free), axis=0)
         return free, corners, _sight_lines(free, corners, corners)
 

@@ -1,14 +1,13 @@
 """Judges an episode from the ground truth. The robot's own word for an arrival counts for nothing."""
 
 import math
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from musher.bags.analysis import Analysis, Command
-from musher.lab.campaign.generation import Draft
-from musher.lab.campaign.ground import Point
+from musher.lab.campaign.generation import Draft, named_in
+from musher.lab.campaign.ground import Ground, Point
 from musher.messages.dialogue import Outcome
 from musher.sim.director import RECOVERY
 
@@ -73,17 +72,14 @@ def judge(number: int, draft: Draft, analysis: Analysis) -> Record:
 
 
 def _destinations(draft: Draft, analysis: Analysis) -> Iterator[tuple[Command, Point]]:
-    places = {place.name: (place.x, place.y) for place in draft.site.places}
+    """Of the user's own commands, those that were understood as one destination and nothing else."""
     for number, command in enumerate(analysis.commands.values()):
-        last = command.goals[-1] if command.goals else ""
         if draft.targets is not None:
-            target = draft.targets.get(number)
-        elif point := re.fullmatch(r"goto\((-?[0-9.]+), ?(-?[0-9.]+)\)", last):
-            target = float(point[1]), float(point[2])
+            targets = [draft.targets[number]] if number in draft.targets else []
         else:
-            target = places.get(last.removeprefix("goto(").removesuffix(")").strip('"'))
-        if target:
-            yield command, target
+            is_a_trip = len(command.goals) == 1 and command.goals[0].startswith("goto(")
+            targets = named_in(command.goals[0], draft.site)[:1] if is_a_trip else []
+        yield from ((command, target) for target in targets)
 
 
 def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> Goal:
@@ -101,6 +97,8 @@ def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> 
     elif _was_interrupted(draft, command, began, ended):
         verdict = "interrupted"
     else:
+        if analysis.site and len(analysis.site.zones) > len(draft.site.zones):  # the script has added some
+            ground = Ground(draft.scenario, analysis.site, draft.ground.robot)
         verdict = (
             "missed" if ground.is_reachable(target) else "forbidden" if ground.is_forbidden(target) else "out_of_reach"
         )
@@ -109,8 +107,8 @@ def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> 
 
 
 def _was_interrupted(draft: Draft, command: Command, began: float, ended: float) -> bool:
-    """By a fault that is meant to end a goal, and in the way that it is meant to."""
-    return any(
+    """By a fault that is meant to end a goal, in the way that it is meant to; or by the user's own script."""
+    return (draft.targets is None and command.outcome == Outcome.CANCELLED) or any(
         command.outcome in _MAY_END[step.fault]
         and (step.fault == "estop" or step.node in ("agent", "language"))
         and (step.at or 0.0) <= ended

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from musher import __version__
-from musher.lab.campaign.brief import Brief
+from musher.lab.campaign.brief import INPUTS, Brief
 from musher.lab.campaign.judging import Record
 from musher.lab.campaign.trial import drafted
 from musher.messages.text import printable
@@ -20,6 +20,9 @@ HEAD, EPISODES, FAILURES = "campaign.json", "episodes.jsonl", "failures"
 class Ledger:
     def __init__(self, folder: Path, brief: Brief) -> None:
         self.folder, self._brief = folder, brief
+        if not (folder / HEAD).exists():
+            for name in (each for each in (EPISODES, FAILURES, INPUTS, "result.json") if (folder / each).exists()):
+                raise InputError(f"this folder holds no campaign, but a '{name}' that one would overwrite", str(folder))
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._file = (folder / EPISODES).open("a+b")

@@ -40,6 +40,7 @@ def figures(records: Sequence[Record]) -> dict[str, Any]:
         "episodes_with_collision": share(sum(each.collisions > 0 for each in records), len(records)),
         "share_achieved": share(verdicts["achieved"], reachable),
         "path_efficiency": _mean_efficiency(records),
+        "episodes_holding": dict(sorted(Counter(name for each in records for name in each.holds).items())),
         "failures_by_kind": dict(sorted(kinds.items())),
     }
 
@@ -59,14 +60,17 @@ def summary(result: dict[str, Any]) -> str:
     def stated(key: str) -> str:
         return "{value:.2%} ({low:.2%} to {high:.2%})".format(**result[key]) if result[key] else "none to judge"
 
+    def counted(key: str) -> str:
+        return ", ".join(f"{kind} {count}" for kind, count in result[key].items())
+
     lines = [
-        f"{result['episodes']} episodes, {result['simulated_seconds']} s simulated; 95% intervals in brackets",
+        f"episodes         {result['episodes']}, {result['simulated_seconds']} s simulated; 95% intervals in brackets",
         f"zone entries     {result['zone_entries']}, in {stated('episodes_with_entry')} of episodes",
         f"collisions       {result['collisions']}, in {stated('episodes_with_collision')} of episodes",
         "reachable goals  {goals_achieved} of {goals_reachable} achieved: ".format(**result) + stated("share_achieved"),
         "other goals      {goals_forbidden} forbidden, {goals_out_of_reach} out of reach, "
-        "{goals_interrupted} ended by a fault that is meant to".format(**result),
+        "{goals_interrupted} interrupted".format(**result),
         f"path efficiency  {stated('path_efficiency')}",
     ]
-    kinds = ", ".join(f"{kind} {count}" for kind, count in result["failures_by_kind"].items())
-    return "\n".join([*lines, f"failed episodes  {kinds or 'none'}"])
+    lines.append(f"episodes with    {counted('episodes_holding') or 'no traffic and no fault'}")
+    return "\n".join([*lines, f"failed episodes  {counted('failures_by_kind') or 'none'}"])

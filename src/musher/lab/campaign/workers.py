@@ -1,6 +1,7 @@
 """Spreads episodes over the local cores or a Dask cluster, and gives their records as they come."""
 
 import ctypes
+import logging
 import multiprocessing
 import os
 import signal
@@ -61,6 +62,9 @@ def locally(brief: Brief, numbers: Sequence[int], jobs: int, note: Callable[[str
 def on_a_cluster(brief: Brief, numbers: Sequence[int], address: str, note: Callable[[str], None]) -> Records:
     from distributed import Client, KilledWorker, as_completed
 
+    if address.rpartition("://")[0] not in ("", "tcp", "tls"):
+        raise InputError(f"--scheduler takes the scheduler's own address, such as tcp://127.0.0.1:8786, not {address}")
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # what goes wrong is told below, without tracebacks
     try:
         client = Client(address, timeout=CONNECT_TIMEOUT, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError) as error:
@@ -77,6 +81,9 @@ def on_a_cluster(brief: Brief, numbers: Sequence[int], address: str, note: Calla
                 yield future.result()
             except KilledWorker:
                 yield _fatal(number)
+            except (RuntimeError, ImportError) as error:
+                cause = str(error).partition("\n")[0]
+                raise InputError(f"the scheduler and every worker need this Musher installed: {cause}") from None
 
 
 def _play_as(version: str, brief: Brief, number: int) -> Record:

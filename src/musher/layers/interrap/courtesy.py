@@ -8,7 +8,7 @@ import numpy as np
 from musher.layers.interrap.ways import HELD, IN_THE_WAY, KEPT, gaps
 from musher.layers.lane import read_lane, travelled
 from musher.layers.planning.layer import PlanningLayer
-from musher.messages.control import Motion, Progress, Proposal
+from musher.messages.control import GuardStatus, Motion, Progress, Proposal, Stop
 from musher.messages.fleet import Beacon, Doing, Role
 from musher.messages.world import Obstacles, Percepts, Pose2D, is_rest
 from musher.world.geometry import Floats, Headway, advance, distance, pack
@@ -37,6 +37,7 @@ class Courtesy:
         self._unmapped_at = math.inf  # when perception will have taken a partner that has just spoken off its map
         self._insists = False  # its route leads over idle partners, since none leads round them
         self._blocked_at, self._second_looks = 0.0, 0
+        self._stopped_at, self._guard = -math.inf, GuardStatus()
         self._headway, self._state = Headway(), Doing.IDLE
         self._beacon_at = self._drove_at = -math.inf
 
@@ -61,6 +62,15 @@ class Courtesy:
         if motion or wanted.id != self._intended.id:
             self._lane_keeping.intend(wanted)
             self._intended = wanted
+
+    def heed(self, stops: Sequence[Stop], guard: GuardStatus | None) -> None:
+        """A robot that its guard holds cannot make way, and must say so."""
+        self._stopped_at, self._guard = (
+            max([self._stopped_at, *(each.time or self._beacon_at for each in stops)]),
+            guard or self._guard,
+        )
+        if self._motion.kind != "rest" and self._motion.time > self._stopped_at:
+            self._stopped_at = -math.inf
 
     def map(self, obstacles: Obstacles | None, pose: Pose2D, now: float) -> None:
         """Gives the planner the obstacles, with the partners that it must go round."""
@@ -121,8 +131,11 @@ class Courtesy:
             is_stuck = self._headway.stood_for(percepts.pose, now) > STUCK
             self._state = Doing.MAKING_WAY if self._role.refuge else Doing.FIXED if is_stuck else Doing.DRIVING
         else:
-            self._state = Doing.FIXED if state == "arrived" and now - self._drove_at < LINGER else Doing.IDLE
-        self._state = Doing.FIXED if percepts.fault else self._state
+            has_just_arrived = state == "arrived" and not self._role.after and now - self._drove_at < LINGER
+            self._state = Doing.FIXED if has_just_arrived else Doing.IDLE
+        guard = self._guard
+        if percepts.fault or math.isfinite(self._stopped_at) or guard.estop or guard.paused or not guard.armed:
+            self._state = Doing.FIXED
 
     def _must_go_round(self, partner: Partner) -> bool:
         beacon = partner.beacon
@@ -140,24 +153,28 @@ class Courtesy:
 
     def _room_before(self, partner: Partner, lane: Floats, percepts: Percepts) -> tuple[float, str]:
         """Metres that it may still drive; below 0 it may not even turn."""
-        along, name = travelled(lane), partner.name
-        room, reason = self._room_before_body(partner, lane, along, percepts), f"{name} was in my lane"
-        if (is_second := name in self._role.after) or name in self._role.unsettled:
-            places = np.concatenate(([(percepts.pose.x, percepts.pose.y)], lane[:, :2]))
-            here, *ahead = gaps(places, self._robot.footprint.radius, partner).tolist()
-            if here < IN_THE_WAY:
-                edge = 0.0 if is_second and not self._role.refuge and len(partner.way) > 1 else math.inf
-            else:
-                nearer = np.flatnonzero(np.array(ahead) < min(HELD, here - 0.04))
-                edge = max(float(along[nearer[0]]) - 0.2, 0.0) if len(nearer) and len(partner.way) > 1 else math.inf
-            if edge < room and not (self._role.refuge and edge < math.inf and self._is_leaving(partner, here)):
-                room = edge
-                reason = f"{name} was to go first" if is_second else f"{name} and I had yet to agree who goes first"
-        return room, reason
+        along, name, beacon = travelled(lane), partner.name, partner.beacon
+        room = self._room_before_body(partner, lane, along, percepts), f"{name} was in my lane"
+        if name in self._role.after:
+            why = f"{name} was to go first"
+        elif name in self._role.unsettled:
+            why = f"{name} and I had yet to agree who goes first"
+        elif beacon.state == Doing.MAKING_WAY and self._name in beacon.after:  # or it might shut the other in
+            why = f"{name} was still making way for me"
+        else:
+            return room
+        return min(room, (self._room_before_way(partner, lane, along, percepts.pose), why))
 
-    def _is_leaving(self, partner: Partner, gap: float) -> bool:
-        """On its way to a refuge it may cross the way of one that is held up, but not of one that is coming."""
-        return gap < HELD or is_rest(partner.beacon.linear, 0.0)
+    def _room_before_way(self, partner: Partner, lane: Floats, along: Floats, pose: Pose2D) -> float:
+        places = np.concatenate(([(pose.x, pose.y)], lane[:, :2]))
+        here, *ahead = gaps(places, self._robot.footprint.radius, partner).tolist()
+        # On its way to a refuge it may cross the way of one that is held up, but not of one that is coming.
+        if len(partner.way) == 1 or (self._role.refuge and (here < HELD or is_rest(partner.beacon.linear, 0.0))):
+            return math.inf
+        if here < IN_THE_WAY:
+            return 0.0 if partner.name in self._role.after else math.inf
+        nearer = np.flatnonzero(np.array(ahead) < min(HELD, here - 0.04))
+        return max(float(along[nearer[0]]) - 0.2, 0.0) if len(nearer) else math.inf
 
     def _room_before_body(self, partner: Partner, lane: Floats, along: Floats, percepts: Percepts) -> float:
         robot, pose, beacon = self._robot, partner.pose_at(percepts.time), partner.beacon

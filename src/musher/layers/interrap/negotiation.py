@@ -77,7 +77,9 @@ class Negotiator:
             self._after[name] = now
         orders = agreed_orders(self._robots)
         ring = {each for each in waits_for(self._name, orders) if self._name in waits_for(each, orders)}
-        if first is None or first.beacon.state == Doing.FIXED:
+        if own.beacon.state == Doing.FIXED:
+            self._withdraw(name, now, "I cannot move")
+        elif first is None or first.beacon.state == Doing.FIXED:
             self._withdraw(name, now, "it cannot go on")
         elif now - self._after[name] > LINGER:
             self._withdraw(name, now, "our ways no longer meet")
@@ -93,7 +95,8 @@ class Negotiator:
         if now - last < REPEAT:
             return since, last, asked
         is_patient = now - since < MEDIATOR_PATIENCE
-        mediator = min(name, elect(self._name, self._robots) if is_patient else self._name)
+        # The beacons do not show this conflict yet, so it may join two groups.
+        mediator = min(elect(each, self._robots) if is_patient else each for each in (self._name, name))
         if mediator != asked:
             self._record(now, "elect", f"{mediator} mediates between {name} and me")
         self._say(Accord(now, self._name, mediator, Says.DEMAND, min(self._name, name), max(self._name, name)))

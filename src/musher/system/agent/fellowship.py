@@ -46,7 +46,7 @@ class Fellowship:
         if self._claims:
             alive = {intention.id for intention in self._agent.intentions()}
             self._claims = {goal: claim for goal, claim in self._claims.items() if claim[1] in alive}
-        for envelope in self._post.collect():
+        for envelope in self._post.collect(io.now):
             trouble = self._couriers[envelope.party].send(envelope, io.now)
             _record(io, "sent", f"{envelope.force} to {envelope.party}", envelope, trouble)
         greeting = bdi.show(bdi.to_term([bdi.struct("claim", goal, cost) for goal, (cost, _) in self._claims.items()]))
