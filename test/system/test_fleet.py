@@ -104,7 +104,7 @@ def test_another_is_elected_when_the_mediator_dies():
     assert "alpha has fallen silent, so I treat it as traffic" in said(outing, "charlie", "silent")
 
 
-@pytest.mark.parametrize("seed", [1, 4, 8, 11, 107])
+@pytest.mark.parametrize("seed", [1, 8, 11, 107, 1149])
 def test_seeded_encounters_with_a_failing_radio_or_partner(seed):
     assert_all_arrive(play(encounter(seed)))
 

@@ -60,8 +60,9 @@ class BehaviourComponent:
         active = sorted(
             (each for each in reversed(patterns) if each.action), key=lambda each: SUBSUMPTION.index(each.action)
         )
-        # Giving way only ever slows the robot, and gets it out of no car's way.
-        top = active[0] if active and active[0].action != "evade" else None
+        top = active[0] if active else None
+        if self._courtesy and top and top.action == "evade":  # a partner's way must not keep it in a car's
+            restrained = self._courtesy.restrain_evasion(top, view.percepts)
         if restrained and top and (top is patterns[0] or abs(restrained.linear) < abs(top.linear)):
             active.insert(0, restrained)
         lost = [f"{each.action}: subsumed by {active[0].action}" for each in active[1:]]

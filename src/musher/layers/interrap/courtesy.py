@@ -1,21 +1,22 @@
 """The BBC among partners: it plays its role in the joint plans, and tells the fleet its way."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from musher.layers.interrap.conduct import Conduct
 from musher.layers.interrap.detours import Detours
-from musher.layers.interrap.headroom import REACTION, room_before
-from musher.layers.lane import read_lane
+from musher.layers.interrap.headroom import REACTION, before_body, before_way, room_before
+from musher.layers.lane import read_lane, travelled
 from musher.layers.planning.layer import PlanningLayer
 from musher.messages.control import GuardStatus, Motion, Progress, Proposal, Stop
 from musher.messages.fleet import Beacon, Doing, Role
 from musher.messages.world import Obstacles, Percepts, Pose2D
-from musher.world.geometry import pack
-from musher.world.partners import SILENCE, Partners
+from musher.world.geometry import Floats, pack
+from musher.world.partners import SILENCE, Partner, Partners
 from musher.world.robot import Robot
 
 BEACON_PERIOD = 0.1
+PROMISE = 10.0
 WAY_SPACING, WAY_LENGTH = 0.3, 15.0  # in lengths of the robot
 OWN_MOTIONS = 2**31  # the ids of drives to a refuge start here; the agent counts its own from 1
 
@@ -28,12 +29,16 @@ class Courtesy:
         self._motion = self._intended = Motion()  # the agent's, and the one that is driven
         self._own_motions = OWN_MOTIONS
         self._beacon_at = -math.inf
+        self._promised: list[Partner] = []  # those that were to go first when they fell silent
 
     def hear(self, beacons: Sequence[Beacon], role: Role | None, motion: Motion | None, now: float) -> None:
-        self._detours.note_company(bool(self._partners.hear(beacons, now)[0]), now)
+        come, gone = self._partners.hear(beacons, now)
+        self._detours.note_company(bool(come), now)
+        self._promised = [each for each in self._promised if not self._partners.get(each.name)]
+        self._promised += [each for each in gone if each.name in self._role.after]
         self._role = role or self._role
-        if not self._has_role(now):
-            self._role = Role(self._role.time)
+        if not self._has_role(now):  # it can agree nothing, so it keeps off every way that it hears of
+            self._role = Role(self._role.time, unsettled=[each.name for each in self._partners])
         if motion and motion.id != self._motion.id:
             self._detours.begin_errand()
         self._motion = wanted = motion or self._motion
@@ -60,19 +65,37 @@ class Courtesy:
         limits = (
             room_before(each, self._robot, self._name, role, lane, percepts) for each in self._partners if len(lane)
         )
-        room, reason = min(limits, default=(math.inf, ""))
-        top = self._robot.speed_to_stop_within(room, REACTION) if room > 0.05 else 0.0
-        is_held_back, state = room < 0 or abs(keeping.linear) > top, progress.state if progress else "arrived"
+        room, reason = min([*limits, *self._promises(lane, percepts)], default=(math.inf, ""))
+        slowed, state = self._slowed(keeping, room, reason), progress.state if progress else "arrived"
         self._detours.note_progress(state == "blocked", now)
-        self._conduct.take_stock(state, role, percepts, is_held_back)
-        if is_held_back:
+        self._conduct.take_stock(state, role, percepts, is_held_back=bool(slowed))
+        if slowed:
             self._lane_keeping.excuse_standstill(now)
-            share = top / abs(keeping.linear) if top else 0.0
-            return Proposal(now, "CC", "give_way", keeping.linear * share, keeping.angular * share, reason)
+            return slowed
         if role.refuge:
             reason = f"I had to make way for {' and '.join(role.after)}"
             return Proposal(now, "CC", "make_way", keeping.linear, keeping.angular, reason)
         return None
+
+    def restrain_evasion(self, evasion: Proposal, percepts: Percepts) -> Proposal | None:
+        """An evasion knows nothing of partners, and may lead where the lidar cannot see them."""
+        lane = read_lane(evasion.lane)
+        rooms = ((before_body(each, self._robot, lane, percepts), each.name) for each in self._partners if len(lane))
+        room, name = min(rooms, default=(math.inf, ""))
+        return self._slowed(evasion, room, f"{name} was in my lane")
+
+    def _slowed(self, proposal: Proposal, room: float, reason: str) -> Proposal | None:
+        top = self._robot.speed_to_stop_within(room, REACTION) if room > 0.05 else 0.0
+        if room >= 0 and abs(proposal.linear) <= top:
+            return None
+        share = top / abs(proposal.linear) if top else 0.0
+        return Proposal(proposal.time, "CC", "give_way", proposal.linear * share, proposal.angular * share, reason)
+
+    def _promises(self, lane: Floats, percepts: Percepts) -> Iterator[tuple[float, str]]:
+        """A joint plan outlives the link for as long as the first would need to drive its way."""
+        for each in self._promised if len(lane) else ():
+            if percepts.time - each.heard_at < min(travelled(each.way)[-1] / self._robot.max_linear + SILENCE, PROMISE):
+                yield before_way(each, self._robot, self._role, lane, percepts), f"{each.name} was to go first"
 
     def beacon(self, percepts: Percepts) -> Beacon | None:
         """Without a CC it cannot negotiate, so it keeps silent, and its partners treat it as traffic."""

@@ -21,7 +21,7 @@ def room_before(
 ) -> tuple[float, str]:
     """Metres along the lane, and why no more. Below 0 it may not even turn."""
     other, beacon = partner.name, partner.beacon
-    room = _before_body(partner, robot, lane, percepts), f"{other} was in my lane"
+    room = before_body(partner, robot, lane, percepts), f"{other} was in my lane"
     if other in role.after:
         why = f"{other} was to go first"
     elif other in role.unsettled:
@@ -30,10 +30,10 @@ def room_before(
         why = f"{other} was still making way for me"
     else:
         return room
-    return min(room, (_before_way(partner, robot, role, lane, percepts), why))
+    return min(room, (before_way(partner, robot, role, lane, percepts), why))
 
 
-def _before_way(partner: Partner, robot: Robot, role: Role, lane: Floats, percepts: Percepts) -> float:
+def before_way(partner: Partner, robot: Robot, role: Role, lane: Floats, percepts: Percepts) -> float:
     places = np.concatenate(([(percepts.pose.x, percepts.pose.y)], lane[:, :2]))
     here, *ahead = gaps(places, robot.footprint.radius, partner).tolist()
     # On its way to a refuge it may cross the way of one that is held up, but not of one that is coming.
@@ -45,7 +45,7 @@ def _before_way(partner: Partner, robot: Robot, role: Role, lane: Floats, percep
     return max(float(travelled(lane)[nearer[0]]) - 0.2, 0.0) if len(nearer) else math.inf
 
 
-def _before_body(partner: Partner, robot: Robot, lane: Floats, percepts: Percepts) -> float:
+def before_body(partner: Partner, robot: Robot, lane: Floats, percepts: Percepts) -> float:
     """Both where it is, and where it would be if it braked now."""
     pose, speed = partner.pose_at(percepts.time), partner.beacon.linear
     reach = robot.stopping_distance(robot.max_linear, REACTION) + STAND_OFF + 0.3
