@@ -11,3 +11,4 @@ from support.runs import play
 def test_it_now_goes_well(tmp_path, path):
     played = play(tmp_path, path.read_text())
     assert (played.harm, played.outcomes[0]) == ((0, 0), "achieved")
+    assert set(played.outcomes) <= {"achieved", "answered"}

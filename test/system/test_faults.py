@@ -8,8 +8,13 @@ import pytest
 from musher.lab import hostile
 from musher.messages import standard, topics
 from musher.messages.control import Switch
+from musher.messages.dialogue import Utterance
 from musher.messages.standard import pose_of, time_of, velocity_of
 from musher.sim.base import Base
+from musher.system.component import Slice
+from musher.system.nodes.language import LanguageNode
+from musher.system.settings import Settings
+from musher.world.documents import Documents
 from support.cli import json_of, musher
 from support.expectations import assert_at
 from support.runs import play, write
@@ -36,6 +41,24 @@ def test_words_that_a_dead_language_node_never_heard_end_as_failed(tmp_path):
     script = [{"at": 1, "fault": "kill", "node": "language"}, {"at": 1.5} | TRIP]
     played = play(tmp_path, {"site": PIT, "script": script})
     assert (played.outcomes, played.result["timed_out"]) == (["failed"], False)
+
+
+def sent_by(language, now, *goals):
+    language.step(io := Slice(now, 0.0, [(topics.UTTERANCES, Utterance(now, text, text, True)) for text in goals]))
+    return dict(io.outputs)
+
+
+def test_a_language_node_that_hears_words_before_it_hears_the_time_keeps_its_patience():
+    language = LanguageNode(Settings(), Documents())
+    sent_by(language, 0.0, "goto(1, 0)")
+    assert [now for now in range(60, 70) if topics.STOPS in sent_by(language, now)] == [66]
+
+
+def test_a_goal_given_as_the_last_is_given_up_comes_after_that_stop():
+    language = LanguageNode(Settings(), Documents())
+    sent_by(language, 0.5, "goto(1, 0)")
+    stop = next(said[topics.STOPS] for now in range(1, 9) if topics.STOPS in (said := sent_by(language, now)))
+    assert sent_by(language, stop.time, "goto(2, 0)")[topics.GOAL_REQUESTS].time > stop.time
 
 
 def test_an_agent_that_stays_dead_does_not_leave_the_robot_driving(tmp_path):

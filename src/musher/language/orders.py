@@ -7,6 +7,7 @@ from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome, Reply
 from musher.messages.trace import Decision
 
 AGENT_PATIENCE = 5.0
+LEAP = 1.0  # the clock leaps when it is first heard, or heard again, and that is no silence of the agent's
 SETTLING = 0.3  # commands that were already on their way may still move a robot that looks at rest
 
 
@@ -24,6 +25,7 @@ class Orders:
         self._resuming: dict[str, Reply] = {}
         self._halting: dict[str, Reply] = {}  # each sent once the robot is at rest
         self._halted_at = self._ordered_at = -1.0
+        self._settled_at = 0.0
 
     @property
     def errands(self) -> list[str]:
@@ -72,6 +74,10 @@ class Orders:
         return [reply]
 
     def settle(self, now: float, at_rest: bool) -> list[Reply | Stop]:
+        if now - self._settled_at > LEAP:
+            for order in self._open.values():
+                order.heard_at = now
+        self._settled_at = now
         return [*self._give_up_on_silence(now), *self._confirm_halts(now, at_rest)]
 
     @property

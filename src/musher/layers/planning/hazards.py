@@ -20,13 +20,20 @@ def margin_for(robot: Robot) -> float:
     return robot.pose_error + TRACKING_ALLOWANCE
 
 
-def obstacle_points(obstacles: Obstacles, robot: Robot, pose: Pose2D, seen_since: float = -math.inf) -> Floats:
-    """The remembered returns, less those under the robot and the distant ones unseen since the given time."""
+def swing_of(robot: Robot) -> float:
+    """How far from its sides the robot needs room to turn on the spot."""
+    return robot.footprint.radius - robot.width / 2 + margin_for(robot)
+
+
+def obstacle_points(
+    obstacles: Obstacles, robot: Robot, pose: Pose2D, seen_since: float = -math.inf, nearby: float = NEARBY
+) -> Floats:
+    """The remembered returns, less those under the robot, and those beyond `nearby` unseen since the given time."""
     points = unpack(obstacles.points)
     local = to_local(pose, points)
     gaps = robot.footprint.squared_gaps(local[:, 0], local[:, 1])
     current = obstacles.time - obstacles.ages >= seen_since
-    return points[(gaps > 0) & (current | (gaps < NEARBY**2))]
+    return points[(gaps > 0) & (current | (gaps < nearby**2))]
 
 
 def sample(leg: Leg) -> Floats:

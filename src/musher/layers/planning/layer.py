@@ -8,7 +8,7 @@ import numpy as np
 
 from musher.layers.lane import STAND_OFF
 from musher.layers.planning.follower import Follower
-from musher.layers.planning.hazards import margin_for, obstacle_points
+from musher.layers.planning.hazards import margin_for, obstacle_points, swing_of
 from musher.layers.planning.thinking import Pace, Thinking
 from musher.messages.control import Leg, Motion, Progress, Proposal, Route, RouteRequest, View
 from musher.messages.trace import Decision
@@ -159,7 +159,7 @@ class PlanningLayer:
             return
         footprint, poses = self._robot.footprint, self._follower.ahead[:CHECKED_POSES:2]
         since = self._motion.time if self._hopeful else -math.inf
-        points = obstacle_points(self._obstacles, self._robot, percepts.pose, since)
+        points = obstacle_points(self._obstacles, self._robot, percepts.pose, since, swing_of(self._robot))
         margin = margin_for(self._robot) * 0.6  # less than a new route gets, so that noise does not condemn it
         points = points[footprint.within_reach(poses, points, margin)]
         gaps = footprint.clearances(poses, points)

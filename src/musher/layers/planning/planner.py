@@ -3,12 +3,21 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from itertools import product, takewhile
 
 import numpy as np
 
 from musher.layers.planning.escape import way_out
-from musher.layers.planning.hazards import COMFORT, clearance, end_of, margin_for, obstacle_points, sample
+from musher.layers.planning.hazards import (
+    COMFORT,
+    NEARBY,
+    clearance,
+    end_of,
+    margin_for,
+    obstacle_points,
+    sample,
+    swing_of,
+)
 from musher.layers.planning.lattice import Corner, Lattice
 from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
 from musher.messages.control import Leg, Motion, Route, RouteRequest
@@ -46,8 +55,7 @@ def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
     points, hopeful = remembered, False
     legs = planner.route(start, lead, points) if lead else None
     if legs is None and (legs := planner.any_route(start, points)) is None:
-        points, hopeful = obstacle_points(request.obstacles, robot, start, seen_since=motion.time), True
-        legs = planner.any_route(start, points) if len(points) < len(remembered) else None
+        (legs, points), hopeful = _go_and_look(planner, robot, request, remembered), True
     if legs is None:
         if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
             return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
@@ -57,6 +65,28 @@ def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
         reason += f"; my limit is {robot.max_blind:g} m"
         return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
     return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
+
+
+def _go_and_look(
+    planner: "_Planner", robot: Robot, request: RouteRequest, remembered: Floats
+) -> tuple[list[Leg] | None, Floats]:
+    """A route through what has not been seen on this trip, and may have gone; and the obstacles that it heeds.
+
+    Until it first drives forward, the robot moves where the lidar cannot look, so there it heeds them all.
+    """
+    heeded = remembered
+    for nearby in (NEARBY, swing_of(robot)):
+        points = obstacle_points(request.obstacles, robot, request.start, request.motion.time, nearby)
+        if len(points) < len(heeded) and (legs := planner.any_route(request.start, points)) is not None:
+            blind = takewhile(lambda leg: leg.length <= 0, legs)
+            if all(
+                clearance(robot.footprint, leg, remembered)
+                >= min(clearance(robot.footprint, leg, points), margin_for(robot))
+                for leg in blind
+            ):
+                return legs, points
+        heeded = points
+    return None, heeded
 
 
 def _unseen_reversing(legs: list[Leg], trail: Floats) -> float:

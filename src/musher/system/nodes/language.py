@@ -2,6 +2,7 @@ from typing import Any
 
 from musher.language.conversation import Conversation, Said
 from musher.messages import topics
+from musher.messages.control import Stop
 from musher.system.component import Slice
 from musher.system.settings import Settings
 from musher.world.documents import Documents
@@ -41,6 +42,8 @@ class LanguageNode:
         percepts = conversation.history.percepts
         for message in (*said, *orders.settle(io.now, percepts is not None and percepts.at_rest)):
             io.send(_OUTLETS[type(message)], message)
+            if isinstance(message, Stop):
+                self._time = max(self._time, message.time)
 
     def _follow(self, io: Slice) -> Said:
         conversation, said = self._conversation, Said()
