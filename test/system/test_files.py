@@ -135,3 +135,12 @@ def test_the_shipped_files_are_clean(kind):
 def test_one_of_a_thing_is_not_plural(tmp_path):
     (site := tmp_path / "site.yaml").write_text("forbidden: [{name: pit, circle: {x: 2, y: 2, radius: 1}}]")
     assert check_file(str(site)).verdict == "site ok: 1 forbidden area, 0 places"
+
+
+def test_a_start_on_forbidden_ground_is_warned_of(tmp_path):
+    (path := tmp_path / "run.yaml").write_text("site: {forbidden: [{name: pit, circle: {x: 0.8, y: 0, radius: 0.5}}]}")
+    report = check_file(str(path))
+    assert (report.faults, report.warnings) == (
+        [],
+        [f"{path}: warning: the robot starts across the edge of the forbidden area pit"],
+    )

@@ -1,6 +1,6 @@
 """Finds what is wrong in a user's files without running them."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import combinations
 
@@ -16,6 +16,7 @@ from musher.system.scenario import Scenario, load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents, InputError, on_disk
 from musher.world.geometry import wrap
+from musher.world.keepout import Keepout
 from musher.world.occupancy import occupied_areas
 from musher.world.robot_file import load_robot
 from musher.world.site_file import load_site
@@ -105,8 +106,9 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     file = YamlFile(name, documents)
     keys = set(file.data) if isinstance(file.data, dict) else set()
     if keys & {"site", "script", "obstacles", "traffic", "robots"}:
-        agents = {settings.agent: settings for settings, _ in check_crew(Settings(scenario=name))}
-        return _program_report("scenario ok", *agents.values())
+        crew = check_crew(Settings(scenario=name))
+        report = _program_report("scenario ok", *{settings.agent: settings for settings, _ in crew}.values())
+        return replace(report, warnings=[*_bad_starts(crew), *report.warnings])
     if keys & {"priorities", "censors", "suppressors", "thinking"}:
         proof, where = prove(read_gates(file)), on_disk(name)
         verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
@@ -125,6 +127,15 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     return Report(
         f"site ok: {counted(len(site.zones), 'forbidden area')}, {counted(len(site.places), 'place')}", (), edgeless
     )
+
+
+def _bad_starts(crew: Crew) -> Iterator[str]:
+    """Only warnings, since a scenario may be meant to try the way out."""
+    for settings, scenario in crew:
+        keepout, robot = Keepout(load_site(settings.site, Documents())), load_robot(settings.robot, Documents())
+        if edge := keepout.touching(robot.footprint, scenario.start_pose):
+            who = settings.name or "the robot"
+            yield f"{on_disk(settings.scenario)}: warning: {who} starts across the edge of {edge}"
 
 
 def _program_report(verdict: str, *agents: Settings) -> Report:
