@@ -50,4 +50,4 @@ class TestWhatItLeft(unittest.TestCase):
 
     def test_the_nodes_ended_cleanly(self, proc_info):
         for name in ("guard", "agent", "language", "perception", "recorder"):
-            launch_testing.asserts.assertExitCodes(proc_info, process=name)
+            launch_testing.asserts.assertExitCodes(proc_info, process=name, strict_proc_matching=False)
