@@ -5,6 +5,7 @@ width: 0.45
 max_linear: 0.5
 max_angular: 1.0
 max_reverse: 0.2
+corner_speed: 0.25
 linear_acceleration: 0.5   # also for braking
 angular_acceleration: 1.0
 command_timeout: 0.5       # the base must stop by itself this long after its last command

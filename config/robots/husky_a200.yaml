@@ -5,6 +5,7 @@ width: 0.670
 max_linear: 1.0
 max_angular: 1.0
 max_reverse: 0.25          # the lidar cannot see behind
+corner_speed: 0.35         # past the end of a wall, from behind which someone may step out
 linear_acceleration: 1.0   # also for braking
 angular_acceleration: 1.0
 command_timeout: 0.5       # the base holds its last command this long

@@ -5,6 +5,7 @@ width: 0.698
 max_linear: 2.0
 max_angular: 2.0
 max_reverse: 0.25
+corner_speed: 0.35
 linear_acceleration: 2.0
 angular_acceleration: 4.0
 command_timeout: 0.5

@@ -38,6 +38,7 @@ class Robot:
     max_linear: float
     max_angular: float
     max_reverse: float
+    corner_speed: float | None
     linear_acceleration: float
     angular_acceleration: float
     command_timeout: float

@@ -94,6 +94,7 @@ class _Robot(Schema):
     max_linear: Positive
     max_angular: Positive
     max_reverse: Positive = 0.25
+    corner_speed: Positive | None = None
     linear_acceleration: Positive
     angular_acceleration: Positive
     command_timeout: Positive = 0.5

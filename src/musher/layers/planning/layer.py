@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 
 from musher.layers.lane import STAND_OFF
+from musher.layers.planning.corners import Corners, retimed
 from musher.layers.planning.follower import Follower
 from musher.layers.planning.hazards import margin_for, obstacle_points, swing_of
 from musher.layers.planning.thinking import Pace, Thinking
@@ -30,6 +31,7 @@ class PlanningLayer:
     def __init__(self, robot: Robot, thinking: str) -> None:
         self._robot = robot
         self._thinking = Thinking(robot, thinking)
+        self._corners = Corners(robot)
         self._pace: Pace | None = None
         self._run_up: list[Leg] = []  # from where the robot asked for a route to where the route starts
         self.decisions: list[Decision] = []
@@ -135,7 +137,12 @@ class PlanningLayer:
         linear, angular = follower.command(percepts)
         if follower.done and percepts.at_rest and self._state == "moving":
             self._state = "arrived"
-        lane = pack(follower.lane(percepts.linear, LANE_SECONDS, LANE_POSES))
+        unhindered = follower.lane(percepts.linear, LANE_SECONDS, LANE_POSES)
+        tops, corner = self._corners.limit(percepts, unhindered)
+        lane, reason = pack(retimed(unhindered, tops)), ""
+        if corner is not None and linear > tops[0]:
+            linear, angular = float(tops[0]), angular * float(tops[0]) / linear
+            reason = f"I could not see round the corner at {spoken(*corner[:2])}"
         top = self._pace.speed if self._awaited and self._pace else math.inf
         top = min(top, self._motion.pace * self._robot.max_linear or math.inf)
         if self._clear_until is not None:
@@ -150,7 +157,7 @@ class PlanningLayer:
             linear, angular = math.copysign(top, linear), angular * top / abs(linear)
             if self._state == "blocked":
                 return Proposal(percepts.time, "planning", "wait", linear, angular, self._reason, lane)
-        return Proposal(percepts.time, "planning", "follow_route", linear, angular, lane=lane)
+        return Proposal(percepts.time, "planning", "follow_route", linear, angular, reason, lane)
 
     def _check_route(self, percepts: Percepts) -> None:
         self._unchecked = False

@@ -39,11 +39,12 @@ class GateNode:
         lane = self._proposals["planning"].lane if "planning" in self._proposals else no_floats()
         taken = way_taken(lane, self._proposals.get("modeling"), io.now)
         self._situation, gap = assess(self._robot, percepts, read_lane(taken))
-        # Planning and modeling work from the obstacle map, so only the reactive layer is sent the scan's points.
+        # The upper layers work from the obstacle map, so planning is sent the scan's points only to find corners.
+        sighted = ("reactive", "planning") if self._robot.corner_speed else ("reactive",)
         outline = replace(percepts, points=no_floats())
         for layer in ACTIONS:
             censored = self._gates.censor(self._situation, layer) is not None
-            seen = replace(outline, movers=()) if censored else percepts if layer == "reactive" else outline
+            seen = replace(outline, movers=()) if censored else percepts if layer in sighted else outline
             io.send(
                 topics.VIEWS[layer], View(censored, seen, self._situation, gap, taken if layer == "reactive" else lane)
             )
