@@ -6,6 +6,8 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+import tempfile
 from pathlib import Path
 
 from bootstrap import portable, sourced
@@ -94,13 +96,32 @@ def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
         "ruff format": [python, "-P", "-m", "ruff", "format", "--check"],
         "mypy": [python, "-P", "-m", "mypy"],
         "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-        "pytest": [python, "-P", "-m", "pytest"],
     }
     failed = []
     for name, command in commands.items():
         tell(f"running {name}")
         if subprocess.call(command, env=variables, cwd=CHECKOUT):
             failed.append(name)
+    failed += _pytest_side_by_side(python, variables)
     if failed:
         tell(f"failed: {', '.join(failed)}")
     return 1 if failed else 0
+
+
+def _pytest_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
+    """The tests in Gazebo mostly wait for a real-time clock, so the others run beside them. Returns what failed."""
+    pytest: list[str | Path] = [python, "-P", "-m", "pytest"]
+    tell("running pytest: the tests in Gazebo, and beside them the rest, whose report follows")
+    others = ["nice", "-n", "5", *pytest, "-m", "not gazebo"]
+    with tempfile.TemporaryFile("w+") as report:
+        with subprocess.Popen(others, env=variables, cwd=CHECKOUT, stdout=report, stderr=report) as rest:
+            try:
+                in_gazebo = subprocess.call([*pytest, "-m", "gazebo"], env=variables, cwd=CHECKOUT)
+                rest.wait()
+            except KeyboardInterrupt:
+                rest.send_signal(signal.SIGINT)
+                raise
+        report.seek(0)
+        shutil.copyfileobj(report, sys.stdout)
+    statuses = {"the tests in Gazebo": in_gazebo, "the other tests": rest.returncode}
+    return [name for name, status in statuses.items() if status]
