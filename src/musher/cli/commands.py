@@ -130,7 +130,8 @@ def experiment(
     variant: Annotated[
         list[str] | None,
         typer.Option(
-            help="traffic: classic, default, interrap or adviser. commands: grammar, model, model_without_mind or both."
+            help="traffic: classic, default, interrap or adviser. dock: bbc, bbc+pbc, bbc+cc or bbc+pbc+cc. "
+            "commands: grammar, model, model_without_mind or both."
         ),
     ] = None,
     sets: Annotated[
