@@ -26,6 +26,7 @@ _HOSTS = {
     "guard": "guard:GuardHost",
     "director": "director:DirectorHost",
 }
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
 
 
@@ -39,7 +40,7 @@ class Hosted(Protocol):
 
 def main(name: str) -> int:
     stopping: list[int] = []
-    for number in (signal.SIGINT, signal.SIGTERM):
+    for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, _: stopping.append(number))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node, executor = Node(name), SingleThreadedExecutor()
@@ -62,6 +63,8 @@ def main(name: str) -> int:
             if mortality:
                 mortality.poll()
     finally:
+        for number in _STOP_SIGNALS:  # Python drops its handlers as it exits, and launch may signal a second time
+            signal.signal(number, signal.SIG_IGN)
         hosted.close()
         node.destroy_node()
         rclpy.shutdown()
