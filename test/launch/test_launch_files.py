@@ -40,8 +40,7 @@ class TestTheRun(unittest.TestCase):
 @launch_testing.post_shutdown_test()
 class TestWhatItLeft(unittest.TestCase):
     def test_the_outcomes(self, scenario, out):
-        results = {path.parent.name: json.loads(path.read_text()) for path in out.glob("**/result.json")}
-        getattr(expectations, f"assert_{scenario}")(results.get(out.name) or {"robots": results})
+        getattr(expectations, f"assert_{scenario}")(json.loads((out / "result.json").read_text()))
 
     def test_the_bridge_was_upstreams(self, proc_info):
         programs = [Path(process.process_details["cmd"][0]) for process in proc_info.processes()]

@@ -1,7 +1,6 @@
 """`musher run`: plays a scenario in one of the simulators, and leaves a bag, a picture and a summary."""
 
 import importlib.util
-import os
 import shutil
 import signal
 from contextlib import closing
@@ -14,6 +13,7 @@ from musher.console.access import prepare
 from musher.sim import registry
 from musher.sim.output import make_output_folder, writing_to
 from musher.sim.processes import Interruption
+from musher.sim.staging import require_screen
 from musher.sim.world import read_world
 from musher.system.checking import check_crew
 from musher.system.settings import Settings
@@ -99,8 +99,8 @@ def _choose_simulator(options: Options, note: Show) -> str:
         sim = "embedded"
     if sim == "embedded" and options.gui:
         raise InputError("--gui opens Gazebo's window, so it cannot go with --sim embedded")
-    if options.gui and not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
-        raise InputError("--gui needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
+    if options.gui:
+        require_screen("--gui")
     if sim == "gazebo" and not options.bag:
         raise InputError("a Gazebo run is scored from its bag, so --no-bag needs --sim embedded")
     return sim

@@ -1,6 +1,7 @@
 """The graph as a launch description."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -13,15 +14,18 @@ from launch.actions import (
     OpaqueFunction,
     SetEnvironmentVariable,
     Shutdown,
+    TimerAction,
 )
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from musher.bags.analysis import Analysis
 from musher.bags.reader import BagReader
+from musher.bags.report import leave_reports
 from musher.console.access import TOKEN_VARIABLE, prepare
 from musher.messages.codec import PACKAGE
 from musher.sim.output import make_output_folder, writing_to
-from musher.sim.staging import ros_gz_bridge, stage, write_parameters
+from musher.sim.staging import Cast, require_screen, ros_gz_bridge, stage, write_parameters
 from musher.sim.world import read_world
 from musher.system.checking import check_crew
 from musher.system.deployment import check_deployment
@@ -29,6 +33,8 @@ from musher.system.graph import ARCHITECTURES, MORTAL, robot_nodes
 from musher.system.settings import DESCRIPTIONS, Settings
 from musher.world.documents import Documents
 
+RESTART_DELAY = 0.2
+_ON_PURPOSE = (0, 2)  # the exit statuses of a node that has finished, or has refused its input
 _BOOLEAN = ["true", "false", "True", "False"]
 
 
@@ -115,6 +121,8 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
     )
     (settings, scenario), *others = check_crew(asked)
     read_world(scenario.world)
+    if gui := given["gui"].lower() == "true":
+        require_screen("gui:=true")
     out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
     settings, announcement = _with_console(settings, given["console"])
     staged = stage(out, [(writing_to(out, each), own) for each, own in ((settings, scenario), *others)])
@@ -128,14 +136,15 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
     # Not ros_gz_sim's launch file, which starts Gazebo through a shell that keeps it from hearing a shutdown.
     command = staged.gazebo_command(settings.seed)
     actions.append(ExecuteProcess(cmd=command, name="gazebo", output="log", on_exit=Shutdown(reason="Gazebo ended")))
-    if given["gui"].lower() == "true":
+    if gui:
         actions.append(ExecuteProcess(cmd=["gz", "sim", "-g"], name="window", output="log"))
     package, bridge = ("ros_gz_bridge", "parameter_bridge") if ros_gz_bridge() else (PACKAGE, "bridge")
     actions.append(_node(bridge, "", staged.bridge_parameters, package=package))
-    recording = {cast.name for cast in staged.casts}
     for cast in staged.casts:
-        actions += [_node(node.name, cast.name, cast.parameters, recording=recording) for node in cast.nodes]
-    return actions
+        actions += [_node(node.name, cast.name, cast.parameters) for node in cast.nodes[:-1]]
+    if settings.name:
+        return [*actions, *_fleet_recorders(staged.casts, out)]
+    return [*actions, _node("recorder", "", staged.casts[0].parameters)]
 
 
 def _robot_actions(context: LaunchContext) -> list[Any]:
@@ -184,26 +193,44 @@ def _with_console(settings: Settings, given: str) -> tuple[Settings, list[Any]]:
     return replace(settings, console=address), [token, LogInfo(msg=f"The console is at {url}")]
 
 
-def _node(name: str, namespace: str, parameters: Any, package: str = PACKAGE, recording: set[str] | None = None) -> Any:
-    """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch.
-
-    `recording` holds the robots of a simulation whose recorders have yet to finish; only the last of those ends it.
-    """
+def _node(name: str, namespace: str, parameters: Any, package: str = PACKAGE) -> Any:
+    """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch."""
 
     def ended(event: Any, _: LaunchContext) -> Shutdown | None:
-        if name == "recorder" and event.returncode == 0 and recording:
-            recording.discard(namespace)
-            return None if recording else Shutdown(reason="the run is over")
-        return Shutdown(reason=f"{name} ended") if name not in MORTAL or event.returncode in (0, 2) else None
+        return Shutdown(reason=f"{name} ended") if name not in MORTAL or event.returncode in _ON_PURPOSE else None
 
+    return _process(name, namespace, parameters, package, on_exit=ended, respawn=name in MORTAL)
+
+
+def _fleet_recorders(casts: Sequence[Cast], out: Path) -> list[Any]:
+    """The last to finish ends the launch. `respawn` would also restart those that had finished before it."""
+    unfinished = {cast.name for cast in casts}
+
+    def recorder(cast: Cast) -> Any:
+        def ended(event: Any, context: LaunchContext) -> Any:
+            if event.returncode not in _ON_PURPOSE:
+                return None if context.is_shutdown else TimerAction(period=RESTART_DELAY, actions=[recorder(cast)])
+            if event.returncode:
+                return Shutdown(reason="recorder ended")
+            unfinished.discard(cast.name)
+            if unfinished:
+                return None
+            leave_reports({each.name: Analysis.of_bag(each.out / "bag") for each in casts}, out, bag=True)
+            return [LogInfo(msg=f"The result of all the robots is in {out}"), Shutdown(reason="the run is over")]
+
+        return _process("recorder", cast.name, cast.parameters, PACKAGE, on_exit=ended)
+
+    return [recorder(cast) for cast in casts]
+
+
+def _process(name: str, namespace: str, parameters: Any, package: str, **options: Any) -> Any:
     return Node(
         package=package,
         executable=name,
         namespace=namespace or None,
         parameters=[parameters],
         output="screen",
-        on_exit=ended,
-        respawn=name in MORTAL,
-        respawn_delay=0.2,
+        respawn_delay=RESTART_DELAY,
         sigterm_timeout="20" if name == "recorder" else "5",
+        **options,
     )

@@ -76,6 +76,11 @@ def write_parameters(settings: Settings, folder: Path | None = None, **more: obj
     return path
 
 
+def require_screen(asker: str) -> None:
+    if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise InputError(f"{asker} needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
+
+
 def ros_gz_bridge() -> Path | None:
     """Upstream's bridge, which is preferred to ours wherever it is installed."""
     prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
