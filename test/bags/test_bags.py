@@ -13,7 +13,7 @@ from musher.bags.replay import replay
 from musher.bags.writer import BagWriter
 from musher.layers.planning import follower
 from musher.messages import codec, topics
-from musher.messages.simulation import Box, Scene
+from musher.messages.simulation import Box, Car, Scene
 from musher.messages.standard import pose_of
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.world.documents import InputError
@@ -140,6 +140,15 @@ def test_the_referee_counts_each_crossing_of_the_whole_footprint():
     for time, pose in enumerate([across, along, along, across, Pose2D(y=2), along, Pose2D(y=1.3)]):
         referee.judge(time, pose)
     assert (referee.zone_entries, referee.collisions, referee.min_zone_clearance) == (2, 1, 0)
+
+
+@pytest.mark.parametrize(("later", "collisions"), [(0.05, 1), (3, 0)])
+def test_after_a_gap_in_the_record_a_car_is_not_taken_to_be_where_it_was(later, collisions):
+    referee = Referee(Scene("gazebo", 1.0, 0.5, [], [Car("van", 1, 1)], []), Site())
+    referee.cars["van"] = Pose2D(1.02, 0)
+    referee.judge(1, Pose2D())
+    referee.judge(1 + later, Pose2D(0.04, 0))
+    assert referee.collisions == collisions
 
 
 def test_the_summary_names_the_nodes_that_were_not_replayed(bag, tmp_path):

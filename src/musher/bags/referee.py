@@ -11,6 +11,7 @@ from musher.messages.simulation import Scene
 from musher.messages.world import Pose2D, Site, Zone
 
 NEAR = 0.2
+GAP = 0.5  # seconds without a pose, after which the traffic is no longer where it was last recorded
 CONTACT = 0.005  # a physics engine holds touching bodies a hair apart
 
 
@@ -49,6 +50,7 @@ class Referee:
         self._bounds, self._walls = site.bounds, shapely.union_all([_core(wall) for wall in site.walls])
         shapely.prepare(self._walls)
         self.cars: dict[str, Pose2D] = {}
+        self._time = math.inf
         self._inside: set[int] | None = None
         self._touching: set[int | str] = set()
         self._judged: tuple[Pose2D, float] = Pose2D(), -1.0  # a pose, and how far from it nothing can be news
@@ -67,7 +69,9 @@ class Referee:
         self._shapes = np.array([*map(_core, site.zones), *self._boxes], object)
 
     def judge(self, time: float, pose: Pose2D) -> None:
-        (last, slack), scene = self._judged, self._scene
+        if time - self._time > GAP:
+            self.cars.clear()
+        (last, slack), scene, self._time = self._judged, self._scene, time
         swing = abs(pose.yaw - last.yaw) * (scene.robot_length + scene.robot_width) / 2
         if math.hypot(pose.x - last.x, pose.y - last.y) + swing <= slack:
             for encounter in self._near.values():
