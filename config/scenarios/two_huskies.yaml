@@ -14,10 +14,11 @@ robots:
     start: {x: -5, y: 0}
     script:
       - say: Drive to the shed
+      - say: Why did you stop on the way?
       - {at: 30, say: Somebody go to the well}
   - name: bravo
     start: {x: 5, y: 0, yaw: 3.1416}
     script:
       - say: Drive to the dock
-      - {at: 30, say: Somebody go to the well}
       - say: Why did you stop on the way?
+      - {at: 30, say: Somebody go to the well}

@@ -53,12 +53,17 @@ def assert_two_huskies(result):
     alpha, bravo = result["robots"]["alpha"], result["robots"]["bravo"]
     for own in (alpha, bravo):
         assert (own["zone_entries"], own["collisions"], own["timed_out"]) == (0, 0, False)
-    assert [each["outcome"] for each in alpha["commands"]] == ["achieved", "achieved"]
+    assert [each["outcome"] for each in alpha["commands"]] == ["achieved", "answered", "achieved"]
     assert_at(alpha["commands"][0], 5, 0)
-    assert_at(alpha["commands"][1], 4, 2.8)
-    trip, shared, why = bravo["commands"]
+    assert_at(alpha["commands"][2], 4, 2.8)
+    trip, _, shared = bravo["commands"]
     assert trip["outcome"] == "achieved"
     assert_at(trip, -5, 0)
     assert (shared["outcome"], shared["reply"]) == ("cancelled", 'Alpha has taken on goto("well").')
     assert_at(shared, -5, 0, within=0.5)
-    assert "I had to make way for alpha (the CC's joint plan with another robot)" in why["reply"]
+    # They are equally far from the gap, so either may go first.
+    made_way = [
+        f"I had to make way for {other} (the CC's joint plan with another robot)" in own["commands"][1]["reply"]
+        for own, other in ((alpha, "bravo"), (bravo, "alpha"))
+    ]
+    assert sorted(made_way) == [False, True]

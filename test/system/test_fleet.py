@@ -51,7 +51,7 @@ def with_agents(folder, **programs):
 def test_the_shipped_scenario_and_each_robots_replay(tmp_path):
     result = json_of(musher("run", "two_huskies", "--sim", "embedded", "--out", tmp_path, "--json"))
     assert_two_huskies(result)
-    assert [each["robot"] for each in result["commands"]] == ["alpha"] * 2 + ["bravo"] * 3
+    assert [each["robot"] for each in result["commands"]] == ["alpha"] * 3 + ["bravo"] * 3
     assert " 0 differences" in invoked("replay", tmp_path / "bravo")
     with pytest.raises(InputError, match="name the folder of one: alpha, bravo"):
         invoked("analyze", tmp_path)
