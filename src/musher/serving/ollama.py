@@ -16,6 +16,7 @@ from musher.world.documents import InputError, suggestion
 
 MODELS = {f"smollm2-{size.lower()}": f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")}
 START_TIMEOUT = 60.0
+_FILES = ("config.json", "tokenizer.json", "model.safetensors")
 _MODELFILE = '''FROM ./model.gguf
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
@@ -92,19 +93,18 @@ def _await(server: Child, port: int) -> None:
 
 
 def _prepare(model: str, folder: Path, tell: Callable[[str], None]) -> None:
-    from huggingface_hub import snapshot_download
+    from huggingface_hub import hf_hub_download
 
     from musher.serving.conversion import convert
 
     tell(f"Fetching {MODELS[model]}. This happens once.")
     try:
-        fetched = snapshot_download(
-            MODELS[model], allow_patterns=["config.json", "tokenizer.json", "model.safetensors"]
-        )
+        # By name, since a mirror may serve a model's files and not list them.
+        fetched = [hf_hub_download(MODELS[model], name) for name in _FILES]
     except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
         raise ConnectionError(f"{MODELS[model]} could not be fetched: {str(error).splitlines()[0]}") from None
     tell("Converting it ...")
-    convert(Path(fetched), folder / "model.gguf")
+    convert(Path(fetched[0]).parent, folder / "model.gguf")
     # Half of the cores, so that the robot keeps the rest.
     (folder / "Modelfile").write_text(
         f"{_MODELFILE}PARAMETER num_thread {max((os.cpu_count() or 1) // 2, 1)}\n", "utf-8"
