@@ -3,17 +3,20 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musher.messages.control import Leg
 from musher.messages.world import Obstacles, Pose2D
 from musher.world.geometry import Floats, Footprint, advance, to_local, unpack
-from musher.world.robot import Robot
+from musher.world.robot import Lidar, Robot
 
 TRACKING_ALLOWANCE = 0.07  # the guard's margin beyond the pose's error, and room for the follower to err
 COMFORT = 0.35
 SPACING = 0.05
 TURN_SPACING = 0.08
 NEARBY = 2.0
+RIM = math.radians(1.0)
+OVERDUE = 5.0  # seconds without a return
 
 
 def margin_for(robot: Robot) -> float:
@@ -33,7 +36,17 @@ def obstacle_points(
     local = to_local(pose, points)
     gaps = robot.footprint.squared_gaps(local[:, 0], local[:, 1])
     current = obstacles.time - obstacles.ages >= seen_since
+    if math.isfinite(seen_since):
+        # The outermost ray marks points that no ray can clear, since none passes on their other side.
+        current &= (obstacles.ages < OVERDUE) | ~_on_the_rim(robot.lidar, local)
     return points[(gaps > 0) & (current | (gaps < nearby**2))]
+
+
+def _on_the_rim(lidar: Lidar, local: Floats) -> NDArray[np.bool_]:
+    seen = to_local(Pose2D(lidar.x, lidar.y, lidar.yaw), local)
+    bearings = np.abs(np.arctan2(seen[:, 1], seen[:, 0]))
+    rim: NDArray[np.bool_] = np.abs(bearings - lidar.field_of_view / 2) < RIM
+    return rim
 
 
 def sample(leg: Leg) -> Floats:

@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product, takewhile
+from itertools import takewhile
 
 import numpy as np
 
+from musher.layers.planning.cramped import leg_to_room
 from musher.layers.planning.escape import way_out
 from musher.layers.planning.hazards import (
     COMFORT,
@@ -135,23 +136,14 @@ class _Planner:
         return None
 
     def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
-        """Close beside a wall, any turn swings the tail into it, and only a long shallow curve gets the robot away."""
+        """Where the search finds none from the start, it tries again from where there is room to turn."""
         if (legs := self.route(start, 0.0, obstacles)) is not None or self._kind == "face":
             return legs
         points = self._hazards(_around(start, start, 8.0), obstacles)
-        if (
-            room := clearance(self._footprint, Leg(start, 0.0, 0.0), points)
-        ) > 2 * self._margin or room < 0.7 * self._margin:
+        if (leg := leg_to_room(self._footprint, self._margin, start, points)) is None:
             return None
-        least = max(room - 0.025, min(room, 0.7 * self._margin) - 0.004)
-        for radius, side in product((3.0, 6.0, 12.0, 30.0), (1, -1)):
-            length = math.sqrt(radius * self._footprint.length)
-            curve = Leg(start, length, side * length / radius)
-            clear = Leg(end_of(curve), 0.0, math.pi)
-            if self._fits([curve], points, least) and self._fits([clear], points, self._margin):
-                onward = self.route(clear.start, 0.0, obstacles)
-                return None if onward is None else [curve, *onward]
-        return None
+        onward = self.route(end_of(leg), 0.0, obstacles)
+        return None if onward is None else [leg, *onward]
 
     def why_not_straight(self, start: Pose2D, obstacles: Floats) -> str:
         line = line_to(start, Corner(self._goal.x, self._goal.y))
