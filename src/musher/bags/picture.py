@@ -21,6 +21,7 @@ ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "
 ROBOTS = (PATH, "#8e24aa", "#00897b", "#f9a825", "#d81b60", "#546e7a", "#7cb342", "#00acc1", "#3e2723")
 OWN_PATH = "true path, and where each command ended"
 MAX_LABELS = 40
+LEGEND_HEIGHT = 0.4  # inches
 
 
 def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str, Analysis]) -> None:
@@ -40,7 +41,10 @@ def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str
         _frame(axes, analysis)
         height = 7.3 * axes.get_data_ratio()
         figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
-        figure.legend(handles=legend, loc="outside lower center", ncols=min(len(legend), 6) or 1, frameon=False)
+        # The legend gets a strip of its own: Ubuntu 24.04's matplotlib 3.6 cannot place one outside the axes.
+        strip = LEGEND_HEIGHT / figure.get_figheight()
+        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        figure.legend(handles=legend, loc="lower center", ncols=min(len(legend), 6) or 1, frameon=False)
         figure.savefig(path, dpi=130)
 
 
