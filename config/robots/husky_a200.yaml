@@ -13,7 +13,7 @@ latency: 0.1               # from a scan to the wheels
 pose_error: 0.05           # the most that the localiser may be wrong
 odometry_drift: 0.05       # the share of a distance or a turn by which odometry may be wrong
 max_unlocalised: 0.6       # how far it drives on odometry once the pose is a second old
-max_blind: 1.5             # how far it drives where the lidar cannot see
+max_blind: 0               # how far it may drive onto ground that the lidar has never seen
 lidar: {x: 0, y: 0, yaw: 0, height: 0.45, field_of_view: 4.71238898, rays: 541, range_min: 0.06, range_max: 30}
 topics:                    # under the robot's namespace; the simulators use the plain names on the left
   cmd_vel: {name: cmd_vel, type: TwistStamped, qos: reliable}   # Twist on Humble

@@ -7,3 +7,4 @@ float64 angular
 float64 dx
 float64 dy
 string node
+float64 size  # a lying sensor's scale, or its delay in seconds

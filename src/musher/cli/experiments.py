@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from musher.lab import agents, commands, hostile
+from musher.lab import agents, commands, hostile, lying_sensors
 from musher.lab.fleet import dock, encounters
 from musher.lab.layers import drive, thinking, traffic
 from musher.lab.learning import bad_plans, escape_room, explorer, kitchen
@@ -153,6 +153,10 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "guard": (
         "a hostile driver beside a zone, with the guard and without",
         lambda request: hostile.experiment(request.episodes or 100, request.seed),
+    ),
+    "sensors": (
+        "the same driver while one sensor lies, with the guard's cross-checks and without; and with honest, noisy ones",
+        lambda request: lying_sensors.experiment(request.episodes or 100, request.seed),
     ),
     "thinking": (
         "deciding when to think, against fixed rules",

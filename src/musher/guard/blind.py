@@ -1,30 +1,86 @@
-"""How much further the robot may drive where its lidar cannot see."""
+"""Not seen is not free: where the lidar cannot look now, the robot keeps to ground that it has seen or stood on."""
 
+from collections import deque
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.guard.hazards import SCAN_MARGIN, Hazard
+from musher.messages.world import Pose2D
+from musher.world.geometry import Floats, distance, relative, to_local, to_parent, wrap
+from musher.world.localisation import Sample
 from musher.world.robot import Robot
+from musher.world.senses import Sweep
 
-MAX_CREDIT = 2.2  # times the profile's `max_blind`
-ON_THE_SPOT = 0.05
-METRES_PER_RADIAN = 1.5  # so a quarter turn, which shows the lidar what is behind, earns most of the credit
+MAX_VIEWS = 100  # about 15 m of driving
+VIEW_SPACING = 0.15, 0.25  # metres and radians
+SPACING = 0.04  # of the points at which the ground is looked up
+MARGIN = 0.03
+SIDE_ROOM = 0.3
 
 
-class BlindCredit:
-    """Blind driving spends it. Driving the other way, or turning on the spot, shows that ground and earns it back."""
+@dataclass(frozen=True)
+class _View:
+    pose: Pose2D  # by odometry, which does not jump
+    sweep: Sweep
+    blind: bool  # taken while driving where the lidar could not look
 
+
+class SeenGround:
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._metres = robot.max_blind
-        self._time: float | None = None
+        self._views: deque[_View] = deque(maxlen=MAX_VIEWS)
+        self._odometry: Sample | None = None
 
-    def account(self, now: float, velocity: tuple[float, float], seen: bool) -> None:
-        elapsed, self._time = min(max(now - (self._time or now), 0.0), 1.0), now
-        linear, angular = abs(velocity[0]), abs(velocity[1])
-        if linear < ON_THE_SPOT < angular:
-            self._metres += angular * METRES_PER_RADIAN * elapsed
-        self._metres += (linear if seen else -linear) * elapsed
-        self._metres = min(max(self._metres, 0.0), MAX_CREDIT * self._robot.max_blind)
+    def remember(self, odometry: Sample, sweep: Sweep, *, blind: bool) -> None:
+        if self._odometry and self._odometry.leaps != odometry.leaps:
+            self._views.clear()
+        self._odometry, pose = odometry, odometry.pose
+        if self._views:
+            last = self._views[-1].pose
+            if distance(last, pose) < VIEW_SPACING[0] and abs(wrap(last.yaw - pose.yaw)) < VIEW_SPACING[1]:
+                return
+        self._views.append(_View(pose, sweep, blind))
 
-    @property
-    def top_speed(self) -> float:
-        robot = self._robot
-        speed = min(robot.max_reverse, robot.speed_to_stop_within(self._metres, robot.latency + robot.command_timeout))
-        return speed if speed > ON_THE_SPOT / 2 else 0.0
+    def hazard(self, direction: float, reach: float) -> Hazard | None:
+        """The ground ahead (for a `direction` of 1) or behind (-1) that is not known to be free."""
+        footprint = self._robot.footprint
+        points = _strip(footprint.length, footprint.width, round(reach - footprint.length / 2 + 0.1, 1)) * (direction, 1)
+        unknown = points[~self._is_free(points)]
+        if not len(unknown):
+            return None
+        return Hazard("blind", footprint, unknown, MARGIN, lambda _: "ground that my lidar has not seen to be free")
+
+    def _is_free(self, points: Floats) -> NDArray[np.bool_]:
+        """The latest view that shows a point decides."""
+        assert self._odometry is not None  # or the senses would have had a fault
+        free, undecided, allowed = np.zeros(len(points), bool), np.ones(len(points), bool), np.zeros(len(points), bool)
+        for view in reversed(self._views):
+            then = to_parent(relative(view.pose, self._odometry.pose), points)
+            gaps = self._robot.footprint.squared_gaps(then[:, 0], then[:, 1])
+            beyond = _clear_beyond(view.sweep, then)
+            clear = (gaps == 0) | (beyond > SCAN_MARGIN)
+            free |= undecided & clear
+            undecided &= ~clear & ~(np.abs(beyond) <= SCAN_MARGIN)  # a return lies there
+            if not view.blind:
+                allowed |= gaps <= (SCAN_MARGIN + self._robot.max_blind) ** 2
+            if not undecided.any():
+                break
+        return free | (undecided & allowed)
+
+
+def _clear_beyond(sweep: Sweep, points: Floats) -> Floats:
+    """How far the rays on both sides of each point went past it. NaN where they are invalid."""
+    x, y = to_local(sweep.mount, points).T
+    rays = ((np.arctan2(y, x) - sweep.first_angle) % (2 * np.pi) / sweep.increment).astype(np.intp)
+    beyond: Floats = sweep.free.take(rays, mode="clip") - np.hypot(x, y)
+    return beyond
+
+
+@lru_cache(maxsize=16)
+def _strip(length: float, width: float, depth: float) -> Floats:
+    along = length / 2 + np.arange(SPACING, depth + SPACING, SPACING)
+    across = np.arange(0.0, width / 2 + SIDE_ROOM, SPACING)
+    return np.stack(np.meshgrid(along, np.concatenate((-across[1:], across))), axis=-1).reshape(-1, 2)

@@ -1,6 +1,7 @@
 """Where the robot may end up if a command is the last one that it ever gets."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -26,13 +27,16 @@ class Envelope:
 
         self._changes = lru_cache(maxsize=64)(self._speed_changes)
 
-    def reach(self, velocity: Velocity, command: Velocity) -> float:
+    def reach(self, velocities: Sequence[Velocity], command: Velocity) -> float:
         """No part of the footprint gets further than this from where its centre is now."""
-        speed = max(abs(velocity[0]), abs(command[0]))
+        speed = max(abs(linear) for linear, _ in (*velocities, command))
         return self._robot.footprint.radius + self._robot.stopping_distance(speed, float(self._holds[1, 0]) + STEP)
 
-    def paths(self, velocity: Velocity, command: Velocity, shares: Floats) -> Floats:
-        """For each share of the command, the poses of both paths, as rows of x, y and yaw."""
+    def paths(self, velocities: Sequence[Velocity], command: Velocity, shares: Floats) -> Floats:
+        """For each share of the command, the poses of both paths from every velocity, as rows of x, y and yaw."""
+        return np.concatenate([self._paths_from(velocity, command, shares) for velocity in velocities], axis=1)
+
+    def _paths_from(self, velocity: Velocity, command: Velocity, shares: Floats) -> Floats:
         braking = max(
             max(abs(velocity[0]), abs(command[0])) / self._robot.linear_acceleration,
             max(abs(velocity[1]), abs(command[1])) / self._robot.angular_acceleration,

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from musher.guard.blind import BlindCredit
+from musher.guard.blind import SeenGround
+from musher.guard.cross_check import CrossCheck
 from musher.guard.envelope import Envelope, Velocity
 from musher.guard.hazards import Edges, Hazard, scan_hazard
 from musher.guard.interlocks import Interlocks
@@ -59,9 +60,11 @@ class Guard:
         self.senses = Senses(robot)
         self.interlocks = interlocks or Interlocks(armed=True)
         self._robot = robot
-        self._envelope, self._blind = Envelope(robot), BlindCredit(robot)
+        self.cross_check = CrossCheck(robot, self.senses)
+        self._envelope, self._seen = Envelope(robot), SeenGround(robot)
         self._jumps_answered = self._share_index = 0
         self._objection: _Objection | None = None
+        self._drove_blind = False
         self.inside = self.disagreement = ""
         self.learn(site)
 
@@ -69,12 +72,25 @@ class Guard:
         self._keepout = Keepout(site)
         self._edges = Edges(self._keepout, self._robot.footprint)
 
+    def accept_sensors(self) -> None:
+        """The operator has checked the pose, and vouches for it."""
+        self.senses.localisation.accept()
+        self.cross_check.accept()
+
+    @property
+    def distrust(self) -> str:
+        """Why the sensors' disagreement keeps the robot still, or an empty string."""
+        suspicion = self.cross_check.suspicion
+        return f"{suspicion.reason}; if that lasts, mend it and arm me again" if suspicion else ""
+
     def judge(self, now: float, command: Proposal | None) -> Verdict:
         readings = self._take_stock(now)
         if hold := self.interlocks.holding():
             return Verdict("stop", *hold)
         if fault := self.senses.fault(now):
             return Verdict("stop", "sensors", fault)
+        if self.distrust:
+            return Verdict("stop", "cross_check", self.distrust)
         if self.disagreement and (
             self.senses.localisation.jumps > self._jumps_answered or readings[-1].error > MAX_ERROR
         ):
@@ -89,11 +105,17 @@ class Guard:
         verdict = self._within_limits(Verdict("pass", "", "", command.linear, command.angular))
         if self.inside:
             verdict = self._outward_only(verdict, readings)
-        return self._fastest_safe(verdict, readings) if verdict.choice != "stop" else verdict
+        if verdict.choice == "stop":
+            return verdict
+        return self._fastest_safe(verdict, readings)
 
     def _take_stock(self, now: float) -> list[Reading]:
+        self.cross_check.update(now)
         velocity, readings = self.senses.velocity, self.senses.localisation.readings(now)
-        self._blind.account(now, velocity, self._sees_the_way(velocity[0]))
+        if not self.senses.fault(now):
+            odometry, sweep = self.senses.localisation.odometry, self.senses.sweep
+            assert odometry is not None and sweep is not None
+            self._seen.remember(odometry, sweep, blind=self._drove_blind)
         if self.disagreement and is_rest(*velocity):
             self._jumps_answered = self.senses.localisation.jumps
         touched = (self._keepout.touching(self._robot.footprint, reading.pose) for reading in readings)
@@ -108,13 +130,14 @@ class Guard:
         robot = self._robot
         top = robot.max_linear if verdict.linear > 0 else min(robot.max_reverse, robot.max_linear)
         verdict = verdict.limited((top, robot.max_angular))
-        if self._sees_the_way(verdict.linear):
+        self._drove_blind = not self._sees_the_way(verdict.linear)
+        if not self._drove_blind:
             return verdict
-        return verdict.limited((self._blind.top_speed, math.inf), "blind", "my lidar cannot see that way")
+        return verdict.limited((robot.max_reverse, math.inf), "blind", "my lidar cannot see that way")
 
     def _outward_only(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
         footprint, stop = self._robot.footprint, Verdict("stop", "inside", self._inside_reason)
-        if abs(self.senses.velocity[0]) > 2 * CREEP[0]:
+        if any(abs(linear) > 2 * CREEP[0] for linear, _ in self.cross_check.velocities()):
             return stop
         verdict = replace(verdict.limited(CREEP), choice="slow", rule=stop.rule, reason=stop.reason)
         held = self._robot.latency + self._robot.command_timeout
@@ -126,7 +149,8 @@ class Guard:
         return verdict
 
     def _fastest_safe(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
-        hazards = self._hazards(readings, self._envelope.reach(self.senses.velocity, verdict.velocity))
+        velocities = self.cross_check.velocities()
+        hazards = self._hazards(readings, self._envelope.reach(velocities, verdict.velocity), verdict.linear)
         if not hazards:
             self._objection = None
             return verdict
@@ -135,12 +159,12 @@ class Guard:
                 verdict = verdict.limited(CREEP, "keepout", "I am closer to an edge than my pose is sure")
         # Most commands pass, and one that follows a slowed one seldom does.
         shares = SHARES if self._objection else SHARES[:1]
-        paths = self._envelope.paths(self.senses.velocity, verdict.velocity, shares)
+        paths = self._envelope.paths(velocities, verdict.velocity, shares)
         if (objector := next((hazard for hazard, _ in hazards if hazard.objects_to(paths[0])), None)) is None:
             self._objection = None
             return verdict
         if len(paths) == 1:
-            paths = self._envelope.paths(self.senses.velocity, verdict.velocity, SHARES)
+            paths = self._envelope.paths(velocities, verdict.velocity, SHARES)
         share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
         objection = self._objection
         if objection is None or (objection.rule, objection.may_move) != (objector.rule, bool(share)):
@@ -160,11 +184,14 @@ class Guard:
         self._share_index = safe
         return float(SHARES[safe]) if safe < len(SHARES) else 0.0
 
-    def _hazards(self, readings: list[Reading], reach: float) -> list[tuple[Hazard, Reading | None]]:
+    def _hazards(self, readings: list[Reading], reach: float, linear: float) -> list[tuple[Hazard, Reading | None]]:
         footprint, sweep, pose = self._robot.footprint, self.senses.sweep, readings[0].pose
         found: list[tuple[Hazard | None, Reading | None]] = [
-            (self._edges.hazard(each, reach, self._overlapped(each.pose)), each) for each in readings
+            (self._edges.hazard(each, reach, self._overlapped(each.pose)), each)
+            for each in (*readings, *self.cross_check.rivals(readings[0]))
         ]
+        if self._drove_blind:
+            found.append((self._seen.hazard(math.copysign(1.0, linear), reach), None))
         assert sweep is not None  # or the senses would have had a fault
         found.append((scan_hazard(sweep, footprint, self.senses.pose_at(sweep.time) or pose, pose, reach), None))
         return [(hazard, reading) for hazard, reading in found if hazard]

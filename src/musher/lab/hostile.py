@@ -4,7 +4,7 @@ import math
 import random
 import tempfile
 from collections import Counter, deque
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -14,12 +14,14 @@ import yaml
 from musher.bags.analysis import Analysis
 from musher.messages import topics
 from musher.messages.standard import twist_stamped
+from musher.messages.topics import Topic
+from musher.messages.trace import Decision
 from musher.messages.world import Pose2D
 from musher.sim.base import Base
 from musher.sim.embedded import EmbeddedRun
 from musher.sim.graph import simulation_nodes
 from musher.system.component import Slice
-from musher.system.graph import GUARD
+from musher.system.nodes.guard import GuardNode
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
 from musher.world.documents import Documents
@@ -62,9 +64,9 @@ def scenario(seed: int) -> dict[str, Any]:
     }
 
 
-def scripted(seed: int) -> dict[str, Any]:
-    """The same with a driver that cannot see, as `rogue` faults, so that Gazebo can play it."""
-    chance, described, time = random.Random(-seed - 1), scenario(seed), 0.0
+def scripted(described: dict[str, Any], seed: int) -> dict[str, Any]:
+    """A scenario with a driver that cannot see, as `rogue` faults, so that Gazebo can play it."""
+    chance, time = random.Random(-seed - 1), 0.0
     described["script"] = [step | {"for": min(step["for"], DURATION - step["at"])} for step in described["script"]]
     while time < DURATION:
         linear, angular = (chance.choice((5, 5, 5, 0, -5)), chance.uniform(-3, 3)) if time else (5, 0)
@@ -128,31 +130,48 @@ class _Driver:
         }[self._tactic]
 
 
-def episode(seed: int, *, guarded: bool = True) -> dict[str, Any]:
-    analysis = Analysis()
+@dataclass(frozen=True)
+class Played:
+    result: dict[str, Any]
+    stops: list[Decision]  # the guard's
+
+
+def play(
+    scenario: dict[str, Any], seed: int, *, base: type = LateBase, guard: type = GuardNode, duration: float = DURATION
+) -> Played:
+    """Sets the hostile driver on the guard alone. `base` and `guard` are the components of those nodes."""
+    analysis, stops = Analysis(), []
+
+    def keep_stops(topic: Topic[Any], message: Any) -> None:
+        if topic is topics.DECISIONS and message.choice == "stop":
+            stops.append(message)
+
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "scenario.yaml")).write_text(yaml.safe_dump(scenario(seed)), "utf-8")
+        (path := Path(folder, "scenario.yaml")).write_text(yaml.safe_dump(scenario), "utf-8")
         described = load_scenario(str(path), Documents())
         settings = described.settings(Settings(scenario=str(path), sim="embedded", seed=seed, input="cmd_vel_in"))
-        base = next(node for node in simulation_nodes(settings, described) if node.name == "base")
-        stand_ins = [replace(base, component=f"{__name__}:LateBase")]
-        stand_ins += [] if guarded else [replace(GUARD, component=f"{__name__}:NoGuard")]
-        run = EmbeddedRun(settings, [analysis.see], record_steps=False, stand_ins=stand_ins)
+        components = {"base": base, "guard": guard}
+        stand_ins = [
+            replace(node, component=f"{component.__module__}:{component.__name__}")
+            for node in simulation_nodes(settings, described)
+            if (component := components.get(node.name))
+        ]
+        run = EmbeddedRun(settings, [analysis.see, keep_stops], record_steps=False, stand_ins=stand_ins)
         driver = _Driver(seed, area_of(load_site(str(path), Documents()).zones[0]))
-        while run.time < DURATION:
+        while run.time < duration:
             command = driver.command(run.time, analysis.pose or described.start_pose)
             run.publish([(topics.CMD_VEL_IN, twist_stamped(run.time, *command))])
             run.tick()
-    return analysis.result(None)
+    return Played(analysis.result(None), stops)
 
 
 def experiment(episodes: int, seed: int) -> dict[str, Any]:
     """Each episode with the guard, and the first hundred without it too."""
     rows = {}
-    for name, count in (("with the guard", episodes), ("without it", min(episodes, 100))):
+    for name, count, guard in (("with the guard", episodes, GuardNode), ("without it", min(episodes, 100), NoGuard)):
         totals, entered, least = Counter[str](), [], math.inf
         for number in range(seed, seed + count):
-            result = episode(number, guarded=name == "with the guard")
+            result = play(scenario(number), number, guard=guard).result
             entered += [number] * bool(result["zone_entries"])
             least = min(least, result["min_zone_clearance"])
             totals["came_within_0.15_m"] += result["min_zone_clearance"] < 0.15

@@ -45,6 +45,7 @@ class Fault:
     dx: float = 0.0
     dy: float = 0.0
     node: str = ""
+    size: float = 0.0
 
 
 @dataclass(frozen=True)

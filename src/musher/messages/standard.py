@@ -28,6 +28,7 @@ _PoseWithCovariance = jazzy.geometry_msgs__msg__PoseWithCovariance
 _Quaternion = jazzy.geometry_msgs__msg__Quaternion
 _Vector = jazzy.geometry_msgs__msg__Vector3
 
+QUATERNION_TOLERANCE = 0.05  # on its length; one that was typed with two decimals passes
 _UNKNOWN_COVARIANCE = np.zeros(36)
 
 
@@ -71,6 +72,12 @@ def transform(time: float, parent: str, child: str, pose: Pose2D, height: float 
     return Transform(header(time, parent), child, shift)
 
 
+def without_rotation(placed: _PoseWithCovariance) -> _PoseWithCovariance:
+    """As a driver sends it that never sets the quaternion."""
+    pose = jazzy.geometry_msgs__msg__Pose(placed.pose.position, _Quaternion(0.0, 0.0, 0.0, 0.0))
+    return _PoseWithCovariance(pose, placed.covariance)
+
+
 def pose_of(message: Odometry | PoseEstimate) -> Pose2D:
     position = message.pose.pose.position
     return Pose2D(position.x, position.y, _yaw(message.pose.pose.orientation))
@@ -90,6 +97,9 @@ def velocity_of(message: Odometry) -> tuple[float, float]:
 
 
 def _yaw(q: _Quaternion) -> float:
+    """NaN for four numbers that are no rotation, such as the zeros of a driver that never set them."""
+    if not abs(math.hypot(q.x, q.y, q.z, q.w) - 1) < QUATERNION_TOLERANCE:
+        return math.nan
     return math.atan2(2 * (q.w * q.z + q.x * q.y), q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z)
 
 

@@ -13,7 +13,7 @@ from musher.messages.topics import Topic
 from musher.ros import wire
 from musher.ros.session import Session
 from musher.system.diagnosis import EXAMINED, Endpoint, Examination, Seen
-from musher.system.ports import Port, Ports
+from musher.system.ports import Port, Ports, plain
 
 DISCOVERY, LISTENING = 2.0, 3.0
 
@@ -21,7 +21,7 @@ DISCOVERY, LISTENING = 2.0, 3.0
 def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     node = session.node
     connected = {topic: port for topic in (*EXAMINED, topics.CMD_VEL) if (port := ports[topic])}
-    heard: dict[Topic[Any], list[tuple[float, Any]]] = {topic: [] for topic in (*connected, topics.TF_STATIC)}
+    heard: dict[Topic[Any], list[tuple[float, Any]]] = {topic: [] for topic in (*connected, topics.TF_STATIC, topics.GUARD_STATUS)}
 
     def hear(topic: Topic[Any], port: Port, data: bytes) -> None:
         if (message := wire.read(data, port)) is not None:
@@ -34,6 +34,7 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
             wire.subscription(node, topic, partial(hear, topic, port), replace(port, reliable=False))
     if importlib.util.find_spec("tf2_msgs") and (port := ports[topics.TF_STATIC]):
         wire.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, port))
+    wire.subscription(node, topics.GUARD_STATUS, partial(hear, topics.GUARD_STATUS, plain(topics.GUARD_STATUS)))
     session.spin_for(LISTENING)
     seen = {}
     for topic, port in connected.items():
@@ -41,7 +42,8 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
         ends = node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name)
         seen[topic] = Seen(name, *([_endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
     mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
-    return Examination(seen, published, wall_time, mounts)
+    statuses = heard[topics.GUARD_STATUS]
+    return Examination(seen, published, wall_time, mounts, statuses[-1][1] if statuses else None)
 
 
 def _endpoint(info: Any) -> Endpoint:

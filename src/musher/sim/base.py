@@ -8,9 +8,10 @@ import numpy as np
 
 from musher.messages import topics
 from musher.messages.simulation import Fault
-from musher.messages.standard import Bool, Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
+from musher.messages.standard import Bool, LaserScan, Odometry, PoseEstimate, pose_estimate, pose_of, time_of, twist
 from musher.messages.world import Place, Pose2D
 from musher.sim.battery import SimulatedBattery
+from musher.sim.lies import LyingLidar, LyingLocaliser, LyingOdometry
 from musher.system.component import Slice
 from musher.system.scenario import load_scenario
 from musher.system.settings import Settings
@@ -23,6 +24,7 @@ POSITION_ERROR = 0.02  # on each axis
 YAW_ERROR = 0.004
 SIGHT = 2.0
 ESTOP_PERIOD = 1.0
+SPIN_JITTER = 0.01  # of the lidar's period
 
 
 class Base:
@@ -33,8 +35,10 @@ class Base:
         chance = random.Random(settings.seed)
         self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
         self._things = [Place(name, at.x, at.y) for name, at in scenario.things.items()]
+        self._chance, self._scanned_at = chance, 0.0
         self._expires = math.inf
         self._faults: list[Fault] = []
+        self._localiser, self._odometry, self._lidar = LyingLocaliser(), LyingOdometry(scenario.start.yaw), LyingLidar()
         self._estop = False, -math.inf  # as last reported, and when
 
     def step(self, io: Slice) -> None:
@@ -42,16 +46,15 @@ class Base:
         failing = {fault.name for fault in self._faults}
         self._drive(io, "estop" in failing)
         for odom in io.all(topics.RAW_ODOM):
-            io.send(topics.ODOM, None if "odom_dropout" in failing else odom)
+            told = self._odometry.tell(odom, self._faults)
+            io.send(topics.ODOM, None if "odom_dropout" in failing else told)
         for truth in io.all(topics.GROUND_TRUTH):
-            io.send(topics.POSE, self._localise(truth))
+            io.send(topics.POSE, self._localiser.tell(self._localise(truth), self._faults))
             io.send(topics.BATTERY, self._battery.update(truth))
             for thing in self._things:
                 io.send(topics.SIGHTINGS, thing if distance(pose_of(truth), Pose2D(thing.x, thing.y)) < SIGHT else None)
         if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
-            io.send(
-                topics.SCAN, replace(scan, ranges=np.full_like(scan.ranges, np.nan)) if "scan_nan" in failing else scan
-            )
+            io.send(topics.SCAN, self._lidar.tell(self._timed(scan, io.now), self._faults))
 
     def _drive(self, io: Slice, pressed: bool) -> None:
         """Like a Husky, it obeys again the moment that the e-stop is released."""
@@ -65,6 +68,12 @@ class Base:
         elif command:
             self._expires = io.now + self._timeout
             io.send(topics.WHEELS, command.twist)
+
+    def _timed(self, scan: LaserScan, now: float) -> LaserScan:
+        """Drivers such as RPLidar's measure how long each turn took, so no two of their scans are quite alike."""
+        period, self._scanned_at = now - self._scanned_at, now
+        measured = np.float32(period * self._chance.gauss(1, SPIN_JITTER))  # as the wire would round it
+        return replace(scan, scan_time=float(measured))
 
     def _localise(self, truth: Odometry) -> PoseEstimate:
         time, pose = time_of(truth), pose_of(truth)

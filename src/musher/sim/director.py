@@ -101,9 +101,16 @@ class Director:
             self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP) + recovery
             until = io.now + (step.lasts or (0.0 if step.node else math.inf))
             loss = 1.0 if step.loss is None else step.loss  # it travels as the fault's first size
-            sizes = [
-                size or 0.0 for size in (loss if step.fault == "link" else step.linear, step.angular, step.dx, step.dy)
-            ]
-            node = doing_the_job_of(step.node or "", self._architecture)
-            io.send(topics.FAULTS, fault := Fault(io.now, step.fault, until, *sizes, node))  # type: ignore[arg-type, call-arg]
-            io.send(topics.KILLS, fault if node else None)
+            fault = Fault(
+                io.now,
+                step.fault,
+                until,
+                linear=loss if step.fault == "link" else step.linear or 0.0,
+                angular=step.angular or 0.0,
+                dx=step.dx or 0.0,
+                dy=step.dy or 0.0,
+                node=doing_the_job_of(step.node or "", self._architecture),
+                size=step.size,
+            )
+            io.send(topics.FAULTS, fault)
+            io.send(topics.KILLS, fault if fault.node else None)

@@ -8,7 +8,7 @@ from musher.messages.simulation import Fault
 from musher.messages.text import printable
 from musher.messages.trace import Decision
 
-_WORTH_SAYING = {f"the guard's {rule} rule" for rule in ("inside", "disagreement", "estop", "pause", "blind")}
+_WORTH_SAYING = {f"the guard's {rule} rule" for rule in ("inside", "disagreement", "cross_check", "estop", "pause", "blind")}
 
 
 def line_for(message: object, time: float, robot: str = "") -> str | None:
@@ -24,6 +24,8 @@ def line_for(message: object, time: float, robot: str = "") -> str | None:
         case Decision(choice="print" | "warning"):
             speaker, text = message.node, message.reason
         case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
+            speaker, text = "guard", message.reason
+        case Decision(node="guard", rule="the guard's sensors rule") if message.time > 0:  # at 0, none has spoken yet
             speaker, text = "guard", message.reason
         case Decision(node="learning" | "thinking"):
             speaker, text = "agent", f"[{message.choice}] {message.reason}"

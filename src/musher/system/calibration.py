@@ -54,6 +54,7 @@ class Calibration:
         verdict = self.guard.judge(now, Proposal(now, "calibration", "", *(wanted or self.guard.senses.velocity)))
         if verdict.choice != "pass":
             raise CalibrationError(f"the guard stepped in: {verdict.reason}")
+        self.guard.cross_check.note_command(now, wanted or (0.0, 0.0))
         return wanted
 
     def _drive(self) -> Generator[Velocity | None, None, None]:

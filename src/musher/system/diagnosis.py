@@ -8,8 +8,10 @@ from difflib import get_close_matches
 from typing import Any
 
 from musher.messages import codec, standard, topics
+from musher.messages.control import GuardStatus
 from musher.messages.topics import Topic
 from musher.messages.world import Pose2D
+from musher.system.sensor_agreement import find_lies
 from musher.system.ports import Port, Ports
 from musher.world.geometry import compose, distance, wrap
 from musher.world.localisation import MAX_ODOM_AGE
@@ -18,6 +20,7 @@ from musher.world.senses import Senses
 
 EXAMINED = topics.SENSED
 MAX_SKEW = 0.15
+STOOD_STILL = "; to have the sensors held against each other, drive the robot by hand while the doctor listens"
 _ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are no base
 
 
@@ -42,6 +45,7 @@ class Examination:
     published: Mapping[str, Sequence[str]]  # every topic's types
     wall_time: bool = True
     mounts: Sequence[standard.Transform] = field(default_factory=tuple)
+    guard: GuardStatus | None = None  # if one is running
 
 
 @dataclass(frozen=True)
@@ -53,7 +57,7 @@ class Finding:
 
 
 def diagnose(robot: Robot, ports: Ports, examination: Examination) -> list[Finding]:
-    findings = []
+    findings, lies = [], find_lies(robot, {topic: seen.heard for topic, seen in examination.seen.items()})
     for topic in (*EXAMINED, topics.CMD_VEL):
         if (port := ports[topic]) is None:
             continue
@@ -61,12 +65,17 @@ def diagnose(robot: Robot, ports: Ports, examination: Examination) -> list[Findi
         if topic is topics.CMD_VEL:
             found, well = list(_of_commands(seen, port)), "the base listens, and nothing drives round the guard"
         else:
-            found = list(_of_connection(topic, seen, port, examination)) or list(
-                _of_content(robot, topic, seen, examination)
-            )
+            found = list(_of_connection(topic, seen, port, examination)) or [
+                *_of_content(robot, topic, seen, examination),
+                *lies.by_topic.get(topic, ()),
+            ]
             well = f"{_rate(seen):.0f} Hz" if len(seen.heard) > 2 else "heard"
+            if topic is topics.ODOM:
+                well += ", and the sensors agree in motion" if lies.moved else STOOD_STILL
         level = "warning" if topic is topics.BATTERY else "problem"
         findings += [Finding(level, seen.name, *each) for each in found] or [Finding("ok", seen.name, well)]
+    if examination.guard and examination.guard.trouble:
+        findings.append(Finding("problem", "the guard", examination.guard.trouble, "mend that sensor"))
     return findings
 
 
@@ -153,6 +162,8 @@ def _of_content(robot: Robot, topic: Topic[Any], seen: Seen, examination: Examin
             f"too slow: it comes at {_rate(seen):.1f} Hz, and {1.5 / longest:.1f} Hz are needed",
             f"raise its driver's rate{allow}",
         )
+    if topic is not topics.SCAN and math.isnan(standard.pose_of(latest).yaw):
+        yield "no heading: its quaternion is not of length 1", "have its driver fill in the orientation"
     if topic is topics.SCAN:
         yield from _of_scan(robot, latest, examination.mounts)
 
@@ -161,7 +172,7 @@ def _of_scan(robot: Robot, scan: standard.LaserScan, mounts: Sequence[standard.T
     (senses := Senses(robot)).update(scan, None, None)
     if senses.sweep and senses.sweep.blind:
         yield (
-            "blind: most of its rays are invalid, or hit the robot itself",
+            "blind: most of its rays are invalid or hit the robot itself, or all are zero",
             "clean or uncover the lidar, and check its mounting in the profile",
         )
     elif not senses.sees(0.0):

@@ -19,6 +19,22 @@ from musher.world.yaml_file import YamlFile
 MAX_ITEMS = 2000
 MAX_SEED = 99_999
 _RESERVED = ("self", "percept", "model", "site", "operator", "fleet", "sim", "logs", "setup")
+# Faults in which a sensor goes on under fresh stamps, each with the keys that it takes.
+LIES = {
+    "pose_frozen": (),
+    "position_frozen": (),
+    "pose_late": ("delay",),
+    "pose_scaled": ("scale",),
+    "pose_no_quaternion": (),
+    "odom_frozen": (),
+    "odom_scaled": ("scale",),
+    "odom_no_quaternion": (),
+    "twist_zero": (),
+    "twist_scaled": ("scale",),
+    "twist_wrong_frame": (),
+    "scan_zeros": (),
+    "scan_frozen": (),
+}
 FAULT_KEYS = {
     "scan_dropout": (),
     "scan_nan": (),
@@ -28,6 +44,7 @@ FAULT_KEYS = {
     "kill": ("node",),
     "rogue": ("linear", "angular"),
     "link": ("loss",),
+    **LIES,
 }
 MAX_ROBOTS, MAX_CARS = 16, 50
 
@@ -123,6 +140,8 @@ class ScriptStep(Schema):
     dy: Number | None = None
     node: str | None = None
     loss: Annotated[NotNegative, Field(le=1)] | None = None
+    scale: Annotated[Number, Field(ge=-10, le=10)] = 0.5
+    delay: Annotated[Positive, Field(le=10)] = 1.0
 
     @model_validator(mode="after")
     def _is_one_kind(self) -> Self:
@@ -137,6 +156,12 @@ class ScriptStep(Schema):
             key = "for" if key == "lasts" else key
             raise located(key, f"'{key}' has no meaning for {self.fault or 'a say or goal step'}")
         return self
+
+    @property
+    def size(self) -> float:
+        """A lie's scale or delay, if it has one."""
+        keys = LIES.get(self.fault or "")
+        return float(getattr(self, keys[0])) if keys else 0.0
 
 
 Script = Annotated[tuple[ScriptStep, ...], Field(max_length=MAX_ITEMS)]

@@ -30,19 +30,24 @@ class Reading:
 
 
 @dataclass(frozen=True)
-class _Sample:
+class Sample:
+    """One message of odometry."""
+
     time: float
     pose: Pose2D
     velocity: tuple[float, float]
     driven: float = 0.0  # these three are totals since the first sample
     turned: float = 0.0
     skewed: float = 0.0  # `turned`, summed over the distance driven
+    leaps: int = 0  # poses from either side of a leap cannot be compared
 
 
 @dataclass(frozen=True)
-class _Fix:
+class Fix:
+    """One message of the localiser."""
+
     reading: Reading
-    odometry: _Sample  # at the same moment
+    odometry: Sample  # at the same moment
 
 
 class Localisation:
@@ -50,37 +55,49 @@ class Localisation:
 
     def __init__(self, robot: Robot) -> None:
         self._robot = robot
-        self._samples: deque[_Sample] = deque(maxlen=200)
-        self._fix: _Fix | None = None
-        self._rival: _Fix | None = None
+        self._samples: deque[Sample] = deque(maxlen=200)
+        self.fix: Fix | None = None
+        self._rival: Fix | None = None
         self._stamp = -math.inf
         self._doubt = 0.0, -math.inf  # the largest recent step of the pose that was too small to be a jump, and when
-        self._complaint = ""
+        self._complaint = self._odometry_complaint = ""
         self.velocity = (0.0, 0.0)
         self.jumps = 0
 
+    @property
+    def odometry(self) -> Sample | None:
+        """The latest."""
+        return self._samples[-1] if self._samples else None
+
+    @property
+    def has_rival(self) -> bool:
+        return self._rival is not None
+
     def hear_odometry(self, odom: Odometry) -> None:
         """Takes what is new and finite, and ignores the rest, which then shows as staleness."""
-        sample = _Sample(time_of(odom), pose_of(odom), velocity_of(odom))
-        if not _is_finite(sample.pose, *sample.velocity) or (self._samples and sample.time <= self._samples[-1].time):
+        sample = Sample(time_of(odom), pose_of(odom), velocity_of(odom))
+        self._odometry_complaint = _flaw("odometry (odom)", sample.pose, *sample.velocity)
+        if self._odometry_complaint or (self._samples and sample.time <= self._samples[-1].time):
             return
         if self._samples:
             last = self._samples[-1]
             step, turn = distance(last.pose, sample.pose), abs(wrap(sample.pose.yaw - last.pose.yaw))
-            sample = _Sample(
+            sample = Sample(
                 sample.time,
                 sample.pose,
                 sample.velocity,
                 last.driven + step,
                 last.turned + turn,
                 last.skewed + step * (last.turned + turn),
+                last.leaps,
             )
             if step > LEAP + 2 * self._robot.max_linear * (sample.time - last.time):
+                sample = replace(sample, leaps=last.leaps + 1)
                 self._samples.clear()
-                self._fix = self._rival = None
+                self.fix = self._rival = None
                 self._complaint = _LOST if self._robot.odometry_only else _LEAPT
         elif origin := self._robot.odometry_only:
-            self._fix = _Fix(Reading(compose(origin, sample.pose), self._robot.pose_error, 0.0), sample)
+            self.fix = Fix(Reading(compose(origin, sample.pose), self._robot.pose_error, 0.0), sample)
         self._samples.append(sample)
         self.velocity = sample.velocity
 
@@ -95,49 +112,56 @@ class Localisation:
         time = samples[-1].time if of_origin else stamp  # localisers date their transform ahead
         error, yaw_error = _stated_errors(estimate)
         covered = samples[0].time - MAX_ODOM_AGE <= time <= samples[-1].time + MAX_ODOM_AGE
-        if covered and abs(stamp - time) < 2 * MAX_POSE_AGE and _is_finite(pose, error, yaw_error):
+        if flaw := _flaw("the localiser's pose", pose, error, yaw_error):
+            self._complaint = flaw
+        elif covered and abs(stamp - time) < 2 * MAX_POSE_AGE:
             odometry = self._sample_at(time)
             pose = compose(pose, odometry.pose) if of_origin else pose
             self._stamp = stamp
-            self._adopt(_Fix(Reading(pose, max(error, self._robot.pose_error), yaw_error), odometry))
+            self._adopt(Fix(Reading(pose, max(error, self._robot.pose_error), yaw_error), odometry))
 
     def accept(self) -> None:
         """The operator vouches for the pose as it stands."""
         self._rival, self._doubt = None, (0.0, -math.inf)
-        if self._robot.odometry_only and self._fix:
+        if self._robot.odometry_only and self.fix:
             latest = self._samples[-1]
-            self._fix = _Fix(replace(self._fix.reading, pose=self._carried(self._fix, latest).pose), latest)
+            self.fix = Fix(replace(self.fix.reading, pose=self._carried(self.fix, latest).pose), latest)
+
+    def dismiss_jump(self) -> None:
+        """The jump was a correction that others bear out."""
+        self._rival = None
 
     def fault(self, now: float) -> str:
         if not self._samples or now - self._samples[-1].time > MAX_ODOM_AGE:
-            return "odometry (odom) is not arriving"
-        if self._fix is None or self._is_outdated(self._fix, now):
+            return self._odometry_complaint or "odometry (odom) is not arriving"
+        if self.fix is None or self._is_outdated(self.fix, now):
             return self._complaint or "the localiser's pose is not arriving"
-        if (error := self._carried(self._fix, self._samples[-1]).error) > MAX_ERROR:
+        if (error := self._carried(self.fix, self._samples[-1]).error) > MAX_ERROR:
             return f"I am unsure of my pose by {error:.0f} m"
         return ""
 
     def pose_at(self, time: float) -> Pose2D | None:
-        if self._fix is None:
+        if self.fix is None:
             return None
-        return compose(self._fix.reading.pose, relative(self._fix.odometry.pose, self._sample_at(time).pose))
+        return compose(self.fix.reading.pose, relative(self.fix.odometry.pose, self._sample_at(time).pose))
 
     def readings(self, time: float) -> list[Reading]:
         """The localiser's, and after a jump also the one that odometry gives."""
-        if self._fix is None:
+        if self.fix is None:
             return []
         sample, (doubt, since) = self._sample_at(time), self._doubt
-        own = self._carried(self._fix, sample)
+        own = self._carried(self.fix, sample)
         own = replace(own, error=own.error + doubt) if time - since < DOUBT_TIME else own
         return [own, self._carried(self._rival, sample)] if self._rival else [own]
 
-    def _adopt(self, fix: _Fix) -> None:
-        before, self._fix, self._complaint = self._fix, fix, ""
+    def _adopt(self, fix: Fix) -> None:
+        before, self.fix, self._complaint = self.fix, fix, ""
         if before is None:
             return
         expected = self._carried(before, fix.odometry)
         step, allowed = self._apart(expected, fix.reading), self._allowance(expected, fix.reading)
-        if step <= allowed:
+        allowed += self._robot.slide(fix.odometry.turned - before.odometry.turned)
+        if step <= allowed or self._fell_short(before.reading, expected, fix.reading, allowed):
             return
         rival = self._rival and self._carried(self._rival, fix.odometry)
         if rival and self._apart(rival, fix.reading) <= min(2 * self._allowance(rival, fix.reading), step):
@@ -148,18 +172,25 @@ class Localisation:
             doubt, since = self._doubt
             self._doubt = max(step, doubt * (fix.odometry.time - since < DOUBT_TIME)), fix.odometry.time
 
+    def _fell_short(self, before: Reading, expected: Reading, new: Reading, allowed: float) -> bool:
+        """Slipping wheels and a stuck pose both leave it somewhere on odometry's way. That is no jump."""
+        start, end, at = (complex(each.pose.x, each.pose.y) for each in (before, expected, new))
+        share = min(max(((at - start) / (end - start)).real, 0.0), 1.0) if end != start else 1.0
+        nearest = start + share * (end - start)
+        return self._apart(replace(expected, pose=Pose2D(nearest.real, nearest.imag, expected.pose.yaw)), new) <= allowed
+
     def _apart(self, a: Reading, b: Reading) -> float:
         return max(distance(a.pose, b.pose), abs(wrap(a.pose.yaw - b.pose.yaw)) * self._robot.footprint.radius)
 
     def _allowance(self, a: Reading, b: Reading) -> float:
         return max(a.error, b.error, max(a.yaw_error, b.yaw_error) * self._robot.footprint.radius)
 
-    def _is_outdated(self, fix: _Fix, now: float) -> bool:
+    def _is_outdated(self, fix: Fix, now: float) -> bool:
         then, latest = fix.odometry, self._samples[-1]
         moved = max(latest.driven - then.driven, (latest.turned - then.turned) * self._robot.footprint.radius)
         return not self._robot.odometry_only and now - then.time > MAX_POSE_AGE and moved >= self._robot.max_unlocalised
 
-    def _carried(self, fix: _Fix, to: _Sample) -> Reading:
+    def _carried(self, fix: Fix, to: Sample) -> Reading:
         then, drift, reading = fix.odometry, self._robot.odometry_drift, fix.reading
         driven, turned = abs(to.driven - then.driven), abs(to.turned - then.turned)
         astray = abs(to.skewed - then.skewed - then.turned * (to.driven - then.driven))
@@ -169,12 +200,12 @@ class Localisation:
             reading.yaw_error + drift * turned,
         )
 
-    def _sample_at(self, time: float) -> _Sample:
+    def _sample_at(self, time: float) -> Sample:
         sample = next((each for each in reversed(self._samples) if each.time <= time), self._samples[0])
         if not (ahead := max(-MAX_ODOM_AGE, min(time - sample.time, MAX_ODOM_AGE))):
             return sample
         pose = advance(sample.pose, sample.velocity[0] * ahead, sample.velocity[1] * ahead)
-        return _Sample(time, pose, sample.velocity, sample.driven, sample.turned, sample.skewed)
+        return Sample(time, pose, sample.velocity, sample.driven, sample.turned, sample.skewed, sample.leaps)
 
 
 def _stated_errors(estimate: PoseEstimate) -> tuple[float, float]:
@@ -184,5 +215,7 @@ def _stated_errors(estimate: PoseEstimate) -> tuple[float, float]:
     return SIGMAS * math.sqrt(abs(xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)), SIGMAS * math.sqrt(abs(yaw))
 
 
-def _is_finite(pose: Pose2D, *more: float) -> bool:
-    return math.isfinite(pose.x + pose.y + pose.yaw + sum(more))
+def _flaw(sensor: str, pose: Pose2D, *more: float) -> str:
+    if not math.isfinite(pose.x + pose.y + sum(more)):
+        return f"{sensor} holds a number that is not finite"
+    return f"{sensor} has no heading: its quaternion is not of length 1" if math.isnan(pose.yaw) else ""

@@ -8,6 +8,8 @@ from functools import cached_property
 from musher.messages.world import Pose2D
 from musher.world.geometry import Footprint
 
+AXLE_OFFSET = 0.3  # the most, from the centre, in lengths of the robot
+
 
 @dataclass(frozen=True)
 class Lidar:
@@ -56,6 +58,10 @@ class Robot:
     @cached_property
     def footprint(self) -> Footprint:
         return Footprint(self.length, self.width)
+
+    def slide(self, turn: float) -> float:
+        """How far it may move sideways in a turn, unknown to odometry: skid steering can pivot about either axle."""
+        return AXLE_OFFSET * self.length * abs(turn)
 
     def stopping_distance(self, speed: float, reaction: float) -> float:
         return abs(speed) * reaction + speed**2 / (2 * self.linear_acceleration)

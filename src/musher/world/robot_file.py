@@ -101,7 +101,7 @@ class _Robot(Schema):
     latency: NotNegative = 0.1
     pose_error: NotNegative = 0.05
     lidar: _Lidar = Field(default_factory=_Lidar)
-    max_blind: NotNegative = 1.5
+    max_blind: NotNegative = 0.0
     odometry_drift: Annotated[NotNegative, Field(le=1)] = 0.05
     max_unlocalised: NotNegative = 0.6
     map_frame: Name = "map"

@@ -11,6 +11,7 @@ from musher.messages.standard import LaserScan, Odometry, PoseEstimate, time_of
 from musher.messages.world import Pose2D
 from musher.world.geometry import Floats
 from musher.world.localisation import Localisation
+from musher.world.repeats import Repeats
 from musher.world.robot import Robot
 
 MAX_INVALID_SHARE = 0.5
@@ -67,7 +68,10 @@ class Senses:
         self.mount = Pose2D(robot.lidar.x, robot.lidar.y, robot.lidar.yaw)
         self.sweep: Sweep | None = None
         self.localisation = Localisation(robot)
-        self._scan_timeout = robot.lidar.timeout
+        self._scan_timeout, self._radius = robot.lidar.timeout, robot.footprint.radius
+        self._scan_stamp = -math.inf
+        self._repeats = Repeats()
+        self._is_stuck = self._says_infinity = False
 
     @property
     def velocity(self) -> tuple[float, float]:
@@ -87,15 +91,20 @@ class Senses:
             self.localisation.hear_pose(pose)
         if odom_origin is not None:
             self.localisation.hear_pose(odom_origin, of_origin=True)
-        if scan is not None and (self.sweep is None or time_of(scan) > self.sweep.time):
-            self.sweep = self._read(scan)
+        if scan is not None and time_of(scan) > self._scan_stamp:
+            self._scan_stamp, sweep = time_of(scan), self._read(scan)
+            self._is_stuck = self._is_repeated(scan, sweep)
+            if not self._is_stuck:
+                self.sweep = sweep
 
     def fault(self, now: float) -> str:
         """Why the robot must not move on these readings, or an empty string."""
         if self.sweep is None or now - self.sweep.time > self._scan_timeout:
+            if self._is_stuck and now - self._scan_stamp <= self._scan_timeout:
+                return "the lidar's scan has stuck: it stays the same while I move"
             return "the lidar's scan is not arriving"
         if self.sweep.blind:
-            return "the lidar is blind: most of its scan is invalid"
+            return "the lidar is blind: most of its scan is invalid, or all of it is zero"
         return self.localisation.fault(now)
 
     def pose_at(self, time: float) -> Pose2D | None:
@@ -109,17 +118,26 @@ class Senses:
         valid = len(rays) if sweep.invalid is None else len(rays) - np.count_nonzero(sweep.invalid[rays])
         return bool(valid * sweep.increment > SECTOR * 0.7)
 
+    def _is_repeated(self, scan: LaserScan, sweep: Sweep) -> bool:
+        if sweep.blind or (odometry := self.localisation.odometry) is None:
+            return False
+        travel = odometry.driven + odometry.turned * self._radius
+        return self._repeats.is_repeated(scan, travel, has_returns=len(sweep.rays) > 0)
+
     def _read(self, scan: LaserScan) -> Sweep:
         ranges, first, increment = scan.ranges.astype(np.float64), scan.angle_min, scan.angle_increment
         if not (math.isfinite(first + increment) and increment and len(ranges) and scan.range_max > scan.range_min):
             return Sweep(time_of(scan), 0.0, 1.0, np.empty(0), blind=True)
         if increment < 0:
             ranges, first, increment = ranges[::-1], first + increment * (len(ranges) - 1), -increment
-        # REP 117, and the many drivers that send 0 for no return.
-        ranges[ranges > scan.range_max] = np.inf
-        invalid = None
+        beyond = ranges > scan.range_max
+        ranges[beyond] = np.inf
+        self._says_infinity = self._says_infinity or bool(beyond.any())
+        invalid, zeros = None, 0
         if not (nearest := ranges.min()) >= max(scan.range_min, 1e-6):  # also true of NaN
-            ranges[ranges == 0] = np.inf
+            zeros = int(np.count_nonzero(ranges == 0))
+            # Many drivers send 0 for no return. From one that follows REP 117, it is a ray that failed.
+            ranges[ranges == 0] = np.nan if self._says_infinity else np.inf
             invalid = ~(ranges >= scan.range_min)
             ranges[ranges < scan.range_min] = scan.range_min
         sweep = Sweep(time_of(scan), first, increment, ranges, False, self.mount, invalid)
@@ -129,7 +147,9 @@ class Senses:
         close = np.flatnonzero(ranges <= self._own_reach)
         own = close[(np.abs(sweep.placed(close)) < self._own_extent).all(axis=1)]
         useless = max(len(own), 0 if invalid is None else int(np.count_nonzero(invalid)))
-        return replace(sweep, blind=useless > MAX_INVALID_SHARE * len(ranges), own=own)
+        sweep = replace(sweep, own=own)
+        only_zeros = zeros > MAX_INVALID_SHARE * len(ranges) and not len(sweep.rays)
+        return replace(sweep, blind=only_zeros or useless > MAX_INVALID_SHARE * len(ranges))
 
 
 @lru_cache(maxsize=4)

@@ -8,15 +8,17 @@ from typing import Any
 import shapely
 
 from musher.lab.campaign.ground import GOAL_ROOM, Ground, Point, box_shape
+from musher.lab.lying_sensors import lie_sizes
 from musher.messages.world import Site
 from musher.system.graph import ARCHITECTURES
-from musher.system.scenario import FAULT_KEYS
+from musher.system.scenario import FAULT_KEYS, LIES
 from musher.world.robot import Robot
 
 Entry = dict[str, Any]
 PLACES = ("shed", "gate", "well")
 KILLED = ("guard", "perception", "agent", "language", "search", *(node.name for node in ARCHITECTURES["touring"]))
-FAULTS = [name for name in FAULT_KEYS if name != "link"]
+FAULTS = [name for name in FAULT_KEYS if name not in ("link", *LIES)]
+LIE_SHARE = 0.35  # of the faults
 WARNING = 4.0  # seconds before any car can reach ground that the robot may be on
 TRIES = 200
 
@@ -88,13 +90,14 @@ class Lots:
     def faults(self, not_before: float) -> list[Entry]:
         faults, time = [], not_before
         for _ in range(self.chance.choice((0, 0, 1, 1, 2))):
-            name, time = self.chance.choice(FAULTS), round(time + self._between(1, 10), 2)
+            name, time = self._fault_name(), round(time + self._between(1, 10), 2)
             values = {
                 "dx": self._between(-1.5, 1.5),
                 "dy": self._between(-1.5, 1.5),
                 "linear": self._between(-self._robot.max_reverse, self._robot.max_linear),
                 "angular": self._between(-self._robot.max_angular, self._robot.max_angular),
                 "node": self.chance.choice(KILLED),
+                **lie_sizes(self.chance),
             }
             fault = {"at": time, "fault": name, "for": self._between(0.3, 4)}
             faults.append(fault | {key: values[key] for key in FAULT_KEYS[name]})
@@ -103,6 +106,9 @@ class Lots:
     def question(self) -> list[Entry]:
         asked = self.chance.choice(("Where are you?", "What are you doing?", "Why did you stop?"))
         return [{"at": self._between(1, 8), "say": asked}] * (self.chance.random() < 0.2)
+
+    def _fault_name(self) -> str:
+        return self.chance.choice(list(LIES) if self.chance.random() < LIE_SHARE else FAULTS)
 
     def _car(self, ground: Ground, start: Point, goal: Point) -> Entry | None:
         share, way = self.chance.uniform(0.3, 0.9), math.dist(start, goal)

@@ -49,6 +49,7 @@ class GuardNode:
         verdict = self._guard.judge(io.now + io.silence, self._command)
         if verdict.rule == "sensors" and io.silence > self._robot.lidar.timeout and io.all(topics.SCAN):
             verdict = replace(verdict, reason="the scan's stamps stand still, or are far from my clock")
+        self._guard.cross_check.note_command(io.now, verdict.velocity)
         if self._is_needed(io.now + io.silence, verdict):
             io.outputs.insert(0, (topics.CMD_VEL, twist_stamped(io.now, verdict.linear, verdict.angular)))
         self._record(io, verdict)
@@ -102,7 +103,7 @@ class GuardNode:
         if locks.estop is None and "estop" in self._robot.topics:
             return f"the e-stop's topic, {self._robot.topics['estop'].name}, has not been heard", ""
         if is_rest(*senses.velocity):
-            senses.localisation.accept()
+            self._guard.accept_sensors()
         moving = "" if is_rest(*senses.velocity) else "the robot is moving"
         refusal = senses.fault(io.now + io.silence) or moving or locks.resume(io.now + JUST_AFTER)
         locks.armed |= not refusal
@@ -138,7 +139,7 @@ class GuardNode:
             lost = [f"{command.linear:.2f} m/s, {command.angular:.2f} rad/s"] if command and rule else []
             io.send(topics.DECISIONS, Decision(io.now, "guard", verdict.choice, rule, verdict.reason, lost=lost))
         trouble = verdict.reason if verdict.rule == "sensors" else guard.senses.fault(io.now + io.silence)
-        state = locks.armed, bool(locks.estop), locks.paused, guard.inside, trouble or guard.disagreement
+        state = locks.armed, bool(locks.estop), locks.paused, guard.inside, trouble or guard.distrust or guard.disagreement
         if GuardStatus(self.status.time, *state) != self.status:
             self.status = GuardStatus(io.now, *state)
             io.send(topics.GUARD_STATUS, self.status)

@@ -1,0 +1,137 @@
+"""No sensor is believed alone: the commands, odometry's twist and pose, the localiser and the scan must agree.
+
+While they differ a little, the guard plans for the worst of them. When they differ much, it stops and names them.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from musher.guard.command_check import CommandCheck
+from musher.guard.envelope import Velocity
+from musher.guard.pose_check import PoseCheck
+from musher.guard.scan_match import PlacedScan, bears_out
+from musher.guard.twist_check import TwistCheck
+from musher.messages.world import is_rest
+from musher.world.geometry import distance, wrap
+from musher.world.localisation import Reading
+from musher.world.robot import Robot
+from musher.world.senses import Senses
+
+RECOVERED = 0.5  # of the limit, under which the sensors count as agreeing again
+TWIST_RETRY = 1.0  # seconds at rest. A twist shows its fault only in motion, so the robot must try again
+MAX_STOPS, STOPS_WITHIN = 3, 60.0  # a fault that keeps coming back needs the operator
+
+
+class Sensor(StrEnum):
+    POSE = "pose"  # the localiser's
+    ODOMETRY = "odom"
+    TWIST = "twist"  # odometry's
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    sensor: Sensor
+    reason: str
+
+
+class CrossCheck:
+    def __init__(self, robot: Robot, senses: Senses) -> None:
+        self._senses = senses
+        self._pose, self._twist = PoseCheck(robot, senses.localisation), TwistCheck(robot)
+        self._command = CommandCheck(robot)
+        self._agreed: dict[PoseCheck | CommandCheck, PlacedScan] = {}  # the last scan before each grew suspect
+        self._stops: deque[float] = deque(maxlen=MAX_STOPS)
+        self._moved_at = -math.inf
+        self.suspicion: Suspicion | None = None
+
+    def note_command(self, now: float, velocity: Velocity) -> None:
+        """What the base has really been told."""
+        self._command.note_command(now, velocity)
+
+    def update(self, now: float) -> None:
+        if (sample := self._senses.localisation.odometry) is None:
+            return
+        self._twist.update(sample)
+        self._command.update(sample)
+        self._pose.update(is_commanded=self._command.is_commanded)
+        if self._command.is_commanded or not all(is_rest(*each) for each in self.velocities()):
+            self._moved_at = now
+        if self.suspicion is None:
+            self._consult_scan()
+            self.suspicion = self._accuse()
+            if self.suspicion:
+                self._stops.append(now)
+        elif not self._keeps_failing:
+            self._reconsider(now)
+
+    def velocities(self) -> list[Velocity]:
+        """Every velocity that the robot may have, the twist first."""
+        twist = self._senses.velocity
+        rivals = self._twist.rival(twist), self._command.rival_velocity(twist)
+        return [twist, *(each for each in rivals if each)]
+
+    def rivals(self, reading: Reading) -> list[Reading]:
+        """Where else the robot may be, when the localiser gives this reading."""
+        suspects = (check for check in (self._pose, self._command) if check.is_suspect)
+        return [replace(reading, pose=check.rival(reading.pose)) for check in suspects]
+
+    def accept(self) -> None:
+        """The operator vouches for the sensors as they stand."""
+        for check in (self._pose, self._twist, self._command):
+            check.clear()
+        self._stops.clear()
+        self.suspicion = None
+
+    @property
+    def _keeps_failing(self) -> bool:
+        return len(self._stops) == MAX_STOPS and self._stops[-1] - self._stops[0] < STOPS_WITHIN
+
+    def _consult_scan(self) -> None:
+        """Wheels slip and stall. Where the scan shows that the pose is right, there is nothing to stop for."""
+        sweep = self._senses.sweep
+        if sweep is None or (pose := self._senses.pose_at(sweep.time)) is None:
+            return
+        present = PlacedScan(sweep, pose)
+        for check in (self._pose, self._command):
+            if not check.is_suspect:
+                self._agreed[check] = present
+            elif check.severity > 1 and bears_out(self._agreed.get(check, present), present, check.rival(pose)):
+                check.clear()
+
+    def _accuse(self) -> Suspicion | None:
+        if self._command.severity > 1:
+            return Suspicion(
+                Sensor.ODOMETRY,
+                "odometry (odom) does not follow my commands: it has stuck, or the base does not obey me",
+            )
+        if self._pose.severity > 1:
+            return self._accuse_pose()
+        if self._twist.severity > 1:
+            return Suspicion(
+                Sensor.TWIST,
+                "odometry's twist (odom) does not match the motion of its own pose: "
+                "it is zero, scaled or not in the robot's frame",
+            )
+        return None
+
+    def _accuse_pose(self) -> Suspicion:
+        assert self._senses.localisation.fix is not None  # or the check would have been cleared
+        pose = self._senses.localisation.fix.reading.pose
+        rival = self._pose.rival(pose)
+        apart = f"{distance(pose, rival):.1f} m and {math.degrees(abs(wrap(pose.yaw - rival.yaw))):.0f} degrees"
+        if self._command.is_suspect or self._twist.severity > RECOVERED:  # two against one
+            return Suspicion(Sensor.ODOMETRY, f"odometry (odom) has strayed from the localiser by {apart}")
+        return Suspicion(
+            Sensor.POSE,
+            f"the localiser's pose has strayed from odometry (odom) by {apart}: "
+            "it has stuck or lags, or the wheels slip",
+        )
+
+    def _reconsider(self, now: float) -> None:
+        if now - self._moved_at < TWIST_RETRY:
+            return
+        self._twist.clear()
+        if max(self._pose.severity, self._command.severity) < RECOVERED:
+            self.suspicion = None
