@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from musher.system.diagnosis import Finding
 
 RECORDER_PATIENCE = 15.0
+_OF_THE_GUARD_ALONE = ("site", "namespace", "profile", "additions", "heartbeat", "source", "input_type", "out")
 Profile = Annotated[str, typer.Option("--robot", help="A shipped robot profile's name, or a file.")]
 BaseNamespace = Annotated[str, typer.Option(help="The base's ROS namespace, such as a200_0001.")]
 Out = Annotated[Path | None, typer.Option(help="The output folder; by default a new one under runs/.")]
@@ -28,6 +29,7 @@ Out = Annotated[Path | None, typer.Option(help="The output folder; by default a 
 
 @app.command()
 def robot(
+    context: typer.Context,
     site: Annotated[str, typer.Option(help="The site file.")],
     namespace: BaseNamespace = "",
     profile: Profile = "husky_a200",
@@ -55,6 +57,7 @@ def robot(
     from musher.system.graph import robot_nodes
     from musher.system.settings import Settings
 
+    _refuse_idle_flags(context, guard_alone=bool(source))
     given = Settings(
         site=site,
         robot=profile,
@@ -204,6 +207,20 @@ def calibrate(
     load_robot(str(target), Documents({str(target): text}))  # first, so that a bad text overwrites nothing
     write_atomically(target, text)
     show(f"Written to {target}.")
+
+
+def _refuse_idle_flags(context: typer.Context, *, guard_alone: bool) -> None:
+    """Refuses a flag that would have no effect, even one that is given its default value."""
+    given = {}
+    for parameter in context.command.params:
+        origin = context.get_parameter_source(parameter.name or "")
+        if origin is not None and origin.name == "COMMANDLINE":
+            given[parameter.name] = parameter.opts[0]
+    idle = [flag for name, flag in given.items() if name not in _OF_THE_GUARD_ALONE]
+    if guard_alone and idle:
+        raise InputError(f"--input runs the guard alone, so {', '.join(idle)} would have no effect")
+    if not guard_alone and "input_type" in given:
+        raise InputError("--input-type would have no effect without --input")
 
 
 def _examine(profile: str, number: int | None, namespace: str) -> "list[Finding]":
