@@ -1,4 +1,5 @@
 import math
+import re
 import shutil
 from dataclasses import replace
 
@@ -10,14 +11,14 @@ from musher.bags.reader import BagReader
 from musher.bags.recording import make_readable
 from musher.bags.referee import Referee
 from musher.bags.replay import replay
-from musher.bags.writer import BagWriter
 from musher.layers.planning import follower
-from musher.messages import codec, topics
+from musher.messages import topics
 from musher.messages.simulation import Box, Car, Scene
 from musher.messages.standard import pose_of
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.world.documents import InputError
 from musher.world.geometry import compose
+from support.bags import rewritten
 from support.cli import invoked, json_of, musher
 from support.runs import write
 
@@ -35,16 +36,6 @@ def bag(tmp_path_factory):
     json_of(musher("run", scenario, "--sim", "embedded", "--out", folder / "out", "--json"))
     scenario.unlink()  # a bag holds all that replay needs
     return folder / "out/bag"
-
-
-def rewritten(bag, folder, change):
-    records = list(BagReader(bag))
-    writer = BagWriter(folder, list(dict.fromkeys(each.topic for each in records)))
-    for each in records:
-        if (message := change(each)) is not None:
-            writer.write(each.topic, each.time, codec.encode(message))
-    writer.close()
-    return folder
 
 
 def test_another_reader_opens_it_from_its_own_schemas(bag):
@@ -79,6 +70,9 @@ def test_replay_notices_changed_code(bag, monkeypatch):
     outcome = replay(bag)
     assert outcome.differences > 0
     assert [each.node for each in outcome.first_differences] == ["planning"]
+    (first,) = outcome.first_differences
+    assert re.fullmatch(r"on proposals, (\w+ was [-.\d]+(, )?)+", first.recorded)
+    assert re.fullmatch(r"on proposals, (\w+ is [-.\d]+(, )?)+", first.replayed)
 
 
 def test_replay_tells_rounding_from_a_difference(bag, monkeypatch):
@@ -120,7 +114,8 @@ def test_a_bag_that_was_cut_off_is_mended(bag, tmp_path, share):
     )
     with AnyReader([cut]) as reader:
         assert max((time for _, time, _ in reader.messages()), default=0) / 1e9 == pytest.approx(before.time, abs=0.06)
-    assert before.cut_off
+    assert before.shortfalls == ["bag_0.mcap is cut off, and is read as far as it goes"]
+    assert Analysis.of_bag(cut).shortfalls == ["bag_0.mcap was cut off"]
     assert (before.time > 2) == (share > 0)
 
 
@@ -158,4 +153,4 @@ def test_the_summary_names_the_nodes_that_were_not_replayed(bag, tmp_path):
 
     assert invoked("replay", bag).endswith("replayed: 0 differences\n")
     summary = invoked("replay", rewritten(bag, tmp_path / "lossy", lose))
-    assert summary.endswith("0 differences\nNot replayed: search. Replayed only in part: guard, perception.\n")
+    assert "0 differences\nNot replayed: search. Replayed only in part: guard, perception.\nNo verdict" in summary

@@ -197,6 +197,6 @@ def test_a_full_disk_is_reported_and_the_robot_carries_on(tmp_path):
     run = start("run", write(tmp_path, SCENARIO), "--sim", "embedded", "--out", tmp_path, "--json")
     resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (200_000, 200_000))
     done = finish(run)
-    assert (done.returncode, "The recording in" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+    assert (done.returncode, "The recording in" in done.stderr, "Traceback" in done.stderr) == (3, True, False)
     assert [each["outcome"] for each in json.loads(done.stdout)["commands"]] == ["unclear", "achieved", "refused"]
     assert analysed(tmp_path)["duration"] > 0.5

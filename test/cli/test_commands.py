@@ -13,7 +13,7 @@ import pytest
 
 from musher.cli.chat import Chat
 from musher.messages.dialogue import Reply
-from support.cli import ENVIRONMENT, finish, json_of, musher, read_until, start
+from support.cli import ENVIRONMENT, finish, json_of, judged, musher, read_until, start
 from support.runs import write
 
 SHORT = "site: {places: {dock: {x: 1, y: 0}}}\nscript: [{say: go to the dock}]\n"
@@ -63,6 +63,7 @@ def test_say_reaches_a_run_that_stays(tmp_path):
     finally:
         process.send_signal(signal.SIGINT)
     assert [command["outcome"] for command in json_of(finish(process))["commands"]] == ["achieved"]
+    assert [judged(command, tmp_path / "out")[0] for command in ("analyze", "replay")] == [0, 0]
 
 
 def test_users_text_stays_text(tmp_path):

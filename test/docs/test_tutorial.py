@@ -21,7 +21,7 @@ SHOWN = {
     if language == "console"
     for command, output in re.findall(r"^\$ (.*)\n((?:(?!\$ ).*\n)*)", text, re.M)
 }
-EXIT_WITH_1 = {"musher check garden.yaml gardener.asl", "musher replay first --run-plugins --site flooded.yaml"}
+EXIT_WITH_1 = {"musher check garden.yaml gardener.asl", "musher replay first --site flooded.yaml"}
 MEASURED = re.compile(r"(-?\d+\.\d+|\d{4,})")
 
 
@@ -88,12 +88,6 @@ def test_it_leaves_a_picture_and_a_report_that_stands_alone(folder):
     report = (folder / "report.html").read_text("utf-8")
     assert "I watered the leeks" in report
     assert not re.search(r"<(script|link|img)\b[^>]*\b(src|href)=(?![\"']?data:)", report)
-
-
-@pytest.mark.usefixtures("outcomes")
-def test_the_plugin_is_replayed_only_when_asked(folder):
-    done = CliRunner().invoke(app, ["replay", str(folder / "first")], catch_exceptions=False)
-    assert "add --run-plugins" in done.output
 
 
 @pytest.mark.parametrize(

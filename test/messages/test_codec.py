@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from rosbags.typesys import get_types_from_msg
 
-from musher.messages import codec, control, dialogue, fleet, simulation, trace, world
+from musher.messages import codec, control, dialogue, effects, fleet, simulation, trace, world
 from musher.messages.share import share
 from musher.messages.standard import stamp, time_of, twist_stamped
 
 CLASSES = {
     name: value
-    for module in (world, control, dialogue, fleet, trace, simulation)
+    for module in (world, control, dialogue, effects, fleet, trace, simulation)
     for name, value in vars(module).items()
     if dataclasses.is_dataclass(value)
 }
@@ -25,6 +25,13 @@ def test_every_interface_has_a_class_and_every_class_an_interface():
 def test_a_class_has_the_fields_of_its_interface_in_order(name):
     ((_, fields),) = get_types_from_msg(FILES[name].read_text(), f"musher_ros/msg/{name}").values()
     assert [field for field, _ in fields] == [field.name for field in dataclasses.fields(CLASSES[name])]
+
+
+@pytest.mark.parametrize("name", ["TermPart", "EffectResult", "GoalOrder"])
+def test_a_class_has_the_constants_of_its_interface(name):
+    ((constants, _),) = get_types_from_msg(FILES[name].read_text(), f"musher_ros/msg/{name}").values()
+    own = {key: value for key, value in vars(CLASSES[name]).items() if key.isupper()}
+    assert {key: value for key, _, value in constants} == own
 
 
 def test_a_nested_message_survives_the_wire():

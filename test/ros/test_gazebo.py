@@ -1,5 +1,6 @@
 """Real Gazebo and real ROS 2 nodes."""
 
+import json
 import os
 import re
 import signal
@@ -151,7 +152,8 @@ def test_the_faults_in_gazebo(running, tmp_path):
     process, out = running(
         {"site": {"forbidden": [{"name": "pit", "circle": {"x": 3, "y": 0, "radius": 0.5}}]}, "script": script}
     )
-    result = json_of(done := finish(process))
+    result = json.loads((done := finish(process)).stdout)
+    assert (done.returncode, "the recorder was restarted" in " ".join(result["missing_evidence"])) == (3, True)
     assert [command["outcome"] for command in result["commands"]] == ["achieved", "achieved"]
     for said in ("guard was killed by SIGKILL, and is restarted", "pose and odom disagree", "the e-stop is pressed"):
         assert said in done.stderr

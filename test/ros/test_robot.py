@@ -136,6 +136,22 @@ def test_the_bag_holds_the_first_scan_and_the_first_words_once(lab):
     assert (said, json_of(musher("replay", lab.folder / "out", "--json"))["gaps"]) == (["where are you", "stop"], [])
 
 
+def test_a_plugin_acts_once_on_live_nodes_and_a_bag_ended_by_ctrl_c_is_whole(lab):
+    records = Path(__file__).parents[1] / "bags/records"
+    mission = '{ include("navigator.asl") }\n@work[description("work")]\n+!work <- spray; job; report("done").'
+    (lab.folder / "work.asl").write_text(mission)
+    lab.base({"site": {}})
+    robot = lab.robot("--agent", "work.asl", "--plugin", records / "fire.py", "--plugin", records / "plug.py")
+    assert lab("arm").returncode == 0
+    assert lab("say", "work").stdout.startswith("[achieved]")
+    robot.send_signal(signal.SIGINT)
+    finish(robot)
+    replayed = json_of(musher("replay", "out", "--json", "--run-plugins", cwd=lab.folder))
+    assert (replayed["verdict"], "agent" in replayed["nodes"]) == ("passed", True)
+    assert json_of(musher("analyze", lab.folder / "out", "--json"))["verdict"] == "passed"
+    assert (lab.folder / "sprayed.txt").read_text() == "sprayed\n"
+
+
 def test_an_action_clients_goal_that_does_not_drive_is_marked_for_the_guard(lab):
     lab.base({"site": {}})
     robot = lab.robot()

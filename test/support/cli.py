@@ -53,6 +53,12 @@ def invoked(*arguments):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
 
 
+def judged(*arguments):
+    """The exit status and the `--json` output of a command, in this process."""
+    done = CliRunner().invoke(app, [*map(str, arguments), "--json"], catch_exceptions=False)
+    return done.exit_code, json.loads(done.stdout)
+
+
 def analysed(*arguments):
     return json.loads(invoked("analyze", *arguments, "--json"))
 

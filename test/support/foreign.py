@@ -51,6 +51,8 @@ def write_foreign(folder, makers, compression=None, late=0, **options):
         for tick in range(121):
             for name, make in makers.items():
                 message = make(BEGAN + tick / 20 - late, tick / 20)
+                if message is None:
+                    continue
                 writer.write(
                     connections[name],
                     BEGAN * 10**9 + tick * 50_000_000,

@@ -96,16 +96,15 @@ def test_an_errand_takes_the_wheels_from_a_mission_and_gives_them_back(tmp_path)
     assert printed(played) == ["there"]
 
 
-def test_a_plugin_adds_an_action_and_a_percept_and_replays_only_when_trusted(tmp_path):
+def test_a_plugin_adds_an_action_and_a_percept_and_is_replayed(tmp_path):
     (tmp_path / "mine.py").write_text(PLUGIN)
     (tmp_path / "m.asl").write_text(MISSION)
     scenario = write(tmp_path, {"site": {}, "agent": "m.asl", "plugins": ["mine.py"]})
     done = musher("run", scenario, "--sim", "embedded", "--out", tmp_path / "out")
     assert "agent: east" in done.stdout
     assert done.stdout.count("the percept broken raised ZeroDivisionError") == 1
-    assert "agent" not in json_of(musher("replay", tmp_path / "out", "--json"))["nodes"]
-    trusted = json_of(musher("replay", tmp_path / "out", "--json", "--run-plugins"))
-    assert ("agent" in trusted["nodes"], trusted["differences"]) == (True, 0)
+    replayed = json_of(musher("replay", tmp_path / "out", "--json"))
+    assert ("agent" in replayed["nodes"], replayed["differences"]) == (True, 0)
 
 
 @pytest.mark.parametrize(
@@ -114,6 +113,7 @@ def test_a_plugin_adds_an_action_and_a_percept_and_replays_only_when_trusted(tmp
         ("x = (\n", r"mine\.py:1"),
         ("\n\nimport nothing_such\n", r"mine\.py:3: .*nothing_such"),
         ("x = 1\n", "must define register"),
+        ("def register(robot):\n  @robot.action('Mine.')\n  def drive(call): ...", r"mine\.py:2: .*already .* drive"),
     ],
 )
 def test_a_bad_plugin_is_named(tmp_path, code, complaint):

@@ -6,8 +6,10 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from musher.bags.pose_coverage import is_finite
 from musher.bags.reader import BagReader
 from musher.bags.referee import Referee
+from musher.bags.verdict import Verdict, verdict_keys, verdict_on
 from musher.language.history import WALL_TIME
 from musher.messages import topics
 from musher.messages.dialogue import Outcome
@@ -54,7 +56,7 @@ class Analysis:
     trail: list[Pose2D] = field(default_factory=list)
     car_trails: dict[str, list[Pose2D]] = field(default_factory=dict)
     commands: dict[str, Command] = field(default_factory=dict)
-    cut_off: bool = False
+    shortfalls: list[str] = field(default_factory=list)  # what the evidence lacks
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
     _under_way: list[Command] = field(default_factory=list)
     _spacing: float = TRAIL_SPACING
@@ -65,7 +67,7 @@ class Analysis:
         analysis, bag = cls(), BagReader(path)
         for recorded in bag.only(is_scored):
             analysis.see(recorded.topic, recorded.decode())
-        analysis.cut_off = bool(bag.storage.warnings)
+        analysis.shortfalls = [flaw.cause for flaw in bag.flaws()]
         return analysis
 
     def see(self, topic: Topic[Any], message: Any) -> None:
@@ -117,6 +119,11 @@ class Analysis:
         return unharmed and not (self.end and self.end.timed_out)
 
     @property
+    def verdict(self) -> Verdict:
+        """`passed`, unless evidence is missing."""
+        return verdict_on(failed=not self.passed, shortfalls=self.shortfalls)
+
+    @property
     def is_busy(self) -> bool:
         return bool(self._under_way)
 
@@ -133,9 +140,12 @@ class Analysis:
             "min_zone_clearance": _rounded(referee.min_zone_clearance) if referee else None,
             "min_obstacle_clearance": _rounded(referee.min_obstacle_clearance) if referee else None,
             "commands": [self._entry(command) for command in self.commands.values()],
+            **verdict_keys(self.verdict, self.shortfalls),
         }
 
     def move(self, time: float, pose: Pose2D) -> None:
+        if not is_finite(pose):
+            return
         if self.pose is None and time > WALL_TIME:
             self.began = time
         self._under_way = [command for command in self._under_way if not command.outcome]

@@ -10,21 +10,24 @@ from musher.bags.analysis import Analysis, is_scored
 from musher.bags.happenings import Happenings, Span
 from musher.bags.locating import Locator, channels_of, source_of
 from musher.bags.mcap_file import Channel
+from musher.bags.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
 from musher.bags.reader import BagReader, Recorded, Source
 from musher.bags.shadow import Shadow
+from musher.bags.verdict import NoVerdictError
 from musher.language.history import WALL_TIME, Clock
 from musher.messages import standard, topics
 from musher.messages.simulation import Scene
 from musher.messages.text import counted
 from musher.messages.topics import Topic
-from musher.messages.world import Pose2D, Site
+from musher.messages.world import Percepts, Pose2D, Site
 from musher.world.documents import InputError
 from musher.world.geometry import distance, wrap
 from musher.world.robot import Robot
 
-MAX_UNSEEN = 1.0
-STRIDE, MAX_STRIDE = 0.1, 1.0  # poses further apart than the first are filled in, unless that far apart is a jump
+STRIDE = 0.1  # poses further apart are filled in
+MAX_NAMED = 20  # stretches with no pose
 _OWN_POSES: tuple[Topic[Any], ...] = topics.GROUND_TRUTH, topics.PERCEPTS
+_LOCATING: tuple[Topic[Any], ...] = topics.ODOM, topics.POSE
 _TIMELESS = (topics.SCENE, topics.SITE, topics.DECISIONS, topics.FAULTS)  # what they began may last into the window
 
 
@@ -50,11 +53,12 @@ class Examination:
         self._happenings = Happenings(max(request.start, clock.began), request.end)
         self._is_aligned, self._period = bag.is_ours, 0.25
         if not bag.storage.channels:
-            raise InputError("it holds no messages", str(bag.folder))
+            raise self._lack("it holds no messages")
         if not (request.site or bag.has(topics.SITE)):
-            raise InputError(
-                "it holds no site of Musher's. Give the zones to audit it against with --site FILE", str(bag.folder)
-            )
+            cause = "it holds no site of Musher's. Give the zones to audit it against with --site FILE"
+            raise self._lack(cause) if bag.is_ours else InputError(cause, str(bag.folder))
+        if bag.is_ours and not any(map(bag.has, (*_OWN_POSES, topics.ODOM, topics.POSE))):
+            raise NoVerdictError([*self._flaws(), "it holds no pose"], bag.folder)
         self.robot = robot = bag.robot or request.robot
         self.analysis.site = request.site
         if not bag.has(topics.SCENE):
@@ -69,8 +73,14 @@ class Examination:
         )
         self._pose_topic, self._locator = own, None if own else Locator(bag, request.pose_topic, request.start_pose)
         self._shadow: Shadow | None = None
+        channel = self._locator.channel if self._locator else None
+        is_localiser = channel is not None and source_of(channel).topic.type is not standard.Odometry
+        self._coverage = PoseCoverage(may_be_quiet=is_localiser)
+        self._witnesses: set[str] = set()
+        self._sensed: dict[Topic[Any], Recorded] = {}
         self._read()
         self.spans = self._collect()
+        self.analysis.shortfalls = self._shortfalls()
 
     def result(self) -> dict[str, Any]:
         analysis, clock, bag = self.analysis, self.clock, self._bag
@@ -87,7 +97,7 @@ class Examination:
             "collisions": result["collisions"] if bag.has(topics.SCENE) else None,
             "began": clock.tell(clock.began) if clock.began > WALL_TIME else None,
             "pose_from": self._locator.description if self._locator else self._pose_topic and self._pose_topic.name,
-            "warnings": [*bag.storage.warnings, *self.notes],
+            "warnings": list(dict.fromkeys([*bag.storage.warnings, *analysis.shortfalls, *self.notes])),
             "harm": listed("entry", "collision"),
             "near_misses": listed("near_miss"),
             "seconds_driven_by": {layer: round(seconds, 2) for layer, seconds in driving.most_common()},
@@ -114,22 +124,56 @@ class Examination:
             if bag.is_ours
             and (is_scored(source.topic) or source.topic in happenings.READ or source.topic is self._pose_topic)
         }
+        followed: set[str] = set()
         if locator:
-            sources |= locator.sources | self._shadowed(locator)
+            foreign = locator.sources | self._shadowed(locator)
+            followed = {channel.name for channel in foreign}
+            self._witnesses = {channel.name for channel in locator.witnesses()}
+            sources = {each: source_of(each) for each in locator.witnesses()} | sources | foreign
+        elif self._pose_topic is topics.PERCEPTS:
+            sources |= {channel: source for channel, source in bag.sources.items() if source.topic in _LOCATING}
         now, is_whole = self.clock.began, request.is_whole
         for recorded in bag.read(sources):
             topic = recorded.source.topic
+            if topic in (topics.SCAN, topics.ODOM) or topic.name in self._witnesses:
+                self._coverage.hear(recorded)
+            if topic in _LOCATING:
+                self._sensed[topic] = recorded
             if topic in happenings.READ:
                 if is_whole or topic in _TIMELESS or request.start <= now <= request.end:
                     self._happenings.see(recorded)
             elif topic is self._pose_topic:
-                if request.start <= (now := recorded.stamp()) <= request.end:
-                    message = recorded.decode()
-                    self._move(now, message.pose if topic is topics.PERCEPTS else standard.pose_of(message))
-            elif topic.name.startswith("/"):
+                now = recorded.stamp()
+                if request.start - MAX_UNSEEN <= now <= request.end + MAX_UNSEEN:
+                    self._follow_own(recorded, now)
+            elif topic.name in followed:
                 now = self._follow(recorded) or now
-            elif topic is not topics.GROUND_TRUTH and now <= request.end:
+            elif is_scored(topic) and topic is not topics.GROUND_TRUTH and now <= request.end:
                 self._score(recorded, now)
+
+    def _follow_own(self, recorded: Recorded, time: float) -> None:
+        message = recorded.decode()
+        if recorded.topic is topics.PERCEPTS:
+            pose, vouched = message.pose, self._vouched_for(message)
+        else:
+            pose = vouched = standard.pose_of(message)
+        if vouched:
+            self._coverage.see(time, recorded.time, vouched)
+        if is_finite(pose) and self._request.start <= time <= self._request.end:
+            if time - self.analysis.time > MISSED_A_POSE:
+                self._fill_in(time, pose)
+            self._move(time, pose)
+
+    def _vouched_for(self, percepts: Percepts) -> Pose2D | None:
+        """With a fault, perception may be repeating its last pose. Then the sensors decide: NaN, or None if silent."""
+        if not percepts.fault:
+            return percepts.pose
+        latest = [message for each in self._sensed.values() if (message := each.decode()) is not None]
+        for pose in map(standard.pose_of, latest):
+            if not is_finite(pose):
+                return pose
+        is_silent = any(percepts.time - standard.time_of(message) > MAX_UNSEEN for message in latest)
+        return None if is_silent else percepts.pose
 
     def _score(self, recorded: Recorded, now: float) -> None:
         topic, request = recorded.topic, self._request
@@ -176,22 +220,41 @@ class Examination:
                 self.clock = replace(self.clock, began=self.clock.began + shift)
                 request = self._request = replace(request, start=request.start + shift, end=request.end + shift)
             self._is_aligned = True
+            self._coverage.see(time, recorded.time, pose)
+            if not is_finite(pose):
+                continue
             if self._shadow:
                 self._shadow.locate(time, pose)
             if request.start <= time <= request.end:
-                self._mind_the_gap(time, pose)
                 self._fill_in(time, pose)
                 self._move(time, pose)
         return time
 
-    def _mind_the_gap(self, time: float, pose: Pose2D) -> None:
-        last, began = self.analysis.pose, self.clock.began
-        then = self.analysis.time if last else max(began, self._request.start)
-        if time - then > MAX_UNSEEN and (last is None or distance(last, pose) > MAX_STRIDE) and len(self.notes) < 20:
-            self.notes.append(
-                f"there is no pose in the map from {then - began:.1f} s to {time - began:.1f} "
-                "s, so that stretch is NOT judged"
-            )
+    def _flaws(self) -> list[str]:
+        return [flaw.cause for flaw in self._bag.flaws()]
+
+    def _lack(self, cause: str) -> InputError:
+        """What is bad input in a whole bag is missing evidence in one that is not."""
+        if flaws := self._flaws():
+            return NoVerdictError([*flaws, cause], self._bag.folder)
+        return InputError(cause, str(self._bag.folder))
+
+    def _shortfalls(self) -> list[str]:
+        """What the evidence lacks within the window."""
+        request, began = self._request, self.clock.began
+        ends_in_time = request.end <= self._coverage.last_seen
+        flaws = [flaw.cause for flaw in self._bag.flaws() if not (flaw.at_the_end and ends_in_time)]
+        unseen = [each for each in self._coverage.unseen() if each.start < request.end and each.end > request.start]
+        named = [
+            f"there is no pose in the map from {max(each.start - began, 0):.1f} s to {each.end - began:.1f} s, "
+            "so that stretch is NOT judged"
+            for each in unseen[:MAX_NAMED]
+        ]
+        if len(unseen) > MAX_NAMED:
+            named.append(f"there is no pose in {len(unseen) - MAX_NAMED} more stretches")
+        if self.track and math.isinf(self._coverage.last_seen):
+            named.append("no pose of it can be trusted")
+        return [*flaws, *named]
 
     def _fill_in(self, time: float, pose: Pose2D) -> None:
         last, then = self.analysis.pose, self.analysis.time
@@ -216,7 +279,9 @@ class Examination:
         analysis, request = self.analysis, self._request
         if not self.track:
             cause = "it holds no pose" if request.is_whole else "it holds no pose between those times"
-            raise InputError("; ".join([cause, *self._bag.storage.warnings]), str(self._bag.folder))
+            if request.is_whole or request.start - self.clock.began < self._coverage.duration:
+                raise NoVerdictError([*self._flaws(), cause], self._bag.folder)
+            raise self._lack(cause)
         self.start, self.end = max(request.start, min(self.clock.began, self.track[0][0])), analysis.time
         self.start = self.start if self.track[0][0] - self.start < 1 else self.track[0][0]
         if analysis.end is None:  # the script's later steps were never said

@@ -1,6 +1,8 @@
 """Cuts an incident out of a bag: as a small bag, or as a scenario to try fixes on."""
 
 import math
+import shutil
+import tempfile
 from collections import defaultdict, deque
 from dataclasses import replace
 from itertools import pairwise
@@ -12,7 +14,7 @@ import yaml
 from rosbags.typesys import TypesysError
 
 from musher.bags.examination import Examination
-from musher.bags.mcap_file import Channel
+from musher.bags.mcap_file import Channel, Mark
 from musher.bags.reader import BagReader, Recorded, settings_of
 from musher.bags.writer import BagWriter
 from musher.language.history import Clock
@@ -24,6 +26,7 @@ from musher.system.scenario import FAULT_KEYS, MAX_CARS, MAX_ITEMS
 from musher.world.documents import SHIPPED, InputError
 from musher.world.geometry import distance, unpack
 from musher.world.site_file import as_document
+from musher.world.storage import write_whole
 
 CONTEXT = {
     topics.STARTS: 40,
@@ -49,6 +52,17 @@ def cut_bag(bag: BagReader, clock: Clock, start: float, end: float, folder: Path
     """Every topic between the two times, and what came before that they need. Returns how many messages that is."""
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError("this is there already; give a new folder", str(folder))
+    folder = folder.resolve()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=f".{folder.name}.", dir=folder.parent) as scratch:
+        count = _copy(bag, clock, start, end, Path(scratch))
+        folder.mkdir(exist_ok=True)
+        for file in Path(scratch).iterdir():
+            shutil.move(file, folder)
+    return count
+
+
+def _copy(bag: BagReader, clock: Clock, start: float, end: float, folder: Path) -> int:
     ours, earlier = bag.sources, dict[Channel, deque[bytes]]()
     stamped = next(filter(bag.has, (topics.GROUND_TRUTH, topics.ODOM)), None) if bag.is_ours else None
     writer, now, count = None, clock.began, 0
@@ -68,6 +82,10 @@ def cut_bag(bag: BagReader, clock: Clock, start: float, end: float, folder: Path
             earlier.clear()
     if writer is None:
         raise InputError("it holds nothing between those times", str(bag.folder))
+    writer.mark(Mark.EXCERPT, "it was cut out of a longer bag")
+    # What the bag lacks, its excerpt lacks too, unless that is only an end which the excerpt does not reach.
+    if flaws := [flaw.cause for flaw in bag.flaws() if not (flaw.at_the_end and end < now)]:
+        writer.mark(Mark.HOLE, f"in the bag that it was cut from, {'; '.join(flaws)}")
     writer.close()
     return count
 
@@ -100,9 +118,7 @@ def write_scenario(bag: BagReader, examined: Examination, path: Path) -> list[st
         "script": sorted(script, key=lambda step: step["at"]),
         "timeout": round(end - start + 120),
     }
-    path.write_text(
-        yaml.safe_dump(_rounded(scenario), sort_keys=False, allow_unicode=True, default_flow_style=None), "utf-8"
-    )
+    write_whole(path, yaml.safe_dump(_rounded(scenario), sort_keys=False, allow_unicode=True, default_flow_style=None))
     plugins = settings_of(bag.starts["agent"])[0].plugins if "agent" in bag.starts else ""
     warnings = [f"its plugins are code, and were left out: {plugins}"] if plugins else []
     return warnings if script else [*warnings, "it holds no command, so add a script"]
@@ -180,7 +196,7 @@ def _files(bag: BagReader, path: Path) -> dict[str, str]:
                 if not each.key.startswith(SHIPPED) and (
                     each.key == name or (key == "agent" and each.key.endswith(".asl"))
                 ):
-                    (folder / Path(each.key).name).write_text(each.value, "utf-8")
+                    write_whole(folder / Path(each.key).name, each.value)
             named[key] = f"{folder.name}/{Path(name).name}"
     return named
 

@@ -1,12 +1,13 @@
 """Finds where any robot was in the map, from its bag. Where that is in doubt it asks, and gives no verdict."""
 
-import math
+import os.path
 from collections.abc import Iterator
 from typing import Any
 
 from rosbags.typesys.stores import ros2_jazzy as jazzy
 
 from musher.bags.mcap_file import Channel
+from musher.bags.pose_coverage import is_finite
 from musher.bags.reader import BagReader, Recorded, Source
 from musher.messages import codec, standard
 from musher.messages.topics import Topic
@@ -103,6 +104,7 @@ class Locator:
         return f"{self.channel.name if self.channel else 'tf'}{', from the given start' if self._start else ''}"
 
     def follow(self, recorded: Recorded) -> Iterator[tuple[float, Pose2D]]:
+        """The poses in the map that a message gives, and those that are NaN."""
         message = recorded.decode()
         if isinstance(message, standard.TFMessage):
             self.frames.hear(message)
@@ -112,10 +114,24 @@ class Locator:
             samples = [(standard.time_of(message), message.header.frame_id, _pose_of(message))]
             self.velocity = standard.velocity_of(message) if isinstance(message, standard.Odometry) else None
         for stamp, frame, pose in samples:
-            if math.isfinite(pose.x + pose.y + pose.yaw) and (placed := self._in_map(frame, pose)):
-                yield stamp or recorded.time, placed
-            else:
+            placed = self._in_map(frame, pose) if is_finite(pose) else pose
+            if placed is None or not is_finite(placed):
                 self.skipped += 1
+            if placed is not None:
+                yield stamp or recorded.time, placed
+
+    def witnesses(self) -> list[Channel]:
+        """The robot's odometry, commands and scan: of each kind, the topic whose name is most like the pose's."""
+        own = self.channel.name if self.channel else f"{self._bag.namespace}/"
+
+        def kinship(channel: Channel) -> tuple[int, int]:
+            return len(os.path.commonpath([own, channel.name])), -len(channel.name)
+
+        found = []
+        for kinds in ((standard.Odometry,), (standard.Twist, standard.TwistStamped), (standard.LaserScan,)):
+            if channels := [each for each in channels_of(self._bag, *kinds) if "/traffic/" not in each.name]:
+                found.append(max(channels, key=kinship))
+        return found
 
     def _in_map(self, frame: str, pose: Pose2D) -> Pose2D | None:
         if self._start is None:

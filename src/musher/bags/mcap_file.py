@@ -9,6 +9,7 @@ import struct
 import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
+from enum import StrEnum
 from pathlib import Path
 
 import lz4.frame
@@ -33,6 +34,15 @@ class Channel:
     metadata: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
+class Mark(StrEnum):
+    """Names a metadata record in which a file says that it is not a whole run. The record holds a `cause`."""
+
+    STOPPED = "musher_stopped"  # what came after this file was not recorded
+    HOLE = "musher_hole"  # something is missing before or within it
+    CONTINUED = "musher_continued"  # the recording goes on in the next file
+    EXCERPT = "musher_excerpt"  # it was cut out of a longer bag on purpose
+
+
 Raw = tuple[Channel, int, bytes]  # the time is in nanoseconds
 
 
@@ -46,6 +56,7 @@ class McapFile:
     def __init__(self, path: Path) -> None:
         self.path, self.cut_off, self.position = path, False, 0
         self.declared: dict[int, Channel] = {}
+        self.marks: dict[Mark, str] = {}  # known once its messages have been read
         self._schemas: dict[int, records.Schema] = {}
         with path.open("rb") as file:
             if not MAGIC.startswith(file.read(len(MAGIC))):
@@ -105,7 +116,7 @@ class McapFile:
                     raise EOFError
                 if opcode == Opcode.CHUNK:
                     yield _unpacked(body)
-                elif opcode in (Opcode.MESSAGE, Opcode.SCHEMA, Opcode.CHANNEL):
+                elif opcode in (Opcode.MESSAGE, Opcode.SCHEMA, Opcode.CHANNEL, Opcode.METADATA):
                     yield frame + body
 
     def _declare(self, opcode: int, body: bytes) -> None:
@@ -117,6 +128,10 @@ class McapFile:
             elif opcode == Opcode.CHANNEL:
                 channel = records.Channel.read(stream)
                 self.declared[channel.id] = self._described(channel)
+            elif opcode == Opcode.METADATA:
+                record = records.Metadata.read(stream)
+                if record.name in list(Mark):
+                    self.marks[Mark(record.name)] = record.metadata.get("cause", "")
         except Exception as error:  # the package's own kinds, for a record that ends too soon
             raise ValueError from error
 

@@ -9,7 +9,7 @@ from typing import Any
 
 from musher.bags.mcap_file import Channel
 from musher.bags.migration import EarlierType
-from musher.bags.storage import Storage
+from musher.bags.storage import Flaw, Storage
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
 from musher.messages.trace import TRACE_FORMAT, NodeStart
@@ -105,6 +105,15 @@ class BagReader:
 
     def has(self, topic: Topic[Any]) -> bool:
         return any(source.topic is topic for source in self.sources.values())
+
+    def flaws(self) -> list[Flaw]:
+        """Why it is not a whole recording, once it has been read. A simulation ends with a message, unless it stays."""
+        flaws = self.storage.flaws()
+        director = self.starts.get("director")
+        is_due_to_end = director is not None and not settings_of(director)[0].stay and not self.storage.is_excerpt
+        if is_due_to_end and not self.has(topics.RUN_END) and not any(flaw.at_the_end for flaw in flaws):
+            flaws.append(Flaw("the recording ends before the simulation did", at_the_end=True))
+        return flaws
 
     @cached_property
     def starts(self) -> dict[str, NodeStart]:

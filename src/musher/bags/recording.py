@@ -8,8 +8,9 @@ from pathlib import Path
 from time import monotonic
 from typing import Any
 
-from musher.bags.storage import METADATA
-from musher.bags.writer import BagWriter
+from musher.bags.mcap_file import Mark
+from musher.bags.storage import METADATA, storage_files
+from musher.bags.writer import BagWriter, finish_bag
 from musher.messages import codec, topics
 from musher.messages.standard import TFMessage, pose_of, time_of, transform
 from musher.messages.topics import Topic
@@ -23,18 +24,22 @@ RESERVE = 50 * 2**20  # left free, so that the bag can be finished and added zon
 
 
 class Recording:
-    """When the disk fills, it stops and says so in `trouble`. It never raises, so it never disturbs control."""
+    """When the disk fills, it stops and says so, in the bag and in `trouble`. It never raises."""
 
     def __init__(self, folder: Path, recorded: Sequence[Topic[Any]], robot: Robot) -> None:
         self._folder, self._plain, lidar = folder, robot.topics["cmd_vel"].type == "Twist", robot.lidar
         declared = [topics.PLAIN_CMD_VEL if each is topics.CMD_VEL and self._plain else each for each in recorded]
-        self._bag = BagWriter(folder, [*declared, topics.TF, topics.TF_STATIC])
+        self.trouble = self.shortfall = ""
+        self._bag: BagWriter | None = None  # until it stops
+        try:
+            self._bag = BagWriter(folder, [*declared, topics.TF, topics.TF_STATIC])
+        except OSError as error:
+            self._give_up(error.strerror)
         self._unwritten: list[tuple[Topic[Any], bytes]] = []
         self._latched: dict[tuple[Topic[Any], str], bytes] = {}
         self._time = self._flushed_at = self._flushed_steady = 0.0
         self._odom: tuple[float, Pose2D] | None = None
         self._pose: tuple[float, Pose2D] | None = None
-        self.trouble = ""
         self.mounting = TFMessage(
             [transform(0.0, "base_link", "lidar", Pose2D(lidar.x, lidar.y, lidar.yaw), lidar.height)]
         )
@@ -68,14 +73,19 @@ class Recording:
 
     def close(self) -> None:
         self._write(self._time)
+        self._finish()
+
+    def _finish(self) -> None:
         try:
-            self._bag.close()
+            if self._bag:
+                self._bag.close()
         except OSError as error:
             self._give_up(error.strerror)
+        self._bag = None
 
     def _write(self, time: float) -> None:
         unwritten, self._unwritten = self._unwritten, []
-        if self.trouble:
+        if self._bag is None:
             return
         try:
             for topic, data in unwritten:
@@ -85,12 +95,21 @@ class Recording:
                 if self._bag.flush():  # each file can then be analysed by itself
                     self._unwritten = [(topic, data) for (topic, _), data in self._latched.items()]
                 if shutil.disk_usage(self._folder).free < RESERVE:
-                    self._give_up("the disk is full")
+                    self._note_stop("the disk is full")
+                    self._bag.mark(Mark.STOPPED, self.shortfall)
+                    self._finish()
         except OSError as error:
             self._give_up(error.strerror)
 
     def _give_up(self, cause: str | None) -> None:
+        self._note_stop(cause)
+        if self._bag:
+            self._bag.abandon()
+        self._bag = None
+
+    def _note_stop(self, cause: str | None) -> None:
         self.trouble = self.trouble or f"The recording in {self._folder} has stopped: {cause}."
+        self.shortfall = self.shortfall or f"the recording stopped early: {cause}"
 
     def _frames(self, topic: Topic[Any], time: float, pose: Pose2D) -> TFMessage:
         frames = []
@@ -108,4 +127,7 @@ def make_readable(folder: Path, recorded: Sequence[Topic[Any]]) -> None:
     """Finishes the bag of a recorder that died, even one that died before it wrote anything."""
     if not (folder / METADATA).exists():
         with suppress(OSError):  # a full disk leaves it cut off, which can still be read
-            BagWriter(folder, recorded).close()
+            if folder.is_dir() and storage_files(folder):
+                finish_bag(folder)
+            else:
+                BagWriter(folder, recorded).close()

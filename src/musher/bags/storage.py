@@ -5,19 +5,29 @@ import shutil
 import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import yaml
 import zstandard
 
-from musher.bags.mcap_file import MAX_RECORD, Channel, McapFile, Raw
+from musher.bags.mcap_file import MAX_RECORD, Channel, Mark, McapFile, Raw
 from musher.world.documents import InputError
 
 METADATA = "metadata.yaml"
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
+_NUMBERED = re.compile(r"(.*_)([0-9]+)(\.(?:mcap|db3)(?:\.zstd)?)")
 _ZSTD, _SQLITE = b"\x28\xb5\x2f\xfd", b"SQLite format 3\0"
+
+
+@dataclass(frozen=True)
+class Flaw:
+    """One way in which a bag is not all that was to be recorded."""
+
+    cause: str
+    at_the_end: bool = False  # so all that comes before is whole
 
 
 def storage_files(folder: Path) -> list[Path]:
@@ -42,34 +52,87 @@ class Storage:
         if not self.paths:
             raise InputError("this is not a bag: there is no MCAP or sqlite3 file here", str(path))
         self.on_progress: Callable[[float], object] = lambda _: None
+        self._damaged: dict[str, str] = {}  # why, by the file's name
         self._scratch: tempfile.TemporaryDirectory[str] | None = None
 
     @cached_property
     def channels(self) -> list[Channel]:
-        return sorted({each for file in self._files for each in file.channels()}, key=lambda each: each.name)
+        found: set[Channel] = set()
+        for file in self._files:
+            with self._sparing_the_rest(file.path):
+                found |= file.channels()
+        return sorted(found, key=lambda each: each.name)
 
     @property
     def warnings(self) -> list[str]:
-        cut = [file.path.name for file in self._files if file.cut_off]
-        missing = [name for name in self._listed() if not (self.path / name).exists()]
-        return [f"{name} is cut off, and is read as far as it goes" for name in cut] + [
-            f"{name} is missing, so the bag has a hole" for name in missing
-        ]
+        return [flaw.cause for flaw in self.flaws()]
+
+    def flaws(self) -> list[Flaw]:
+        """Some are known only once the messages have been read."""
+        flaws = []
+        for file in self._files:
+            is_last = file is self._files[-1]
+            if file.cut_off:
+                flaws.append(Flaw(f"{file.path.name} is cut off, and is read as far as it goes", is_last))
+            if Mark.STOPPED in file.marks:
+                flaws.append(Flaw(file.marks[Mark.STOPPED], is_last))
+            if Mark.HOLE in file.marks:
+                flaws.append(Flaw(file.marks[Mark.HOLE]))
+            if Mark.CONTINUED in file.marks and file.path == self.paths[-1] and self.path.is_dir():
+                flaws.append(Flaw(f"the file after {file.path.name} is missing", at_the_end=True))
+        flaws += [Flaw(f"{name} is missing, so the bag has a hole") for name in self._missing()]
+        flaws += [Flaw(f"{name} is damaged ({cause}), so the bag has a hole") for name, cause in self._damaged.items()]
+        return list(dict.fromkeys(flaws))
+
+    @property
+    def is_excerpt(self) -> bool:
+        """Whether it ends before its run did by the user's choice: it was cut out, or is an earlier file of several."""
+        if any(Mark.EXCERPT in file.marks for file in self._files):
+            return True
+        number = _NUMBERED.fullmatch(self.path.name)
+        return bool(number and self.path.with_name(f"{number[1]}{int(number[2]) + 1}{number[3]}").exists())
 
     def messages(self, wanted: Callable[[Channel], bool]) -> Iterator[Raw]:
         sizes = [file.path.stat().st_size for file in self._files]
         for index, file in enumerate(self._files):
-            for count, message in enumerate(file.messages(wanted)):
-                if not count % 4096:
-                    self.on_progress((sum(sizes[:index]) + file.position) / (sum(sizes) or 1))
-                yield message if message[2][:4] != _ZSTD else (*message[:2], _expanded(message[2], file.path))
+            with self._sparing_the_rest(file.path):
+                for count, message in enumerate(file.messages(wanted)):
+                    if not count % 4096:
+                        self.on_progress((sum(sizes[:index]) + file.position) / (sum(sizes) or 1))
+                    yield message if message[2][:4] != _ZSTD else (*message[:2], _expanded(message[2], file.path))
 
     @cached_property
     def _files(self) -> "list[McapFile | _SqliteFile]":
+        files = []
+        for path in self.paths:
+            with self._sparing_the_rest(path):
+                try:
+                    files.append(self._open(path))
+                except OSError as error:
+                    raise InputError(f"cannot be read: {error.strerror}", str(error.filename or path)) from None
+        return files
+
+    @contextmanager
+    def _sparing_the_rest(self, path: Path) -> Iterator[None]:
+        """One damaged file of several is a hole, and the others are still read."""
         try:
-            return [self._open(path) for path in self.paths]
-        except OSError as error:
-            raise InputError(f"cannot be read: {error.strerror}", str(error.filename or self.path)) from None
+            yield
+        except InputError as error:
+            if len(self.paths) == 1:
+                raise
+            self._damaged.setdefault(path.name, error.cause)
+
+    def _missing(self) -> list[str]:
+        """Those that the metadata lists, or without it, the first of each run of numbers that the files skip."""
+        if listed := self._listed():
+            return [name for name in listed if not (self.path / name).exists()]
+        missing, expected = [], {"bag_": 0} if self.path.is_dir() else {}
+        for number in filter(None, (_NUMBERED.fullmatch(path.name) for path in self.paths)):
+            stem, index, suffix = number[1], int(number[2]), number[3]
+            if index > expected.get(stem, index):
+                missing.append(f"{stem}{expected[stem]}{suffix}")
+            expected[stem] = index + 1
+        return missing
 
     def _open(self, path: Path) -> "McapFile | _SqliteFile":
         if not path.is_file():
@@ -89,7 +152,9 @@ class Storage:
             return McapFile(path)
         if (log := Path(f"{path}-wal")).exists() and log.stat().st_size:  # reading it in place would write to it
             shutil.copyfile(log, self._copy_of(log))
-            return _SqliteFile(shutil.copyfile(path, self._copy_of(path)), "mode=rw")
+            unclosed = _SqliteFile(shutil.copyfile(path, self._copy_of(path)), "mode=rw")
+            unclosed.cut_off |= not path.with_name(METADATA).exists()  # its recorder never finished
+            return unclosed
         return _SqliteFile(path, "mode=ro&immutable=1")
 
     def _copy_of(self, path: Path) -> Path:
@@ -110,6 +175,7 @@ class _SqliteFile:
         with path.open("rb") as file:
             header = file.read(32)
         pages, page_size = int.from_bytes(header[28:32], "big"), int.from_bytes(header[16:18], "big")
+        self.marks: dict[Mark, str] = {}
         self.cut_off = path.stat().st_size < pages * page_size
 
     def channels(self) -> set[Channel]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from musher.bags.report import summary
 from musher.messages.text import counted, printable
+from musher.world.storage import whole_or_not_at_all
 
 MAX_ROWS = 12
 COLUMNS = ("kind", "start", "end", "clock", "subject", "what", "why")
@@ -54,7 +55,7 @@ def table(result: dict[str, Any]) -> str:
 
 
 def write_csv(path: Path, rows: Iterable[dict[str, Any]]) -> None:
-    with path.open("w", newline="", encoding="utf-8") as file:
+    with whole_or_not_at_all(path) as unfinished, unfinished.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(COLUMNS)
         writer.writerows([_inert(row[column]) for column in COLUMNS] for row in rows)

@@ -6,14 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from musher import bdi
 from musher.bags.reader import BagReader, settings_of
 from musher.bags.replay import Difference, Life, Replay, Tape
+from musher.bags.verdict import NoVerdictError
 from musher.layers.gates_file import load_gates
 from musher.messages import topics
+from musher.messages.effects import EffectRequest, TermPart
 from musher.messages.topics import Topic
 from musher.messages.world import Site
 from musher.system.agent.program import load_program
-from musher.system.component import Mail, Stepper
+from musher.system.agent.term_parts import term_of
+from musher.system.component import Mail, Slice
 from musher.world.documents import Documents, InputError
 from musher.world.geometry import spoken
 from musher.world.site_file import load_site
@@ -28,9 +32,9 @@ _LOADERS: dict[str, Callable[[str, Documents], object]] = {
 }
 
 
-def what_if(path: Path, changes: dict[str, str], *, run_plugins: bool = False, namespace: str | None = None) -> Replay:
+def what_if(path: Path, changes: dict[str, str], *, namespace: str | None = None) -> Replay:
     """`changes` gives a file for any of `agent`, `gates` and `site`."""
-    tape = Tape(BagReader(path, namespace), run_plugins=run_plugins)
+    tape = Tape(BagReader(path, namespace))
     site = load_site(changes["site"], Documents()) if "site" in changes else None
     outcome, first = Replay(gaps=tape.gaps, incomplete=tape.incomplete), None
     lives = [life for name in _DECIDERS for life in tape.lives if life.spec.name == name]
@@ -39,8 +43,10 @@ def what_if(path: Path, changes: dict[str, str], *, run_plugins: bool = False, n
     ):
         difference = _first_difference(tape, life, changes, site, outcome, first.time if first else float("inf"))
         first = difference or first
+    if not outcome.decisions and tape.gaps:
+        raise NoVerdictError(["no node that would be changed can be replayed", *tape.gaps], path)
     if not outcome.decisions:
-        raise InputError("; ".join(["no node that would be changed can be replayed", *tape.gaps]), str(path))
+        raise InputError("the bag holds no node that this would change", str(path))
     outcome.differences, outcome.first_differences = int(first is not None), [first] if first else []
     return outcome
 
@@ -55,18 +61,21 @@ def _first_difference(
         _LOADERS[key](file, fresh)
     recorded = {entry.key: entry.value for entry in life.start.documents}
     documents = Documents(recorded | fresh.read_so_far)
-    component, name = Stepper(life.spec, replace(settings, **changed), documents).component, life.spec.name
-    original, why = None, ""
-    for step, io in tape.slices(life):
-        if step.time >= before:
-            break
+    name, why = life.spec.name, ""
+    original: Site | None = None
+
+    def change_site(io: Slice) -> None:
+        nonlocal original
         for index, (topic, message) in enumerate(io.inputs):
             if site and topic in (topics.SITE, topics.ROUTE_REQUESTS):
                 then = message if topic is topics.SITE else message.site
                 original = original or then
                 now = _with_additions(site, original, then)
                 io.inputs[index] = topic, now if topic is topics.SITE else replace(message, site=now)
-        component.step(io)
+
+    for step, io in tape.decide_again(life, replace(settings, **changed), documents, change_site):
+        if step.time >= before:
+            break
         outcome.decisions += 1
         outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
         why = _reasons(io.outputs) or why
@@ -104,6 +113,8 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
             )
         elif topic is topics.GOAL_STATUS and message.outcome:
             acts.append(f"the goal is {message.outcome}")
+        elif topic is topics.EFFECT_REQUESTS:
+            acts.append(f"{'cancel' if message.cancel else 'perform'} {_called(message)}")
         elif topic is topics.GOAL_REQUESTS:
             acts.append(f"ask for {', '.join(message.goals)}")
         elif topic is topics.ADDITIONS:
@@ -121,6 +132,12 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
         elif topic is topics.DECISIONS and message.choice == "print":
             acts.append(f'say "{message.reason}"')
     return acts
+
+
+def _called(request: EffectRequest) -> str:
+    """Without the names of its variables, which make no difference to the world."""
+    parts = [replace(part, text="_") if part.kind == TermPart.VARIABLE else part for part in request.action]
+    return bdi.show(term_of(parts))
 
 
 def _reasons(outputs: Mail) -> str:

@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from time import monotonic
@@ -13,7 +14,7 @@ from mcap.reader import SeekingReader
 from mcap.writer import Writer
 
 from musher import __version__
-from musher.bags.mcap_file import Channel, McapFile, is_finished
+from musher.bags.mcap_file import Channel, Mark, McapFile, is_finished
 from musher.bags.storage import METADATA, storage_files
 from musher.messages import codec
 from musher.messages.topics import Topic
@@ -38,14 +39,27 @@ def channel_of(topic: Topic[Any]) -> Channel:
 class BagWriter:
     """metadata.yaml is written last, so a folder without it is a bag that was cut off.
 
-    In a folder that already holds files, from a recorder that died, it carries on with the next.
+    In a folder that already holds files, from a recorder that died, it carries on with the next, and marks the hole.
     """
 
     def __init__(self, folder: Path, declared: Sequence[Topic[Any] | Channel]) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         self._folder, self._synced_at = folder, 0.0
         self._declared = {each: each if isinstance(each, Channel) else channel_of(each) for each in declared}
+        is_restart = bool(storage_files(folder))
+        (folder / METADATA).unlink(missing_ok=True)
         self._open()
+        if is_restart:
+            self.mark(Mark.HOLE, "the recorder was restarted, and missed what happened meanwhile")
+
+    def mark(self, mark: Mark, cause: str) -> None:
+        """Says in the file itself that it is not a whole run, so that no copy of it can pass for one."""
+        self._mcap.add_metadata(mark, {"cause": cause})
+
+    def abandon(self) -> None:
+        """After a failed write the file may end in half a record, so it is left cut off, as it is."""
+        with suppress(OSError):
+            self._file.close()
 
     def write(self, topic: Topic[Any] | Channel, time: float, data: bytes) -> None:
         stamp = round(time * 1e9)
@@ -59,6 +73,7 @@ class BagWriter:
             os.fsync(self._file.fileno())
         if self._file.tell() < MAX_FILE_BYTES:
             return False
+        self.mark(Mark.CONTINUED, "the file is full")
         self._finish_file()
         self._open()
         return True
@@ -143,6 +158,8 @@ def _mend(path: Path) -> None:
             writer, ids = _start(file, dict.fromkeys(damaged.declared.values()))
             for channel, time, data in damaged.messages(lambda _: True):
                 writer.add_message(ids[channel], time, data, time)
+            for mark, cause in ({Mark.STOPPED: f"{path.name} was cut off"} | damaged.marks).items():
+                writer.add_metadata(mark, {"cause": cause})
             writer.finish()  # type: ignore[no-untyped-call]
         mended.replace(path)
     finally:

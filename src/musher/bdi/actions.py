@@ -33,6 +33,7 @@ class Action:
     outputs: int
     arity: Arity
     function: Callable[..., Any]
+    deferred: bool = False  # its function only asks for it to be done, and the host ends it with `Call.finish`
 
     def inputs(self, args: tuple[Term, ...]) -> list[Any]:
         if len(args) not in self.arity:
@@ -62,6 +63,12 @@ class Actions:
     def get(self, name: str) -> Action | None:
         return self._by_name.get(name)
 
+    def add(self, action: Action) -> None:
+        """Register an action or predicate that is already described."""
+        if action.name in self._by_name or action.name in BUILTINS:
+            raise ValueError(f"there is already an action named {action.name}")
+        self._by_name[action.name] = action
+
     def action(self, description: str, *, name: str = "", lasting: bool = False, outputs: int = 0) -> Callable[[F], F]:
         """Register `function(call, *arguments)`. It fails by raising `Failure` or returning False.
 
@@ -86,12 +93,10 @@ class Actions:
 
         def register(function: F) -> F:
             key = name or function.__name__
-            if key in self._by_name or key in BUILTINS:
-                raise ValueError(f"there is already an action named {key}")
             skipped = kind != "predicate"
             parameters = tuple(inspect.signature(function).parameters)[skipped:]
             arity = Arity.of(function, outputs - skipped)
-            self._by_name[key] = Action(key, description, kind, parameters, outputs, arity, function)
+            self.add(Action(key, description, kind, parameters, outputs, arity, function))
             return function
 
         return register
@@ -169,10 +174,10 @@ class Call:
         """End a lasting action. Like `fail`, it does nothing once the action has ended or been cancelled."""
         if len(outputs) != self._action.outputs:
             raise TypeError(f"{self._action.name} has {self._action.outputs} outputs, got {len(outputs)}")
-        self._finish(None, to_term(outputs))
+        self.finish(None, to_term(outputs))
 
     def fail(self, message: str, error: str = "action_failed") -> None:
-        self._finish(Failure(message, error))
+        self.finish(Failure(message, error))
 
     def _run(self) -> None:
         action, mind = self._action, self._mind
@@ -184,12 +189,13 @@ class Call:
             result = action.function(self, *inputs)
             if result is False and not action.outputs:
                 self.fail(f"{show(self.term)} failed")
-            elif action.kind == "instant":
-                self._finish(None, action.result_term(result) if action.outputs else ListTerm())
+            elif action.kind == "instant" and not action.deferred:
+                self.finish(None, action.result_term(result) if action.outputs else ListTerm())
         except Exception as error:
-            self._finish(_as_failure(error, action.name, "action_failed"))
+            self.finish(_as_failure(error, action.name, "action_failed"))
 
-    def _finish(self, failure: Failure | None, results: Term | None = None) -> None:
+    def finish(self, failure: Failure | None, results: Term | None = None) -> None:
+        """End the action with a failure, or with the list of its outputs."""
         if self.state is not State.RUNNING:
             return
         mind = self._mind
@@ -200,7 +206,7 @@ class Call:
             mind.agenda.wake(self._intention, failure)
 
     def _cancel(self, why: str) -> bool:
-        """An instant action is only ever cancelled from inside itself, and then it runs to its end."""
+        """An instant action runs to its end, so a suspension never makes it start again."""
         if self.state is not State.RUNNING or self._action.kind == "instant":
             return False
         self._end(State.DROPPED, why)

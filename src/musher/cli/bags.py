@@ -3,7 +3,7 @@
 import json
 import math
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from dataclasses import asdict
 from pathlib import Path
@@ -50,21 +50,24 @@ def analyze(
     """Say what happened, and why. With --site, audit any robot's bag against the zones."""
     from musher.bags import tables
 
-    with _reading(bag, namespace) as reader:
+    with _saying_if_there_is_no_verdict(as_json), _reading(bag, namespace) as reader:
         for target in filter(None, (html, csv)):
             _check_target(target, reader)
         examined = _examine(reader, site, robot, start, end, pose, start_pose, zone)
     result = examined.result()
     for warning in result["warnings"]:
-        note(f"Warning: {printable(warning)}.")
+        if warning not in result["missing_evidence"]:  # which the result itself names
+            note(f"Warning: {printable(warning)}.")
+    all_written = True
     if csv:
-        tables.write_csv(csv, map(examined.told, examined.spans))
+        all_written &= _written(csv, lambda: tables.write_csv(csv, map(examined.told, examined.spans)))
     if html:
         from musher.console.report import report_page
+        from musher.world.storage import write_whole
 
-        html.write_text(report_page(examined), "utf-8")
+        all_written &= _written(html, lambda: write_whole(html, report_page(examined)))
     show(json.dumps(result, indent=2) if as_json else tables.table(result))
-    raise typer.Exit(0 if examined.analysis.passed else 1)
+    raise typer.Exit(examined.analysis.verdict.exit_status or int(not all_written))
 
 
 @app.command()
@@ -104,16 +107,27 @@ def cut(
 
     if not (out or scenario):
         raise InputError("give --out for a bag, --scenario for a scenario file, or both")
+
+    def write_scenario(path: Path) -> None:
+        examined = _examine(reader, site, "husky_a200", start, end, pose, start_pose, zone)
+        for warning in incidents.write_scenario(reader, examined, path):
+            note(f"Warning: {printable(warning)}.")
+        show(f"The scenario is in {path}.")
+
+    def write_bag(folder: Path) -> None:
+        clock = times.clock_of(reader, zone)
+        show(f"{incidents.cut_bag(reader, clock, *_window(clock, start, end), folder)} messages are in {folder}.")
+
+    all_written = True
     with _reading(bag, namespace) as reader:
         if scenario:
             _check_target(scenario, reader)
-            examined = _examine(reader, site, "husky_a200", start, end, pose, start_pose, zone)
-            for warning in incidents.write_scenario(reader, examined, scenario):
-                note(f"Warning: {printable(warning)}.")
-            show(f"The scenario is in {scenario}.")
+            all_written &= _written(scenario, lambda: write_scenario(scenario))
         if out:
-            clock = times.clock_of(reader, zone)
-            show(f"{incidents.cut_bag(reader, clock, *_window(clock, start, end), out)} messages are in {out}.")
+            all_written &= _written(out, lambda: write_bag(out))
+    for flaw in reader.flaws():
+        note(f"Warning: {printable(flaw.cause)}.")
+    raise typer.Exit(int(not all_written))
 
 
 @app.command()
@@ -122,24 +136,23 @@ def replay(
     agent: Annotated[str, typer.Option(help="What if the agent had run this program?")] = "",
     gates: Annotated[str, typer.Option(help="What if these had been the gates?")] = "",
     site: Annotated[str, typer.Option(help="What if this had been the site?")] = "",
-    run_plugins: Annotated[bool, typer.Option("--run-plugins", help="Run the plugin code that the bag holds.")] = False,
+    _: Annotated[bool, typer.Option("--run-plugins", help="Changes nothing: replay runs no plugin.")] = False,
     namespace: Within = None,
     as_json: Json = False,
 ) -> None:
     """Decide again from a bag's recorded inputs, and compare with what was decided then."""
     from musher.bags import replay as replaying
+    from musher.bags.verdict import verdict_keys, verdict_lines
     from musher.bags.what_if import NO_EVIDENCE, what_if
 
     given = (("agent", agent, "agents"), ("gates", gates, "gates"), ("site", site, "sites"))
-    if changes := {key: Documents().locate(name, kind) for key, name, kind in given if name}:
-        outcome = what_if(bag, changes, run_plugins=run_plugins, namespace=namespace)
-    else:
-        outcome = replaying.replay(bag, run_plugins=run_plugins, namespace=namespace)
-    for gap in outcome.gaps:
-        note(f"Gap: {printable(gap)}")
+    changes = {key: Documents().locate(name, kind) for key, name, kind in given if name}
+    with _saying_if_there_is_no_verdict(as_json):
+        outcome = what_if(bag, changes, namespace=namespace) if changes else replaying.replay(bag, namespace=namespace)
+    verdict = verdict_keys(outcome.verdict, outcome.gaps)
     caveat = NO_EVIDENCE if changes and outcome.differences else ""
     if as_json:
-        show(json.dumps(asdict(outcome) | {"note": caveat}, indent=2))
+        show(json.dumps(asdict(outcome) | {"note": caveat} | verdict, indent=2))
     else:
         for each in outcome.first_differences:
             show(
@@ -157,7 +170,32 @@ def replay(
         )
         if outcome.incomplete:
             show(_left_out(outcome.incomplete, outcome.nodes))
-    raise typer.Exit(1 if outcome.differences else 0)
+        for line in verdict_lines(verdict):
+            show(line)
+    raise typer.Exit(outcome.verdict.exit_status)
+
+
+@contextmanager
+def _saying_if_there_is_no_verdict(as_json: bool) -> Iterator[None]:
+    """For a bag of which too little is left to give any result."""
+    from musher.bags.verdict import NoVerdictError, Verdict, verdict_keys, verdict_lines
+
+    try:
+        yield
+    except NoVerdictError as error:
+        verdict = verdict_keys(Verdict.NONE, error.shortfalls)
+        show(json.dumps(verdict, indent=2) if as_json else "\n".join(verdict_lines(verdict)))
+        raise typer.Exit(Verdict.NONE.exit_status) from None
+
+
+def _written(target: Path, write: Callable[[], object]) -> bool:
+    """Says so if it could not be written, and lets the command go on with the rest."""
+    try:
+        write()
+    except OSError as error:
+        note(f"{target} was not written: {error.strerror}.")
+        return False
+    return True
 
 
 def _left_out(incomplete: list[str], steps: dict[str, int]) -> str:

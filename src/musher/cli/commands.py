@@ -71,9 +71,9 @@ def run(
 
     if as_json:
         show(json.dumps(finished.result, indent=2))
+        note(finished.whereabouts)
     else:
-        left = "bag, picture and summary" if bag else "picture and summary"
-        show(f"\n{summary(finished.result)}\nThe {left} are in {Path(finished.result['picture']).parent}")
+        show(f"\n{summary(finished.result)}\n{finished.whereabouts}")
     if finished.trouble:
         note(finished.trouble)
     raise typer.Exit(finished.status)

@@ -24,7 +24,7 @@ from musher.sim.transcript import line_for
 from musher.system.checking import Crew
 from musher.system.graph import recorded_topics
 from musher.system.lockstep import Observer
-from musher.world.documents import Documents
+from musher.world.documents import Documents, InputError
 from musher.world.robot_file import load_robot
 
 Show = Callable[[str], None]
@@ -54,10 +54,18 @@ def in_gazebo(crew: Crew, session: Session, *, gui: bool) -> tuple[list[Analysis
     finally:
         for cast in staged.casts:
             make_readable(cast.out / "bag", cast.nodes[-1].reads)
-    analyses = [Analysis.of_bag(cast.out / "bag") for cast in staged.casts]
-    if not (trouble or all(analysis.end for analysis in analyses) or session.interruption.signal):
-        trouble = "The recording stopped early, so the run cannot be scored to its end."
+    analyses = [_scored(cast.out / "bag") for cast in staged.casts]
     return analyses, trouble
+
+
+def _scored(bag: Path) -> Analysis:
+    try:
+        analysis = Analysis.of_bag(bag)
+    except InputError as error:
+        return Analysis(shortfalls=[f"the bag cannot be read: {error.cause}"])
+    if analysis.pose is None:
+        analysis.shortfalls.append("the bag holds no pose")
+    return analysis
 
 
 def embedded(crew: Crew, session: Session, *, bag: bool) -> tuple[list[Analysis], str]:
@@ -95,7 +103,10 @@ def embedded(crew: Crew, session: Session, *, bag: bool) -> tuple[list[Analysis]
                 session.show(told)
             if speed:
                 time.sleep(max(began + fleet.time / speed - time.monotonic(), 0.0))
-    return analyses, _trouble_of(recordings)
+    for analysis, recording in zip(analyses, recordings, strict=False):
+        if recording.shortfall:
+            analysis.shortfalls.append(recording.shortfall)
+    return analyses, ""
 
 
 def _trouble_of(recordings: list[Recording]) -> str:

@@ -8,6 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from musher.bags.report import UnwrittenError, leave_reports, whereabouts
+from musher.bags.verdict import Verdict
 from musher.cli.playing import Session, Show, embedded, in_gazebo
 from musher.console.access import prepare
 from musher.sim import registry
@@ -35,6 +37,7 @@ class Finished:
     result: dict[str, Any]
     status: int
     trouble: str
+    whereabouts: str  # of the files that it left, and which it could not write
 
 
 def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
@@ -68,14 +71,19 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
             in_gazebo(crew, session, gui=options.gui) if sim == "gazebo" else embedded(crew, session, bag=options.bag)
         )
 
-    from musher.bags.report import leave_reports  # matplotlib is slow to import, and is not needed until now
-
-    result = leave_reports(dict(zip(names, analyses, strict=True)), out, bag=options.bag)
-    if interruption.signal and not settings.stay:
-        return Finished(
-            result, 128 + interruption.signal, f"Interrupted by {signal.Signals(interruption.signal).name}."
-        )
-    return Finished(result, int(bool(trouble) or not all(analysis.passed for analysis in analyses)), trouble)
+    interrupted = 0 if settings.stay else interruption.signal
+    for analysis in analyses:
+        if (interrupted or trouble) and analysis.end is None:
+            analysis.shortfalls.append("the run was interrupted" if interrupted else "the run broke off")
+    try:
+        result = leave_reports(dict(zip(names, analyses, strict=True)), out, bag=options.bag)
+        left, all_written = whereabouts(out, bag=options.bag, bag_is_whole=not result["missing_evidence"]), True
+    except UnwrittenError as error:
+        result, left, all_written = error.result, str(error), False
+    if interrupted:
+        return Finished(result, 128 + interrupted, f"Interrupted by {signal.Signals(interrupted).name}.", left)
+    status = 1 if trouble else Verdict(result["verdict"]).exit_status
+    return Finished(result, status or int(not all_written), trouble, left)
 
 
 def missing_for_gazebo() -> str:

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from musher.messages import control, dialogue, fleet, simulation, trace, world
+from musher.messages import control, dialogue, effects, fleet, simulation, trace, world
 from musher.messages.share import share
 
 PACKAGE = "musher_ros"
@@ -61,7 +61,7 @@ def _store_with(name: str) -> Typestore:
         for nested in _nested_types(described):
             _store_with(nested)
     store.fielddefs.update(parsed)
-    modules = (world, control, dialogue, fleet, trace, simulation)
+    modules = (world, control, dialogue, effects, fleet, trace, simulation)
     store.types[name] = next(getattr(module, short) for module in modules if hasattr(module, short))
     return store
 

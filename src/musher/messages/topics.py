@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from musher.messages import control, dialogue, fleet, simulation, standard, trace, world
+from musher.messages import control, dialogue, effects, fleet, simulation, standard, trace, world
 
 M = TypeVar("M")
 
@@ -72,6 +72,23 @@ SIGHTINGS = Topic("sightings", world.Place, sensor=True)
 DECISIONS = Topic("trace/decisions", trace.Decision)
 STEPS = Topic("trace/steps", trace.Step)
 STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
+
+EFFECT_REQUESTS = Topic("effects/requests", effects.EffectRequest)
+EFFECT_RESULTS = Topic("effects/results", effects.EffectResult)
+SERVED_GOALS = Topic("effects/goals", effects.ServedGoal)
+GOAL_ORDERS = Topic("effects/goal_orders", effects.GoalOrder)
+PLUGIN_DECLARATIONS = Topic("plugins/declarations", effects.Declarations, latched=True)
+PLUGIN_PERCEPTS = Topic("plugins/percepts", effects.Readings)
+PLUGIN_ANSWERS = Topic("plugins/answers", effects.Readings)
+OF_PLUGINS: tuple[Topic[Any], ...] = (
+    EFFECT_REQUESTS,
+    EFFECT_RESULTS,
+    SERVED_GOALS,
+    GOAL_ORDERS,
+    PLUGIN_DECLARATIONS,
+    PLUGIN_PERCEPTS,
+    PLUGIN_ANSWERS,
+)
 
 # A radio loses messages, and an old one is worse than none, so these are best effort and their senders repeat them.
 BEACONS = Topic("fleet/beacons", fleet.Beacon, sensor=True, shared=True)

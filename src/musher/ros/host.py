@@ -11,7 +11,7 @@ from rclpy.node import Node
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
 from musher.ros import wire
-from musher.system.component import WATCHDOG_PERIOD, Mail, NodeSpec, Stepper
+from musher.system.component import MAX_FOLLOW_UPS, WATCHDOG_PERIOD, Mail, NodeSpec, Stepper
 from musher.system.ports import Ports
 from musher.system.records import record_of
 from musher.system.settings import Settings
@@ -30,7 +30,7 @@ class Host:
         self._expected = Counter(readers)
         self._latched: dict[Topic[Any], Any] = {}
         self._outward = {topic: port.outward for topic in spec.writes if (port := self.ports[topic]) and port.outward}
-        written = (*spec.writes, *spec.served, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
+        written = (*spec.published, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
         self.publishers = {
             topic: wire.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
             for topic in written
@@ -107,7 +107,7 @@ class Host:
                     inputs.append((topic, message))
         return inputs
 
-    def _step(self, inputs: Mail) -> Mail:
+    def _step(self, inputs: Mail, follow_ups: int = MAX_FOLLOW_UPS) -> Mail:
         if self.stepper.clock_went_back(inputs, time.monotonic()):
             self.node.get_logger().warning("the clock has gone back, so I am starting afresh")
             self._start()
@@ -123,9 +123,14 @@ class Host:
         for topic, message in io.outputs:
             encoded.append(codec.encode(message))
             self.publish(topic, message, encoded[-1])
+        for topic, message in self.stepper.from_performer(io):
+            self.publish(topic, message)
         if self.spec.replayed:
             self.publish(topics.STEPS, record_of(self.stepper, io, encoded, time.monotonic() - self._stepped_at))
         self._latched.update(each for each in inputs if each[0].latched)
+        if self.stepper.perform(io) and follow_ups:
+            # With whatever has come meanwhile, so that a stop does not wait for a run of slow actions.
+            return [*io.outputs, *self._step(self._take({}), follow_ups - 1)]
         return io.outputs
 
 

@@ -30,6 +30,7 @@ from musher.world.robot_file import load_robot
 
 PERIOD = 0.05
 LINGER = 0.3
+NOT_TO_BE_RESTARTED = 2  # the one failing exit status after which launch does not start a node again
 _FROM_OUTSIDE = (topics.JOYSTICK, topics.HEARTBEAT)
 
 
@@ -111,8 +112,17 @@ class Recorder:
         self.poll()
         self._recording.close()
         if self._settings.summarise:
-            from musher.bags.analysis import Analysis
-            from musher.bags.report import leave_report, summary
+            self._summarise()
 
-            result = leave_report(Analysis.of_bag(self._bag), self._bag.parent, self._bag)
-            print(f"{summary(result)}\nThe bag, the picture and the summary are in {self._bag.parent}", flush=True)
+    def _summarise(self) -> None:
+        from musher.bags.analysis import Analysis
+        from musher.bags.report import UnwrittenError, leave_report, summary, whereabouts
+
+        out = self._bag.parent
+        try:
+            result = leave_report(Analysis.of_bag(self._bag), out, self._bag)
+        except UnwrittenError as error:
+            print(f"{summary(error.result)}\n{error}", flush=True)
+            raise SystemExit(NOT_TO_BE_RESTARTED) from None
+        left = whereabouts(out, bag=True, bag_is_whole=not result["missing_evidence"])
+        print(f"{summary(result)}\n{left}", flush=True)

@@ -15,6 +15,7 @@ from musher.world.documents import Documents
 
 WATCHDOG_PERIOD = 0.1
 SETBACK, SETBACK_PATIENCE = 1.0, 0.5
+MAX_FOLLOW_UPS = 20  # steps at one instant for the results of effects; any more wait for the next trigger
 M = TypeVar("M")
 Mail = list[tuple[Topic[Any], Any]]
 
@@ -33,10 +34,17 @@ class NodeSpec:
     replayed: bool = True  # it leaves step records
     waits_on_the_world: bool = False  # so the embedded simulator steps it on a thread, and goes on meanwhile
     modelled_duration: float = 0.0  # how long a step takes in the embedded simulator
+    performer: str = ""  # module:Class of what carries out the component's effects, between its steps
+    performer_topics: Sequence[Topic[Any]] = ()  # what passes between the two; published only for the record
 
     @property
     def inputs(self) -> tuple[Topic[Any], ...]:
         return (*self.triggers, *self.reads)
+
+    @property
+    def published(self) -> tuple[Topic[Any], ...]:
+        """All that its host publishes for it, but for its start and its steps."""
+        return (*self.writes, *self.served, *self.performer_topics)
 
 
 class Slice:
@@ -68,14 +76,45 @@ class Component(Protocol):
     def step(self, io: Slice) -> None: ...
 
 
+class Performer(Protocol):
+    """Acts on the world for a component, which stays pure. Built from `(settings, documents)`, and never in replay.
+
+    The component is given it as a third argument, for the questions that cannot wait for the next step.
+    """
+
+    @property
+    def has_results(self) -> bool:
+        """Whether an effect has ended since the last step."""
+
+    def before_step(self, io: Slice) -> Mail:
+        """The results and readings that the step is to take as inputs."""
+
+    def after_step(self, io: Slice) -> Mail:
+        """The answers that it gave during the step, which count among its inputs too."""
+
+    def perform(self, outputs: Mail) -> None:
+        """Starts and cancels the effects that the step asked for."""
+
+
+def class_named(reference: str) -> Any:
+    """Imports `module:Class`."""
+    module, _, name = reference.partition(":")
+    return getattr(importlib.import_module(module), name)
+
+
 class Stepper:
     """Builds a node's component and keeps its time, in the same way under every host."""
 
-    def __init__(self, spec: NodeSpec, settings: Settings, documents: Documents | None = None) -> None:
-        documents = documents or Documents()
-        module, _, name = spec.component.partition(":")
+    def __init__(self, spec: NodeSpec, settings: Settings) -> None:
+        documents, build = Documents(), class_named(spec.component)
         self.spec = spec
-        self.component: Component = getattr(importlib.import_module(module), name)(settings, documents)
+        self._performer: Performer | None = None
+        self.component: Component
+        if spec.performer:
+            self._performer = class_named(spec.performer)(settings, documents)
+            self.component = build(settings, documents, self._performer)
+        else:
+            self.component = build(settings, documents)
         self.start = NodeStart(
             spec.name,
             TRACE_FORMAT,
@@ -107,9 +146,26 @@ class Stepper:
             self.now, self._advanced_at = max(stamps), steady
         skew = abs(clock - self.now) if clock is not None and self.has_time else 0.0
         io = Slice(self.now, max(steady - self._advanced_at, skew), inputs)
+        if self._performer:
+            io.inputs = [*inputs, *self._performer.before_step(io)]
         self.component.step(io)
+        if self._performer:
+            io.inputs += self._performer.after_step(io)
         self.steps += 1
         return io
+
+    def from_performer(self, io: Slice) -> Mail:
+        """The step's inputs that came over no topic. Its host publishes them, so that the bag holds them."""
+        if not self._performer:
+            return []
+        return [(topic, message) for topic, message in io.inputs if topic in self.spec.performer_topics]
+
+    def perform(self, io: Slice) -> bool:
+        """Carries out a step's effects, once its outputs are sent. Returns whether results wait for another step."""
+        if not self._performer:
+            return False
+        self._performer.perform(io.outputs)
+        return self._performer.has_results
 
     def _stamps(self, inputs: Mail) -> list[float]:
         stamps = (time_of(message) for topic, message in inputs if topic in self.spec.clock)

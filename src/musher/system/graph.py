@@ -100,6 +100,8 @@ AGENT = NodeSpec(
     reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
     writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.PLAN_REQUESTS, t.LEARNED, t.DECISIONS),
     clock=(t.PERCEPTS,),
+    performer="musher.system.agent.plugins:Plugins",
+    performer_topics=t.OF_PLUGINS,
 )
 LANGUAGE = NodeSpec(
     "language",
@@ -188,7 +190,7 @@ def doing_the_job_of(name: str, architecture: str) -> str:
 def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
     """All that the nodes say and hear, less what passes between a simulator and its own nodes."""
     kept = {t.SCENE, t.FAULTS, t.RUN_END}
-    used = dict.fromkeys(topic for node in nodes for topic in (*node.writes, *node.inputs, *node.served))
+    used = dict.fromkeys(topic for node in nodes for topic in (*node.published, *node.inputs))
     others = (topic for topic in used if topic in kept or not topic.name.startswith("sim/"))
     return list(dict.fromkeys([t.STARTS, *others, t.STEPS]))
 

@@ -10,7 +10,7 @@ from typing import Any
 
 from musher.messages import topics
 from musher.messages.topics import Topic
-from musher.system.component import WATCHDOG_PERIOD, Mail, NodeSpec, Slice, Stepper
+from musher.system.component import MAX_FOLLOW_UPS, WATCHDOG_PERIOD, Mail, NodeSpec, Slice, Stepper
 from musher.system.records import record_of
 from musher.system.settings import Settings
 
@@ -110,18 +110,21 @@ class Lockstep:
             else:
                 self._step(node, inbox)
 
-    def _step(self, node: _Node, inbox: Mail) -> None:
+    def _step(self, node: _Node, inbox: Mail, follow_ups: int = MAX_FOLLOW_UPS) -> None:
         node.stepped_at, spec = self._time, node.stepper.spec
         if spec.waits_on_the_world and inbox:
             self._slow.append((node, _in_the_background(partial(node.stepper.step, inbox, self._time))))
             return
         io = node.stepper.step(inbox, steady=self._time)
+        self.publish(node.stepper.from_performer(io))
         if spec.modelled_duration:
             self._delayed.append((self._time + spec.modelled_duration, io.outputs))
         else:
             self.publish(io.outputs)
         if self._record_steps and spec.replayed:
             self.publish([(topics.STEPS, record_of(node.stepper, io))])
+        if node.stepper.perform(io) and follow_ups:
+            self._step(node, [], follow_ups - 1)
 
 
 def _in_the_background(work: Callable[[], Slice]) -> Future[Slice]:

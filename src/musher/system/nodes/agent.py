@@ -7,6 +7,7 @@ from musher.messages.control import GuardStatus, Motion, Switch
 from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, StackFrame
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
+from musher.system.agent.effects import Effects, Outside
 from musher.system.agent.errands import MAX_EVIDENCE, Errands
 from musher.system.agent.fellowship import Fellowship
 from musher.system.agent.motor import Motor
@@ -19,7 +20,7 @@ from musher.system.agent.percepts import (
     believe_percepts,
     believe_site,
 )
-from musher.system.agent.plugins import Robot, load_plugin
+from musher.system.agent.plugins import Plugins
 from musher.system.agent.program import cite, load_program, offers_of
 from musher.system.agent.reachability import Reachability
 from musher.system.agent.school import School
@@ -36,16 +37,16 @@ MAX_STACKS = 12
 
 
 class AgentNode:
-    def __init__(self, settings: Settings, documents: Documents) -> None:
+    def __init__(self, settings: Settings, documents: Documents, outside: Outside | None = None) -> None:
+        """Without `outside`, it loads the plugins for their declarations, and nothing performs its actions."""
         self.actions = bdi.Actions()
         self._motor, self._errands = Motor(self.actions), Errands(self.actions)
         add_geometry(self.actions)
         robot = load_robot(settings.robot, documents)
         self._reachability, self._surveyor = Reachability(self.actions, robot), Surveyor(self.actions, robot)
         self._fellowship = Fellowship(self.actions, settings)
-        self._plugged, self._has_plugins = Robot(self.actions), bool(settings.plugins)
-        for plugin in settings.plugins.splitlines():
-            load_plugin(plugin, self._plugged, documents)
+        self._effects = Effects(self.actions, outside or Plugins(settings, documents))
+        self._has_plugins = bool(settings.plugins)
         self.program = load_program(settings.agent, documents)
         self.school = School(self.program, self.actions, settings, documents)
         self.agent = bdi.Agent(self.program, self.actions, name=settings.name or "robot", seed=settings.seed)
@@ -65,6 +66,7 @@ class AgentNode:
 
     def step(self, io: Slice) -> None:
         agent, errands = self.agent, self._errands
+        self._effects.listen(io, agent)
         self._perceive(io)
         self.school.listen(io, agent)
         for stop in io.all(topics.STOPS):
@@ -104,6 +106,7 @@ class AgentNode:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
         self.school.report(io, goal_id)
         self._fellowship.speak(io)
+        self._effects.speak(io)
         self._feed_back(io, goal_id)
         while errands.news:
             news = errands.news.pop(0)
@@ -143,8 +146,6 @@ class AgentNode:
             believe_site(self.agent, site)
         if percepts := io.latest(topics.PERCEPTS):
             self._percepts = percepts
-            for trouble in self._plugged.perceive(self.agent, percepts):
-                io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", trouble))
         if battery := io.latest(topics.BATTERY):
             believe_battery(self.agent, battery)
         if status := io.latest(topics.GUARD_STATUS):
