@@ -4,3 +4,4 @@ string id
 string[] goals  # AgentSpeak terms, achieved in order
 bool cancel
 string order    # as in Achieve.action
+string program  # the name of the program that sent it, or empty for the operator

@@ -9,3 +9,4 @@ bool ended           # its program has called .stopMAS
 Entry[] offers       # goals that its program describes for operators: the trigger, and a phrase
 string[] desires     # the persistent goals, each with its status
 StackFrame[] stacks  # of every intention, outermost first
+bool mission_waits   # its own mission waits for `resume`

@@ -6,3 +6,4 @@ Pose2D target
 string goal_id  # the goal that it serves, or empty
 bool hold       # keep finding the way, but do not take it yet
 float64 pace    # the share of the top speed to keep under; 0 for no limit
+bool evades     # at rest, get out of the way of traffic

@@ -1,4 +1,4 @@
-# Asks the guard to add to the site. A place replaces the one of its name; a zone never does.
+# Asks the guard to add to the site. A place replaces an added one of its name; a zone never does.
 float64 time
 string id  # the guard's answer is the decision with this goal_id
 Zone[] zones

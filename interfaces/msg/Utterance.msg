@@ -1,4 +1,5 @@
-float64 time  # 0 when the speaker does not know the robot's time
+float64 time  # on the robot's clock, or 0 if the speaker does not know it. A command that is 3 s old has expired
 string id
 string text
 bool direct   # the text is a goal term, not words
+string program  # the name of the program that sent it, or empty for the operator

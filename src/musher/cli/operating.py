@@ -46,27 +46,20 @@ def chat(run: RunNumber = None, namespace: Namespace = "") -> None:
 
 @app.command()
 def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
-    """Halt every running robot, through its guard. Each stays at rest until its next goal."""
-    from musher.cli import talk
-    from musher.sim.registry import running
+    """Halt every robot that can be reached, through its guard. Each stays at rest until `resume` or a new goal."""
+    from musher.cli import stopping, talk
 
-    failures = []
-    runs: list[talk.Run | None] = [talk.chosen(run, namespace)] if namespace or run else [*running()]
-    for each in runs or [None]:
-        for target in [namespace] if namespace else talk.namespaces_in(each):
-            try:
-                with closing(talk.link_to(each, target)) as link:
-                    link.switch("stop")
-                show(f"Stopped {target.strip('/') or 'the robot'}{f' of run {each[0].domain}' if each else ''}.")
-            except (ConnectionError, InputError) as error:
-                failures.append(str(error))
+    if namespace or run:
+        failures = stopping.stop_run(talk.chosen(run, namespace), namespace, show)
+    else:
+        failures = stopping.stop_all(show)
     if failures:
         raise ConnectionError("; ".join(failures))
 
 
 @app.command()
 def arm(run: RunNumber = None, namespace: Namespace = "") -> None:
-    """Let the robot move, if the guard's checks pass. It also accepts the pose as it stands."""
+    """Let the robot move, if the guard's checks pass. It accepts the pose as it stands, and lifts no stop or pause."""
     _ask_guard(run, namespace, lambda link: link.switch("arm"))
 
 
@@ -78,7 +71,7 @@ def disarm(run: RunNumber = None, namespace: Namespace = "") -> None:
 
 @app.command()
 def resume(run: RunNumber = None, namespace: Namespace = "") -> None:
-    """Carry on after a pause, the joystick or a lost heartbeat."""
+    """Carry on after a stop, a pause, the joystick or a lost heartbeat, and start a mission that waits."""
     _ask_guard(run, namespace, lambda link: link.switch("resume"))
 
 

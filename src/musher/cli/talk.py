@@ -3,7 +3,6 @@
 import importlib.util
 import socket
 import sys
-from collections.abc import Sequence
 from typing import NoReturn, Protocol
 
 import typer
@@ -59,15 +58,6 @@ def chosen(number: int | None, namespace: str) -> Run | None:
 
 def has_ros() -> bool:
     return bool(importlib.util.find_spec("rclpy") and importlib.util.find_spec("musher_ros"))
-
-
-def namespaces_in(run: Run | None) -> Sequence[str]:
-    """Of a run's robots, or of every guard in the shell's domain."""
-    if run or not has_ros():
-        return (run[0].robots if run else ()) or [""]
-    from musher.ros.client import guarded_namespaces
-
-    return guarded_namespaces() or [""]
 
 
 def link_to(run: Run | None, namespace: str) -> Link:

@@ -19,7 +19,7 @@ from musher.console.board import Board
 from musher.console.report import static
 from musher.language.meaning import goal
 from musher.messages import topics
-from musher.messages.control import Stop
+from musher.messages.control import COMMAND_LIFETIME, Stop
 from musher.messages.dialogue import Utterance
 from musher.system.component import Mail
 
@@ -123,6 +123,10 @@ class ConsoleServer:
                 return {"notice": _UNKNOWN}
         if not self._board.live:
             return {"notice": "This is a recording, and takes no commands."}
+        # A page quotes the last frame that it got, so a command that sat in a stalled connection shows its age.
+        after = asked.get("after")
+        if "stop" not in asked and isinstance(after, float) and time.monotonic() - after > COMMAND_LIFETIME:
+            return {"notice": "That was NOT carried out: the connection had stalled, so it has expired."}
         if "stop" not in asked and _is_too_often(ordered):
             return {"notice": f"That was not sent: the limit is {MAX_ORDERS} commands a second."}
         self._orders.put((topics.UTTERANCES, Utterance(0.0, uuid.uuid4().hex, text, direct)))
@@ -137,7 +141,7 @@ class ConsoleServer:
                     changed = [
                         f'"{key}":{text}' for key, text in sections.items() if key == "clock" or sent.get(key) != text
                     ]
-                    sent, text = sections, f'{{"frame":{{{",".join(changed)}}}}}'
+                    sent, text = sections, f'{{"sent":{time.monotonic():.2f},"frame":{{{",".join(changed)}}}}}'
                 case {"explain": float(seconds)}:
                     with self._board.lock:
                         text = json.dumps({"explanation": frames.explanation(self._board, seconds)})

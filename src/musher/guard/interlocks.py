@@ -1,84 +1,112 @@
-"""The switches that hold the robot still wherever it is: arming, the e-stop, a stop and a pause."""
+"""The switches that hold the robot still wherever it is: arming, the e-stop, the joystick and the heartbeat."""
 
 import math
+
+from musher.guard.halts import ClockRead, GoalAccepted, Halts, Imposed, Resumed
+from musher.messages.control import ANYONE, OPERATOR, Halt, HaltKind, Stop
 
 JOYSTICK_RELEASE = 0.5
 HEARTBEAT_TIMEOUT = 2.0
 ESTOP = "the e-stop"
+_PRESSED = "the e-stop is pressed"
 
 
 class Interlocks:
-    """Stops, goals, pauses and resumptions travel apart, so their times decide and not the order of arrival."""
+    """A switch imposes its halt when it trips, and again when it lets go. In between, nothing lifts a halt."""
 
-    def __init__(self, *, armed: bool, heartbeat: float = 0.0) -> None:
+    def __init__(self, *, armed: bool, heartbeat: float = 0.0, estop_by: str = OPERATOR) -> None:
         """With `heartbeat`, in seconds, one is required. Without, it counts only once it has been heard."""
+        self.halts = Halts()
         self.armed = armed
         self.estop: bool | None = None
-        self._heartbeat = heartbeat
-        self._stopped_at = self._released_at = self._paused_at = self._resumed_at = -math.inf
-        self._stopped_by = self._paused_because = ""
-        self._joystick_at = -math.inf
+        self._heartbeat, self._estop_by = heartbeat, estop_by
+        self._joystick_at: float | None = None  # while it is in use
         self._beat_at = -math.inf if heartbeat else math.inf
+        self._unattended = False
 
     @property
     def paused(self) -> str:
-        return self._paused_because if self._resumed_at <= self._paused_at else ""
+        pause = self.halts.of_kind(HaltKind.PAUSE)
+        return pause.reason if pause else ""
 
     @property
-    def estop_outstanding(self) -> float | None:
-        """When the e-stop was last pressed, if no goal has been given since."""
-        return self._stopped_at if self._stopped_by == ESTOP and self._released_at <= self._stopped_at else None
-
-    def stop(self, time: float, source: str) -> None:
-        self._stopped_at, self._stopped_by = max(time, self._stopped_at), source or "someone unnamed"
-
-    def release(self, time: float) -> None:
-        """Lifts a stop for a goal that was given after it."""
-        if time > self._released_at:  # never true of NaN, which no later stop would outdate
-            self._released_at = time
-
-    def pause(self, time: float, because: str) -> None:
-        self._paused_at, self._paused_because = max(time, self._paused_at), because
-
-    def resume(self, time: float) -> str:
-        """Lifts a pause and a stop, or says why not."""
+    def locked(self) -> str:
+        """Why nothing can lift a halt just now, or an empty string."""
         if self.estop:
-            return "the e-stop is pressed"
-        if time - self._joystick_at < JOYSTICK_RELEASE:
+            return _PRESSED
+        if self._joystick_at is not None:
             return "the joystick is in use"
-        if self._heartbeat and self._is_unattended(time):
-            return "the operator's heartbeat is not arriving"
-        if self._is_unattended(time):
-            self._beat_at = math.inf
-        self._resumed_at = max(time, self._resumed_at)
-        self.release(time)
-        return ""
-
-    def hear_estop(self, now: float, pressed: bool) -> None:
-        self.estop = pressed
-        if pressed:
-            self.stop(now, ESTOP)
-
-    def hear_joystick(self, now: float) -> None:
-        self._joystick_at = now
-        self.pause(now, "the joystick took over")
-
-    def hear_heartbeat(self, now: float) -> None:
-        self._beat_at = now
-
-    def watch_heartbeat(self, now: float) -> None:
-        if self.armed and self._is_unattended(now):
-            self.pause(now, "the operator's heartbeat was lost")
+        return "the operator's heartbeat is not arriving" if self._unattended else ""
 
     def holding(self) -> tuple[str, str] | None:
         """The rule that forbids all motion now, with its reason."""
         if self.estop:
-            return "estop", "the e-stop is pressed"
+            return "estop", _PRESSED
         if not self.armed:
             return "disarmed", "I am not armed"
-        if self._stopped_by and self._released_at <= self._stopped_at:
-            return "stop", f"I was told to stop by {self._stopped_by}"
-        return ("pause", self.paused) if self.paused else None
+        halt = self.halts.of_kind(HaltKind.STOP) or self.halts.of_kind(HaltKind.PAUSE)
+        return (str(halt.kind), halt.reason) if halt else None
 
-    def _is_unattended(self, now: float) -> bool:
+    def impose(self, *halts: Halt) -> None:
+        for halt in halts:
+            self.halts.on(Imposed(halt))
+
+    def accept_goal(self, time: float, program: str) -> None:
+        if not self.locked:
+            self.halts.on(GoalAccepted(time, program))
+
+    def resume(self, time: float) -> str:
+        """Lifts every halt that came before `time`. Returns why the robot still cannot move, if it cannot."""
+        if self.locked:
+            return self.locked
+        self.halts.on(Resumed(time))
+        hold = self.holding()
+        return hold[1] if hold else ""
+
+    def arm(self, now: float) -> str:
+        """Lifts no halt. Returns why it cannot arm, if it cannot."""
+        if not self.armed and not self._heartbeat:  # the way to go on without a heartbeat that was only volunteered
+            self._beat_at, self._unattended = math.inf, False
+        if self.locked:
+            return self.locked
+        if self._is_overdue(now):
+            return "the operator's heartbeat is not arriving"
+        if not self.armed:
+            self.impose(Halt(now, HaltKind.MISSION, ANYONE, "I have only just been armed"))
+        self.armed = True
+        return ""
+
+    def hear_estop(self, now: float, pressed: bool) -> Stop | None:
+        """Returns the stop that a press amounts to."""
+        was_pressed, self.estop = bool(self.estop), pressed
+        if pressed == was_pressed:
+            return None
+        stop = Stop(now, ESTOP, self._estop_by)
+        self.impose(*stop.halts(now))
+        return stop if pressed else None
+
+    def hear_joystick(self, now: float) -> None:
+        if self._joystick_at is None:
+            self._pause_for_joystick(now)
+        self._joystick_at = now
+
+    def hear_heartbeat(self, now: float) -> None:
+        self._beat_at = now
+
+    def watch(self, now: float) -> None:
+        """Notices what has fallen silent."""
+        if now > 0:  # until then, the time is not known
+            self.halts.on(ClockRead(now))
+        if self._joystick_at is not None and now - self._joystick_at >= JOYSTICK_RELEASE:
+            self._pause_for_joystick(self._joystick_at)
+            self._joystick_at = None
+        unattended = self.armed and self._is_overdue(now)
+        if unattended != self._unattended:
+            self._unattended = unattended
+            self.impose(Halt(now, HaltKind.PAUSE, OPERATOR, "the operator's heartbeat was lost"))
+
+    def _pause_for_joystick(self, time: float) -> None:
+        self.impose(Halt(time, HaltKind.PAUSE, OPERATOR, "the joystick took over"))
+
+    def _is_overdue(self, now: float) -> bool:
         return now - self._beat_at > (self._heartbeat or HEARTBEAT_TIMEOUT)

@@ -1,4 +1,4 @@
-"""Tells the goals that do not drive. The guard reads no goal, so one that is not marked as aside lifts its stop."""
+"""Tells the goals that do not drive, and so neither replace the errand under way nor expire."""
 
 from collections.abc import Sequence
 

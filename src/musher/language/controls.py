@@ -20,6 +20,11 @@ _SLOWER = re.compile(
     r"|half speed|(?:reduce|lower|drop|cut|decrease|halve|less)(?: your| the)? (?:speed|pace)|(?:speed|pace)"
     r"(?: \w+)? down)\b"
 )
+_OF_SPEED = frozenset(
+    """, go going drive driving move moving take bit little tad touch down up far way much please keep
+    bring to by half some somewhat slightly even still from on there whoa easy speed pace it lot here round"""  # noqa: SIM905
+    .split()
+)
 _FASTER = re.compile(
     r"(?:(?:go|drive|a|bit|little|back|to|at|resume|return) )*(?:faster|speed up|hurry up|(?:normal"
     r"|full|usual) (?:speed|pace))(?: again| a bit)?"
@@ -36,10 +41,13 @@ def loosens(words: str) -> bool:
     return _LOOSEN.search(words) is not None
 
 
-def without_slowing(words: str) -> str | None:
-    """The rest of a sentence such as "go slowly to the gate"."""
-    rest, count = re.subn(r"^slow down(?: ,| and| then)+ |\b(?:slowly|gently) | (?:slowly|gently)$", "", words)
-    return rest if count else None
+def split_slowing(words: str) -> tuple[str, str] | None:
+    """The goal that slows, and the rest. "Slow down" lasts, but "slowly" is said of one errand."""
+    for goal, pattern in (("slower", r"^slow down(?: ,| and| then)+ "), ("slowly", r"\b(?:slowly|gently) | (?:slowly|gently)$")):
+        rest, count = re.subn(pattern, "", words)
+        if count:
+            return goal, rest
+    return None
 
 
 def read_control(words: str) -> Meaning | None:
@@ -55,10 +63,8 @@ def read_control(words: str) -> Meaning | None:
         return Control.RESUME
     if len(clauses) == 1 and _FASTER.fullmatch(clauses[0]):
         return Errand(["full_speed" if re.search("normal|full|usual", words) else "faster"], "aside")
-    if _SLOWER.search(words) and not re.search(
-        r"\b(?:(?:go|drive|head|move|\w+ly) to|[0-9]+ (?:m|met\w+)\b|not (?!so|too|go so"
-        r"|drive so)|too slow|no need|if|when)",
-        words,
-    ):
+    # Every other word must be idle, or "move near the couch slowly" would change the speed and do nothing else.
+    rest, count = _SLOWER.subn("", re.sub(r"\bdo not (?:go|drive) so\b", "not so", words))
+    if count and (CHATTER | _OF_SPEED).issuperset(rest.split()):
         return Errand(["slower"], "aside")
     return None

@@ -1,9 +1,10 @@
 """Takes each utterance from its words to an act: by the grammar, or by a model whose word is checked."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from musher.language import grammar, halting, proposer, rephrasing
+from musher.language import alarm, grammar, halting, proposer, rephrasing
 from musher.language.asides import are_aside
 from musher.language.explainer import HELP, Answer, explain
 from musher.language.history import Clock, History
@@ -21,8 +22,8 @@ from musher.language.meaning import (
 from musher.language.memory import Memory
 from musher.language.orders import Orders
 from musher.language.words import normalise
-from musher.messages.control import GuardStatus, Stop, Switch
-from musher.messages.dialogue import GoalRequest, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance
+from musher.messages.control import SCRIPT, GuardStatus, Stop, Switch, has_expired
+from musher.messages.dialogue import GoalRequest, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance, expired
 from musher.messages.trace import Decision
 from musher.messages.world import Point2D, Site
 
@@ -30,6 +31,8 @@ MAX_LENGTH = 1000
 MAX_WITH_MODEL = 3
 MODEL_PATIENCE = 1900.0  # longer than that many calls can take, so only a model node that died reaches it
 OFFER_LIFETIME = 60.0
+SAME_MOMENT = 0.15  # a speaker's idea of the robot's time is a little behind
+PAUSED_IN_DOUBT = 'I did not understand that, and have paused in case it was a warning. Shall I stop? If not, say "carry on".'
 NO_LOOSENING = (
     "Words cannot remove a forbidden area or raise a limit. That takes the site file, "
     "the profile or `musher zone remove`."
@@ -57,7 +60,8 @@ class _Offer:
 
 
 class Conversation:
-    def __init__(self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0) -> None:
+    def __init__(self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()) -> None:
+        self._partners = partners
         self.history, self.orders = History(), Orders()
         self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
         self._has_model, self._rephrases, self._utc_offset = has_model, rephrases and has_model, utc_offset
@@ -80,12 +84,16 @@ class Conversation:
         try:
             if (meaning := self._read(text)) is Control.YES and offer and now - offer.made_at < OFFER_LIFETIME:
                 return self._act(utterance, offer.meaning, offer.read_by, now)
-            if meaning:
+            if meaning and not (self._is_at_work and alarm.is_cry_for_help(text)):
                 return self._act(utterance, meaning, "grammar", now)
+            if self._is_at_work and alarm.may_be_an_alarm(text):
+                return self._pause_and_ask(utterance, now)
         except UnknownPlaceError as error:
             fallback = error
         except UnclearError as error:
             return self._ask_back(id_, error, "grammar", now)
+        if too_late := self._lateness(utterance, now):
+            return [_reply(now, id_, too_late, "grammar", Outcome.CANCELLED)]
         if not self._has_model or not any(map(str.isalnum, text)):
             return self._ask_back(id_, fallback, "grammar", now)
         if len(self._with_model) >= MAX_WITH_MODEL:
@@ -140,6 +148,36 @@ class Conversation:
         here = Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)) if percepts else None
         return Memory(self.site, self.mind, here, self._topic)
 
+    @property
+    def _has_work(self) -> bool:
+        return bool(self.orders.errands or self.mind.intentions)
+
+    @property
+    def _is_at_work(self) -> bool:
+        """Whether the robot is moving, or may move with nothing more said."""
+        percepts = self.history.percepts
+        is_moving = percepts is not None and not percepts.at_rest
+        return is_moving or (self._has_work and not self.guard.is_halted)
+
+    def _lateness(self, utterance: Utterance, now: float) -> str:
+        """Why words that were held up on their way may no longer move the robot."""
+        if not utterance.time > 0 or utterance.program == SCRIPT:  # no link lies between a script and the robot
+            return ""
+        if has_expired(utterance.time, now):
+            return expired(now - utterance.time)
+        is_overtaken = utterance.time < self.guard.halted_at - SAME_MOMENT
+        return "I was halted after that was said." if is_overtaken else ""
+
+    def _pause_and_ask(self, utterance: Utterance, now: float) -> Said:
+        self.overtake(now)
+        self.orders.halt(now)
+        self._offer = _Offer(Halt(), "grammar", now + SAME_MOMENT)  # or its own pause would outdate it
+        return [
+            _pause(utterance, now),
+            _reply(now, utterance.id, PAUSED_IN_DOUBT, "grammar"),
+            Decision(now, "language", Control.PAUSE, "the grammar", utterance.text, utterance.id),
+        ]
+
     def _read(self, text: str) -> Meaning | None:
         return grammar.read(text, self.memory)
 
@@ -152,6 +190,10 @@ class Conversation:
 
     def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Said:
         said: Said
+        may_move = meaning is Control.RESUME or (isinstance(meaning, Errand) and not are_aside(meaning.goals, self.mind))
+        # The time that a model takes is watched by `overtake`.
+        if may_move and by != "model" and (too_late := self._lateness(utterance, now)):
+            return [_reply(now, utterance.id, too_late, by, Outcome.CANCELLED)]
         if isinstance(meaning, Question):
             kind, said = "question", self._answer(utterance, meaning, by, now)
         elif isinstance(meaning, Errand):
@@ -160,45 +202,52 @@ class Conversation:
                 if by != "model":  # a model's errand was said earlier than what is still being read
                     self.overtake(now)
                 self._topic = None
-            request = GoalRequest(now, utterance.id, meaning.goals, order=order)
+            request = GoalRequest(now, utterance.id, meaning.goals, order=order, program=utterance.program)
             kind, said = "errand", [*self.orders.give(request, by)]
         elif isinstance(meaning, Halt):
-            kind, said = "stop", self._halt(utterance.id, meaning, by, now)
+            kind, said = "stop", self._halt(utterance, meaning, by, now)
         else:
-            kind, said = str(meaning), self._control(utterance.id, meaning, by, now)
+            kind, said = str(meaning), self._control(utterance, meaning, by, now)
         goals = meaning.goals if isinstance(meaning, Errand) else ()
         return [*said, Decision(now, "language", kind, f"the {by}", utterance.text[:MAX_LENGTH], utterance.id, goals)]
 
-    def _halt(self, id_: str, halt: Halt, by: str, now: float) -> Said:
+    def _halt(self, utterance: Utterance, halt: Halt, by: str, now: float) -> Said:
         self.overtake(now)
-        if halt.only_this and len(self.orders.errands) > 1:
+        id_, others = utterance.id, halting.robots_meant(utterance.text, self._partners)
+        if halt.only_this and len(self.orders.errands) > 1 and not others:
             return [
                 GoalRequest(now, "", cancel=True),
                 _reply(now, id_, "I have dropped that, and will go on with what was waiting.", by, Outcome.ACHIEVED),
             ]
-        text = "I have stopped." + " I took that as a stop, and did nothing else." * halt.more
-        self.orders.halt(now, _reply(now, id_, text, by, Outcome.ACHIEVED))
-        return [Stop(now, "the operator")]
+        text, outcome = "I have stopped.", Outcome.ACHIEVED
+        if others:
+            text, outcome = f"I have stopped, but {_out_of_earshot(others)}", Outcome.FAILED
+        elif halt.more:
+            text, outcome = "I have stopped. I took that as a stop, and did nothing else.", Outcome.UNCLEAR
+        self.orders.halt(now, _reply(now, id_, text, by, outcome))
+        return [Stop(now, "the operator", utterance.program)]
 
-    def _control(self, id_: str, control: Control, by: str, now: float) -> Said:
-        has_work = bool(self.orders.errands or self.mind.intentions)
+    def _control(self, utterance: Utterance, control: Control, by: str, now: float) -> Said:
+        id_ = utterance.id
         match control:
             case Control.PAUSE:
                 self.overtake(now)
-                self.orders.halt(
-                    now,
-                    _reply(now, id_, 'I have paused. Say "carry on", or give me another goal.', by, Outcome.ACHIEVED),
-                )
-                return [Switch(now, "", "pause", "the operator")]
-            case Control.RESUME if has_work or self.guard.paused:
-                text = "I am carrying on." if has_work else "I am no longer paused, and have nothing to do."
-                return [self.orders.resume(_reply(now, id_, text, by, Outcome.ACHIEVED))]
+                text, outcome = 'I have paused. Say "carry on", or give me another goal.', Outcome.ACHIEVED
+                if others := halting.robots_meant(utterance.text, self._partners):
+                    text, outcome = f"I have paused, but {_out_of_earshot(others)}", Outcome.FAILED
+                self.orders.halt(now, _reply(now, id_, text, by, outcome))
+                return [_pause(utterance, now)]
+            case Control.RESUME if self._has_work or self.guard.halts:
+                text = "I am carrying on." if self._has_work else "I am no longer held, and have nothing to do."
+                if self.mind.mission_waits:
+                    text = "I am starting my mission."
+                return [self.orders.resume(_reply(now, id_, text, by, Outcome.ACHIEVED), utterance.program)]
             case Control.RESUME:
                 return [_reply(now, id_, "There is nothing to carry on with. Give me a goal.", by, Outcome.REFUSED)]
             case Control.LOOSEN:
                 return [_reply(now, id_, NO_LOOSENING, by, Outcome.REFUSED)]
             case Control.NO if self.orders.errands and not self._has_asked:  # to a moving robot, "no!" means stop
-                return self._halt(id_, Halt(), by, now)
+                return self._halt(utterance, Halt(), by, now)
             case Control.NO:
                 return [_reply(now, id_, "Then I will leave it.", by, Outcome.ANSWERED)]
         return [_reply(now, id_, "I have asked nothing that is still open.", by)]
@@ -221,6 +270,14 @@ class Conversation:
                 )
             ]
         return [replace(_reply(now, utterance.id, answer.text, by, Outcome.ANSWERED), evidence=answer.evidence)]
+
+
+def _pause(utterance: Utterance, now: float) -> Switch:
+    return Switch(now, "", "pause", "the operator", utterance.program)
+
+
+def _out_of_earshot(others: Sequence[str]) -> str:
+    return f"I cannot stop {' or '.join(others)}. `musher stop`, or the console's STOP, stops every robot."
 
 
 def _reply(now: float, id_: str, text: str, by: str, outcome: Outcome = Outcome.UNCLEAR) -> Reply:

@@ -93,8 +93,8 @@ def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
             return Errand(goals, order)
         if restriction := marking.read_restriction(tagged):
             return restriction
-    if (rest := controls.without_slowing(words)) and (goals := read_moves(tag(rest, memory), memory.here)):
-        return Errand(["slower", *goals], order)
+    if (slowing := controls.split_slowing(words)) and (goals := read_moves(tag(slowing[1], memory), memory.here)):
+        return Errand([slowing[0], *goals], order)
     *steps, last = re.split(r"(?: ,| and| then)+ ", words)
     if (
         steps

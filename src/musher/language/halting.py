@@ -1,9 +1,10 @@
 """Words that stop, cancel or pause."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from musher.language.meaning import Control, Halt, Meaning
+from musher.language.words import normalise
 
 _STOP = r"stop+|halt|freeze|whoa+|woah|e ?stop|brakes?|emergency|enough|no no|(?:watch|look) out|stand still"
 _CANCEL = (
@@ -51,6 +52,14 @@ def mentions_halt(words: str) -> Meaning | None:
         return Halt(more, only_this=not re.search(r"\b(?:all|everything)\b", words))
     waits = any(_WAIT.fullmatch(clause) and clause not in ("1", "a") for clause in words.split(" , "))
     return Control.PAUSE if waits or re.search(rf"\b(?:{_PAUSE})\b", words) else None
+
+
+def robots_meant(text: str, partners: Sequence[str]) -> list[str]:
+    """The other robots that a stop names, one by one or all together."""
+    words = f" {normalise(text)} "
+    if re.search(r" (?:all|both|every(?:one|body)|other|others|robots|huskies|fleet|them|him|her) ", words):
+        return list(partners)
+    return [name for name in partners if f" {normalise(name)} " in words]
 
 
 def halt_beside(words: str, is_question: Callable[[str], bool]) -> Meaning | None:

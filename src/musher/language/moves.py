@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from musher.language import vocabulary as v
+from musher.language.alarm import names_danger
 from musher.language.meaning import COMPASS, MAX_STEPS, Errand, UnclearError, displacement, facing, goal, going_to
 from musher.language.tagging import Tagged
 from musher.language.words import NUMBER
@@ -26,6 +27,7 @@ _CARGO = re.compile(
     r"|my|our|a|some|me|us|everything)(?: [a-z]+){0,3}?)(?: off)?(?: (?:back|over|up|down|out|across|round"
     r"|along))? (?:to|at) (?=P)"
 )
+_HANDLING = re.compile(rf"(?!\w+ (?:me|us) (?:\w+ )?(?:to|at) ){_CARGO.pattern}|\band (?:un)?load\b")
 _PURPOSE = re.compile(
     r"(?<=[0-9]) (?:(?:, )?in (?:that|this) order|(?:, )?instead|(?:to|and|for an?|for) (?:re)?(?:charge"
     r"|charging|unload|unloading|load|loading|park|finish|start|begin)(?: up| with| off)?|for the (?:night"
@@ -50,6 +52,16 @@ _Reader = Callable[[list[str], Tagged], list[str] | None]
 
 
 def read_moves(tagged: Tagged, here: Point2D | None) -> list[str] | None:
+    """Raises UnclearError for a trip whose point is a load, since driving there would not be all that was asked."""
+    goals = _read_trip(tagged, here)
+    if goals and _HANDLING.search(tagged.words):
+        where = " and ".join(each.name for each in tagged.mentioned())
+        question = f"I have no arm, and cannot tell what is on board. Shall I just drive to {where}?"
+        raise UnclearError(question, Errand(goals))
+    return goals
+
+
+def _read_trip(tagged: Tagged, here: Point2D | None) -> list[str] | None:
     words = _PURPOSE.sub("", _AT_REST.sub("", _CARGO.sub("go to ", tagged.words)))
     words = _VIA.sub(r"\g<via> , \g<to>", re.sub(r"\b(counter|anti) clockwise", r"\1clockwise", words))
     words = re.sub(r"^before (?:you )?(?:go|going|head|heading) to (P[0-9]+) (?:, )?(.+)", r"\2 , \1", words)
@@ -105,6 +117,7 @@ def _is_background(clause: list[str]) -> bool:
         bool(stated)
         and not re.search(r"[0-9]", words)
         and not v.HEDGES.search(words)
+        and not names_danger(words)
         and not set(clause) & (v.TURN | WAYS.keys() | {"first", "to", "need", "must"})
     )
 

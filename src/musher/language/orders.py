@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from musher.messages.control import Stop, Switch
+from musher.messages.control import ANYONE, Stop, Switch
 from musher.messages.dialogue import GoalRequest, GoalStatus, Outcome, Reply
 from musher.messages.trace import Decision
 
@@ -42,9 +42,9 @@ class Orders:
         if reply:
             self._halting[reply.id] = reply
 
-    def resume(self, reply: Reply) -> Switch:
+    def resume(self, reply: Reply, program: str) -> Switch:
         self._resuming[reply.id], self._ordered_at = reply, reply.time
-        return Switch(reply.time, reply.id, "resume", "the operator")
+        return Switch(reply.time, reply.id, "resume", program or "the operator", program)
 
     def hear_guard(self, decision: Decision, now: float) -> list[Reply]:
         if decision.node != "interlocks" or (reply := self._resuming.pop(decision.goal_id, None)) is None:
@@ -88,7 +88,7 @@ class Orders:
         """The agent reports on every goal twice a second, so one that it does not mention died with it."""
         said: list[Reply | Stop] = []
         for id_ in [id_ for id_, order in self._open.items() if now - order.heard_at > AGENT_PATIENCE]:
-            said += [Stop(now, "the language node, as the agent fell silent")] * (self.errands[-1:] == [id_])
+            said += [Stop(now, "the language node, as the agent fell silent", ANYONE)] * (self.errands[-1:] == [id_])
             said.append(
                 replace(
                     self._open.pop(id_).reply,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from musher.messages.control import OPERATOR
 from musher.messages.trace import Entry
 from musher.messages.world import Place, Point2D
 
@@ -19,12 +20,17 @@ class Outcome(StrEnum):
     UNCLEAR = "unclear"
 
 
+def expired(age: float) -> str:
+    return f"That took {age:.0f} s to reach me, so it has expired. Give it again if you still want it."
+
+
 @dataclass(frozen=True)
 class Utterance:
     time: float
     id: str
     text: str
     direct: bool = False
+    program: str = OPERATOR
 
 
 @dataclass(frozen=True)
@@ -45,6 +51,7 @@ class GoalRequest:
     goals: Sequence[str] = ()
     cancel: bool = False
     order: str = ""
+    program: str = OPERATOR
 
 
 @dataclass(frozen=True)
@@ -77,6 +84,7 @@ class Mind:
     offers: Sequence[Entry] = ()
     desires: Sequence[str] = ()
     stacks: Sequence[StackFrame] = ()
+    mission_waits: bool = False
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from rclpy.task import Future
 
 from musher.language.asides import are_aside
 from musher.messages import topics
+from musher.messages.control import OPERATOR
 from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
 from musher.messages.topics import Topic
 from musher.ros import wire
@@ -58,7 +59,8 @@ class AgentHost(Host):
         self._open[id_] = handle, ended
         time = goal.time if math.isfinite(goal.time) and goal.time > 0 else self.stepper.now
         order = "aside" if are_aside(goal.goals, self._mind) else goal.order
-        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=order))
+        program = OPERATOR if goal.from_operator else goal.program or "an action client"
+        self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=order, program=program))
         if handle.is_cancel_requested:
             self._cancel(handle)
         status = await ended
@@ -90,9 +92,9 @@ class LanguageHost(Host):
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
         if isinstance(message, GoalRequest) and not message.cancel:
-            self._client.send_goal_async(
-                Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time, order=message.order)
-            )
+            goal = Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time, order=message.order)
+            goal.program, goal.from_operator = message.program, message.program == OPERATOR
+            self._client.send_goal_async(goal)
         else:
             super().publish(topic, message, data)
 

@@ -1,5 +1,6 @@
 """Speaks to a running robot over ROS."""
 
+import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -8,9 +9,11 @@ from functools import cached_property
 from typing import NoReturn
 
 from musher_ros import msg, srv
+from rclpy.client import Client
 from rclpy.duration import Duration
 from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
+from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from musher.messages import codec, standard, topics
@@ -18,15 +21,28 @@ from musher.messages.control import HEARTBEAT_PERIOD, Stop
 from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.world import Zone
 from musher.ros import wire
-from musher.ros.session import Session
+from musher.ros.session import DISCOVERY_TIMEOUT, Session
+from musher.system.ports import plain
 
-DISCOVERY = 1.5
+DISCOVERY = 2.0
 
 
-def guarded_namespaces() -> list[str]:
+def stop_every_guard() -> dict[str, bool]:
+    """Those of the shell's domain, each as soon as it is found. Gives by namespace whether it answered."""
     with Session(None, "") as session:
-        session.spin_for(DISCOVERY)
-        return sorted({where for name, where in session.node.get_node_names_and_namespaces() if name == "guard"})
+        clients, answers = dict[str, Client](), dict[str, Future]()
+        began = time.monotonic()
+        while True:
+            for name, where in session.node.get_node_names_and_namespaces():
+                if name == "guard" and where not in clients:
+                    clients[where] = session.node.create_client(Trigger, f"{where.rstrip('/')}/stop")
+            for where, client in clients.items():
+                if where not in answers and client.service_is_ready():
+                    answers[where] = client.call_async(Trigger.Request())
+            session.spin_for(0.02)
+            answered = {where: where in answers and answers[where].done() for where in sorted(clients)}
+            if time.monotonic() - began > (DISCOVERY if all(answered.values()) else DISCOVERY_TIMEOUT):
+                return answered
 
 
 class RosLink:
@@ -34,6 +50,7 @@ class RosLink:
         self.session = Session(domain, namespace)
         self._news: list[Reply | GoalStatus] = []
         self._connected = self._died = False
+        self._percepts: bytes | None = None
 
     def close(self) -> None:
         if self._connected:  # the words go with this node, so a recorder that is slow to find it gets a moment
@@ -57,7 +74,7 @@ class RosLink:
             self._connected = True
             if halts:
                 brake.publish(codec.encode(Stop(0.0, "the operator")))
-        mouth.publish(codec.encode(Utterance(0.0, id_ := uuid.uuid4().hex, text, direct)))
+        mouth.publish(codec.encode(Utterance(self._robot_time(), id_ := uuid.uuid4().hex, text, direct)))
         return id_
 
     def news(self, seconds: float) -> list[Reply | GoalStatus]:
@@ -79,10 +96,18 @@ class RosLink:
         def started(data: bytes) -> None:
             self._died |= self._connected and codec.decode(data, topics.STARTS.type).node == "language"
 
+        def perceived(data: bytes) -> None:
+            self._percepts = data
+
+        wire.subscription(node, topics.PERCEPTS, perceived, replace(plain(topics.PERCEPTS), reliable=False))
         wire.subscription(node, topics.GOAL_STATUS, keep(GoalStatus))
         wire.subscription(node, replace(topics.STARTS, latched=False), started)
         ears = wire.subscription(node, topics.REPLIES, keep(Reply))
         return ears, wire.publisher(node, topics.UTTERANCES), wire.publisher(node, topics.STOPS)
+
+    def _robot_time(self) -> float:
+        """As last heard. When the link is down it stands still, so words that get through later have expired."""
+        return codec.decode(self._percepts, topics.PERCEPTS.type).time if self._percepts else 0.0
 
     def _is_heard(self, mouth: Publisher, by: str = "language") -> bool:
         readers = self.session.node.get_subscriptions_info_by_topic(mouth.topic_name)

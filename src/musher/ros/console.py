@@ -17,7 +17,7 @@ from musher.messages import codec, standard, topics
 from musher.messages.dialogue import Utterance
 from musher.messages.topics import Topic
 from musher.ros import markers, wire
-from musher.system.ports import Ports
+from musher.system.ports import Ports, plain
 from musher.system.settings import Settings
 from musher.system.watching import SAMPLED, WATCHED
 from musher.world.documents import Documents, InputError
@@ -54,6 +54,10 @@ class Console:
             if (port := ports[topic])
         ]
         self._publishers = {topic: wire.publisher(node, topic) for topic in PUBLISHED}
+        self._partners_stops = [
+            wire.publisher(node, topics.STOPS, replace(plain(topics.STOPS), name=f"/{name}/{topics.STOPS.name}"))
+            for name in settings.partners
+        ]
         self._server, self._drawn_at, self.finished = None, 0.0, False
         try:
             self._server = ConsoleServer(self._board, settings.console) if settings.console else None
@@ -100,4 +104,8 @@ class Console:
             self._publish(PATHS["driven"], markers.path(self._frame, shown["driven"]))
 
     def _publish(self, topic: Topic[Any], message: Any) -> None:
-        self._publishers[topic].publish(codec.encode(message))
+        if topic is topics.UTTERANCES:  # so that it expires, should it be held up on its way
+            message = replace(message, time=self._board.now)
+        partners = self._partners_stops if topic is topics.STOPS else []  # STOP is for the whole fleet
+        for publisher in (self._publishers[topic], *partners):
+            publisher.publish(codec.encode(message))

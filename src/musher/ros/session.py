@@ -16,12 +16,15 @@ DISCOVERY_TIMEOUT = 10.0
 class Session:
     def __init__(self, domain: int | None, namespace: str) -> None:
         """With a domain, it is that of a simulation, which discovers on loopback only. Without, it is the shell's."""
+        shell = dict(os.environ)
         if domain is not None:
             os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
             os.environ.pop("ROS_STATIC_PEERS", None)
         self._context = rclpy.Context()
         self._context.init(domain_id=domain, initialize_logging=False)
         self.node = Node(f"operator_{os.getpid()}", context=self._context, namespace=namespace, enable_rosout=False)
+        os.environ.clear()  # a later session may be in the shell's own domain, and must reach as far as the shell does
+        os.environ.update(shell)
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
 

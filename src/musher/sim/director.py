@@ -3,6 +3,7 @@
 import math
 
 from musher.messages import topics
+from musher.messages.control import OPERATOR, SCRIPT, GuardStatus, HaltKind
 from musher.messages.dialogue import Utterance
 from musher.messages.simulation import Car, Fault, RunEnd, Scene
 from musher.messages.standard import velocity_of
@@ -42,7 +43,10 @@ class Director:
             [Car(car.name, car.length, car.width) for car in scenario.traffic] + others,
             [self._script[index].say or self._script[index].goal or "" for index in spoken],
         )
-        self._timed = sorted((step.at, index) for index, step in enumerate(self._script) if step.at is not None)
+        timed = sorted((step.at, index) for index, step in enumerate(self._script) if step.at is not None)
+        self._timed_words = [(at, index) for at, index in timed if index in self._ids]
+        self._timed_faults = [(at, index) for at, index in timed if index not in self._ids]
+        self._guard, self._stepped_at, self._held_for = GuardStatus(), 0.0, 0.0
         self._in_turn = [index for index, step in enumerate(self._script) if step.at is None]
         self._current: int | None = None
         self._running: dict[int, float] = {}  # when each step ends, as far as is known
@@ -56,6 +60,7 @@ class Director:
         self._scene = None
         self._agent_is_up |= bool(io.all(topics.MIND)) or io.now >= AGENT_WAIT
         self._ready |= {each.key: bool(each.value) for each in io.all(topics.READINESS) if each.key != self._name}
+        self._guard = io.latest(topics.GUARD_STATUS) or self._guard
         if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
             return
         self._orphans.step(io)
@@ -65,23 +70,31 @@ class Director:
             i: end for i, end in self._running.items() if io.now < end and self._ids.get(i) not in answered
         }
 
-        due = []
-        while self._timed and self._timed[0][0] <= io.now:
-            due.append(self._timed.pop(0)[1])
-        if self._in_turn and self._agent_is_up and self._current not in self._running:
-            self._current = self._in_turn.pop(0)
-            due.append(self._current)
-        for index in sorted(due):
+        for index in sorted(self._take_due(io.now)):
             self._begin(index, io)
 
-        unfinished = (
-            bool(self._timed or self._in_turn or self._running) if self._is_scripted else not self._mission_over
-        )
+        steps_left = self._timed_words or self._timed_faults or self._in_turn or self._running
+        unfinished = bool(steps_left) if self._is_scripted else not self._mission_over
         if unfinished or self._stay or not is_rest(*velocity_of(truth)):
             self._busy_at = io.now
         if self._all_have_finished(io, io.now - self._busy_at >= SETTLING) or io.now >= self._timeout:
             self._over = True
             io.send(topics.RUN_END, RunEnd(io.now, timed_out=bool(self._script) and self._busy_at == io.now))
+
+    def _take_due(self, now: float) -> list[int]:
+        """An operator's stop holds the script, and its clock, until `resume`. A pause holds the next step in turn."""
+        halts = {halt.kind for halt in self._guard.halts if halt.program == OPERATOR}
+        if HaltKind.MISSION in halts:
+            self._held_for += now - self._stepped_at
+        self._stepped_at, due = now, []
+        while self._timed_faults and self._timed_faults[0][0] <= now:
+            due.append(self._timed_faults.pop(0)[1])
+        while self._timed_words and self._timed_words[0][0] <= now - self._held_for:
+            due.append(self._timed_words.pop(0)[1])
+        if self._in_turn and self._agent_is_up and self._current not in self._running and not halts:
+            self._current = self._in_turn.pop(0)
+            due.append(self._current)
+        return due
 
     def _all_have_finished(self, io: Slice, finished: bool) -> bool:
         if self._name and finished != self._ready[self._name]:
@@ -93,9 +106,8 @@ class Director:
         step = self._script[index]
         if step.fault is None:
             self._running[index] = math.inf
-            io.send(
-                topics.UTTERANCES, Utterance(io.now, self._ids[index], step.say or step.goal or "", step.say is None)
-            )
+            text = step.say or step.goal or ""
+            io.send(topics.UTTERANCES, Utterance(io.now, self._ids[index], text, step.say is None, SCRIPT))
         else:
             recovery = RECOVERY.get(step.fault, 0.0)
             self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP) + recovery

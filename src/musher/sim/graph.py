@@ -17,7 +17,7 @@ DIRECTOR = NodeSpec(
     "musher.sim.director:Director",
     parameters=("scenario", "architecture", "sim", "stay"),
     triggers=(t.GROUND_TRUTH,),
-    reads=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.DECISIONS, t.MIND, t.GOAL_STATUS, t.STARTS),
+    reads=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.DECISIONS, t.MIND, t.GOAL_STATUS, t.STARTS, t.GUARD_STATUS),
     writes=(t.UTTERANCES, t.REPLIES, t.FAULTS, t.KILLS, t.SCENE, t.RUN_END),
     clock=(t.GROUND_TRUTH,),
     replayed=False,

@@ -61,7 +61,7 @@ class Switchboard:
             registry.send(caller, {"reply" if topic is topics.REPLIES else "status": asdict(message)})
             if topic is topics.REPLIES and message.outcome:
                 del self._callers[message.id]
-        elif topic is topics.DECISIONS and message.choice in ("granted", "denied") and message.goal_id in self._asking:
+        elif topic is topics.DECISIONS and message.node in ("interlocks", "site") and message.goal_id in self._asking:
             registry.send(self._asking.pop(message.goal_id), {"answer": [message.choice == "granted", message.reason]})
 
 

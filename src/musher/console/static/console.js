@@ -6,12 +6,14 @@ const PATIENCE = 1500;
 const map = new SiteMap(byId("map"));
 const slider = byId("time");
 const state = { site: null, scene: null, driven: [], spans: [], clock: null };
-const view = { zoom: 1, framed: "", pointer: null, playing: false, moment: null, heardAt: 0, advancedAt: 0, askedAt: 0 };
+const view = { zoom: 1, framed: "", pointer: null, playing: false, moment: null, heardAt: 0, advancedAt: 0, askedAt: 0, sent: 0 };
 let socket;
 
 function send(message) {
-  const isOpen = socket.readyState === WebSocket.OPEN;
-  if (isOpen) socket.send(JSON.stringify(message));
+  // On a stalled connection a command would wait, and be carried out when nobody expects it. A stop may be late.
+  const isStalled = performance.now() - view.heardAt > PATIENCE && !("frame" in message || "stop" in message);
+  const isOpen = socket.readyState === WebSocket.OPEN && !isStalled;
+  if (isOpen) socket.send(JSON.stringify({ ...message, after: view.sent }));
   if (!("frame" in message)) byId("notice").textContent = isOpen ? "" : "That was NOT sent: there is no connection.";
   return isOpen;
 }
@@ -24,10 +26,11 @@ function connect() {
     setTimeout(connect, 1000);
   };
   socket.onmessage = ({ data }) => {
-    const { frame, explanation, notice } = JSON.parse(data);
+    const { frame, sent, explanation, notice } = JSON.parse(data);
     if (explanation) showExplanation(explanation);
     if (notice) byId("notice").textContent = notice;
     if (!frame) return;
+    view.sent = sent;
     setTimeout(askForFrame, PERIOD);
     showFrame(frame);
   };

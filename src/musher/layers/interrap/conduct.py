@@ -1,9 +1,8 @@
 """What a robot's beacon says that it is doing, and so whether others may count on it to move."""
 
 import math
-from collections.abc import Sequence
 
-from musher.messages.control import GuardStatus, Motion, Stop
+from musher.messages.control import GuardStatus
 from musher.messages.fleet import Doing, Role
 from musher.messages.world import Percepts
 from musher.world.geometry import Headway
@@ -16,17 +15,13 @@ class Conduct:
     def __init__(self) -> None:
         self.doing = Doing.IDLE
         self._headway, self._guard = Headway(), GuardStatus()
-        self._stopped_at = self._drove_at = -math.inf
+        self._drove_at = -math.inf
 
     def set_off(self) -> None:
         self._headway = Headway()
 
-    def heed(self, stops: Sequence[Stop], guard: GuardStatus | None, motion: Motion, now: float) -> None:
+    def heed(self, guard: GuardStatus | None) -> None:
         self._guard = guard or self._guard
-        for stop in stops:
-            self._stopped_at = max(self._stopped_at, stop.time if 0 < stop.time < now + 1 else now)
-        if motion.kind != "rest" and motion.time > self._stopped_at:
-            self._stopped_at = -math.inf
 
     def take_stock(self, state: str, role: Role, percepts: Percepts, is_held_back: bool) -> None:
         """`state` is that of its route."""
@@ -40,5 +35,5 @@ class Conduct:
         else:
             has_just_arrived = state == "arrived" and not role.after and now - self._drove_at < LINGER
             self.doing = Doing.FIXED if has_just_arrived else Doing.IDLE
-        if percepts.fault or math.isfinite(self._stopped_at) or guard.estop or guard.paused or not guard.armed:
+        if percepts.fault or guard.is_halted or not guard.armed:
             self.doing = Doing.FIXED

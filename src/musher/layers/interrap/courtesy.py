@@ -8,7 +8,7 @@ from musher.layers.interrap.detours import Detours
 from musher.layers.interrap.headroom import REACTION, before_body, before_way, room_before
 from musher.layers.lane import read_lane, travelled
 from musher.layers.planning.layer import PlanningLayer
-from musher.messages.control import GuardStatus, Motion, Progress, Proposal, Stop
+from musher.messages.control import GuardStatus, Motion, Progress, Proposal
 from musher.messages.fleet import Beacon, Doing, Role
 from musher.messages.world import Obstacles, Percepts, Pose2D
 from musher.world.geometry import Floats, pack
@@ -53,8 +53,8 @@ class Courtesy:
             self._lane_keeping.intend(wanted)
             self._intended = wanted
 
-    def heed(self, stops: Sequence[Stop], guard: GuardStatus | None, now: float) -> None:
-        self._conduct.heed(stops, guard, self._motion, now)
+    def heed(self, guard: GuardStatus | None) -> None:
+        self._conduct.heed(guard)
 
     def map(self, obstacles: Obstacles | None, pose: Pose2D, now: float) -> None:
         self._detours.map(obstacles, self._partners, self._role, pose, now)

@@ -10,7 +10,7 @@ from musher.layers.lane import STAND_OFF, pursue, read_lane, travelled
 from musher.layers.modeling.conflicts import separations
 from musher.layers.modeling.evasion import Escape, escape
 from musher.layers.modeling.models import Model, Models, Revision
-from musher.messages.control import Proposal, View
+from musher.messages.control import Motion, Proposal, View
 from musher.messages.world import Obstacles, Percepts, Site, no_floats
 from musher.world.geometry import Floats, advance, pack, unpack
 from musher.world.keepout import Keepout
@@ -44,6 +44,12 @@ class ModelingLayer:
         self._yielding = self._at_risk = False
         self._yielded_at = 0.0
         self._escape: Escape | None = None
+        self._is_idle = True
+
+    def intend(self, motion: Motion | None) -> None:
+        """With no goal the robot stands, whatever comes at it, unless its program asks otherwise."""
+        if motion is not None:
+            self._is_idle = motion.kind == "rest" and not motion.evades
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
         self._obstacles = obstacles or self._obstacles
@@ -54,7 +60,9 @@ class ModelingLayer:
         percepts, lane = view.percepts, read_lane(view.lane)
         course = float(lane[len(lane) // 2, 2]) if len(lane) else percepts.pose.yaw
         models, revisions = self._models.update(percepts.movers, course, percepts.time)
-        action, velocity, threats = self._decide(view, lane, models, brake) if models else ("", (0.0, 0.0), [])
+        # An idle robot has a lane only while it makes way for a partner.
+        may_act = bool(models) and not (self._is_idle and not len(lane))
+        action, velocity, threats = self._decide(view, lane, models, brake) if may_act else ("", (0.0, 0.0), [])
         self._yielded_at = self._yielded_at if self._yielding else percepts.time
         self._yielding, self._escape = action == "yield", self._escape if action == "evade" else None
         told = [model.describe() for model in threats]
@@ -63,7 +71,7 @@ class ModelingLayer:
             Proposal(percepts.time, "modeling", action, *velocity, reason, way),
             told,
             revisions,
-            not (models and self._at_risk),
+            not (may_act and self._at_risk),
         )
 
     def _decide(

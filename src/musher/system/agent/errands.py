@@ -1,12 +1,12 @@
 """The operator's goals: from a request, through the agent, to an outcome with its reason."""
 
-import math
 from dataclasses import dataclass, field
 
 from musher import bdi
-from musher.messages.control import Stop
-from musher.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome
+from musher.messages.control import OPERATOR, Halt, has_expired
+from musher.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome, expired
 from musher.messages.trace import Decision
+from musher.system.agent.known_halts import KnownHalts
 from musher.system.agent.program import cite, read_goal
 from musher.world.documents import InputError
 from musher.world.geometry import spoken
@@ -29,9 +29,11 @@ class Errand:
 
 
 class Errands:
-    def __init__(self, actions: bdi.Actions) -> None:
+    def __init__(self, actions: bdi.Actions, halts: KnownHalts) -> None:
+        self._halts = halts
         self._open: list[Errand] = []
-        self._stop: Stop | None = None
+        self._stop: Halt | None = None  # the latest, lifted or not
+        self.given_at = 0.0  # when the last errand that was taken on was given
         self.news: list[GoalStatus | Decision] = []
 
         @actions.action("Fail the goal as refused, for the reason that the arguments spell out.")
@@ -70,10 +72,10 @@ class Errands:
             self._open.remove(errand)
             self._end(errand.request, Outcome.FAILED, "The guard has started afresh, and is not armed.", now)
 
-    def schedule(self, now: float, *, paused: bool) -> None:
-        """Lets the first errand run, unless the robot is paused."""
+    def schedule(self, now: float) -> None:
+        """Lets the first errand run, unless a halt holds that it could not lift."""
         for errand in self._queue:
-            runs = errand is self.current and not paused
+            runs = errand is self.current and self._halts.obstacle_to(errand.request) is None
             if runs and errand.held:
                 errand.goal.resume()
                 self.news.append(
@@ -107,12 +109,27 @@ class Errands:
             self._end(
                 request, Outcome.REFUSED, "My program does not offer that beside an errand.", now, on_record=False
             )
-        elif not aside and self._stop and request.time <= self._stop.time:
-            self._end(request, Outcome.CANCELLED, f"I was told to stop by {self._stop.source}.", now)
-        elif not aside and agent.believes(bdi.struct("disarmed")):
-            self._end(request, Outcome.REFUSED, DISARMED, now)
+        elif not aside and (objection := self._objection(request, now)):
+            self._end(request, *objection, now)
         else:
             self._take_on(agent, request, goals, aside, now)
+
+    def _objection(self, request: GoalRequest, now: float) -> tuple[Outcome, str] | None:
+        """Why no goal that drives can be taken on from this request. The errand under way is then left as it is."""
+        guard = self._halts.guard
+        if self._stop and (guard.estop or not request.time > self._stop.time):
+            return Outcome.CANCELLED, self._stop.reason
+        if not guard.armed:
+            return Outcome.REFUSED, DISARMED
+        if has_expired(request.time, now):
+            return Outcome.CANCELLED, expired(now - request.time)
+        if guard.locked:
+            return Outcome.REFUSED, guard.locked
+        if (halt := self._halts.obstacle_to(request)) is None:
+            return None
+        if request.program == OPERATOR or not request.time > halt.time:
+            return Outcome.CANCELLED, f"{halt.reason}, after that was given"
+        return Outcome.REFUSED, f"{halt.reason}, and a program's goal does not lift that: `resume` does"
 
     def _take_on(
         self, agent: bdi.Agent, request: GoalRequest, goals: list[bdi.Struct], aside: bool, now: float
@@ -122,6 +139,7 @@ class Errands:
                 earlier.goal.drop("A newer command replaced it.")
         self.settle(now)
         if not aside:
+            self.given_at = request.time
             waits = request.order == "after" and self.current is not None
             self.news.append(
                 Decision(now, "agent", "queued" if waits else "accepted", "", ", then ".join(request.goals), request.id)
@@ -129,19 +147,12 @@ class Errands:
         goal = agent.achieve(goals[0] if len(goals) == 1 else bdi.struct("errand", goals), source="operator")
         self._open.insert(0 if request.order == "first" else len(self._open), Errand(request, goal, aside))
 
-    def stop(self, agent: bdi.Agent, stop: Stop, now: float) -> None:
-        if not math.isfinite(stop.time) or not 0 < stop.time <= now + 1:
-            stop = Stop(now, stop.source)
+    def stop(self, stop: Halt) -> None:
         if self._stop is None or stop.time > self._stop.time:
             self._stop = stop
         # Stops and goals travel apart, so a goal that was given after this stop may have come before it.
-        reason = f"I was told to stop by {stop.source}."
-        for errand in [each for each in self._queue if each.request.time <= stop.time]:
-            errand.goal.drop(reason)
-        if self.current is None:
-            if not self._open and agent.intentions():  # a mission has no request to report its end
-                self.news.append(Decision(now, "agent", "cancelled", "", reason))
-            agent.drop_all(reason)
+        for errand in [each for each in self._queue if not each.request.time > stop.time]:
+            errand.goal.drop(f"{stop.reason}.")
 
     def settle(self, now: float) -> None:
         """Reports each errand that has ended."""

@@ -30,6 +30,13 @@ class Motor:
         self._headway = Headway()
         self._reported: tuple[object, ...] = ()
         self._pace = 0.0
+        self._eased: tuple[bdi.Goal, float] | None = None  # an errand, and its share of the pace
+
+        @actions.action("Keep to this share of the present pace, until the errand that asks for it ends.")
+        def ease_pace(call: bdi.Call, share: float) -> None:
+            if call.goal is None:
+                raise bdi.Failure("only an errand has a pace of its own; a mission calls set_pace")
+            self._eased = call.goal, min(max(float(share), 0.1), 1.0)
 
         @actions.action("Keep to this share of the top speed, from 0.1 to 1.")
         def set_pace(call: bdi.Call, share: float) -> None:
@@ -98,8 +105,17 @@ class Motor:
             kind, pose = (wish.kind, wish.pose) if wish and _in_range(wish.pose) else ("rest", Pose2D())
             self.motion = Motion(now, before.id + 1, kind, pose, goal_id)
 
-    def announced(self, held: bool) -> Motion:
-        return replace(self.motion, hold=self.motion.hold or held, pace=self._pace)
+    def announced(self, *, held: bool, evades: bool) -> Motion:
+        """With `held`, the layers find the way and do not take it."""
+        pace = self._pace
+        if self._eased and not self._eased[0].done:
+            pace = (pace or 1.0) * self._eased[1]
+        return replace(self.motion, hold=self.motion.hold or held, pace=pace, evades=evades)
+
+    def has_route_for(self, goal_id: str) -> bool:
+        """Then the site allows that goal, though an obstacle may be in the way."""
+        state = self.progress.state if self.progress else ""
+        return self._wish is not None and self.motion.goal_id == goal_id and state in ("moving", "blocked", "arrived")
 
     def wait_afresh(self) -> None:
         """Time spent paused is not time without headway."""

@@ -23,6 +23,7 @@ class Surveyor:
         self._waiting: dict[str, tuple[bdi.Call, float]] = {}
         self._now, self._count = 0.0, 0
         self._path: list[tuple[float, float]] | None = None
+        self._surveyed: list[list[float]] | None = None  # kept until it is stored, so that one can try again
 
         @actions.action("Have the guard add a circle(X, Y, R) or polygon(Corners) as a forbidden area.", lasting=True)
         def add_zone(call: bdi.Call, name: str, shape: bdi.Struct) -> None:
@@ -38,9 +39,10 @@ class Surveyor:
 
         @actions.action("The polygon that the robot has driven round since the survey began.", outputs=1)
         def end_survey(call: bdi.Call) -> bdi.Struct:
-            corners = _enclosed(self._path or [], robot.width / 2 + SIDE_ROOM)
-            self._path = None
-            return bdi.struct("polygon", corners)
+            if self._path is not None or self._surveyed is None:
+                self._surveyed = _enclosed(self._path or [], robot.width / 2 + SIDE_ROOM)
+                self._path = None
+            return bdi.struct("polygon", self._surveyed)
 
     def follow(self, percepts: Percepts, decisions: Sequence[Decision]) -> None:
         self._now, at, path = percepts.time, (percepts.pose.x, percepts.pose.y), self._path
@@ -48,7 +50,12 @@ class Surveyor:
             path.append(at)
         for decision in (each for each in decisions if each.node == "site" and each.goal_id in self._waiting):
             call, _ = self._waiting.pop(decision.goal_id)
-            call.succeed() if decision.choice == "granted" else call.fail(decision.reason, "refused")
+            if decision.choice != "granted":
+                call.fail(decision.reason, "refused" if decision.choice == "denied" else "gave_up")
+                continue
+            if call.term.name == "add_zone":
+                self._surveyed = None
+            call.succeed()
         for id_ in [id_ for id_, (_, asked_at) in self._waiting.items() if self._now - asked_at > PATIENCE]:
             self._waiting.pop(id_)[0].fail("the guard did not answer", "gave_up")
 

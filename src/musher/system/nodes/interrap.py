@@ -77,7 +77,7 @@ class BbcNode:
         self._pose = percepts.pose if (percepts := io.latest(topics.PERCEPTS)) else self._pose
         self._bbc.lane_keeping.learn(io.latest(topics.SITE), None)
         self._courtesy.hear(io.all(topics.BEACONS), io.latest(topics.ROLE), io.latest(topics.MOTION), io.now)
-        self._courtesy.heed(io.all(topics.STOPS), io.latest(topics.GUARD_STATUS), io.now)
+        self._courtesy.heed(io.latest(topics.GUARD_STATUS))
         self._courtesy.map(io.latest(topics.OBSTACLES), self._pose, io.now)
 
 
@@ -88,6 +88,7 @@ class PbcNode:
     def step(self, io: Slice) -> None:
         pbc = self._pbc
         pbc.predictor.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
+        pbc.predictor.intend(io.latest(topics.MOTION))
         for route in io.all(topics.ROUTES):
             pbc.found(route, io.now)
         acts = io.all(topics.ACTS["pbc"])

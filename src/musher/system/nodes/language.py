@@ -25,7 +25,7 @@ class LanguageNode:
 
     def __init__(self, settings: Settings, _: Documents) -> None:
         self._conversation = self.conversation_type(
-            has_model=bool(settings.model), rephrases=settings.rephrase, utc_offset=settings.utc_offset
+            has_model=bool(settings.model), rephrases=settings.rephrase, utc_offset=settings.utc_offset, partners=settings.partners
         )
         self._time = 0.0
 
@@ -48,7 +48,10 @@ class LanguageNode:
     def _follow(self, io: Slice) -> Said:
         conversation, said = self._conversation, Said()
         conversation.site = io.latest(topics.SITE) or conversation.site
-        conversation.guard = io.latest(topics.GUARD_STATUS) or conversation.guard
+        if status := io.latest(topics.GUARD_STATUS):
+            conversation.guard = status
+            if status.is_halted:
+                conversation.overtake(status.halted_at)
         for mind in io.all(topics.MIND):
             conversation.learn_mind(mind)
         for percepts in io.all(topics.PERCEPTS):

@@ -13,6 +13,7 @@ class ModelingNode:
 
     def step(self, io: Slice) -> None:
         self._layer.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
+        self._layer.intend(io.latest(topics.MOTION))
         if view := io.latest(topics.VIEWS["modeling"]):
             outlook = self._layer.consider(view)
             io.send(topics.PROPOSALS, outlook.proposal)
