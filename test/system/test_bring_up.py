@@ -10,8 +10,8 @@ from musher.messages import codec, standard, topics
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.system.calibration import Calibration, CalibrationError, Measured, with_measurements
 from musher.system.deployment import check_deployment
-from musher.system.diagnosis import Endpoint, Examination, Seen, diagnose
-from musher.system.ports import Ports
+from musher.system.diagnosis import Examination, Seen, diagnose
+from musher.system.ports import Endpoint, Ports
 from musher.system.settings import Settings
 from musher.world.documents import InputError
 from musher.world.geometry import advance

@@ -20,19 +20,27 @@ class Estate:
     def add(self, zones: Sequence[Zone], places: Sequence[Place]) -> str:
         """Returns why it cannot, if it cannot."""
         try:
-            new = checked_addition(zones, places)
+            new = checked_addition(zones, places, self._from_file)
         except ValueError as error:
             return str(error)
+        for place in new.places:
+            if any(each.name.casefold() == place.name.casefold() for each in self._from_file.places):
+                return f"{place.name} is a place in the site file, and only a change to that file moves it"
+        # A zone that could not be stored may be given again.
+        fresh = [zone for zone in new.zones if zone not in self.added.zones]
         names = [zone.name.casefold() for zone in self.site.zones]
-        for zone in new.zones:
+        for zone in fresh:
             if zone.name.casefold() in names:
                 return f"there is already a forbidden area called {zone.name}"
             names.append(zone.name.casefold())
         kept = {place.name.casefold(): place for place in (*self.added.places, *new.places)}
         if len(names) > MAX_ZONES or len(kept) > MAX_PLACES:
             return f"the limit is {MAX_ZONES} forbidden areas and {MAX_PLACES} added places"
-        self.added = Site(self.added.version + 1, (), (*self.added.zones, *new.zones), tuple(kept.values()))
+        self.added = Site(self.added.version + 1, (), (*self.added.zones, *fresh), tuple(kept.values()))
         return ""
+
+    def added_zone(self, name: str) -> Zone | None:
+        return next((zone for zone in self.added.zones if zone.name.casefold() == name.casefold()), None)
 
     def remove(self, name: str) -> str:
         kept = tuple(zone for zone in self.added.zones if zone.name.casefold() != name.casefold())

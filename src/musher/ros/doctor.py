@@ -6,13 +6,11 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from rclpy.qos import ReliabilityPolicy
-
 from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.ros import wire
 from musher.ros.session import Session
-from musher.system.diagnosis import EXAMINED, Endpoint, Examination, Seen
+from musher.system.diagnosis import EXAMINED, Examination, Seen
 from musher.system.ports import Port, Ports, plain
 
 DISCOVERY, LISTENING = 2.0, 3.0
@@ -40,11 +38,7 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     for topic, port in connected.items():
         name = node.resolve_topic_name(port.name)
         ends = node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name)
-        seen[topic] = Seen(name, *([_endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
+        seen[topic] = Seen(name, *([wire.endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
     mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
     statuses = heard[topics.GUARD_STATUS]
     return Examination(seen, published, wall_time, mounts, statuses[-1][1] if statuses else None)
-
-
-def _endpoint(info: Any) -> Endpoint:
-    return Endpoint(info.node_name, info.topic_type, info.qos_profile.reliability != ReliabilityPolicy.BEST_EFFORT)

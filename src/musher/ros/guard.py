@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from musher_ros.srv import AddZone, RemoveZone
@@ -13,16 +14,18 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 
+from musher.guard.halts_file import halts_path, halts_text
 from musher.messages import standard, topics
-from musher.messages.control import JUST_AFTER, STOPPED, GuardStatus, Stop, Switch
+from musher.messages.control import JUST_AFTER, STOPPED, GuardStatus, HaltKind, Stop, Switch
 from musher.messages.topics import Topic
 from musher.messages.trace import Decision
-from musher.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
+from musher.messages.world import Point2D, SiteAddition, Stored, Zone, ZoneRemoval
 from musher.ros import wire
 from musher.ros.host import Host
 from musher.system.component import NodeSpec
+from musher.system.ports import command_mismatch
 from musher.system.settings import Settings
-from musher.world.storage import additions_beside, store_additions
+from musher.world.storage import additions_beside, store_additions, write_whole
 
 DIAGNOSTICS_PERIOD = 1.0
 
@@ -34,6 +37,8 @@ class GuardHost(Host):
         if settings.site and not (settings.additions or settings.sim):
             settings = replace(settings, additions=additions_beside(settings.site, node.get_namespace()))
         self._unstored, self._diagnosed_at, self._logged = "", 0.0, ""
+        self._stored: list[Stored] = []  # results that the component has yet to hear
+        self._halts = halts_text(GuardStatus())  # as last written
         # Its services feed the component directly, and what is mirrored must not come round a second time.
         self._mirrored: set[str] = set()
         # The recorder needs every change, but whoever asks whether the robot is armed must get only the latest.
@@ -50,6 +55,7 @@ class GuardHost(Host):
 
     def poll(self) -> None:
         super().poll()
+        self._report_storing()
         if time.monotonic() - self._diagnosed_at >= DIAGNOSTICS_PERIOD:
             self._diagnosed_at = time.monotonic()
             self._diagnose(self.stepper.component.status)  # type: ignore[attr-defined]
@@ -57,9 +63,9 @@ class GuardHost(Host):
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
         if topic is topics.ADDED and self.settings.additions:
             self._unstored = store_additions(self.settings.additions, message)
-            if self._unstored:
-                self.publish(topics.DECISIONS, Decision(self.stepper.now, "site", "warning", "", self._unstored))
+            self._stored.append(Stored(message.version, self._unstored))
         elif topic is topics.GUARD_STATUS:
+            self._keep_halts(message)
             self._status.publish(data)
         super().publish(topic, message, data)
 
@@ -73,6 +79,20 @@ class GuardHost(Host):
     def close(self) -> None:
         self.publish(topics.CMD_VEL, standard.twist_stamped(self.stepper.now, 0.0, 0.0))
 
+    def _keep_halts(self, status: GuardStatus) -> None:
+        """A status of time 0 is a new life's, and holds only what has been read from the file."""
+        text, path = halts_text(status), halts_path(self.settings.out)
+        if path and status.time and text != self._halts:
+            with suppress(OSError):  # on a full disk, the agent's copy must do
+                write_whole(Path(path), text)
+                self._halts = text
+
+    def _report_storing(self) -> list[tuple[Topic[Any], Any]]:
+        outputs = []
+        while self._stored:
+            outputs += self.serve(topics.STORED, self._stored.pop(0))
+        return outputs
+
     def _offer(self, service: Any, name: str, answer: Callable[[Any], tuple[bool, str]]) -> None:
         def respond(request: Any, response: Any) -> Any:
             response.success, response.message = answer(request)
@@ -85,8 +105,8 @@ class GuardHost(Host):
         return True, STOPPED
 
     def _switch(self, to: str, _: Any) -> tuple[bool, str]:
-        if to == "arm" and (rivals := self._rivals()):
-            return False, f"I cannot: {rivals}."
+        if to == "arm" and (trouble := self._rivals() or self._deaf_base()):
+            return False, f"I cannot: {trouble}."
         topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
         return self._ask(topic, Switch(self.stepper.now + JUST_AFTER, uuid.uuid4().hex, to, f"the {to} service"))
 
@@ -98,11 +118,10 @@ class GuardHost(Host):
         return self._ask(topics.REMOVALS, ZoneRemoval(self.stepper.now, uuid.uuid4().hex, request.name))
 
     def _ask(self, topic: Topic[Any], request: Any) -> tuple[bool, str]:
-        outputs = self.serve(topic, request)
+        outputs = self.serve(topic, request) + self._report_storing()
         self._mirrored |= {request.id} if topic in self.spec.inputs else set()
         answer = next(each for _, each in outputs if isinstance(each, Decision) and each.goal_id == request.id)
-        unstored = self._unstored if any(each is topics.ADDED for each, _ in outputs) else ""
-        return answer.choice == "granted" and not unstored, f"{answer.reason} {unstored}".strip()
+        return answer.choice == "granted", answer.reason
 
     def _rivals(self) -> str:
         name = self.publishers[topics.CMD_VEL].topic_name
@@ -111,16 +130,26 @@ class GuardHost(Host):
             others.remove(self.node.get_name())
         return f"{', '.join(others)} also publishes on {name}, and would drive round me" if others else ""
 
+    def _deaf_base(self) -> str:
+        port = self.ports[topics.CMD_VEL]
+        assert port is not None  # every profile has it
+        name = self.publishers[topics.CMD_VEL].topic_name
+        listeners = map(wire.endpoint, self.node.get_subscriptions_info_by_topic(name))
+        mismatch = command_mismatch(list(listeners), port)
+        return "; ".join(mismatch) if mismatch else ""
+
     def _diagnose(self, status: GuardStatus) -> None:
         levels = standard.DiagnosticStatus
         findings = [
             (levels.ERROR, status.trouble),
             (levels.ERROR, self._rivals()),
+            (levels.ERROR, self._deaf_base()),
             (levels.ERROR, status.inside and f"across the edge of {status.inside}"),
             (levels.ERROR, self._unstored),
             (levels.WARN, "the e-stop is pressed" * status.estop),
             (levels.WARN, "not armed" * (not status.armed)),
             (levels.WARN, status.paused and f"paused: {status.paused}"),
+            *((levels.WARN, f"stopped: {halt.reason}") for halt in status.halts if halt.kind == HaltKind.STOP),
         ]
         level = max((level for level, text in findings if text), default=levels.OK)
         summary = "; ".join(text for _, text in findings if text) or "armed"

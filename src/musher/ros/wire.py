@@ -14,7 +14,7 @@ from rclpy.subscription import Subscription
 
 from musher.messages import codec, topics
 from musher.messages.topics import Topic
-from musher.system.ports import Port, plain
+from musher.system.ports import Endpoint, Port, plain
 from musher.world.documents import InputError
 
 DEPTH = 200
@@ -111,6 +111,10 @@ def take_all(source: Subscription) -> Iterator[bytes]:
         if taken is None:
             return
         yield taken[0]
+
+
+def endpoint(info: Any) -> Endpoint:
+    return Endpoint(info.node_name, info.topic_type, info.qos_profile.reliability != ReliabilityPolicy.BEST_EFFORT)
 
 
 def _reliability(reliable: bool) -> ReliabilityPolicy:

@@ -5,7 +5,7 @@ from typing import Any
 
 from musher.messages import topics
 from musher.messages.topics import Topic
-from musher.messages.trace import Decision
+from musher.messages.world import Stored
 from musher.sim.graph import simulation_nodes
 from musher.sim.physics import PERIOD, Physics
 from musher.system.component import Mail, NodeSpec
@@ -56,8 +56,8 @@ class EmbeddedRun:
         self._nodes.advance(self.time, sensed)
 
     def _observe(self, topic: Topic[Any], message: Any) -> None:
-        if topic is topics.ADDED and self._additions and (trouble := store_additions(self._additions, message)):
-            self.publish([(topics.DECISIONS, Decision(self.time, "site", "warning", "", trouble))])
+        if topic is topics.ADDED and self._additions:
+            self.publish([(topics.STORED, Stored(message.version, store_additions(self._additions, message)))])
         if topic is topics.LEARNED and (warning := store_learned(self._learned, message, self.time)):
             self.publish([(topics.DECISIONS, warning)])
         if topic.shared and _sender(message) == self._name:

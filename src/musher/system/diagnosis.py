@@ -12,7 +12,7 @@ from musher.messages.control import GuardStatus
 from musher.messages.topics import Topic
 from musher.messages.world import Pose2D
 from musher.system.sensor_agreement import find_lies
-from musher.system.ports import Port, Ports
+from musher.system.ports import Endpoint, Port, Ports, command_mismatch
 from musher.world.geometry import compose, distance, wrap
 from musher.world.localisation import MAX_ODOM_AGE
 from musher.world.robot import Robot
@@ -22,13 +22,6 @@ EXAMINED = topics.SENSED
 MAX_SKEW = 0.15
 STOOD_STILL = "; to have the sensors held against each other, drive the robot by hand while the doctor listens"
 _ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are no base
-
-
-@dataclass(frozen=True)
-class Endpoint:
-    node: str
-    type: str
-    reliable: bool
 
 
 @dataclass(frozen=True)
@@ -86,14 +79,8 @@ def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
             "missing: no base listens here",
             "start the base's driver, and check the namespace and topics.cmd_vel in the profile",
         )
-    elif not any(each.type == codec.type_name(port.type) for each in listeners):
-        wanted = listeners[0].type.rpartition("/")[2]
-        yield (
-            f"wrong type: {listeners[0].node} wants {wanted}, and the guard would send {_short(port)}",
-            f"set topics.cmd_vel's type to {wanted} in the profile",
-        )
-    elif not port.reliable and any(each.reliable for each in listeners):
-        yield "mismatched QoS: the base wants reliable delivery", "set topics.cmd_vel's qos to reliable in the profile"
+    elif mismatch := command_mismatch(listeners, port):
+        yield mismatch
     others = [each.node for each in seen.publishers]
     if "guard" in others:
         others.remove("guard")
@@ -201,7 +188,3 @@ def _of_scan(robot: Robot, scan: standard.LaserScan, mounts: Sequence[standard.T
 def _rate(seen: Seen) -> float:
     stamps = sorted({standard.time_of(message) or came for came, message in seen.heard})
     return (len(stamps) - 1) / (stamps[-1] - stamps[0]) if len(stamps) > 1 else 0.0
-
-
-def _short(port: Port) -> str:
-    return codec.type_name(port.type).rpartition("/")[2]

@@ -1,11 +1,11 @@
 """How our topics meet the world outside: under which name, as which type, and how reliably."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from musher.messages import standard, topics
+from musher.messages import codec, standard, topics
 from musher.messages.topics import Topic
 from musher.system.settings import Settings
 from musher.world.documents import InputError
@@ -21,6 +21,30 @@ class Port:
     reliable: bool
     inward: Callable[[Any], Any] | None = None  # it may give None, for a message that holds nothing of use
     outward: Callable[[Any], Any] | None = None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Another node's publisher or subscription."""
+
+    node: str
+    type: str
+    reliable: bool
+
+
+def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, str] | None:
+    """Why a base that listens for commands would not hear the guard's, and the cure."""
+    ours = codec.type_name(port.type)
+    for listener in listeners:
+        if listener.type != ours:
+            wanted, sent = listener.type.rpartition("/")[2], ours.rpartition("/")[2]
+            return (
+                f"wrong type: {listener.node} wants {wanted}, and the guard would send {sent}",
+                f"set topics.cmd_vel's type to {wanted} in the profile",
+            )
+        if listener.reliable and not port.reliable:
+            return "mismatched QoS: the base wants reliable delivery", "set topics.cmd_vel's qos to reliable in the profile"
+    return None
 
 
 def plain(topic: Topic[Any]) -> Port:
