@@ -97,7 +97,9 @@ def embedded(crew: Crew, session: Session, *, bag: bool) -> tuple[list[Analysis]
         while not fleet.over and not session.interruption.signal:
             for name, topic, message in switchboard.mail(fleet.time):
                 fleet.robots[name].publish([(topic, message)])
-            fleet.robots[first.name].publish(server.mail() if server else [])
+            for topic, message in server.mail() if server else ():
+                for name in fleet.robots if topic is topics.STOPS else [first.name]:  # STOP is for the whole fleet
+                    fleet.robots[name].publish([(topic, message)])
             fleet.tick()
             if not told and (told := _trouble_of(recordings)):
                 session.show(told)

@@ -36,6 +36,7 @@ TF_STATIC = Topic("tf_static", standard.TFMessage, latched=True)
 
 SITE = Topic("site", world.Site, latched=True)
 ADDED = Topic("site/added", world.Site, latched=True)  # what the guard's host must store
+STORED = Topic("site/stored", world.Stored)  # how that went
 ADDITIONS = Topic("site/additions", world.SiteAddition)
 REMOVALS = Topic("site/removals", world.ZoneRemoval)
 PERCEPTS = Topic("percepts", world.Percepts)
@@ -54,6 +55,7 @@ ADVICE_REQUESTS = Topic("advice_requests", dialogue.ModelRequest)
 ADVICE = Topic("advice", dialogue.ModelReply)
 STOPS = Topic("stops", control.Stop)
 
+HALTS = Topic("halts", control.Halts, latched=True)  # the agent's copy, for a guard that restarts
 HOLDS = Topic("holds", control.Switch)
 ARMING = Topic("arming", control.Switch)
 GUARD_STATUS = Topic("guard/changes", control.GuardStatus, latched=True)

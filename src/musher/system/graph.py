@@ -14,10 +14,10 @@ _SENSORS = (t.SCAN, t.ODOM, t.POSE)
 GUARD = NodeSpec(
     "guard",
     f"{_NODES}.guard:GuardNode",
-    parameters=("robot", "site", "additions", "heartbeat", "input", "input_type", "sim"),
+    parameters=("robot", "site", "additions", "heartbeat", "input", "input_type", "sim", "out"),
     triggers=(t.SCAN, t.STOPS, t.ESTOP, t.HOLDS, t.CMD_VEL_IN),
-    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN, t.COMMAND, t.GOAL_REQUESTS, t.JOYSTICK, t.HEARTBEAT, t.ADDITIONS),
-    served=(t.ARMING, t.REMOVALS),
+    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN, t.COMMAND, t.JOYSTICK, t.HEARTBEAT, t.ADDITIONS, t.HALTS),
+    served=(t.ARMING, t.REMOVALS, t.STORED),
     writes=(t.CMD_VEL, t.SITE, t.ADDED, t.GUARD_STATUS, t.STOPS, t.DECISIONS),
     clock=_SENSORS,
     watchdog=True,
@@ -63,7 +63,7 @@ MODELING = NodeSpec(
     f"{_NODES}.modeling:ModelingNode",
     parameters=("robot",),
     triggers=(t.VIEWS["modeling"],),
-    reads=(t.SITE, t.OBSTACLES),
+    reads=(t.SITE, t.OBSTACLES, t.MOTION),
     writes=(t.PROPOSALS, t.DECISIONS),
     clock=(t.VIEWS["modeling"],),
 )
@@ -81,7 +81,7 @@ PBC = NodeSpec(
     f"{_NODES}.interrap:PbcNode",
     parameters=("robot",),
     triggers=(t.WORLD_MODEL, t.ROUTES),
-    reads=(t.ACTS["pbc"], t.SITE, t.OBSTACLES),
+    reads=(t.ACTS["pbc"], t.SITE, t.OBSTACLES, t.MOTION),
     writes=(t.ACTS["bbc"], t.ACTS["cc"], t.ROUTE_REQUESTS, t.DECISIONS),
     clock=(t.WORLD_MODEL,),
 )
@@ -97,8 +97,8 @@ AGENT = NodeSpec(
     f"{_NODES}.agent:AgentNode",
     parameters=("agent", "plugins", "robot", "seed", "learning", "learned", "model", "sim"),
     triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.STOPS),
-    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
-    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.PLAN_REQUESTS, t.LEARNED, t.DECISIONS),
+    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.HOLDS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
+    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.HALTS, t.PLAN_REQUESTS, t.LEARNED, t.DECISIONS),
     clock=(t.PERCEPTS,),
     performer="musher.system.agent.plugins:Plugins",
     performer_topics=t.OF_PLUGINS,
@@ -167,7 +167,8 @@ ROBOT_NODES = (
 _IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
     "perception": {"reads": (t.BEACONS,)},
     "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
-    "bbc": {"reads": (t.BEACONS, t.ROLE, t.STOPS, t.GUARD_STATUS), "writes": (t.BEACONS,)},
+    "language": {},  # it needs only the others' names
+    "bbc": {"reads": (t.BEACONS, t.ROLE, t.GUARD_STATUS), "writes": (t.BEACONS,)},
     "cc": {
         "parameters": ("robot",),
         "triggers": (t.WORLD_MODEL,),

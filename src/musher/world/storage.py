@@ -66,12 +66,14 @@ def store_additions(path: str, added: Site) -> str:
 def store_learned(path: str, learned: Entry, now: float) -> Decision | None:
     """Returns a warning if they had to be stored, and could not be."""
     trouble = _store(path, learned.value) if path and learned.key == "changed" else ""
-    return Decision(now, "learning", "warning", "", trouble) if trouble else None
+    if not trouble:
+        return None
+    return Decision(now, "learning", "warning", "", f"The change holds only until a restart, as {trouble}.")
 
 
 def _store(path: str, text: str) -> str:
     try:
         write_atomically(Path(path), text)
     except OSError as error:
-        return f"The change holds only until a restart, as {path} cannot be written: {error.strerror}."
+        return f"{path} cannot be written: {error.strerror}"
     return ""

@@ -1,8 +1,7 @@
-"""The halts as the agent knows them, and what they mean for its errands and for its own mission."""
+"""The halts as the agent knows them, and what they mean for its errands."""
 
 import math
 
-from musher import bdi
 from musher.messages import topics
 from musher.messages.control import GuardStatus, Halt, HaltKind, Halts, Switch
 from musher.messages.dialogue import GoalRequest
@@ -56,31 +55,3 @@ class KnownHalts:
         if self._asked[0] != request.id or io.now - self._asked[1] >= REPEAT_PERIOD:
             self._asked = request.id, io.now
             io.send(topics.HOLDS, Switch(request.time, "", Switch.GOAL, "a new goal", request.program))
-
-
-class Mission:
-    """The goals that the program starts with. A stop drops them, and `resume` starts them again."""
-
-    def __init__(self, program: bdi.Program) -> None:
-        self._goals = program.goals
-        self._dropped_at: float | None = None
-        self.is_held = False
-
-    @property
-    def waits(self) -> bool:
-        return bool(self._goals) and (self.is_held or self._dropped_at is not None)
-
-    def note_stop(self, agent: bdi.Agent, time: float) -> None:
-        """Call it before the agent drops everything. A mission that had ended by itself stays ended."""
-        desires = [each for each in agent.desires() if each.term.name != "recharge"]  # the navigator keeps that one
-        if agent.intentions() or desires or agent.next_timer is not None:
-            self._dropped_at = time
-
-    def follow(self, agent: bdi.Agent, halts: KnownHalts, errand_at: float) -> None:
-        """`errand_at` is when the last errand was given. Without a mission, that is as good as `resume`."""
-        held_at = max((halt.time for halt in halts.on_mission), default=None)
-        is_excused = held_at is not None and not self._goals and errand_at > held_at
-        self.is_held = not halts.guard.armed or (held_at is not None and not is_excused)
-        if self._dropped_at is not None and not self.is_held and not agent.stopped:
-            self._dropped_at = None
-            agent.extend(bdi.Program(goals=self._goals))

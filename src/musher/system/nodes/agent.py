@@ -3,13 +3,15 @@ from dataclasses import replace
 
 from musher import bdi
 from musher.messages import topics
-from musher.messages.control import GuardStatus, Motion, Switch
+from musher.messages.control import Halt, Motion
 from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, StackFrame
 from musher.messages.trace import Decision
 from musher.messages.world import Percepts, Place, Point2D
 from musher.system.agent.effects import Effects, Outside
 from musher.system.agent.errands import MAX_EVIDENCE, Errands
 from musher.system.agent.fellowship import Fellowship
+from musher.system.agent.known_halts import KnownHalts
+from musher.system.agent.mission import Mission
 from musher.system.agent.motor import Motor
 from musher.system.agent.percepts import (
     FLEETING_BELIEFS,
@@ -40,7 +42,8 @@ class AgentNode:
     def __init__(self, settings: Settings, documents: Documents, outside: Outside | None = None) -> None:
         """Without `outside`, it loads the plugins for their declarations, and nothing performs its actions."""
         self.actions = bdi.Actions()
-        self._motor, self._errands = Motor(self.actions), Errands(self.actions)
+        self._halts = KnownHalts()
+        self._motor, self._errands = Motor(self.actions), Errands(self.actions, self._halts)
         add_geometry(self.actions)
         robot = load_robot(settings.robot, documents)
         self._reachability, self._surveyor = Reachability(self.actions, robot), Surveyor(self.actions, robot)
@@ -52,6 +55,7 @@ class AgentNode:
         self.agent = bdi.Agent(self.program, self.actions, name=settings.name or "robot", seed=settings.seed)
         self.school.attach(self.agent)
         self._fellowship.attach(self.agent, self.school.consider)
+        self._mission = Mission(self.program)
         self._offers = offers_of(self.program)
         self._desired: set[str] = set()
         self._has_site = False
@@ -61,16 +65,15 @@ class AgentNode:
         self._guard_objects = self._last_hindrance = ""
         self._mind: Mind | None = None
         self._fed_back_at = 0.0
-        self._guard = GuardStatus()
         self._motion: Motion | None = None
 
     def step(self, io: Slice) -> None:
         agent, errands = self.agent, self._errands
         self._effects.listen(io, agent)
+        for stop in self._halts.listen(io):
+            self._stop(stop, io.now)
         self._perceive(io)
         self.school.listen(io, agent)
-        for stop in io.all(topics.STOPS):
-            errands.stop(agent, stop, io.now)
         self._early += io.all(topics.GOAL_REQUESTS)
         # It judges no goal until it knows the site and where it is.
         if self._percepts is None or not self._has_site:
@@ -80,9 +83,10 @@ class AgentNode:
         errands.settle(io.now)
         self._take_requests(io)
         errands.settle(io.now)
-        errands.schedule(io.now, paused=bool(self._guard.paused))
+        errands.schedule(io.now)
+        io.send(topics.DECISIONS, self._mission.follow(agent, self._halts, errands.given_at, io.now))
         self._surveyor.follow(self._percepts, io.all(topics.DECISIONS))
-        if held := bool(self._guard.paused or not self._guard.armed):
+        if self._is_held or self._mission_waits:
             self._motor.wait_afresh()
         held_by = self._guard_objects or self._last_hindrance
         self._motor.follow(agent, self._percepts, io.latest(topics.PROGRESS), held_by)
@@ -92,17 +96,14 @@ class AgentNode:
         if agent.stopped:
             agent.drop_all("My program has ended.")
         errands.settle(io.now)
-        errands.schedule(io.now, paused=bool(self._guard.paused))
+        errands.schedule(io.now)
         self._motor.choose(agent, io.now, errands.current.goal if errands.current else None, goal_id)
-        # The first is a rest, which also halts a robot that was driving when its agent died.
-        if (motion := self._motor.announced(held)) != self._motion:
-            self._motion = motion
-            io.send(topics.MOTION, motion)
+        self._announce_motion(io)
         while self._surveyor.requests:
             io.send(topics.ADDITIONS, self._surveyor.requests.pop(0))
         for decision in _decisions(records, goal_id, self._desired):
             io.send(topics.DECISIONS, decision)
-        if records or errands.news or io.all(topics.BATTERY) or self._mind is None or agent.stopped != self._mind.ended:
+        if records or errands.news or io.all(topics.BATTERY) or self._mind_is_stale:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
         self.school.report(io, goal_id)
         self._fellowship.speak(io)
@@ -112,20 +113,53 @@ class AgentNode:
             news = errands.news.pop(0)
             io.outputs.append((topics.DECISIONS if isinstance(news, Decision) else topics.GOAL_STATUS, news))
 
+    @property
+    def _is_held(self) -> bool:
+        return bool(self._halts.on_wheels) or not self._halts.guard.armed
+
+    @property
+    def _mission_waits(self) -> bool:
+        return self._mission.is_held and self._errands.current is None
+
+    @property
+    def _mind_is_stale(self) -> bool:
+        mind = self._mind
+        return mind is None or (mind.ended, mind.mission_waits) != (self.agent.stopped, self._mission.waits)
+
+    def _stop(self, stop: Halt, now: float) -> None:
+        """It drops everything, unless an errand has been given since."""
+        agent, errands = self.agent, self._errands
+        has_errands = bool(errands.open_ids)
+        errands.stop(stop)
+        if errands.current is None:
+            if not has_errands and agent.intentions():  # a mission has no request to report its end
+                errands.news.append(Decision(now, "agent", "cancelled", "", f"{stop.reason}."))
+            self._mission.drop(agent, f"{stop.reason}.")
+
+    def _announce_motion(self, io: Slice) -> None:
+        """The first is a rest, which also halts a robot that was driving when its agent died."""
+        evades = bool(self.agent.beliefs("evade_when_idle")) and not (self._is_held or self._mission_waits)
+        motion = self._motor.announced(held=self._is_held, evades=evades)
+        if self._mission_waits:
+            motion = replace(motion, kind="rest")
+        if motion != self._motion:
+            self._motion = motion
+            io.send(topics.MOTION, motion)
+        # Only now has the goal passed every check that could refuse it.
+        if (errand := self._errands.current) and self._motor.has_route_for(errand.request.id):
+            self._halts.tell_of_accepted(io, errand.request)
+
     def _take_requests(self, io: Slice) -> None:
-        if not self._guard.armed:
+        if not self._halts.guard.armed:
             self._errands.disarm(io.now)
-        before = self._errands.current
         while self._early:
             self._errands.request(self.agent, self._early.pop(0), io.now)
-        if self._guard.paused and (errand := self._errands.current) and errand is not before:
-            io.send(topics.HOLDS, Switch(errand.request.time, "", "resume", "a new goal"))
 
     def _feed_back(self, io: Slice, current: str) -> None:
         if io.now - self._fed_back_at >= FEEDBACK_PERIOD and (ids := self._errands.open_ids):
             self._fed_back_at, progress = io.now, self._motor.progress
             state = (
-                self._guard.paused or self.school.waits_for or self._motor.hindrance,
+                self._halts.guard.paused or self.school.waits_for or self._motor.hindrance,
                 progress.remaining if progress else 0.0,
             )
             for id_ in ids:
@@ -145,11 +179,11 @@ class AgentNode:
             self._reachability.learn(site)
             believe_site(self.agent, site)
         if percepts := io.latest(topics.PERCEPTS):
-            self._percepts = percepts
+            guard = self._halts.guard
+            self._percepts = replace(percepts, fault=guard.trouble) if guard.distrusted else percepts
         if battery := io.latest(topics.BATTERY):
             believe_battery(self.agent, battery)
         if status := io.latest(topics.GUARD_STATUS):
-            self._guard = status
             believe_guard(self.agent, status)
         for decision in io.all(topics.DECISIONS):
             if decision.node == "guard":
@@ -181,6 +215,7 @@ class AgentNode:
             self._offers,
             [f"{bdi.show(each.term)}: {each.status}"[:MAX_EVIDENCE] for each in agent.desires()[:MAX_LISTED]],
             stacks,
+            self._mission.waits,
         )
         self._mind = mind
         return None if before and replace(before, time=mind.time) == mind else mind
