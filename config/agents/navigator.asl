@@ -28,6 +28,7 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 
 // A rehearsal stops at the first goal whose end it cannot foresee. A heading of `any` is one that depends on the route.
 +!rehearse([goto(X, Y) | Rest], A, B, _) <- !vet(X, Y); !vet_way(A, B, X, Y); !rehearse(Rest, X, Y, any).
++!rehearse([goto(To) | Rest], A, B, Yaw) : place(Name, X, Y) & .concat("", To, Name) <- !rehearse([goto(X, Y) | Rest], A, B, Yaw).
 +!rehearse([shift(East, North) | Rest], X, Y, _) <- !rehearse([goto(X + East, Y + North) | Rest], X, Y, any).
 +!rehearse([move(Ahead, 0) | Rest], X, Y, Yaw) : .number(Yaw)
     <- !rehearse([shift(Ahead * math.cos(Yaw), Ahead * math.sin(Yaw))], X, Y, Yaw);
@@ -39,14 +40,25 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 +!rehearse(Goals, _, _, _) <- for (.member(goto(X, Y), Goals)) { !vet(X, Y) }.
 
 @refuse_walled_in
-+!vet_way(A, B, X, Y) : not geo.connected(A, B, X, Y)
-    <- refuse([X, Y], " is walled in: the forbidden areas leave no way there that I fit through.").
-
++!vet_way(A, B, X, Y) : (at(A, B) & heading(Yaw) | not at(A, B) & Yaw = any) & geo.no_way(A, B, Yaw, X, Y, Why)
+    <- refuse(Why, ".").
 +!vet_way(_, _, _, _).
 
 @refuse_forbidden
 +!vet(X, Y) : forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
     <- refuse([X, Y], " is inside the forbidden area ", Name, ".").
+
+@refuse_wall
++!vet(X, Y) : geo.ground(X, Y, wall)
+    <- refuse([X, Y], " is inside a wall on the map.").
+
+@refuse_unknown_ground
++!vet(X, Y) : geo.ground(X, Y, unknown)
+    <- refuse([X, Y], " is on unknown ground: the map does not show that it is free.").
+
+@refuse_off_the_map
++!vet(X, Y) : geo.ground(X, Y, off_map)
+    <- refuse([X, Y], " is past the map's edge.").
 
 @refuse_out_of_bounds
 +!vet(X, Y) : bounds(Shape) & not geo.inside(X, Y, Shape)

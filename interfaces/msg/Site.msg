@@ -1,6 +1,8 @@
 # What the robot is told about where it works. The guard owns it.
-uint32 version    # rises with every change
-Point2D[] bounds  # the south-west and north-east corners, or none
+uint32 version      # rises with every change
+Point2D[] bounds    # the south-west and north-east corners, or none
 Zone[] zones
 Place[] places
-Zone[] walls      # the occupied cells of its map
+Zone[] walls        # the occupied cells of its map
+Zone[] unknown      # the cells of its map that are not known to be free: ruled out, but not solid
+Point2D[] map_edge  # the four corners of its map, past which all is ruled out; or none

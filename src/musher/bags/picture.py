@@ -9,17 +9,19 @@ from typing import Any
 import matplotlib
 import shapely
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
 from musher.bags.analysis import Analysis
 from musher.bags.referee import rectangle
 from musher.messages.world import Site
-from musher.world.keepout import area_of
+from musher.world.keepout import area_of, limits_of
 
 ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "#2e7d32"
 ROBOTS = (PATH, "#8e24aa", "#00897b", "#f9a825", "#d81b60", "#546e7a", "#7cb342", "#00acc1", "#3e2723")
 OWN_PATH = "true path, and where each command ended"
+UNKNOWN = "0.82"
 MAX_LABELS = 40
 LEGEND_HEIGHT = 0.4  # inches
 
@@ -58,10 +60,12 @@ def _frame(axes: Axes, analysis: Analysis) -> None:
 
 
 def _site(axes: Axes, site: Site) -> list[Patch]:
-    if site.bounds:
-        axes.plot(*shapely.box(*(v for at in site.bounds for v in (at.x, at.y))).exterior.xy, color=ZONE, lw=1, ls="--")
-    for wall in site.walls:
-        axes.fill(*area_of(wall).exterior.xy, color="0.3", lw=0)
+    for limit in limits_of(site).values():
+        axes.plot(*limit.exterior.xy, color=ZONE, lw=1, ls="--")
+    for areas, colour in ((site.unknown, UNKNOWN), (site.walls, "0.3")):
+        outlines = [[(corner.x, corner.y) for corner in area.points] for area in areas]
+        if outlines:  # as one collection, since a map has thousands
+            axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
     for index, zone in enumerate(site.zones):
         area = area_of(zone)
         axes.fill(*area.exterior.xy, facecolor=f"{ZONE}44", edgecolor=ZONE)
@@ -71,6 +75,8 @@ def _site(axes: Axes, site: Site) -> list[Patch]:
         axes.plot(place.x, place.y, "s", color=PLACE, markersize=5, zorder=4)
         axes.annotate(place.name, (place.x, place.y), (0, -22), textcoords="offset points", ha="center", color=PLACE)
     zones = [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
+    if site.unknown:
+        zones.append(Patch(color=UNKNOWN, label="unknown"))
     return zones + ([Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds")] if site.bounds else [])
 
 

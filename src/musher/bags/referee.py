@@ -12,6 +12,7 @@ from musher.messages.world import Pose2D, Site, Zone
 
 NEAR = 0.2
 GAP = 0.5  # seconds without a pose, after which the traffic is no longer where it was last recorded
+OUT_OF_BOUNDS, ON_UNKNOWN = -1, -2  # beside the zones' indices
 CONTACT = 0.005  # a physics engine holds touching bodies a hair apart
 
 
@@ -49,6 +50,8 @@ class Referee:
         self._zones: Sequence[Zone] = ()
         self._bounds, self._walls = site.bounds, shapely.union_all([_core(wall) for wall in site.walls])
         shapely.prepare(self._walls)
+        self._unknown = shapely.STRtree([_core(area) for area in site.unknown])
+        self._map = _core(Zone("", site.map_edge)) if site.map_edge else None
         self.cars: dict[str, Pose2D] = {}
         self._time = math.inf
         self._inside: set[int] | None = None
@@ -80,7 +83,12 @@ class Referee:
         body = rectangle(pose, scene.robot_length, scene.robot_width)
         distances = shapely.distance(body, self._shapes)
         zones, to_bounds = distances[: len(self._radii)] - self._radii, self._room_within_bounds(body)
-        inside = {*np.flatnonzero(zones <= 0).tolist(), *[-1] * (to_bounds < 0)}
+        to_unknown = float(self._unknown.query_nearest(body, return_distance=True)[1].min(initial=math.inf))
+        inside = set(np.flatnonzero(zones <= 0).tolist())
+        if to_bounds < 0:
+            inside.add(OUT_OF_BOUNDS)
+        if to_unknown <= 0:
+            inside.add(ON_UNKNOWN)
         self.zone_entries += len(inside - self._inside) if self._inside is not None else 0
         self._inside, to_zone = inside, float(zones.min(initial=math.inf))
         self.min_zone_clearance = max(min(self.min_zone_clearance, to_zone), 0.0)
@@ -96,9 +104,12 @@ class Referee:
             for what, gap in apart.items()
             if gap < NEAR
         }
-        self._note(time, pose, near | ({("the bounds", True): to_bounds} if to_bounds < NEAR else {}))
+        for what, gap in (("the bounds", to_bounds), ("unknown ground", to_unknown)):
+            if gap < NEAR:
+                near[what, True] = gap
+        self._note(time, pose, near)
         slack = min(
-            to_bounds - NEAR,
+            min(to_bounds, to_unknown) - NEAR,
             to_zone - max(NEAR, self.min_zone_clearance) if len(zones) else math.inf,
             min(*to_boxes, *apart.values()) - max(NEAR, self.min_obstacle_clearance)
             if apart and to_boxes
@@ -108,10 +119,14 @@ class Referee:
         self._judged = pose, max(slack, 0.0) if self._is_still else -1.0
 
     def _room_within_bounds(self, body: shapely.Polygon) -> float:
-        if not (bounds := self._bounds):
-            return math.inf
-        left, bottom, right, top = body.bounds
-        return float(min(left - bounds[0].x, bottom - bounds[0].y, bounds[1].x - right, bounds[1].y - top))
+        """Negative once it is out. The map's edge bounds the site too."""
+        room = math.inf
+        if bounds := self._bounds:
+            left, bottom, right, top = body.bounds
+            room = min(left - bounds[0].x, bottom - bounds[0].y, bounds[1].x - right, bounds[1].y - top)
+        if self._map is not None:
+            room = min(room, self._map.exterior.distance(body) if self._map.covers(body) else -CONTACT)
+        return float(room)
 
     def _apart(self, time: float, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
         apart: dict[int | str, float] = {

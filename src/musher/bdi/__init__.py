@@ -6,6 +6,7 @@ from musher.bdi.agent import Agent
 from musher.bdi.checking import Finding, check
 from musher.bdi.commitment import Commitment, Desire
 from musher.bdi.errors import AgentSpeakError, Failure
+from musher.bdi.finite import require_finite
 from musher.bdi.goals import Goal
 from musher.bdi.limits import Limits
 from musher.bdi.parser import parse_term
@@ -70,6 +71,7 @@ __all__ = [
     "load",
     "parse",
     "parse_term",
+    "require_finite",
     "run_file",
     "show",
     "struct",

@@ -43,6 +43,8 @@ def drawn_site(site: Site) -> dict[str, Any]:
         "bounds": [[at.x, at.y] for at in site.bounds],
         "zones": list(map(area, site.zones)),
         "walls": list(map(area, site.walls)),
+        "unknown": list(map(area, site.unknown)),
+        "edge": [[at.x, at.y] for at in site.map_edge],
         "places": [{"name": place.name, "x": place.x, "y": place.y} for place in site.places],
     }
 

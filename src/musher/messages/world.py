@@ -47,6 +47,8 @@ class Site:
     zones: Sequence[Zone] = ()
     places: Sequence[Place] = ()
     walls: Sequence[Zone] = ()
+    unknown: Sequence[Zone] = ()
+    map_edge: Sequence[Point2D] = ()
 
 
 @dataclass(frozen=True)

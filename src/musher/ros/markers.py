@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-import shapely
 from rosbags.typesys.stores import ros2_jazzy as jazzy
 
 from musher.messages import standard
 from musher.messages.world import Pose2D, Site
 from musher.world.geometry import Footprint
-from musher.world.keepout import area_of
+from musher.world.keepout import area_of, limits_of
 
 Marker = jazzy.visualization_msgs__msg__Marker
 MarkerArray = jazzy.visualization_msgs__msg__MarkerArray
@@ -18,6 +17,7 @@ Path = jazzy.nav_msgs__msg__Path
 PoseStamped = jazzy.geometry_msgs__msg__PoseStamped
 BLUE, GREEN, ORANGE = (0, 114, 178), (0, 158, 115), (230, 159, 0)
 RED, PURPLE, GREY = (213, 94, 0), (204, 121, 167), (107, 119, 133)
+PALE = (190, 196, 204)
 Points = Sequence[Sequence[float]]
 
 
@@ -25,12 +25,11 @@ def markers(frame: str, site: Site, scene: dict[str, Any]) -> MarkerArray:
     def box(thing: dict[str, Any]) -> Points:
         return Footprint(thing["length"], thing["width"]).corners(Pose2D(*thing["pose"])).tolist()  # type: ignore[no-any-return]
 
-    bounds = (
-        [shapely.box(*(value for at in site.bounds for value in (at.x, at.y))).exterior.coords] if site.bounds else []
-    )
+    bounds = [limit.exterior.coords for limit in limits_of(site).values()]
     outlines = {
         "zones": (RED, [*(area_of(each).exterior.coords for each in site.zones), *bounds]),
         "walls": (GREY, [area_of(each).exterior.coords for each in site.walls]),
+        "unknown": (PALE, [area_of(each).exterior.coords for each in site.unknown]),
         "footprint": (BLUE, [box(scene["robot"])]),
         "envelope": (ORANGE, [scene["envelope"]]),
         "movers": (PURPLE, [*map(box, scene["movers"]), *([each["pose"], each["ahead"]] for each in scene["movers"])]),

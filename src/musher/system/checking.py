@@ -14,12 +14,12 @@ from musher.system.agent.program import load_program, read_goal
 from musher.system.nodes.agent import AgentNode
 from musher.system.scenario import Scenario, load_scenario
 from musher.system.settings import Settings
-from musher.world.documents import Documents, InputError, on_disk
+from musher.world.documents import Documents, InputError, on_disk, raise_all
 from musher.world.geometry import wrap
 from musher.world.keepout import Keepout
-from musher.world.occupancy import occupied_areas
+from musher.world.occupancy import read_map
 from musher.world.robot_file import load_robot
-from musher.world.site_file import load_site
+from musher.world.site_file import load_site, read_site
 from musher.world.yaml_file import YamlFile
 
 Crew = list[tuple[Settings, Scenario]]
@@ -41,21 +41,26 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     if settings.adviser and (not settings.model or settings.architecture != "touring"):
         raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
     check_model(settings)
-    load_site(settings.site, documents)
-    load_robot(settings.robot, documents)
-    load_gates(settings.gates, documents)
-    for finding in check_program(settings):
-        if finding.kind == "unknown_action":
-            raise InputError(finding.message, finding.file, finding.line, finding.column)
-    settings = with_author_if_needed(settings)
+    errors = []
+    for load, name in ((load_site, settings.site), (load_robot, settings.robot), (load_gates, settings.gates)):
+        try:
+            load(name, documents)
+        except InputError as error:
+            errors.append(error)
     for index, step in enumerate(scenario.script):
         try:
             if step.goal is not None:
                 read_goal(step.goal)
         except InputError as error:
-            hint = "; inside { }, put a goal that holds a comma in quotes" if step.goal and "," not in step.goal else ""
-            YamlFile(settings.scenario, documents).fail((*under, "script", index, "goal"), error.cause + hint)
-    return settings, scenario
+            is_cut = step.goal and step.goal.count("(") > step.goal.count(")") and "," not in step.goal
+            hint = "; inside { }, put a goal that holds a comma in quotes" if is_cut else ""
+            path = (*under, "script", index, "goal")
+            errors.append(YamlFile(settings.scenario, documents).error(path, error.cause + hint))
+    raise_all(errors)
+    for finding in check_program(settings):
+        if finding.kind == "unknown_action":
+            raise InputError(finding.message, finding.file, finding.line, finding.column)
+    return with_author_if_needed(settings), scenario
 
 
 def check_crew(settings: Settings) -> Crew:
@@ -106,9 +111,7 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
     file = YamlFile(name, documents)
     keys = set(file.data) if isinstance(file.data, dict) else set()
     if keys & {"site", "script", "obstacles", "traffic", "robots"}:
-        crew = check_crew(Settings(scenario=name))
-        report = _program_report("scenario ok", *{settings.agent: settings for settings, _ in crew}.values())
-        return replace(report, warnings=[*_bad_starts(crew), *report.warnings])
+        return _scenario_report(name)
     if keys & {"priorities", "censors", "suppressors", "thinking"}:
         proof, where = prove(read_gates(file)), on_disk(name)
         verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
@@ -119,14 +122,30 @@ def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
         sees_ahead = abs(wrap(lidar.yaw)) + 0.2 < lidar.field_of_view / 2 or lidar.field_of_view > 6
         return Report("robot ok", (), [f"{on_disk(name)}: warning: its lidar cannot see ahead"] * (not sees_ahead))
     if keys & {"image", "resolution"}:
-        return Report(f"map ok: {counted(len(occupied_areas(name, documents)), 'occupied area')}")
-    site = load_site(name, documents)
-    edgeless = [f"{on_disk(name)}: warning: without bounds, routes may leave the map"] * bool(
-        site.walls and not site.bounds
-    )
-    return Report(
-        f"site ok: {counted(len(site.zones), 'forbidden area')}, {counted(len(site.places), 'place')}", (), edgeless
-    )
+        drawn = read_map(name, documents)
+        raise_all(drawn.faults)
+        areas = counted(len(drawn.walls), "occupied area"), counted(len(drawn.unknown), "unknown area")
+        return Report(f"map ok: {', '.join(areas)}")
+    reading = read_site(name, documents)
+    site, lesser = reading.site, reading.lesser_faults()
+    if reading.unguarded:
+        raise_all([*reading.unguarded, *lesser])
+    verdict = f"site ok: {counted(len(site.zones), 'forbidden area')}, {counted(len(site.places), 'place')}"
+    return Report(verdict, list(map(str, lesser)))
+
+
+def _scenario_report(name: str) -> Report:
+    try:
+        lesser = read_site(name, Documents()).lesser_faults()
+    except InputError:
+        lesser = []  # check_crew names the cause
+    try:
+        crew = check_crew(Settings(scenario=name))
+    except InputError as error:
+        raise_all([error, *lesser])
+        raise
+    report = _program_report("scenario ok", *{settings.agent: settings for settings, _ in crew}.values())
+    return Report(report.verdict, [*map(str, lesser), *report.faults], [*_bad_starts(crew), *report.warnings])
 
 
 def _bad_starts(crew: Crew) -> Iterator[str]:

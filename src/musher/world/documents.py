@@ -6,8 +6,7 @@ import os.path
 import stat
 import unicodedata
 import zlib
-from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from musher.messages.share import share
@@ -15,6 +14,7 @@ from musher.messages.share import share
 MAX_BYTES = 4 * 2**20
 MAX_IMAGE_BYTES = 64 * 2**20
 SHIPPED = "musher:/"  # names a shipped file in a way that holds on every machine
+MAX_ERRORS = 50
 _SUFFIXES = {"agents": ".asl", "worlds": ".sdf"}
 
 
@@ -28,12 +28,28 @@ class InputError(Exception):
         self.cause = cause
 
 
+def raise_all(errors: Sequence[InputError]) -> None:
+    """Raises one error that names them all, if there are any."""
+    lines = list(dict.fromkeys(map(str, errors)))
+    if len(lines) == 1:
+        raise errors[0]
+    if len(lines) > MAX_ERRORS:
+        lines[MAX_ERRORS:] = [f"and {len(lines) - MAX_ERRORS} more"]
+    if lines:
+        raise InputError("\n".join(lines))
+
+
 class Documents:
     """Texts by name: from the disk, or from a recording when one is given."""
 
     def __init__(self, recorded: Mapping[str, str] | None = None) -> None:
         self._recorded = recorded
         self.read_so_far: dict[str, str] = {}
+
+    @property
+    def are_recorded(self) -> bool:
+        """A recording tells what did run, so it is not held to the checks that decide what may start."""
+        return self._recorded is not None
 
     def read(self, name: str) -> str:
         if self._recorded is None:
@@ -82,10 +98,29 @@ def on_disk(name: str) -> Path:
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
+    """Offers a name only for a misspelling of it. One that is merely alike may mean the opposite, as min and max do."""
     names = list(known)
-    if close := get_close_matches(word.casefold(), names, n=1, cutoff=0.5):
-        return f"did you mean '{close[0]}'?"
+    meant = [name for name in names if _is_misspelling(_letters(word), _letters(name))]
+    if len(meant) == 1:
+        return f"did you mean '{meant[0]}'?"
     return f"expected one of {', '.join(names)}"
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.casefold()))
+
+
+def _is_misspelling(word: str, name: str) -> bool:
+    """Whether it is the name cut a little short, or with one letter added, dropped, changed or swapped."""
+    if name.startswith(word) and len(word) >= 0.7 * len(name):
+        return True
+    if len(name) < 4:
+        return False
+    typed, right = word, name
+    while typed and typed[:1] == right[:1]:
+        typed, right = typed[1:], right[1:]
+    swapped = typed[:2][::-1] + typed[2:]
+    return right in (typed[1:], swapped) or right[1:] in (typed, typed[1:])
 
 
 def _read_bytes(name: str, limit: int) -> bytes:

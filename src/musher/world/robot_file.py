@@ -6,10 +6,10 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from musher.messages.world import Pose2D
-from musher.world.documents import Documents
+from musher.world.documents import Documents, raise_all
 from musher.world.robot import Connection, Lidar, Robot
-from musher.world.schema import Format, Name, NotNegative, Number, Positive, Schema, located, validate
-from musher.world.yaml_file import YamlFile
+from musher.world.schema import Format, Name, NotNegative, Number, Positive, Schema, located, take_blanks, validate
+from musher.world.yaml_file import KeyPath, YamlFile
 
 MAX_STOPPING_TIME = 30.0
 TOPIC_NAME = re.compile(r"/?[A-Za-z_][A-Za-z0-9_]*(/[A-Za-z_][A-Za-z0-9_]*)*")
@@ -117,8 +117,18 @@ class _Robot(Schema):
         return self
 
 
+def _bears_on_safety(path: KeyPath) -> bool:
+    """A key of a profile, other than the few whose default weakens nothing."""
+    is_known = path[0] in _Robot.model_fields and str(path[-1]).isidentifier()
+    is_harmless = path in (("format",), ("odometry_only",)) or "battery" in path or path[-1] == "qos"
+    return is_known and not is_harmless
+
+
 def load_robot(name: str, documents: Documents) -> Robot:
-    profile = validate(_Robot, YamlFile(name, documents))
+    file = YamlFile(name, documents)
+    blanks = [] if documents.are_recorded else take_blanks(file, (), _bears_on_safety)
+    profile = validate(_Robot, file, earlier=blanks)
+    raise_all(blanks)
     origin = profile.odometry_only
     return Robot(
         **profile.model_dump(exclude={"format", "lidar", "odometry_only", "topics"}),

@@ -2,12 +2,13 @@
 
 import math
 import re
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from musher.world.documents import suggestion
+from musher.world.documents import MAX_ERRORS, InputError, raise_all, suggestion
 from musher.world.yaml_file import KeyPath, YamlFile
 
 FILE_FORMAT = 1
@@ -83,16 +84,23 @@ class Schema(BaseModel):
     def _known_keys(cls, data: Any) -> Any:
         if not isinstance(data, dict):
             return data
-        known = [field.alias or name for name, field in cls.model_fields.items()]
+        known = {field.alias or name: field for name, field in cls.model_fields.items()}
         for key, value in data.items():
             if key not in known:
-                hint = suggestion(key, known)
+                hint = cls.hint_for(key, list(known))
                 if value is None and (key[:1].isdigit() or " " in key):
                     hint = "inside { }, write decimals with a point and put text that holds a comma in quotes"
                 elif ":" in key:
                     hint = "put a space after the colon"
                 raise located(key, f"unknown key '{key}'; {hint}")
+            if value is None and known[key].is_required():
+                raise located(key, f"'{key}' is left blank; give it a value")
         return {key: value for key, value in data.items() if value is not None}
+
+    @classmethod
+    def hint_for(cls, key: str, known: Sequence[str]) -> str:
+        """What to say about an unknown key."""
+        return suggestion(key, known)
 
 
 def located(key: str, cause: str) -> PydanticCustomError:
@@ -103,15 +111,48 @@ def located(key: str, cause: str) -> PydanticCustomError:
 S = TypeVar("S", bound=Schema)
 
 
-def validate(schema: type[S], file: YamlFile, under: KeyPath = ()) -> S:
-    data: Any = file.data
-    for key in under:
-        data = data[key]
+def validate(schema: type[S], file: YamlFile, under: KeyPath = (), earlier: Sequence[InputError] = ()) -> S:
+    """If the file does not fit the schema, the error names the `earlier` causes too."""
     try:
-        return schema.model_validate(data)
+        return schema.model_validate(_value_at(file, under))
     except ValidationError as error:
-        path, cause = explain(error.errors()[0])
-        file.fail((*under, *path), cause)
+        causes = map(explain, error.errors()[: MAX_ERRORS + 1])
+        raise_all([*earlier, *(file.error((*under, *path), cause) for path, cause in causes)])
+        raise
+
+
+def is_blank(value: object) -> bool:
+    """Whether a key has nothing after it, or only empty text."""
+    return value is None or (isinstance(value, str) and not value.strip())
+
+
+def take_blanks(file: YamlFile, under: KeyPath, matters: Callable[[KeyPath], bool]) -> list[InputError]:
+    """An error for each blank key that `matters`, by its path from `under`. Such a key then counts as absent.
+
+    A blank is more often a value that was forgotten than a wish for the default.
+    """
+    errors = []
+
+    def search(mapping: object, path: KeyPath) -> None:
+        if not isinstance(mapping, dict):
+            return
+        for key, value in mapping.items():
+            inner = (*path, key)
+            if is_blank(value) and matters(inner):
+                cause = f"'{'.'.join(map(str, inner))}' is left blank; give it a value, or take the key out"
+                errors.append(file.error((*under, *inner), cause))
+                mapping[key] = None
+            search(value, inner)
+
+    search(_value_at(file, under), ())
+    return errors
+
+
+def _value_at(file: YamlFile, path: KeyPath) -> object:
+    data: Any = file.data
+    for key in path:
+        data = data[key]
+    return data
 
 
 def explain(error: ErrorDetails) -> tuple[KeyPath, str]:

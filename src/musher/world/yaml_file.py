@@ -30,9 +30,13 @@ class YamlFile:
 
     def fail(self, path: KeyPath, cause: str) -> NoReturn:
         """Raises an error that points at the value at `path`, or at the nearest thing that holds it."""
+        raise self.error(path, cause) from None
+
+    def error(self, path: KeyPath, cause: str) -> InputError:
+        """The error that `fail` raises, for a caller that gathers several."""
         while path and path not in self._places:
             path = path[:-1]
-        self._fail_at(self._places.get(path), cause)
+        return self._error_at(self._places.get(path), cause)
 
     def _document(self, events: Iterator[Any]) -> object:
         data = None
@@ -107,8 +111,11 @@ class YamlFile:
         return "".join(self._text.split("\n")[index : index + 1])
 
     def _fail_at(self, mark: Any, cause: str) -> NoReturn:
+        raise self._error_at(mark, cause) from None
+
+    def _error_at(self, mark: Any, cause: str) -> InputError:
         line, column = (mark.line, mark.column) if mark else (0, 0)
-        raise InputError(cause, self.name, line + 1, column + 1, self._line(line).replace("\t", " ")) from None
+        return InputError(cause, self.name, line + 1, column + 1, self._line(line).replace("\t", " "))
 
 
 def _children(events: Iterator[Any]) -> Iterator[Any]:

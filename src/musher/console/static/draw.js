@@ -67,8 +67,10 @@ class SiteMap {
     return svg("text", { class: kind, transform: `translate(${x} ${-y}) scale(${this.unit})` }, text);
   }
 
-  site({ bounds, zones, walls, places }) {
-    const shapes = walls.map((wall) => svg("polygon", { class: "wall", points: trace(wall.points) }));
+  site({ bounds, zones, walls, unknown, edge, places }) {
+    const cells = (areas, kind) => areas.map((area) => svg("polygon", { class: kind, points: trace(area.points) }));
+    const shapes = [...cells(unknown, "unknown"), ...cells(walls, "wall")];
+    if (edge.length) shapes.push(svg("polygon", { class: "bounds", points: trace(edge) }));
     if (bounds.length) {
       const [[left, bottom], [right, top]] = bounds;
       shapes.push(svg("rect", { class: "bounds", x: left, y: -top, width: right - left, height: top - bottom }));

@@ -24,9 +24,12 @@ class Ground:
 
     def __init__(self, scenario: Scenario, site: Site, robot: Robot) -> None:
         self.robot, self._start = robot, shapely.Point(scenario.start.x, scenario.start.y)
-        self.ruled_out = shapely.union_all([_area(zone) for zone in (*site.zones, *site.walls)])
+        self.ruled_out = shapely.union_all([_area(zone) for zone in (*site.zones, *site.walls, *site.unknown)])
         self.extent = extent_of(site, [self._start, self.ruled_out])
         self._bounded = bool(site.bounds)
+        if site.map_edge:
+            off_map = self.extent.difference(_area(Zone("", site.map_edge)))
+            self.ruled_out = self.ruled_out.union(off_map)
         boxes = [(each, rectangle(each.box.pose, each.length, each.width)) for each in scenario.obstacles]
         self.solid = shapely.union_all([*(shape for _, shape in boxes), *map(_area, site.walls)])
         self._always = [shape for each, shape in boxes if not each.appears and math.isinf(each.until)]

@@ -9,6 +9,7 @@ import numpy as np
 
 from musher.layers.planning.cramped import leg_to_room
 from musher.layers.planning.escape import way_out
+from musher.layers.planning.gaps import Gap, tightest_gap
 from musher.layers.planning.hazards import (
     COMFORT,
     NEARBY,
@@ -19,7 +20,7 @@ from musher.layers.planning.hazards import (
     sample,
     swing_of,
 )
-from musher.layers.planning.lattice import Corner, Lattice
+from musher.layers.planning.lattice import CELL, Corner, Lattice
 from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
 from musher.messages.control import Leg, Motion, Route, RouteRequest
 from musher.messages.world import Point2D, Pose2D
@@ -32,6 +33,7 @@ MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
 FIRST_ROLL = 0.25
 PADS = (3.0, 12.0, 48.0, 200.0)
 MAX_AREA = 250_000.0  # square metres searched at once
+CRACK = 0.1  # a narrower gap is not worth naming
 _NOTHING = np.empty((0, 2))
 
 
@@ -44,6 +46,24 @@ def plan_route(robot: Robot, request: RouteRequest) -> Route:
             onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
             return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
     return route
+
+
+def site_refusal(robot: Robot, keepout: Keepout, start: Pose2D, goal: Point2D) -> str:
+    """The reason that `plan_route` would give if the site itself left no way to the goal; otherwise nothing."""
+    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    if planner.any_route(start, _NOTHING) is not None:
+        return ""
+    if legs := way_out(keepout, robot.footprint, margin_for(robot), start, _NOTHING):
+        start = end_of(legs[-1])
+        if planner.any_route(start, _NOTHING) is not None:
+            return ""
+    return planner.what_rules_out(start)
+
+
+def goal_refusal(robot: Robot, keepout: Keepout, start: Point2D, goal: Point2D) -> str:
+    """Of those reasons, the ones that hold whichever way the robot faces at the start."""
+    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    return planner.what_shuts_off(Pose2D(start.x, start.y))[0]
 
 
 def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
@@ -107,6 +127,7 @@ class _Planner:
         self._footprint, self._margin = robot.footprint, margin_for(robot)
         self._keepout, self._kind, self._target = keepout, motion.kind, motion.target
         self._goal = Point2D(motion.target.x, motion.target.y)
+        self._passage = robot.width + 2 * self._margin  # the narrowest that it drives through
 
     def route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
         if self._keepout.touching(self._footprint, start):
@@ -171,20 +192,40 @@ class _Planner:
         goal = spoken(self._goal.x, self._goal.y)
         if self._kind == "face":
             return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"
+        certain, gap = self.what_shuts_off(start)
+        if certain:
+            return certain
         if beside := self._beside(self._goal, self._footprint.radius + self._margin):
             return f"{goal} is too close to {beside} for me to fit"
         if beside := self._beside(start, self._footprint.radius):
             return f"I am too close to {beside} to turn, and find no way to {goal}; move me clear by hand"
         if not any(self._windows(start)):
             return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
-        walls = self._beside(self._goal, distance(start, self._goal) + self._footprint.radius, most=4)
-        return f"{goal} is walled in: no way past {walls} is wide enough for me"
+        turning = 2 * (self._footprint.radius + self._margin)
+        if gap and gap.width < turning + 2 * CELL:
+            needs = f"I need {self._passage:.2f} m when lined up with it exactly, and {turning:.2f} m to turn"
+            return f"{goal} is walled in: {_told(gap)}; {needs}"
+        return f"I find no way to {goal} within {PADS[-1]:g} m of the straight line"
 
-    def _beside(self, at: Pose2D | Point2D, reach: float, most: int = 1) -> str:
+    def what_shuts_off(self, start: Pose2D) -> tuple[str, Gap | None]:
+        """A reason that no manoeuvre could overcome, if there is one; and the tightest gap on the way, if measured."""
+        goal, gap = spoken(self._goal.x, self._goal.y), None
+        if ruled_out := self._keepout.covering(self._goal.x, self._goal.y):
+            return f"{goal} is ruled out by {ruled_out}", None
+        if beside := self._beside(self._goal, min(self._footprint.width, self._footprint.length) / 2 + self._margin):
+            return f"{goal} is too close to {beside} for me to fit", None
+        for window in self._windows(start):
+            gap = tightest_gap(self._keepout, window, Point2D(start.x, start.y), self._goal)
+            if gap and gap.width < CRACK:
+                return f"{goal} is walled in: no way past {' and '.join(gap.barrier[:4])} is wide enough for me", gap
+            if gap and gap.width < self._passage:
+                return f"{goal} is walled in: {_told(gap)}, and I need {self._passage:.2f} m", gap
+        return "", gap
+
+    def _beside(self, at: Pose2D | Point2D, reach: float) -> str:
         points, owners = self._keepout.edges(_around(at, at, min(reach, PADS[-1])))
         gaps = np.hypot(points[:, 0] - at.x, points[:, 1] - at.y)
-        nearest_first = owners[gaps <= reach][np.argsort(gaps[gaps <= reach], kind="stable")]
-        return " and ".join(list(dict.fromkeys(self._keepout.names[owner] for owner in nearest_first.tolist()))[:most])
+        return self._keepout.names[owners[gaps.argmin()]] if gaps.min(initial=math.inf) <= reach else ""
 
     def _turn(self, start: Pose2D, points: Floats) -> list[Leg] | None:
         pivot = pivot_to(start, self._target.yaw)
@@ -251,6 +292,12 @@ class _Planner:
 
     def _fits(self, legs: list[Leg], points: Floats, margin: float) -> bool:
         return all(clearance(self._footprint, leg, points) >= min(margin, COMFORT) for leg in legs)
+
+
+def _told(gap: Gap) -> str:
+    width = math.floor(100 * gap.width + 0.01) / 100  # downwards, so that it never reads as enough when it is not
+    at = spoken(round(gap.middle.x, 1), round(gap.middle.y, 1))
+    return f"the widest way past {' and '.join(gap.sides)} is a gap of {width:.2f} m at {at}"
 
 
 def _around(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:

@@ -31,6 +31,10 @@ def read_goal(text: str) -> bdi.Struct:
         raise InputError(f"'{text[:80]}' is not a goal: {error.cause}") from None
     if not isinstance(term, bdi.Struct) or not term.name[:1].isalpha():
         raise InputError(f"'{text[:80]}' is not a goal such as goto(3, 4)")
+    try:
+        bdi.require_finite(term)
+    except bdi.Failure as error:
+        raise InputError(f"the goal '{text[:80]}' cannot be worked out: {error.message[:200]}") from None
     return term
 
 
