@@ -121,6 +121,7 @@ def asked_and_sent(folder, goal, site=ON_THE_MAP, **scenario):
     ("width", "shade", "goal", "cause"),
     [
         (0.9, 0, "1.5, 0.5", r"a wall on the map is a gap of 0\.90 m at \(0.*I need 0\.91 m"),
+        (0.95, 0, "1.5, 0.5", r"gap of 0\.95 m.*I need up to 1\.01 m"),
         (0.5, 0, "1.5, 0.5", r"gap of 0\.50 m.*I need 0\.91 m"),
         (0.8, 205, "1.5, 0.5", r"unknown ground on the map is a gap of 0\.80 m"),
         (0.9, 0, "0.65, 1", r"gap of 0\.90 m"),

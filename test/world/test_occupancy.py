@@ -122,7 +122,7 @@ def test_only_the_free_cells_of_a_turned_map_are_allowed(tmp_path_factory, cells
 @pytest.mark.parametrize(
     ("more", "meanings"),
     [
-        ("unknown: forbidden", [None, UNKNOWN, MAP_EDGE]),
+        ("unknown: Forbidden", [None, UNKNOWN, MAP_EDGE]),
         ("unknown: free", [None, None, MAP_EDGE]),
         ("unknown: free\nbounds: [[0, 0], [9, 1]]", [None, None, None]),
         ("bounds: [[0, 0], [1, 1]]", [None, UNKNOWN, BOUNDS]),

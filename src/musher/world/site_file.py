@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal, Self
 
 import shapely
-from pydantic import Field, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
 
 from musher.messages.world import Place, Point2D, Site, Zone
 from musher.world.documents import Documents, InputError, raise_all
@@ -83,7 +83,7 @@ class _Site(Schema):
     forbidden: tuple[_Zone, ...] = ()
     keepout_mask: str | None = None
     map: str | None = None
-    unknown: Literal["forbidden", "free"] = "forbidden"
+    unknown: Annotated[Literal["forbidden", "free"], BeforeValidator(lambda word: str(word).lower())] = "forbidden"
 
     @classmethod
     def hint_for(cls, key: str, known: Sequence[str]) -> str:

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components, mini
 from scipy.spatial import Delaunay
 
 from musher.messages.world import Point2D
+from musher.world.geometry import Floats
 from musher.world.keepout import EDGE_SPACING, Keepout, Window
 
 OPEN_BORDER = 10.0  # ground beyond the window counts as open, this far out
@@ -31,12 +32,14 @@ class Gap:
 def tightest_gap(keepout: Keepout, window: Window, start: Point2D, goal: Point2D) -> Gap | None:
     """None if nothing in the window stands between the two."""
     edges, owners = keepout.edges(window)
+    distinct = np.sort(np.unique(edges.round(3) @ (1, 1j), return_index=True)[1])  # neighbours share their edges
+    edges, owners = edges[distinct], owners[distinct]
     left, bottom, right, top = np.array(window) + OPEN_BORDER * np.array([-1, -1, 1, 1])
     points = np.concatenate((edges, [(left, bottom), (right, bottom), (right, top), (left, top)]))
     origin = np.array([start.x, start.y])
     mesh = Delaunay(points - origin + np.random.default_rng(0).uniform(-JITTER, JITTER, points.shape))
-    first, last = mesh.find_simplex(np.array([origin, (goal.x, goal.y)]) - origin).tolist()
-    if first == last or min(first, last) < 0:
+    first, last = (_holding(mesh.points[mesh.simplices] + origin - (at.x, at.y)) for at in (start, goal))
+    if first == last:
         return None
     # Each side that two triangles share lies opposite a corner of the one.
     count = len(mesh.simplices)
@@ -66,6 +69,13 @@ def tightest_gap(keepout: Keepout, window: Window, start: Point2D, goal: Point2D
     sides = names(np.sort(ends[tightest]))
     middle = Point2D(*points[ends[tightest]].mean(axis=0).tolist())
     return Gap(float(widths[tightest]), middle, sides, names(barrier) or sides)
+
+
+def _holding(triangles: Floats) -> int:
+    """Which of these anticlockwise triangles holds the origin. SciPy's own search takes seconds to set up."""
+    x, y = triangles[..., 0], triangles[..., 1]
+    turns = x * np.roll(y, -1, axis=1) - y * np.roll(x, -1, axis=1)
+    return int(turns.min(axis=1).argmax())
 
 
 def _groups(count: int, ones: Indices, others: Indices) -> Indices:

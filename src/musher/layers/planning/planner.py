@@ -203,7 +203,8 @@ class _Planner:
             return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
         turning = 2 * (self._footprint.radius + self._margin)
         if gap and gap.width < turning + 2 * CELL:
-            needs = f"I need {self._passage:.2f} m when lined up with it exactly, and {turning:.2f} m to turn"
+            lined_up = self._passage + CELL  # the search's cells may miss the middle of the gap
+            needs = f"I need up to {lined_up:.2f} m to line up with a gap, and {turning:.2f} m to turn"
             return f"{goal} is walled in: {_told(gap)}; {needs}"
         return f"I find no way to {goal} within {PADS[-1]:g} m of the straight line"
 
