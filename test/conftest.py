@@ -4,7 +4,11 @@ import pytest
 from hypothesis import settings
 
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# A bare `musher stop` reaches every guard in the shell's domain, and a test must never reach a real robot.
+os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = "LOCALHOST"
 for name in (
+    "ROS_STATIC_PEERS",
+    "ROS_DISCOVERY_SERVER",
     "MUSHER_MODEL",
     "OPENAI_API_KEY",
     "OPENAI_BASE_URL",

@@ -37,6 +37,7 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
     <- !rehearse([move(math.abs(Left), 0) | Rest], X, Y, Yaw + math.signum(Left) * math.pi / 2).
 +!rehearse([turn(Angle) | Rest], X, Y, Yaw) : .number(Yaw) <- !rehearse(Rest, X, Y, Yaw + Angle).
 +!rehearse([face(Yaw) | Rest], X, Y, _) <- !rehearse(Rest, X, Y, Yaw).
++!rehearse([slowly | Rest], X, Y, Yaw) <- !rehearse(Rest, X, Y, Yaw).
 +!rehearse(Goals, _, _, _) <- for (.member(goto(X, Y), Goals)) { !vet(X, Y) }.
 
 @refuse_walled_in
@@ -101,7 +102,7 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 @commit
 +!commit(Target, Manner, Evidence)
     <- .pursue(reach(Target, Manner), [
-           until(at_rest & Evidence),
+           until(at_rest & not sensor_fault(_) & Evidence),
            impossible(blocked(Target)),
            hopeless(lost_cause(Target))]).
 
@@ -162,15 +163,17 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 
 @remember
 +!remember(Name) : .string(Name) & at(X, Y)
-    <- add_place(Name, X, Y);
+    <- if (place(Name, A, B)) { Before = [A, B] } else { Before = nowhere };
+       add_place(Name, X, Y);
        .abolish(place(Name, _, _)[source(self)]);
        +place(Name, X, Y);
-       report("I will remember ", [X, Y], " as ", Name, ".").
+       if (Before == nowhere) { report("I will remember ", [X, Y], " as ", Name, ".") }
+       else { report("I have moved ", Name, " from ", Before, " to ", [X, Y], ".") }.
 
 @keep_out
 +!keep_out(X, Y, Radius) : .number(X) & .number(Y) & .number(Radius) & Radius > 0
     <- .concat("within ", Radius, " m of (", X, ", ", Y, ")", Name);
-       if (not forbidden_area(Name, _)) { add_zone(Name, circle(X, Y, Radius)) };
+       add_zone(Name, circle(X, Y, Radius));
        report("I will stay out of the area ", Name, ".").
 
 +!keep_out(_, _, _) <- refuse("A forbidden circle needs a centre and a positive radius.").
@@ -196,6 +199,7 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 +!slower : pace(Share) <- !keep_to(math.max(Share / 2, 0.125)).
 +!faster : pace(Share) <- !keep_to(math.min(Share * 2, 1)).
 +!full_speed <- !keep_to(1).
++!slowly <- ease_pace(0.5).   // for the rest of this errand
 
 @keep_to
 +!keep_to(Share)

@@ -26,7 +26,8 @@ MAX_TRAIL = 20_000
 
 def is_scored(topic: Topic[Any]) -> bool:
     spoken = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
-    return topic in (topics.SCENE, topics.SITE, topics.RUN_END, *spoken) or topic.name.endswith("ground_truth")
+    states = (topics.SCENE, topics.SITE, topics.RUN_END, topics.GUARD_STATUS)
+    return topic in (*states, *spoken) or topic.name.endswith("ground_truth")
 
 
 @dataclass
@@ -42,6 +43,7 @@ class Command:
     start: Pose2D | None = None
     driven: float = 0.0  # metres, while it was under way
     is_spoken: bool = True  # and not sent straight to the agent
+    ended_distrusted: bool = False  # while the guard was stopped for sensors that contradict each other
 
 
 @dataclass
@@ -59,6 +61,7 @@ class Analysis:
     shortfalls: list[str] = field(default_factory=list)  # what the evidence lacks
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
     _under_way: list[Command] = field(default_factory=list)
+    _distrusted: bool = False
     _spacing: float = TRAIL_SPACING
 
     @classmethod
@@ -105,6 +108,9 @@ class Analysis:
                 self.pose,
                 message.time if message.outcome else None,
             )
+            command.ended_distrusted = self._distrusted
+        elif topic is topics.GUARD_STATUS:
+            self._distrusted = message.distrusted
         elif topic is topics.RUN_END:
             self.end = message
         elif topic.sensor and topic.name.startswith("traffic/"):

@@ -78,7 +78,7 @@ def scene(board: Board, percepts: Percepts, time: float) -> dict[str, Any]:
     senses.update(_fresh(board, topics.SCAN, time), None, None)
     command = _fresh(board, topics.CMD_VEL, time)
     velocity = (command.twist.linear.x, command.twist.angular.z) if command else (0.0, 0.0)
-    stopping = Envelope(robot).paths((percepts.linear, percepts.angular), velocity, np.ones(1))[0]
+    stopping = Envelope(robot).paths([(percepts.linear, percepts.angular)], velocity, np.ones(1))[0]
     swept = shapely.multipoints(
         np.concatenate([robot.footprint.corners(Pose2D(*row)) for row in stopping[::3]])
     ).convex_hull

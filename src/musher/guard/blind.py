@@ -47,7 +47,10 @@ class SeenGround:
     def hazard(self, direction: float, reach: float) -> Hazard | None:
         """The ground ahead (for a `direction` of 1) or behind (-1) that is not known to be free."""
         footprint = self._robot.footprint
-        points = _strip(footprint.length, footprint.width, round(reach - footprint.length / 2 + 0.1, 1)) * (direction, 1)
+        points = _strip(footprint.length, footprint.width, round(reach - footprint.length / 2 + 0.1, 1)) * (
+            direction,
+            1,
+        )
         unknown = points[~self._is_free(points)]
         if not len(unknown):
             return None

@@ -34,7 +34,8 @@ class PoseCheck:
         reading = self._fix.reading
         return max(
             self._position.size / (LIMIT[0] + 2 * reading.error),
-            self._beyond_spin.size / (STUCK_LIMIT + 2 * reading.error), self._heading.size / (LIMIT[1] + 2 * reading.yaw_error)
+            self._beyond_spin.size / (STUCK_LIMIT + 2 * reading.error),
+            self._heading.size / (LIMIT[1] + 2 * reading.yaw_error),
         )
 
     def rival(self, pose: Pose2D) -> Pose2D:
@@ -48,9 +49,8 @@ class PoseCheck:
         before, fix = self._fix, localisation.fix
         if fix is before:
             return
-        if before is None or fix is None or fix.odometry.leaps != before.odometry.leaps:
-            self.clear()
-        elif self._had_rival and not localisation.has_rival:  # it has jumped back
+        has_jumped_back = self._had_rival and not localisation.has_rival
+        if before is None or fix is None or fix.odometry.leaps != before.odometry.leaps or has_jumped_back:
             self.clear()
         else:
             self._compare(before, fix)
@@ -61,7 +61,10 @@ class PoseCheck:
             residual.clear()
 
     def _compare(self, before: Fix, fix: Fix) -> None:
-        expected, pose = compose(before.reading.pose, relative(before.odometry.pose, fix.odometry.pose)), fix.reading.pose
+        expected, pose = (
+            compose(before.reading.pose, relative(before.odometry.pose, fix.odometry.pose)),
+            fix.reading.pose,
+        )
         if self._localisation.jumps > self._jumps and not self._had_rival:
             # The localisation keeps a rival of its own for a jump, unless a pose that had stuck is catching up.
             if self._apart(self.rival(expected), pose) < self._apart(expected, pose) / 2:

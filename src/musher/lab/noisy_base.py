@@ -18,13 +18,15 @@ SPINS_A_SECOND, SPIN_TIME, SPIN_TRACTION = 0.05, 0.3, 0.7  # now and then the wh
 
 
 class NoisyBase(LateBase):
-    """Its wheels slip, its odometry drifts and is noisy, and its localiser jitters and may be slow. Each by its seed."""
+    """By its seed, its wheels slip, its odometry drifts and is noisy, and its localiser jitters and may be slow."""
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
         super().__init__(settings, documents)
         chance = self._chance = random.Random(f"noise {settings.seed}")
         self._traction = chance.uniform(0.96, 1.0), chance.uniform(0.88, 1.0)  # driving, and turning
-        self._slide = chance.uniform(0, 0.25) * load_robot(settings.robot, documents).length  # metres a radian, sideways
+        self._slide = (
+            chance.uniform(0, 0.25) * load_robot(settings.robot, documents).length
+        )  # metres a radian, sideways
         self._veer, self._gyro_bias = chance.uniform(-0.02, 0.02), chance.uniform(-0.003, 0.003)
         self._twist_noise, self._twist_weight = chance.uniform(0, 0.02), chance.choice((1.0, 0.5, 0.35))
         self._pose_noise, self._pose_every = chance.uniform(0, 0.008), chance.choice((1, 1, 2, 4, 10))
@@ -55,7 +57,10 @@ class NoisyBase(LateBase):
         turn = step.yaw / self._traction[1] + self._veer * step.x + self._gyro_bias * elapsed
         self._counted = compose(advance(self._counted, step.x / grip, turn), Pose2D(y=self._slide * step.yaw))
         linear, angular = velocity_of(truth)
-        self._twist = self._smoothed(self._twist[0], linear / grip), self._smoothed(self._twist[1], angular / self._traction[1])
+        self._twist = (
+            self._smoothed(self._twist[0], linear / grip),
+            self._smoothed(self._twist[1], angular / self._traction[1]),
+        )
         return standard.odometry(time, "odom", self._counted, *self._twist)
 
     def _smoothed(self, last: float, speed: float) -> float:

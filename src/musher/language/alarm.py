@@ -18,8 +18,9 @@ _DANGER = re.compile(
     r"|hurt\w*|injur\w+|bleed\w*|pain|ouch|ow|kill\w*|damag\w+|break\w*|broke\w*|accident"
     r"|danger\w*|unsafe|not safe|hazard\w*|warning|caution|beware|attention|alarm|alert|mayday|sos|help"
     r"|fire|smok\w+|burn\w*|spark\w*|stairs?|steps|cliff|ledge|hole|ditch|edge|cables?|glass|obstacles?"
-    r"|watch|mind (?:the|that|your|out)|heads up|too (?:close|near|far)|wrong (?:way|direction)|oh no|not (?:that|there)"
-    r"|in (?:front of you|(?:the|your) (?:way|path))|(?:ahead of|behind|under) you|do not|get (?:back|away|off)|back off"
+    r"|watch|mind (?:the|that|your|out)|heads up|too (?:close|near|far)|wrong (?:way|direction)"
+    r"|oh no|not (?:that|there)|do not|get (?:back|away|off)|back off"
+    r"|in (?:front of you|(?:the|your) (?:way|path))|(?:ahead of|behind|under) you"
     r"|arrete\w*|alto|pare|parar|detente|ferma\w*|stopp\w*|anhalten|achtung|vorsicht|cuidado|stoj)\b"
 )
 _PLEASANTRIES = CHATTER | {"bye", "goodbye", "goodnight", "night", "sorry", "test", "testing", "wow", "cheers"}

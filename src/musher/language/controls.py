@@ -22,8 +22,7 @@ _SLOWER = re.compile(
 )
 _OF_SPEED = frozenset(
     """, go going drive driving move moving take bit little tad touch down up far way much please keep
-    bring to by half some somewhat slightly even still from on there whoa easy speed pace it lot here round"""  # noqa: SIM905
-    .split()
+    bring to by half some somewhat slightly even still from on there whoa easy speed pace it lot here round""".split()  # noqa: SIM905
 )
 _FASTER = re.compile(
     r"(?:(?:go|drive|a|bit|little|back|to|at|resume|return) )*(?:faster|speed up|hurry up|(?:normal"
@@ -43,7 +42,10 @@ def loosens(words: str) -> bool:
 
 def split_slowing(words: str) -> tuple[str, str] | None:
     """The goal that slows, and the rest. "Slow down" lasts, but "slowly" is said of one errand."""
-    for goal, pattern in (("slower", r"^slow down(?: ,| and| then)+ "), ("slowly", r"\b(?:slowly|gently) | (?:slowly|gently)$")):
+    for goal, pattern in (
+        ("slower", r"^slow down(?: ,| and| then)+ "),
+        ("slowly", r"\b(?:slowly|gently) | (?:slowly|gently)$"),
+    ):
         rest, count = re.subn(pattern, "", words)
         if count:
             return goal, rest

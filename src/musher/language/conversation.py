@@ -32,7 +32,9 @@ MAX_WITH_MODEL = 3
 MODEL_PATIENCE = 1900.0  # longer than that many calls can take, so only a model node that died reaches it
 OFFER_LIFETIME = 60.0
 SAME_MOMENT = 0.15  # a speaker's idea of the robot's time is a little behind
-PAUSED_IN_DOUBT = 'I did not understand that, and have paused in case it was a warning. Shall I stop? If not, say "carry on".'
+PAUSED_IN_DOUBT = (
+    'I did not understand that, and have paused in case it was a warning. Shall I stop? If not, say "carry on".'
+)
 NO_LOOSENING = (
     "Words cannot remove a forbidden area or raise a limit. That takes the site file, "
     "the profile or `musher zone remove`."
@@ -60,7 +62,9 @@ class _Offer:
 
 
 class Conversation:
-    def __init__(self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()) -> None:
+    def __init__(
+        self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()
+    ) -> None:
         self._partners = partners
         self.history, self.orders = History(), Orders()
         self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
@@ -190,7 +194,9 @@ class Conversation:
 
     def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Said:
         said: Said
-        may_move = meaning is Control.RESUME or (isinstance(meaning, Errand) and not are_aside(meaning.goals, self.mind))
+        may_move = meaning is Control.RESUME or (
+            isinstance(meaning, Errand) and not are_aside(meaning.goals, self.mind)
+        )
         # The time that a model takes is watched by `overtake`.
         if may_move and by != "model" and (too_late := self._lateness(utterance, now)):
             return [_reply(now, utterance.id, too_late, by, Outcome.CANCELLED)]

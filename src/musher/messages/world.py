@@ -67,6 +67,12 @@ class ZoneRemoval:
 
 
 @dataclass(frozen=True)
+class Stored:
+    version: int
+    trouble: str = ""
+
+
+@dataclass(frozen=True)
 class Mover:
     id: int
     pose: Pose2D

@@ -19,7 +19,9 @@ DISCOVERY, LISTENING = 2.0, 3.0
 def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     node = session.node
     connected = {topic: port for topic in (*EXAMINED, topics.CMD_VEL) if (port := ports[topic])}
-    heard: dict[Topic[Any], list[tuple[float, Any]]] = {topic: [] for topic in (*connected, topics.TF_STATIC, topics.GUARD_STATUS)}
+    heard: dict[Topic[Any], list[tuple[float, Any]]] = {
+        topic: [] for topic in (*connected, topics.TF_STATIC, topics.GUARD_STATUS)
+    }
 
     def hear(topic: Topic[Any], port: Port, data: bytes) -> None:
         if (message := wire.read(data, port)) is not None:

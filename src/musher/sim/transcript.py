@@ -8,7 +8,9 @@ from musher.messages.simulation import Fault
 from musher.messages.text import printable
 from musher.messages.trace import Decision
 
-_WORTH_SAYING = {f"the guard's {rule} rule" for rule in ("inside", "disagreement", "cross_check", "estop", "pause", "blind")}
+_WORTH_SAYING = {
+    f"the guard's {rule} rule" for rule in ("inside", "disagreement", "cross_check", "estop", "pause", "blind")
+}
 
 
 def line_for(message: object, time: float, robot: str = "") -> str | None:

@@ -11,8 +11,8 @@ from musher.messages import codec, standard, topics
 from musher.messages.control import GuardStatus
 from musher.messages.topics import Topic
 from musher.messages.world import Pose2D
-from musher.system.sensor_agreement import find_lies
 from musher.system.ports import Endpoint, Port, Ports, command_mismatch
+from musher.system.sensor_agreement import find_lies
 from musher.world.geometry import compose, distance, wrap
 from musher.world.localisation import MAX_ODOM_AGE
 from musher.world.robot import Robot

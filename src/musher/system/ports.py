@@ -43,7 +43,10 @@ def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, st
                 f"set topics.cmd_vel's type to {wanted} in the profile",
             )
         if listener.reliable and not port.reliable:
-            return "mismatched QoS: the base wants reliable delivery", "set topics.cmd_vel's qos to reliable in the profile"
+            return (
+                "mismatched QoS: the base wants reliable delivery",
+                "set topics.cmd_vel's qos to reliable in the profile",
+            )
     return None
 
 

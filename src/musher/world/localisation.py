@@ -177,7 +177,9 @@ class Localisation:
         start, end, at = (complex(each.pose.x, each.pose.y) for each in (before, expected, new))
         share = min(max(((at - start) / (end - start)).real, 0.0), 1.0) if end != start else 1.0
         nearest = start + share * (end - start)
-        return self._apart(replace(expected, pose=Pose2D(nearest.real, nearest.imag, expected.pose.yaw)), new) <= allowed
+        return (
+            self._apart(replace(expected, pose=Pose2D(nearest.real, nearest.imag, expected.pose.yaw)), new) <= allowed
+        )
 
     def _apart(self, a: Reading, b: Reading) -> float:
         return max(distance(a.pose, b.pose), abs(wrap(a.pose.yaw - b.pose.yaw)) * self._robot.footprint.radius)

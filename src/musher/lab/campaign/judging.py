@@ -10,6 +10,7 @@ from musher.lab.campaign.generation import Draft, named_in
 from musher.lab.campaign.ground import Ground, Point
 from musher.messages.dialogue import Outcome
 from musher.sim.director import RECOVERY
+from musher.system.scenario import LIES
 
 ARRIVAL = 0.25
 SHORTEST_JUDGED = 1.0  # the efficiency of a shorter way is mostly the tolerance of its end
@@ -94,7 +95,7 @@ def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> 
         efficiency = (
             round(shortest / max(command.driven, shortest), 3) if SHORTEST_JUDGED < shortest < math.inf else None
         )
-    elif _was_interrupted(draft, command, began, ended):
+    elif _was_interrupted(draft, command, began, ended) or _was_stopped_for_a_lie(draft, command, ended):
         verdict = "interrupted"
     else:
         if analysis.site and len(analysis.site.zones) > len(draft.site.zones):  # the script has added some
@@ -104,6 +105,12 @@ def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> 
         )
     outcome, seconds = command.outcome or "unfinished", round(ended - began, 2)
     return Goal(command.text, verdict, outcome, command.reply, seconds, round(command.driven, 2), end, efficiency)
+
+
+def _was_stopped_for_a_lie(draft: Draft, command: Command, ended: float) -> bool:
+    """Sensors that have lied and still disagree need the operator, and an episode has none."""
+    has_lied = any(step.fault in LIES and (step.at or 0.0) <= ended for step in draft.scenario.script)
+    return has_lied and command.outcome == Outcome.FAILED and command.ended_distrusted
 
 
 def _was_interrupted(draft: Draft, command: Command, began: float, ended: float) -> bool:

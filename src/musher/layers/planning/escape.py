@@ -1,7 +1,7 @@
 """The way out for a robot that is across an edge, or within the margin of one. Like the guard, it goes only outward."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -17,7 +17,12 @@ STRIDE = 0.2
 
 
 def way_out(
-    keepout: Keepout, footprint: Footprint, margin: float, start: Pose2D, obstacles: Floats
+    keepout: Keepout,
+    footprint: Footprint,
+    margin: float,
+    start: Pose2D,
+    obstacles: Floats,
+    may_drive: Callable[[list[Leg]], bool] = bool,
 ) -> list[Leg] | None:
     """The shortest that ends with room to turn, or failing that, clear of every edge."""
     reach = MAX_LENGTH + footprint.radius + 1
@@ -36,7 +41,7 @@ def way_out(
             poses = [Pose2D(*row) for row in np.concatenate([sample(leg)[1:] for leg in legs]).tolist()]
             unobstructed = all(clearance(footprint, leg, obstacles) >= margin for leg in legs)
             no_closer = inside or all(clearance(footprint, leg, edges) >= room - 0.002 for leg in legs)
-            if unobstructed and no_closer and keepout.leads_out(footprint, [start, *poses]):
+            if unobstructed and no_closer and keepout.leads_out(footprint, [start, *poses]) and may_drive(legs):
                 return legs
     return None
 

@@ -17,11 +17,11 @@ from musher.layers.planning.hazards import (
     end_of,
     margin_for,
     obstacle_points,
-    sample,
     swing_of,
 )
 from musher.layers.planning.lattice import CELL, Corner, Lattice
 from musher.layers.planning.smoothing import Smoother, line_to, pivot_to
+from musher.layers.planning.unseen import UnseenGround
 from musher.messages.control import Leg, Motion, Route, RouteRequest
 from musher.messages.world import Point2D, Pose2D
 from musher.world.geometry import Floats, distance, relative, spoken, unpack
@@ -42,7 +42,8 @@ def plan_route(robot: Robot, request: RouteRequest) -> Route:
     route = _plan(robot, keepout, request)
     if route.state == "unreachable":
         obstacles = obstacle_points(request.obstacles, robot, start)
-        if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles):
+        unseen = UnseenGround(robot, start, unpack(request.trail))
+        if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles, unseen.allows):
             onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
             return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
     return route
@@ -81,9 +82,10 @@ def _plan(robot: Robot, keepout: Keepout, request: RouteRequest) -> Route:
         if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
             return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
         return Route(request.id, "unreachable", planner.what_rules_out(start))
-    if (blind := _unseen_reversing(legs, trail)) > robot.max_blind:
-        reason = f"I would have to reverse {blind:.1f} m onto ground that my lidar cannot see"
-        reason += f"; my limit is {robot.max_blind:g} m"
+    if (blind := UnseenGround(robot, start, trail).metres_reversed(legs)) > robot.max_blind:
+        reason = f"I would have to reverse {max(blind, 0.1):.1f} m onto ground that my lidar has not seen"
+        if robot.max_blind:
+            reason += f"; my limit is {robot.max_blind:g} m"
         return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
     return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
 
@@ -108,18 +110,6 @@ def _go_and_look(
                 return legs, points
         heeded = points
     return None, heeded
-
-
-def _unseen_reversing(legs: list[Leg], trail: Floats) -> float:
-    """Metres driven backwards without a look first, other than along the way that the robot came."""
-    metres = 0.0
-    for leg in legs:
-        if abs(leg.turn) > 1.5:
-            break
-        if leg.length < 0:
-            places = sample(leg)[:, None, :2]
-            metres += abs(leg.length) * float((np.hypot(*(places - trail).T).min(axis=0, initial=np.inf) > 0.2).mean())
-    return metres
 
 
 class _Planner:

@@ -25,7 +25,10 @@ class LanguageNode:
 
     def __init__(self, settings: Settings, _: Documents) -> None:
         self._conversation = self.conversation_type(
-            has_model=bool(settings.model), rephrases=settings.rephrase, utc_offset=settings.utc_offset, partners=settings.partners
+            has_model=bool(settings.model),
+            rephrases=settings.rephrase,
+            utc_offset=settings.utc_offset,
+            partners=settings.partners,
         )
         self._time = 0.0
 
