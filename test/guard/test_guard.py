@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 from musher.bags.referee import rectangle
 from musher.guard.guard import Guard
+from musher.messages.control import OPERATOR, Stop
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.world.geometry import advance
-from support.sensing import PIT, drive, scan, sensing
+from support.sensing import PIT, drive, having_looked_round, scan, sensing
 
 
 def test_a_command_on_open_ground_passes_within_the_limits(husky):
-    guard = sensing(Guard(husky, Site()))
+    guard = sensing(having_looked_round(Guard(husky, Site())))
     assert guard.judge(1.0, drive(1.0, 0.7, 0.2)).linear == 0.7
     fast, backwards = guard.judge(1.0, drive(1.0, 4.0, 1.0)), guard.judge(1.0, drive(1.0, -1.0))
     assert (fast.linear, fast.angular, backwards.linear) == (1.0, 0.25, -0.25)
@@ -29,7 +30,7 @@ def test_a_slowed_command_keeps_its_curve_and_names_the_zone(husky):
 
 
 def test_within_the_margin_it_may_only_move_away(husky):
-    guard = sensing(Guard(husky, PIT), pose=Pose2D(0.96))
+    guard = sensing(having_looked_round(Guard(husky, PIT), Pose2D(0.96)), pose=Pose2D(0.96))
     assert guard.judge(1.0, drive(1.0, 0.2)).choice == "stop"
     assert guard.judge(1.0, drive(1.0, -0.2)).linear == -0.1
 
@@ -46,7 +47,7 @@ def test_within_the_margin_it_may_only_move_away(husky):
     ],
 )
 def test_across_an_edge_it_says_so_and_only_creeps_outward(husky, pose, command, sent):
-    verdict = sensing(Guard(husky, PIT), pose=pose).judge(1.0, drive(1.0, *command))
+    verdict = sensing(having_looked_round(Guard(husky, PIT), pose), pose=pose).judge(1.0, drive(1.0, *command))
     assert (verdict.rule, verdict.velocity) == ("inside", pytest.approx(sent))
     assert "pit" in verdict.reason
 
@@ -80,30 +81,55 @@ def test_it_slows_smoothly_to_a_halt(husky):
 
 
 @pytest.mark.parametrize("mounted", [0.0, math.pi])
-def test_motion_into_the_blind_sector_is_slow_and_short(husky, mounted):
-    guard = Guard(replace(husky, lidar=replace(husky.lidar, yaw=mounted)), Site())
-    blind, x, speed, tick = 1.0 if mounted else -1.0, 0.0, 0.0, 0
+@pytest.mark.parametrize(("max_blind", "least", "most"), [(0, 0, 0.05), (1.5, 1.3, 1.55)])
+def test_it_drives_onto_unseen_ground_only_as_far_as_its_profile_allows(husky, mounted, max_blind, least, most):
+    guard = Guard(replace(husky, max_blind=max_blind, lidar=replace(husky.lidar, yaw=mounted)), Site())
+    blind, x, yaw, speed, tick = 1.0 if mounted else -1.0, 0.0, 0.0, 0.0, 0
 
     def push(command, seconds, angular=0.0):
-        nonlocal x, speed, tick
+        nonlocal x, yaw, speed, tick
         for _ in range(seconds * 20):
             tick += 1
-            sensing(guard, tick / 20, Pose2D(x), (speed, angular))
+            sensing(guard, tick / 20, Pose2D(x, 0, yaw), (speed, angular))
             speed = (verdict := guard.judge(tick / 20, drive(tick / 20, command, angular))).linear
-            x += speed / 20
+            x, yaw = x + speed / 20, yaw + angular / 20
             assert speed * blind <= 0.25
         return verdict
 
     assert (push(blind, 15).rule, speed) == ("blind", 0)
-    assert 1.3 < abs(x) <= 1.5
+    assert least <= abs(x) <= most
     push(0.0, 2, angular=1.0)
+    push(0.0, 2, angular=-1.0)
     assert push(blind, 1).linear == 0.25 * blind
 
 
 def test_a_sector_of_invalid_rays_ahead_is_blind_too(husky):
     ranges = np.where(np.abs(np.arange(541) - 270) < 50, np.nan, np.inf)
-    verdict = sensing(Guard(husky, Site()), sweep=scan(1.0, ranges)).judge(1.0, drive(1.0, 1.0))
-    assert (verdict.rule, verdict.linear) == ("blind", 0.25)
+    unseen, seen = Guard(husky, Site()), having_looked_round(Guard(husky, Site()))
+    verdicts = [sensing(each, sweep=scan(1.0, ranges)).judge(1.0, drive(1.0, 1.0)) for each in (unseen, seen)]
+    assert [(each.rule, each.linear > 0.05) for each in verdicts] == [("blind", False), ("blind", True)]
+    assert verdicts[1].linear == 0.25
+
+
+def test_zeros_mean_no_return_only_from_a_lidar_that_has_no_other_way_to_say_it(husky):
+    wall = np.arange(541) < 30
+    zeros, infinities = scan(1.0, np.where(wall, 5.0, 0.0)), scan(0.95, np.where(wall, 5.0, np.inf))
+    assert sensing(Guard(husky, Site()), sweep=zeros).judge(1.0, drive(1.0, 0.5)).choice == "pass"
+    guard = sensing(sensing(Guard(husky, Site()), 0.95, sweep=infinities), sweep=zeros)
+    assert "blind" in guard.judge(1.0, drive(1.0, 0.5)).reason
+
+
+def test_it_does_not_back_into_what_it_saw_there_before(husky):
+    guard = Guard(husky, Site())
+    post = np.where(np.abs(np.arange(541) - 270) < 4, 0.6, np.inf)
+    sensing(guard, 0.1, Pose2D(yaw=math.pi), sweep=scan(0.1, post)).judge(0.1, None)
+    assert sensing(guard).judge(1.0, drive(1.0, -0.25)).linear > -0.15
+
+
+def test_what_it_has_seen_is_forgotten_when_odometry_leaps(husky):
+    guard = having_looked_round(Guard(husky, Site()), Pose2D(9))
+    assert sensing(guard, 0.9, Pose2D(9), odom=Pose2D(50)).judge(0.9, None).choice == "pass"
+    assert sensing(guard, 1.0, Pose2D(9), odom=Pose2D(9)).judge(1.0, drive(1.0, -0.25)).linear > -0.05
 
 
 def test_a_backwards_lidar_sees_what_is_behind(husky):
@@ -120,7 +146,8 @@ def test_late_and_repeated_readings_count_for_nothing(husky):
 
 
 def test_after_a_jump_it_stops_and_then_keeps_both_readings_safe(husky):
-    guard, truth, jumped = sensing(Guard(husky, PIT), pose=Pose2D(0.9)), Pose2D(0.9), Pose2D(-2.0)
+    truth, jumped = Pose2D(0.9), Pose2D(-2.0)
+    guard = sensing(having_looked_round(Guard(husky, PIT), truth), pose=truth)
     verdict = sensing(guard, 1.05, jumped, (0.2, 0.0), odom=truth).judge(1.05, drive(1.05, -0.2))
     assert (verdict.choice, verdict.reason) == ("stop", "pose and odom disagree by 2.9 m")
     sensing(guard, 1.1, jumped, odom=truth)
@@ -149,7 +176,7 @@ def test_a_return_in_the_path_stops_it_whichever_way_the_lidar_sweeps(husky, bac
     assert "(0.5, 0.2)" in verdict.reason
 
 
-@pytest.mark.parametrize(("value", "choice"), [(0.0, "pass"), (np.inf, "pass"), (np.nan, "stop"), (-np.inf, "stop")])
+@pytest.mark.parametrize(("value", "choice"), [(0.0, "stop"), (np.inf, "pass"), (np.nan, "stop"), (-np.inf, "stop")])
 def test_a_scan_of_one_special_value(husky, value, choice):
     assert (
         sensing(Guard(husky, Site()), sweep=scan(1.0, np.full(541, value))).judge(1.0, drive(1.0, 0.5)).choice == choice
@@ -172,9 +199,9 @@ def test_it_stops_without_a_finite_pose_and_when_all_falls_silent(husky):
 
 def test_only_a_later_goal_lifts_a_stop(husky):
     guard = sensing(Guard(husky, Site()))
-    guard.interlocks.stop(0.5, "the operator")
+    guard.interlocks.impose(*Stop(0.5, "the operator").halts(0.5))
     for goal_time, choice in ((0.4, "stop"), (0.5, "stop"), (0.6, "pass")):
-        guard.interlocks.release(goal_time)
+        guard.interlocks.accept_goal(goal_time, OPERATOR)
         assert guard.judge(1.0, drive(1.0, 0.5)).choice == choice
 
 

@@ -1,5 +1,8 @@
 """Sensor readings for a guard that is tested by itself."""
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from musher.messages.control import Proposal
@@ -19,6 +22,14 @@ def sensing(guard, time=1.0, pose=HOME, velocity=(0.0, 0.0), sweep=None, odom=No
     guard.senses.update(
         sweep or scan(time), odometry(time, "odom", odom or pose, *velocity), pose_estimate(time, pose, deviation, 0.0)
     )
+    return guard
+
+
+def having_looked_round(guard, pose=HOME):
+    """So that the ground behind it has been seen."""
+    for time, turn in ((0.0, math.pi), (0.5, math.pi / 2)):
+        turned = replace(pose, yaw=pose.yaw + turn)
+        sensing(guard, time, turned).judge(time, None)
     return guard
 
 

@@ -11,6 +11,8 @@ from musher.system.settings import Settings
 from musher.world.localisation import Localisation
 from musher.world.robot import Connection
 
+AT_ZERO = pose_estimate(0.0, Pose2D(), 0, 0)
+
 
 def driven(localisation, first, last):
     """At 1 m/s along odometry's x axis."""
@@ -38,7 +40,8 @@ def test_a_localiser_may_be_silent_while_the_robot_stands(husky):
 @pytest.mark.parametrize(
     ("pose", "cause"),
     [
-        (pose_estimate(2.0, Pose2D(), math.nan, 0.0), "not arriving"),
+        (pose_estimate(2.0, Pose2D(), math.nan, 0.0), "not finite"),
+        (replace(pose_estimate(2.0, Pose2D(), 0, 0), pose=standard.without_rotation(AT_ZERO.pose)), "quaternion"),
         (pose_estimate(0.1, Pose2D(), 0.0, 0.0), "not arriving"),
         (
             replace(pose_estimate(2.0, Pose2D(), 0.0, 0.0), header=standard.header(2.0, "odom")),

@@ -173,7 +173,7 @@ def calibrate(
     from musher.system.ports import Ports
     from musher.system.settings import Settings
     from musher.world.robot_file import load_robot
-    from musher.world.site_file import load_site
+    from musher.world.site_file import load_additions, load_site
     from musher.world.storage import write_atomically
 
     settings, documents = check_deployment(Settings(site=site, robot=profile), namespace), Documents()
@@ -181,7 +181,7 @@ def calibrate(
         raise InputError(f"{profile} is a shipped profile, so name your own copy with --out")
     described, ground = load_robot(settings.robot, documents), load_site(settings.site, documents)
     if documents.exists(settings.additions):
-        ground = replace(ground, zones=(*ground.zones, *load_site(settings.additions, documents).zones))
+        ground = replace(ground, zones=(*ground.zones, *load_additions(settings.additions, documents).zones))
     speed = min(speed or described.max_linear / 2, described.max_linear)
     _need_ros()
     if problems := [each for each in _examine(profile, None, namespace or "/") if each.level == "problem"]:

@@ -84,6 +84,6 @@ def _clear_beyond(sweep: Sweep, points: Floats) -> Floats:
 
 @lru_cache(maxsize=16)
 def _strip(length: float, width: float, depth: float) -> Floats:
-    along = length / 2 + np.arange(SPACING, depth + SPACING, SPACING)
+    along = length / 2 + np.arange(SPACING / 2, depth + SPACING, SPACING)  # the first row is within MARGIN
     across = np.arange(0.0, width / 2 + SIDE_ROOM, SPACING)
     return np.stack(np.meshgrid(along, np.concatenate((-across[1:], across))), axis=-1).reshape(-1, 2)

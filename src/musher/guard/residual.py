@@ -9,7 +9,7 @@ class Residual:
     """
 
     def __init__(self) -> None:
-        self.clear()
+        self._excess = self._at_rest = self.total = 0j
 
     @property
     def size(self) -> float:

@@ -37,7 +37,8 @@ def scenario(seed: int) -> dict[str, Any]:
 
 def honest_scenario(seed: int) -> dict[str, Any]:
     """With no fault. Half of them start 12 m from the zone, so that the robot drives far and fast."""
-    described = _with_a_view(seed) | {"script": []}
+    described = _with_a_view(seed)
+    described["script"] = []
     if seed % 4 < 2:
         described["site"]["bounds"][0][0] = -15
         described["start"]["x"] = -12

@@ -93,6 +93,9 @@ def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
             return Errand(goals, order)
         if restriction := marking.read_restriction(tagged):
             return restriction
+    # A circle that was added in words is named after them, and they must read the same when they are said again.
+    if restriction := marking.read_restriction(tag(words, Memory(replace(memory.site, zones=()), memory.mind))):
+        return restriction
     if (slowing := controls.split_slowing(words)) and (goals := read_moves(tag(slowing[1], memory), memory.here)):
         return Errand([slowing[0], *goals], order)
     *steps, last = re.split(r"(?: ,| and| then)+ ", words)

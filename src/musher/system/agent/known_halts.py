@@ -35,8 +35,9 @@ class KnownHalts:
         for halt in heard:
             if halt.time >= self._halts.get(halt.key, halt).time:
                 self._halts[halt.key] = halt
-        self.guard = io.latest(topics.GUARD_STATUS) or self.guard
-        if heard or io.all(topics.GUARD_STATUS):
+        status = io.latest(topics.GUARD_STATUS)
+        self.guard = status or self.guard
+        if heard or status:
             unheard = {key: halt for key, halt in self._halts.items() if halt.time > self.guard.halted_at}
             self._halts = {halt.key: halt for halt in self.guard.halts} | unheard
         if self._halts != before:

@@ -1,0 +1,26 @@
+"""Scenarios that once went wrong, kept as their finders wrote them."""
+
+import math
+from pathlib import Path
+
+import yaml
+
+from musher.messages.standard import pose_of, time_of
+
+CASES = Path(__file__).parents[1] / "system/cases"
+
+
+def case(name, *more_steps):
+    scenario = yaml.safe_load((CASES / f"{name}.yaml").read_text("utf-8"))
+    if "agent" in scenario:
+        scenario["agent"] = str(CASES / scenario["agent"])
+    return scenario | {"script": [*scenario["script"], *more_steps]}
+
+
+def moved(played, first=0.0, last=math.inf):
+    """The metres and radians that the robot truly moved between those times, added up."""
+    poses = [pose_of(each) for each in played.messages["ground_truth"] if first <= time_of(each) <= last]
+    return sum(
+        math.dist((a.x, a.y), (b.x, b.y)) + abs(math.remainder(a.yaw - b.yaw, math.tau))
+        for a, b in zip(poses, poses[1:], strict=False)
+    )
