@@ -6,7 +6,7 @@ import signal
 
 import pytest
 
-from support.cli import finish, invoked, is_listening, needs_gazebo, read_until, start, wait_for
+from support.cli import finish, invoked, is_listening, json_of, needs_gazebo, read_until, start, wait_for
 from support.runs import write
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -62,6 +62,29 @@ def say(page, words):
 
 def wait_until_east_of(page, x):
     expect(page.locator(".robot .nose")).to_have_attribute("points", re.compile(rf"^(?:[{x}-9]|[1-9][0-9])[.,]"))
+
+
+def test_stop_halts_a_whole_fleet_and_its_scripts_and_words_on_a_stalled_line_are_never_run(tmp_path, page, serve):
+    trips = [{"say": "go to 20, 0"}, {"say": "go to 0, 0"}]
+    robots = [{"name": "alpha", "start": {}, "script": trips}, {"name": "bravo", "start": {"y": -4}, "script": [{"say": "go to 20, -4"}]}]
+    run = serve("run", write(tmp_path, {"site": SITE, "robots": robots}), "--sim", "embedded", "--stay", "--out", tmp_path, "--json")
+    wait_until_east_of(page, 1)
+    page.keyboard.press("Escape")
+    expect(page.locator(".reply").last).to_contain_text("I have stopped")
+    run.send_signal(signal.SIGSTOP)
+    expect(page.locator("#link")).to_contain_text("NO CONNECTION")
+    say(page, "go to 9, 3")
+    expect(page.locator("#notice")).to_contain_text("NOT sent")
+    run.send_signal(signal.SIGCONT)
+    expect(page.locator("#link")).to_contain_text("Live")
+    run.send_signal(signal.SIGINT)
+    commands = [(each["robot"], each["text"], each["goals"], each["outcome"]) for each in json_of(finish(run))["commands"]]
+    assert commands == [
+        ("alpha", "go to 20, 0", ["goto(20,0)"], "cancelled"),
+        ("alpha", "go to 0, 0", [], "failed"),  # it was never said
+        ("alpha", "stop", [], "achieved"),
+        ("bravo", "go to 20, -4", ["goto(20,-4)"], "cancelled"),
+    ]
 
 
 @pytest.mark.parametrize("sim", ["embedded", pytest.param("gazebo", marks=[pytest.mark.gazebo, needs_gazebo])])

@@ -117,6 +117,23 @@ def test_a_pose_that_had_stuck_and_catches_up_is_believed_again(husky, seconds):
     assert (base.run(1, 1.0), base.guard.disagreement) == (set(), "")
 
 
+def test_a_pose_that_lagged_and_has_crept_up_again_leaves_nothing_owing(husky):
+    base = Base(husky, POND)
+    base.truth = base.pose = Pose2D(-4)
+    base.run(1.5, 1.0, localises=0.7)
+    while base.pose.x < base.truth.x:
+        base.pose = replace(base.pose, x=base.pose.x + 0.02)
+        base.run(0.05, 1.0)
+    base.run(9, 1.0)
+    assert (base.accused, base.truth.x + husky.length / 2) == (None, pytest.approx(1.9, abs=0.04))
+
+
+def test_odometry_alone_gives_nothing_to_compare(husky):
+    guard = Guard(husky, Site())
+    guard.senses.update(scan(1.0), odometry(1.0, "odom", Pose2D(), 0, 0), None)
+    assert (guard.judge(1.0, None).rule, guard.cross_check.suspicion) == ("sensors", None)
+
+
 def test_a_jump_and_the_jump_back_leave_no_doubt_behind(husky):
     base = Base(husky)
     base.run(1)

@@ -162,6 +162,17 @@ def test_a_joystick_in_use_outdates_the_goals_that_were_given_meanwhile(armed):
     assert (armed.speed(given) or 0, armed.speed(armed.goal())) == (0, 0.5)
 
 
+def test_arming_an_armed_robot_does_not_hold_its_mission_again(armed):
+    armed.switch("resume")
+    assert (armed.switch("arm"), armed.status.halts) == ("I am armed.", ())
+
+
+def test_a_stop_before_the_time_is_known_holds(tmp_path):
+    rig = Rig(tmp_path, sim="embedded")
+    rig.stepper.step([(topics.STOPS, Stop(0.0, "a test"))], 0.0)
+    assert rig.speed() == 0
+
+
 def test_an_idle_guard_falls_silent(armed):
     sent = [armed.speed(commanded=False) for _ in range(30)]
     assert (sent[0], sent[-1], armed.speed()) == (0, None, 0.5)

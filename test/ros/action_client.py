@@ -35,6 +35,7 @@ def main():
     pursue("goto(2, 2)")
     pursue("goto(30, 0)", lambda handle: handle.cancel_goal_async())
     pursue("goto(30, 0)", lambda _: stop.call_async(Trigger.Request()))
+    pursue("goto(0, 0)")
 
 
 if __name__ == "__main__":

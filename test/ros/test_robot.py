@@ -1,5 +1,6 @@
 """The physical robot's graph, on wall time, against the stand-in base under Clearpath's names."""
 
+import os
 import signal
 from contextlib import closing
 from pathlib import Path
@@ -8,11 +9,13 @@ import pytest
 
 from musher.bags.reader import BagReader
 from musher.messages import topics
+from musher.messages.standard import pose_of
 from musher.sim.registry import Registration
 from musher.sim.supervisor import isolated
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
-from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, python, read_until, start, wait_for
+from support.cases import case
+from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, python, read_until, start, wait_for
 from support.expectations import assert_forbidden_area
 from support.runs import write
 
@@ -55,6 +58,17 @@ node = rclpy.create_node("asker", namespace="a200_0001")
 rclpy.spin_until_future_complete(node, sent := client.send_goal_async(Achieve.Goal(goals=['remember("gate")'])))
 rclpy.spin_until_future_complete(node, sent.result().get_result_async())
 """
+FREEZER = """
+import time, rclpy
+from musher_ros.msg import Fault
+rclpy.init()
+node = rclpy.create_node("freezer", namespace="a200_0001")
+mouth = node.create_publisher(Fault, "sim/faults", 1)
+while not mouth.get_subscription_count():
+    time.sleep(0.05)
+mouth.publish(Fault(time=time.time(), name="pose_frozen", until=time.time() + 1e4))
+mouth.wait_for_all_acked()
+"""
 SHIPPED = Documents().read("musher:/scenarios/forbidden_area.yaml")
 
 
@@ -74,7 +88,7 @@ class Lab:
 
     def robot(self, *flags):
         process = self.start("robot", "--site", self.site, *HUSKY, "--out", self.folder / "out", *flags)
-        read_until(process.stderr, "guard: not armed")
+        read_until(process.stderr, "not armed")
         return process
 
     def __call__(self, *arguments):
@@ -184,6 +198,47 @@ def test_the_guard_alone_holds_back_another_stack(lab):
     guard.send_signal(signal.SIGINT)
     finish(guard)
     assert any(each.topic is topics.PLAIN_CMD_VEL for each in BagReader(lab.folder / "out"))
+
+
+def test_a_pose_that_freezes_on_live_nodes_stops_the_robot_and_the_doctor_says_so(lab):
+    lab.base(case("short_of_the_pond"))
+    robot = lab.robot()
+    assert lab("arm").returncode == 0
+    assert finish(python(FREEZER, **lab.shell)).returncode == 0
+    lab.start("say", "go to 5, 0", *HUSKY)
+    read_until(robot.stderr, "the localiser's pose has strayed")
+    doctor = lab("doctor")
+    assert (doctor.returncode, "the localiser's pose has strayed" in doctor.stdout) == (1, True)
+    robot.send_signal(signal.SIGINT)
+    finish(robot)
+    truth = [each.decode() for each in BagReader(lab.folder / "out") if each.topic is topics.GROUND_TRUTH]
+    assert 0.3 < pose_of(truth[-1]).x < 1.5
+
+
+def test_a_bare_stop_reaches_the_shells_domain_and_outlasts_the_guard_and_arming(lab):
+    lab.base({"robot": "diff_drive", "site": {}})
+    guard = lab.robot("--robot", "diff_drive", "--input", "cmd_vel_nav")
+    assert lab("arm").returncode == 0
+    # With no runs to list, it cannot reach those of another test.
+    bare_stop = "import musher.cli.stopping as stopping; stopping.running = list; stopping.stop_all(print)"
+    stopped = finish(python(bare_stop, **lab.shell)).stdout
+    assert stopped == f"Stopped a200_0001 in ROS domain {lab.shell['ROS_DOMAIN_ID']}.\n"
+    (process,) = [id_ for id_, line in processes_of(lab.folder / "out").items() if "node guard" in line]
+    os.kill(process, signal.SIGKILL)
+    read_until(guard.stderr, "is restarted")
+    read_until(guard.stderr, "not armed; stopped")
+    still_held = "I am armed, and still held, as I was told to stop by the stop service.\n"
+    wait_for(lambda: lab("arm").stdout == still_held, "the dead guard's publisher to be forgotten")
+    assert lab("resume").stdout == "I may move again.\n"
+
+
+def test_it_does_not_arm_on_a_base_that_wants_another_type_of_command(lab):
+    lab.base({"robot": "diff_drive", "site": {}})
+    profile = Documents().read("musher:/robots/diff_drive.yaml").replace("type: Twist", "type: TwistStamped")
+    (lab.folder / "stamped.yaml").write_text(profile)
+    lab.robot("--robot", lab.folder / "stamped.yaml", "--input", "cmd_vel_nav")
+    armed = lab("arm")
+    assert (armed.returncode, "wants Twist, and the guard would send TwistStamped" in armed.stdout) == (1, True)
 
 
 def test_the_calibration_drive_writes_a_profile(lab):

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from musher.messages import codec, standard, topics
+from musher.messages.control import GuardStatus
 from musher.messages.world import Point2D, Pose2D, Site, Zone
 from musher.system.calibration import Calibration, CalibrationError, Measured, with_measurements
 from musher.system.deployment import check_deployment
@@ -52,9 +53,39 @@ def problems(robot, changed, mounts=()):
     ]
 
 
+def driving(speed=0.5, twist=0.5, located=0.5):
+    return {
+        **stream(topics.ODOM, lambda time: standard.odometry(time, "odom", Pose2D(speed * time), twist, 0)),
+        **stream(topics.POSE, lambda time: standard.pose_estimate(time, Pose2D(located * time), 0, 0), 10),
+    }
+
+
+def unturned(message):
+    return replace(message, pose=standard.without_rotation(message.pose))
+
+
+def test_sensors_that_agree_in_motion_are_said_to_and_a_robot_that_stood_is_asked_to_move(husky):
+    for changed, says in ((driving(), "agree in motion"), ({}, "drive the robot by hand")):
+        findings = diagnose(husky, Ports(husky, Settings()), Examination(HEALTHY | changed, {}))
+        assert ({each.level for each in findings}, says in findings[1].says) == ({"ok"}, True)
+
+
+def test_what_a_running_guard_has_found_is_passed_on(husky):
+    examination = Examination(HEALTHY, {}, guard=GuardStatus(trouble="the pose has strayed"))
+    finding = diagnose(husky, Ports(husky, Settings()), examination)[-1]
+    assert (finding.level, finding.says) == ("problem", "the pose has strayed")
+
+
 @pytest.mark.parametrize(
     ("changed", "says", "cure"),
     [
+        (driving(located=0), "the localiser's pose has strayed", "check the localiser"),
+        (driving(located=0.25), "the localiser's pose has strayed", "check the localiser"),
+        (driving(twist=0), "odometry's twist", "frame of the robot's base"),
+        (driving() | stream(topics.SCAN, lambda time: scan(time, np.full(541, 5.0))), "stuck", "lidar's driver"),
+        (stream(topics.SCAN, lambda time: scan(time, np.zeros(541))), "all are zero", "clean"),
+        (stream(topics.POSE, lambda time: unturned(pose(time))), "quaternion", "orientation"),
+        (stream(topics.ODOM, lambda time: unturned(odom(time))), "quaternion", "orientation"),
         ({topics.SCAN: Seen("scan")}, "missing", "/front/scan has that type"),
         ({topics.ODOM: Seen("odom", [Endpoint("ekf", PLAIN, True)])}, "wrong type", "topics.odom"),
         ({topics.CMD_VEL: Seen("cmd_vel", [], [Endpoint("twist_mux", PLAIN, True)])}, "wrong type", "type to Twist in"),
