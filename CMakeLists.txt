@@ -25,6 +25,7 @@ foreach(node language model author agent perception gate reactive planning model
 endforeach()
 install(PROGRAMS scripts/musher DESTINATION bin)
 install(DIRECTORY config interfaces launch worlds DESTINATION share/${PROJECT_NAME})
+install(FILES requirements.txt DESTINATION share/${PROJECT_NAME})
 
 if(BUILD_TESTING)
   find_package(launch_testing_ament_cmake QUIET)

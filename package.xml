@@ -17,13 +17,14 @@
   <exec_depend>launch</exec_depend>
   <exec_depend>launch_ros</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
-  <exec_depend>python3-aiohttp</exec_depend>
-  <exec_depend>python3-matplotlib</exec_depend>
-  <exec_depend>python3-numpy</exec_depend>
-  <exec_depend>python3-pil</exec_depend>
-  <exec_depend>python3-scipy</exec_depend>
-  <exec_depend>python3-shapely</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
+  <!-- The rest of requirements.txt comes from pip: rosdep has no key for most of it, or one that is too old. -->
+  <exec_depend version_gte="3.9.1">python3-aiohttp</exec_depend>
+  <exec_depend version_gte="3.6.3">python3-matplotlib</exec_depend>
+  <exec_depend version_gte="1.26.4">python3-numpy</exec_depend>
+  <exec_depend version_gte="10.2">python3-pil</exec_depend>
+  <exec_depend version_gte="1.11.4">python3-scipy</exec_depend>
+  <exec_depend version_gte="2.0.3">python3-shapely</exec_depend>
+  <exec_depend version_gte="6.0.1">python3-yaml</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
   <exec_depend>ros2launch</exec_depend>

@@ -15,7 +15,8 @@ from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, 
 
 TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
 QUICK = ("test/bdi", "test/guard", "test/layers", "test/messages", "test/world", "--ignore=test/bdi/test_properties.py")
-PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "interfaces", "launch", "config", "worlds", "scripts", "src")
+PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "requirements.txt")
+PACKAGE_FOLDERS = ("interfaces", "launch", "config", "worlds", "scripts", "src")
 
 
 def main(arguments: list[str]) -> int:
@@ -43,7 +44,9 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
         # A copy, since the interface generators cannot work under a path with spaces.
         (source := workspace / "src").mkdir(parents=True)
         for name in PACKAGE_FILES:
-            (shutil.copytree if (CHECKOUT / name).is_dir() else shutil.copy)(CHECKOUT / name, source / name)
+            shutil.copy(CHECKOUT / name, source / name)
+        for name in PACKAGE_FOLDERS:
+            shutil.copytree(CHECKOUT / name, source / name)
         folders = ["--base-paths", source, "--build-base", workspace / "build", "--install-base", workspace / "install"]
         colcon = [shutil.which("colcon", path=variables["PATH"]) or "colcon", "--log-base", workspace / "log", "build"]
         options = ["--merge-install", "--cmake-args", "-DBUILD_TESTING=OFF"]
@@ -78,7 +81,7 @@ def _add_programs() -> None:
 
 def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
     """Every check, then the tests. With arguments, only pytest runs, and it gets them."""
-    tools = sourced.requirements(python, "test", variables)
+    tools = sourced.test_tools(python, variables)
     stamp = python.parents[1] / f"tools-{fingerprint(*tools)}"
 
     def make(job: Job) -> None:

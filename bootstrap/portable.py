@@ -33,7 +33,7 @@ def prepare() -> tuple[Path, dict[str, str]]:
 
     def make(job: Job) -> None:
         tell(f"preparing Gazebo and ROS 2 in {prefix}; this happens once, and takes about 5 GB")
-        _install_conda(job, prefix, conda, "Gazebo and a compiler")
+        install_conda(job, prefix, conda, "Gazebo and a compiler")
         install = [str(prefix / "bin/python"), "-m", "pip", "install", "--no-input", *pip]
         job.run("installing ROS 2 and the Python libraries", install, _variables(prefix))
         # The message wheels' CMake files name the Python of the machine that built them.
@@ -49,11 +49,12 @@ def with_ollama(variables: dict[str, str]) -> dict[str, str]:
     if shutil.which("ollama", path=variables.get("PATH")):
         return variables
     prefix = home() / f"ollama-{fingerprint(OLLAMA)}"
-    once(prefix, lambda job: _install_conda(job, prefix, [OLLAMA], "Ollama"))
+    once(prefix, lambda job: install_conda(job, prefix, [OLLAMA], "Ollama"))
     return variables | {"PATH": f"{variables.get('PATH', os.defpath)}{os.pathsep}{prefix}/bin"}
 
 
-def _install_conda(job: Job, prefix: Path, packages: list[str], what: str) -> None:
+def install_conda(job: Job, prefix: Path, packages: list[str], what: str) -> None:
+    """Makes a conda environment at `prefix`. `what` names it in the progress lines."""
     command: list[str | Path]
     if tool := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
         command = [tool, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]

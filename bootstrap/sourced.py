@@ -7,7 +7,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from bootstrap.steps import CHECKOUT, Job, fingerprint, home, once, tell
+from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
 DISTRIBUTIONS = ("jazzy", "kilted")
 
@@ -28,27 +28,35 @@ def usable() -> bool:
 
 
 def prepare() -> tuple[Path, dict[str, str]]:
+    """Its Python, and the variables to run it with. It follows the recipe of docs/installing.md."""
     python = shutil.which("python3") or "python3"
-    folder = home() / f"venv-{fingerprint(python, os.environ['ROS_DISTRO'], CHECKOUT / 'pyproject.toml')}"
+    requirements = CHECKOUT / "requirements.txt"
+    folder = home() / f"venv-{fingerprint(python, os.environ['ROS_DISTRO'], requirements)}"
 
     def make(job: Job) -> None:
         job.run("adding an environment to the sourced ROS 2", [python, "-m", "venv", "--system-site-packages", folder])
-        job.run(
-            "installing the Python libraries",
-            [folder / "bin/python", "-m", "pip", "install", *requirements(Path(python), "project")],
-        )
+        # Modules that were compiled against the system's NumPy do not load under its next major version.
+        numpy = _printed(Path(python), "import numpy; print(numpy.__version__)")[0]
+        same_numpy = f"numpy=={numpy.partition('.')[0]}.*"
+        install: list[str | Path] = [folder / "bin/python", "-m", "pip", "install", "-r", requirements, same_numpy]
+        job.run("installing the Python libraries", install)
 
     once(folder, make)
-    return folder / "bin/python", dict(os.environ)
+    # `ros2` and the nodes that it starts run under the system's Python, which sees the libraries only in this way.
+    searched = [*map(str, folder.glob("lib/python*/site-packages")), os.environ.get("PYTHONPATH", "")]
+    return folder / "bin/python", {**os.environ, "PYTHONPATH": os.pathsep.join(filter(None, searched))}
 
 
-def requirements(python: Path, kind: str, variables: dict[str, str] | None = None) -> list[str]:
-    """Asks a Python that has tomllib for pyproject.toml's dependencies: `project` or `test`."""
-    pick = "t['project']['dependencies']" if kind == "project" else "t['dependency-groups']['test']"
-    script = f"import sys, tomllib; t = tomllib.load(sys.stdin.buffer); print(*{pick}, sep='\\n')"
-    text = (CHECKOUT / "pyproject.toml").read_bytes()
-    return (
-        subprocess.run([python, "-c", script], input=text, stdout=subprocess.PIPE, env=variables, check=True)
-        .stdout.decode()
-        .splitlines()
+def test_tools(python: Path, variables: dict[str, str]) -> list[str]:
+    """Asks a Python that has tomllib for pyproject.toml's `test` group."""
+    script = (
+        "import sys, tomllib; print(*tomllib.load(open(sys.argv[1], 'rb'))['dependency-groups']['test'], sep='\\n')"
     )
+    return _printed(python, script, CHECKOUT / "pyproject.toml", variables=variables)
+
+
+def _printed(python: Path, script: str, *arguments: Path, variables: dict[str, str] | None = None) -> list[str]:
+    done = subprocess.run([python, "-c", script, *arguments], capture_output=True, text=True, env=variables)
+    if done.returncode:
+        raise SetupError(f"{python} failed:\n{done.stderr}")
+    return done.stdout.splitlines()

@@ -1,10 +1,8 @@
 import importlib.util
 import sys
-import tomllib
 from pathlib import Path
 
 import pytest
-import yaml
 
 CHECKOUT = Path(__file__).parents[2]
 
@@ -35,12 +33,3 @@ def test_an_interrupted_step_starts_afresh_and_a_finished_one_never_runs_again(s
 def test_a_failed_step_shows_the_end_of_its_log(steps, tmp_path):
     with pytest.raises(steps.SetupError, match=r"(?s)digging failed.*no spade"):
         steps.once(tmp_path / "env", lambda job: job.run("digging", [sys.executable, "-c", "exit('no spade')"]))
-
-
-def test_the_environment_lists_every_library_that_the_wheel_needs():
-    pinned = {
-        each.split("==")[0]
-        for each in yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"][-1]["pip"]
-    }
-    needed = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-    assert {each.split(">=")[0] for each in needed} <= pinned

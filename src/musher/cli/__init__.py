@@ -7,9 +7,18 @@ import sys
 
 def main() -> None:
     signal.signal(signal.SIGINT, _interrupted)  # first, since the imports take most of a second
-    from musher.cli.commands import dispatch
+    from musher.libraries import require_libraries
 
-    dispatch()
+    # A halt is never refused over a library that it may not need.
+    if sys.argv[1:2] not in (["stop"], ["disarm"]):
+        require_libraries()
+    try:
+        from musher.cli.commands import dispatch
+
+        dispatch()
+    except ImportError:
+        require_libraries()
+        raise
 
 
 def _interrupted(*_: object) -> None:

@@ -19,6 +19,10 @@ from launch.actions import (
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
+from musher.libraries import require_libraries
+
+require_libraries()  # `ros2` runs under the system's Python, whose libraries may be too old for the imports below
+
 from musher.bags.analysis import Analysis
 from musher.bags.reader import BagReader
 from musher.bags.report import leave_reports
