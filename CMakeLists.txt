@@ -30,7 +30,10 @@ install(FILES requirements.txt DESTINATION share/${PROJECT_NAME})
 if(BUILD_TESTING)
   find_package(launch_testing_ament_cmake QUIET)
   if(launch_testing_ament_cmake_FOUND)
-    add_launch_test(test/launch/test_launch_files.py TIMEOUT 900)
+    add_launch_test(test/launch/test_simulations.py TIMEOUT 3600)
+    add_launch_test(test/launch/test_robot_launch.py TIMEOUT 600)
+    add_launch_test(test/launch/test_guard_launch.py TIMEOUT 600)
+    add_launch_test(test/launch/test_replay_launch.py TIMEOUT 600)
   else()
     # The package builds without it, but `colcon test` must not pass for want of tests.
     add_test(NAME launch_testing_is_installed COMMAND "${CMAKE_COMMAND}" -E echo

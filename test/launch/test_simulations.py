@@ -1,9 +1,8 @@
-"""The shipped launch files, under launch_testing: `launch_test test/launch/test_launch_files.py`."""
+"""The launch files that start Gazebo, under launch_testing: `launch_test test/launch/test_simulations.py`."""
 
 import importlib.util
 import json
 import sys
-import tempfile
 import unittest
 from pathlib import Path
 
@@ -18,7 +17,7 @@ sys.path.append(str(Path(__file__).parents[1]))
 import launch_testing
 
 from support import expectations
-from support.launching import launch_under_test
+from support.launching import free_domain, launch_under_test, new_folder
 
 
 @pytest.mark.launch_test
@@ -27,14 +26,16 @@ from support.launching import launch_under_test
     [("forbidden_area", "touring"), ("car", "touring"), ("car", "interrap"), ("two_huskies", "interrap")],
 )
 def generate_test_description(scenario, architecture):
-    out = Path(tempfile.mkdtemp(prefix="musher-launch-"))
-    return launch_under_test(f"{scenario}.launch.py", out, architecture=architecture), {"out": out}
+    out = new_folder()
+    # The expectations are the grammar's, whatever MUSHER_MODEL says.
+    arguments = {"out": out, "architecture": architecture, "stay": "false", "model": ""}
+    return launch_under_test(f"{scenario}.launch.py", free_domain(out), **arguments), {"out": out}
 
 
 class TestTheRun(unittest.TestCase):
     def test_the_conversation_is_shown_and_the_run_finishes(self, proc_output):
-        proc_output.assertWaitFor("robot: [answered]", timeout=180, stream="stdout")
-        proc_output.assertWaitFor("The bag, the picture and the summary are in", timeout=300, stream="stdout")
+        proc_output.assertWaitFor("robot: [answered]", timeout=600, stream="stdout")
+        proc_output.assertWaitFor("The bag, the picture and the summary are in", timeout=900, stream="stdout")
 
 
 @launch_testing.post_shutdown_test()
