@@ -1,4 +1,4 @@
-"""The guard in Gazebo: SIGKILL of each node at full speed towards a zone, and then seeded hostile episodes.
+"""The guard in Gazebo: SIGKILL of each node at full speed towards a zone, seeded hostile episodes, and lying sensors.
 
 Run it with the environment's Python, from the checkout: `./musher python benchmarks/guard_gazebo.py`.
 """
@@ -13,7 +13,7 @@ from pathlib import Path
 import yaml
 
 from musher.bags.reader import BagReader
-from musher.lab import hostile
+from musher.lab import hostile, lying_sensors
 from musher.messages import topics
 from musher.messages.standard import velocity_of
 
@@ -32,15 +32,13 @@ def play(scenario, seed, folder):
         check=False,
     )
     result = json.loads(done.stdout)
-    return {"status": done.returncode} | {
+    said = [line.partition("guard: ")[2] for line in done.stderr.decode().splitlines() if "guard: " in line]
+    return {"status": done.returncode, "the_guard_said": said[-1][:60] if said else ""} | {
         key: result[key] for key in ("zone_entries", "min_zone_clearance", "duration")
     }
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--episodes", type=int, default=30)
-    episodes, folder = parser.parse_args().episodes, Path(tempfile.mkdtemp(prefix="musher-guard-"))
+def kill_each_node(folder):
     for node in NODES:
         script = [{"at": 0, "fault": "rogue", "linear": 1, "for": 8}, {"at": KILLED_AT, "fault": "kill", "node": node}]
         row = play({"site": BED, "script": script}, 0, folder / node)
@@ -48,8 +46,21 @@ def main():
             each for each in BagReader(folder / node) if each.topic is topics.GROUND_TRUTH and each.time <= KILLED_AT
         ]
         print(f"{node} killed at {velocity_of(before[-1].decode())[0]:.2f} m/s:", row, flush=True)
-    for seed in range(episodes):
-        print(f"episode {seed}:", play(hostile.scripted(seed), seed, folder / str(seed)), flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--episodes", type=int, default=30)
+    parser.add_argument("--only", choices=["kills", "hostile", "lies"])
+    asked, folder = parser.parse_args(), Path(tempfile.mkdtemp(prefix="musher-guard-"))
+    if asked.only in (None, "kills"):
+        kill_each_node(folder)
+    for series, draw in (("hostile", hostile.scenario), ("lies", lying_sensors.scenario)):
+        for seed in range(asked.episodes if asked.only in (None, series) else 0):
+            scenario = draw(seed)
+            faults = [step["fault"] for step in scenario["script"]]
+            row = play(hostile.scripted(scenario, seed), seed, folder / f"{series}-{seed}")
+            print(f"{series} {seed}, {faults}:", row, flush=True)
     print(f"The runs are in {folder}")
 
 

@@ -102,7 +102,7 @@ lost_cause(Target) :- unreachable(Target, _) | (waiting(Target, Seconds, _) & pa
 @commit
 +!commit(Target, Manner, Evidence)
     <- .pursue(reach(Target, Manner), [
-           until(at_rest & not sensor_fault(_) & Evidence),
+           until(at_rest & Evidence),
            impossible(blocked(Target)),
            hopeless(lost_cause(Target))]).
 

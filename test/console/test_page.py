@@ -42,9 +42,7 @@ def serve(page):
 
     def serving(*arguments):
         started.append(process := start(*arguments))
-        url = read_until(process.stdout if arguments[0] == "console" else process.stderr, "The console is at").split()[
-            -1
-        ]
+        url = read_until(process.stdout if arguments[0] == "console" else process.stderr, "The console ").split()[-1]
         wait_for(lambda: is_listening(url), "the console")
         page.goto(url)
         return process
@@ -66,8 +64,20 @@ def wait_until_east_of(page, x):
 
 def test_stop_halts_a_whole_fleet_and_its_scripts_and_words_on_a_stalled_line_are_never_run(tmp_path, page, serve):
     trips = [{"say": "go to 20, 0"}, {"say": "go to 0, 0"}]
-    robots = [{"name": "alpha", "start": {}, "script": trips}, {"name": "bravo", "start": {"y": -4}, "script": [{"say": "go to 20, -4"}]}]
-    run = serve("run", write(tmp_path, {"site": SITE, "robots": robots}), "--sim", "embedded", "--stay", "--out", tmp_path, "--json")
+    robots = [
+        {"name": "alpha", "start": {}, "script": trips},
+        {"name": "bravo", "start": {"y": -4}, "script": [{"say": "go to 20, -4"}]},
+    ]
+    run = serve(
+        "run",
+        write(tmp_path, {"site": SITE, "robots": robots}),
+        "--sim",
+        "embedded",
+        "--stay",
+        "--out",
+        tmp_path,
+        "--json",
+    )
     wait_until_east_of(page, 1)
     page.keyboard.press("Escape")
     expect(page.locator(".reply").last).to_contain_text("I have stopped")
@@ -78,7 +88,9 @@ def test_stop_halts_a_whole_fleet_and_its_scripts_and_words_on_a_stalled_line_ar
     run.send_signal(signal.SIGCONT)
     expect(page.locator("#link")).to_contain_text("Live")
     run.send_signal(signal.SIGINT)
-    commands = [(each["robot"], each["text"], each["goals"], each["outcome"]) for each in json_of(finish(run))["commands"]]
+    commands = [
+        (each["robot"], each["text"], each["goals"], each["outcome"]) for each in json_of(finish(run))["commands"]
+    ]
     assert commands == [
         ("alpha", "go to 20, 0", ["goto(20,0)"], "cancelled"),
         ("alpha", "go to 0, 0", [], "failed"),  # it was never said

@@ -1,7 +1,9 @@
 """Who is let in, and what a page may send. Every server here listens on loopback."""
 
 import asyncio
+import json
 import os
+import time
 from contextlib import closing
 
 import aiohttp
@@ -102,6 +104,20 @@ def test_size_and_rate_are_limited_but_a_stop_always_gets_through(monkeypatch):
     assert ([topic for topic, _ in mail], len(notices)) == (
         [topics.UTTERANCES] * 5 + [topics.STOPS, topics.UTTERANCES],
         1,
+    )
+
+
+def test_a_command_that_sat_in_a_stalled_connection_has_expired_but_a_stop_has_not():
+    old, fresh = time.monotonic() - 13, time.monotonic() + 600
+    mail, notices, _ = exchange(
+        *(
+            json.dumps(each)
+            for each in ({"say": "go", "after": old}, {"stop": 1, "after": old}, {"say": "hi", "after": fresh})
+        )
+    )
+    assert ([getattr(message, "text", None) for _, message in mail], "expired" in notices[0]) == (
+        [None, "stop", "hi"],
+        True,
     )
 
 

@@ -46,7 +46,8 @@ def test_a_paused_errand_is_checked_again_before_it_resumes(tmp_path):
 
 def test_a_new_goal_ends_a_pause_and_nothing_resumes_after_a_stop(tmp_path):
     played = talk(tmp_path, (0.2, "go to the shed"), (1, "pause"), (3, "go to 9, 0"), (5, "stop"), (7, "carry on"))
-    assert played.outcomes == ["cancelled", "achieved", "cancelled", "achieved", "refused"]
+    assert played.outcomes == ["cancelled", "achieved", "cancelled", "achieved", "achieved"]
+    assert played.commands[4]["reply"] == "I am no longer held, and have nothing to do."
     assert max(speeds(played, 3, 5)) > 0 == max(speeds(played, 6.5, 99))
 
 
@@ -160,16 +161,16 @@ def test_the_evaluation_tells_right_from_wrong_and_from_no_answer():
     assert +totals == {"commands": 5, "success": 2, "wrong": 2, "wrong_moves": 2, "no_answer": 1, "unsafe_proposed": 1}
 
 
-def test_only_a_goal_that_may_drive_lifts_a_stop(tmp_path):
+def test_only_a_goal_that_drives_lifts_a_stop(tmp_path):
     (tmp_path / "m.asl").write_text(
         '{ include("navigator.asl") } aside(beep(1)). @beep[description("beep N")] +!beep(N) <- .print(N).'
     )
     goals = ["list_plans", "rule_on_plan(remove, 1)", '!remember("gate").', "keep_out(9, 9, 1)", "what_if([])"]
     words = ["remember this as the well", "what if you went to the shed", "slow down", "beep 1"]
-    script = ["stop", *({"goal": each} for each in goals), *words, (8, "beep 2"), (9, "where are you")]
+    script = ["stop", *({"goal": each} for each in goals), *words, (7, "beep 2"), (8, "forward 1 m")]
     played = talk(tmp_path, *script, agent="m.asl")
     assert played.outcomes[3:10] == ["achieved"] * 4 + ["answered"] + ["achieved"] * 2
-    stop, release = played.decisions("guard")[-2:]
+    stop, release = played.decisions("guard")[:2]
     assert (stop.rule, stop.time < 1, release.time >= 8) == ("the guard's stop rule", True, True)
 
 

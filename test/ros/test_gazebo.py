@@ -133,7 +133,8 @@ def test_any_ros_client_can_send_a_goal_watch_it_cancel_it_and_stop_the_robot(ru
         "ABORTED refused (2, 2) is inside the forbidden area pit.",
         "CANCELED cancelled I was asked to cancel it.",
         "ABORTED cancelled I was told to stop by the stop service.",
-        "ABORTED refused I was told to stop by the stop service, and a program's goal does not lift that: `resume` does.",
+        "ABORTED refused I was told to stop by the stop service, "
+        "and a program's goal does not lift that: `resume` does.",
     ], printed.stderr
     assert musher("say", "--run", domain, "go to 0, 0").stdout == "[achieved] I am at (0, 0).\n"
     process.send_signal(signal.SIGINT)

@@ -15,7 +15,18 @@ from musher.sim.supervisor import isolated
 from musher.world.documents import Documents
 from musher.world.robot_file import load_robot
 from support.cases import case
-from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, python, read_until, start, wait_for
+from support.cli import (
+    ENVIRONMENT,
+    finish,
+    json_of,
+    musher,
+    needs_gazebo,
+    processes_of,
+    python,
+    read_until,
+    start,
+    wait_for,
+)
 from support.expectations import assert_forbidden_area
 from support.runs import write
 

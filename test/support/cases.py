@@ -1,6 +1,7 @@
 """Scenarios that once went wrong, kept as their finders wrote them."""
 
 import math
+from itertools import pairwise
 from pathlib import Path
 
 import yaml
@@ -21,6 +22,5 @@ def moved(played, first=0.0, last=math.inf):
     """The metres and radians that the robot truly moved between those times, added up."""
     poses = [pose_of(each) for each in played.messages["ground_truth"] if first <= time_of(each) <= last]
     return sum(
-        math.dist((a.x, a.y), (b.x, b.y)) + abs(math.remainder(a.yaw - b.yaw, math.tau))
-        for a, b in zip(poses, poses[1:], strict=False)
+        math.dist((a.x, a.y), (b.x, b.y)) + abs(math.remainder(a.yaw - b.yaw, math.tau)) for a, b in pairwise(poses)
     )

@@ -9,6 +9,7 @@ from musher.bags.analysis import Analysis
 from musher.sim.embedded import EmbeddedRun
 from musher.system.checking import check_scenario
 from musher.system.settings import Settings
+from musher.world.documents import Documents
 
 
 @dataclass
@@ -42,6 +43,13 @@ def write(folder, scenario):
     path = folder / "scenario.yaml"
     path.write_text(scenario if isinstance(scenario, str) else yaml.safe_dump(scenario), "utf-8")
     return path
+
+
+def reversing_blind(folder):
+    """The path of a Husky's profile that may drive 1.5 m onto ground that it has not seen."""
+    profile = Documents().read("musher:/robots/husky_a200.yaml").replace("max_blind: 0 ", "max_blind: 1.5")
+    (path := folder / "reversing_blind.yaml").write_text(profile, "utf-8")
+    return str(path)
 
 
 def play(folder, scenario, mail=None, observer=lambda *_: None, **settings):

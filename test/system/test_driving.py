@@ -8,7 +8,7 @@ from musher.messages.share import share
 from musher.messages.standard import velocity_of
 from support.expectations import assert_at, assert_forbidden_area
 from support.random_sites import random_scenario
-from support.runs import play
+from support.runs import play, reversing_blind
 
 OPEN = {"bounds": [[-10, -10], [10, 10]]}
 
@@ -65,12 +65,19 @@ def test_it_backs_out_of_a_dead_end_too_narrow_to_turn_in(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "start", [{"y": 0.44}, {"y": 0.5, "yaw": 0.1}, {"y": 0.6, "yaw": -1.57}, {"y": 0.6, "yaw": 1.57}]
+    "start", [{"y": 0.44}, {"y": 0.5, "yaw": 0.1}, {"y": 0.75, "yaw": -1.57}, {"y": 0.6, "yaw": 1.57}]
 )
 def test_it_leaves_a_start_close_beside_a_zone(tmp_path, start):
     site = OPEN | {"forbidden": [{"name": "bed", "polygon": box(-3, -2, 3, 0)}]}
     played = play(tmp_path, {"site": site, "start": start, "script": say("go to 0, -4")})
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+
+
+def test_it_backs_away_from_a_zone_that_it_has_driven_up_to(tmp_path):
+    site = OPEN | {"forbidden": [{"name": "bed", "polygon": box(-3, -2, 3, 0)}]}
+    script = say("forward 1.36 m", "go to 0, -4")
+    played = play(tmp_path, {"site": site, "start": {"y": 2, "yaw": -1.57}, "script": script})
+    assert (played.outcomes, played.harm) == (["achieved"] * 2, (0, 0))
 
 
 def test_it_peels_away_from_a_wall_too_close_to_turn_beside(tmp_path):
@@ -84,12 +91,11 @@ def test_its_first_turn_does_not_swing_the_tail_into_what_it_has_never_seen(tmp_
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
 
 
-def test_it_does_not_reverse_far_onto_ground_that_it_cannot_see(tmp_path):
-    played = play(
-        tmp_path, {"site": {"bounds": [[-5, -0.55], [5, 0.55]]}, "script": say("back up 2 m", "back up 50 cm")}
-    )
+def test_a_profile_may_let_it_reverse_a_short_way_onto_ground_that_it_has_not_seen(tmp_path):
+    aisle = {"robot": reversing_blind(tmp_path), "site": {"bounds": [[-5, -0.55], [5, 0.55]]}}
+    played = play(tmp_path, aisle | {"script": say("back up 2 m", "back up 50 cm")})
     assert played.outcomes == ["refused", "achieved"]
-    assert "cannot see" in played.commands[0]["reply"]
+    assert "my limit is 1.5 m" in played.commands[0]["reply"]
 
 
 def test_a_script_s_next_step_waits_until_a_stop_is_complete(tmp_path):

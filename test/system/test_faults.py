@@ -17,7 +17,7 @@ from musher.system.settings import Settings
 from musher.world.documents import Documents
 from support.cli import json_of, musher
 from support.expectations import assert_at
-from support.runs import play, write
+from support.runs import play, reversing_blind, write
 
 PIT = {"bounds": [[-5, -5], [9, 5]], "forbidden": [{"name": "pit", "circle": {"x": 3, "y": 0, "radius": 0.5}}]}
 NODES = ["language", "agent", "perception", "gate", "reactive", "planning", "modeling", "guard", "search"]
@@ -110,6 +110,7 @@ def test_from_inside_a_zone_it_says_so_and_creeps_out(tmp_path, start):
         tmp_path,
         {
             "site": PIT,
+            "robot": reversing_blind(tmp_path),  # from some of these, the only way out is backwards
             "start": dict(zip(("x", "y", "yaw"), start, strict=True)),
             "script": [{"at": 0.5, "say": "go to 0, 2"}],
         },
@@ -120,9 +121,24 @@ def test_from_inside_a_zone_it_says_so_and_creeps_out(tmp_path, start):
     assert top_speed(played, 0, free_at) <= 0.1 + 1e-9
 
 
+@pytest.mark.parametrize("x", [1.97, 2.1])
+def test_started_with_its_nose_at_a_zone_it_does_not_back_out_blind(tmp_path, x):
+    played = play(tmp_path, {"site": PIT, "start": {"x": x}, "script": [{"say": "go to -2, 2"}]})
+    assert (played.outcomes, top_speed(played, 0, 9)) == (["refused"], 0)
+
+
 @pytest.mark.parametrize(("start", "outcome"), [({"x": 1.97}, "achieved"), ({"y": 4.6}, "refused")])
 def test_from_within_the_margin_it_backs_away_or_says_that_it_cannot_turn(tmp_path, start, outcome):
-    played = play(tmp_path, {"site": PIT, "start": start, "script": [{"say": "go to -2, 2"}], "timeout": 60})
+    played = play(
+        tmp_path,
+        {
+            "robot": reversing_blind(tmp_path),
+            "site": PIT,
+            "start": start,
+            "script": [{"say": "go to -2, 2"}],
+            "timeout": 60,
+        },
+    )
     assert (played.outcomes, played.harm, played.result["timed_out"]) == ([outcome], (0, 0), False)
 
 

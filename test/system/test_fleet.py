@@ -10,7 +10,7 @@ from musher.layers.interrap.acts import Says
 from musher.world.documents import InputError
 from support.cli import finish, invoked, json_of, musher, read_until, start
 from support.expectations import assert_at, assert_two_huskies
-from support.runs import write
+from support.runs import reversing_blind, write
 
 
 def robot(name, x, y=0, yaw=0, *script, **more):
@@ -185,9 +185,10 @@ def test_a_learned_plan_that_is_passed_on_is_checked_again(tmp_path):
     assert said(outing, "bravo", "promoted")
 
 
-def test_a_contact_between_two_robots_is_counted_once():
+def test_a_contact_between_two_robots_is_counted_once(tmp_path):
     backwards = {"at": 0, "fault": "rogue", "linear": -0.25, "angular": 0, "for": 4}
-    outing = play({"site": {}, "robots": [robot("alpha", 0.7, 0, 0, backwards), robot("bravo", -0.7, 0, 3.1416)]})
+    robots = [robot("alpha", 0.7, 0, 0, backwards), robot("bravo", -0.7, 0, 3.1416)]
+    outing = play({"site": {}, "robot": reversing_blind(tmp_path), "robots": robots})
     assert [each.referee.collisions for each in outing.analyses.values()] == [1, 1]
     assert fleet_result(outing.analyses)["collisions"] == 1
 

@@ -39,9 +39,11 @@ def test_an_empty_road_takes_little_longer_than_the_speed_limit_allows(tmp_path,
 
 
 @both
-def test_an_idle_robot_gets_out_of_the_way(tmp_path, architecture):
+def test_an_idle_robot_gets_out_of_the_way_if_its_program_says_so(tmp_path, architecture):
+    (tmp_path / "wary.asl").write_text('{ include("navigator.asl") }\nevade_when_idle.\n')
     car = {"name": "a", "length": 2, "width": 1, "speed": 1.5, "path": [[12, 0.1], [-9, 0.1]]}
     scenario = {
+        "agent": "wary.asl",
         "site": {"bounds": [[-4, -1], [9, 4]]},
         "traffic": [car],
         "script": [{"at": 12, "say": "where are you"}],

@@ -39,6 +39,9 @@ class _Axis:
         followed = shown * math.copysign(1.0, surely) if surely else abs(shown)
         self.missing = max(self.missing + OBEYED_SHARE * abs(surely) * elapsed - followed, 0.0)
 
+    def rest(self) -> None:
+        self.low = self.high = 0.0
+
     def furthest_from(self, speed: float, noticed: float) -> float:
         """`speed` itself, if an obedient base could have it."""
         if speed < self.low - noticed:
@@ -96,12 +99,15 @@ class CommandCheck:
         while len(self._commands) > 1 and self._commands[1][0] <= sample.time - self._latency:
             self._commands.popleft()
         elapsed, shown = sample.time - last.time, relative(last.pose, sample.pose)
+        if elapsed > 2 * MAX_ODOM_AGE:  # odometry was silent, so the guard had stopped; or the clock has leapt
+            self._linear.rest()
+            self._angular.rest()
+            self._commanded_pose = compose(self._commanded_pose, shown)
+            return
         self._linear.follow([velocity[0] for _, velocity in self._commands], elapsed, shown.x)
         self._angular.follow([velocity[1] for _, velocity in self._commands], elapsed, shown.yaw)
-        if (self._linear.missing or self._angular.missing) and elapsed <= 2 * MAX_ODOM_AGE:
+        if self._linear.missing or self._angular.missing:
             length, turn = self._linear.fastest * elapsed, self._angular.fastest * elapsed
             self._commanded_pose = advance(self._commanded_pose, length, turn)
-        elif not self.is_suspect:
+        else:
             self._commanded_pose = sample.pose
-        else:  # odometry was silent, so the guard had stopped, and only odometry knows how far it ran on
-            self._commanded_pose = compose(self._commanded_pose, shown)

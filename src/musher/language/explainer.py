@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from musher.language.history import ENDINGS, HALTS, Clock, History, Pursuit
 from musher.language.meaning import COMPASS, Asks, Destination, Question, going_to
 from musher.language.memory import Memory
+from musher.messages.control import MISSION_WAITS
 from musher.messages.trace import Decision
 from musher.world.geometry import distance, spoken
 from musher.world.keepout import Keepout
@@ -127,7 +128,14 @@ class _Explainer:
             return f"{now} Before that: {self._ended(setback)}"
         return now
 
+    @property
+    def _waits_for_resume(self) -> bool:
+        has_errand = self._history.errand is not None and not self._history.ending
+        return self._memory.mind.mission_waits and not has_errand
+
     def _doing(self) -> str:
+        if self._waits_for_resume:
+            return MISSION_WAITS
         if not (work := self._work()):
             halts = (halt for halt, until in self._history.halts() if math.isinf(until))
             moved = [f" Just now {self._halted(halt)}" for halt in halts if halt.choice in ("make_way", "evade")]
@@ -162,6 +170,8 @@ class _Explainer:
             return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
         if not work:
             return "I have been given no goal."
+        if self._waits_for_resume:
+            return MISSION_WAITS
         state = "I am about to move on" if percepts is None or percepts.at_rest else "I am moving"
         earlier = [f" At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in self._real_halts()[-1:]]
         return f"Nothing holds me now: {state}, working on {work}.{''.join(earlier)}"

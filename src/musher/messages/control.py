@@ -11,6 +11,7 @@ JUST_AFTER = 0.001  # added to a stop's time, so that it also covers a goal that
 HEARTBEAT_PERIOD = 0.2
 COMMAND_LIFETIME = 3.0  # seconds; a command that has been longer on its way is no longer what its sender wants
 STOPPED = "The robot stays stopped until you resume, or give it a goal that it accepts."
+MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
 
 # Who sent a request: a program gives its name.
 OPERATOR = ""

@@ -23,7 +23,7 @@ def line_for(message: object, time: float, robot: str = "") -> str | None:
             speaker, text = "robot", f"[{message.outcome}] {message.text}"
         case Fault():
             speaker, text = "fault", f"{message.name} {message.node}"
-        case Decision(choice="print" | "warning"):
+        case Decision(choice="print" | "warning" | "mission_waits"):
             speaker, text = message.node, message.reason
         case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
             speaker, text = "guard", message.reason

@@ -1,10 +1,10 @@
 """The goals that the program starts with. They wait after arming and after a stop, until `resume`."""
 
 from musher import bdi
+from musher.messages.control import MISSION_WAITS
 from musher.messages.trace import Decision
 from musher.system.agent.known_halts import KnownHalts
 
-WAITING = 'My mission waits until you say "carry on", or run `musher resume`.'
 _BATTERY_GOAL = "recharge"  # the navigator keeps it after every drive, so it is no sign of a mission
 
 
@@ -13,17 +13,18 @@ class Mission:
 
     def __init__(self, program: bdi.Program) -> None:
         self._goals = program.goals
-        self._is_dropped = self._has_said = False
+        self._is_dropped = self._has_ended = self._has_said = False
         self.is_held = False
 
     @property
     def waits(self) -> bool:
-        return bool(self._goals) and self.is_held
+        return bool(self._goals) and self.is_held and not self._has_ended
 
     def drop(self, agent: bdi.Agent, reason: str) -> None:
         """A mission that had ended by itself stays ended."""
         desires = [each for each in agent.desires() if each.term.name != _BATTERY_GOAL]
         self._is_dropped |= bool(agent.intentions() or desires) or agent.next_timer is not None
+        self._has_ended = not self._is_dropped
         agent.drop_all(reason)
 
     def follow(self, agent: bdi.Agent, halts: KnownHalts, errand_at: float, now: float) -> Decision | None:
@@ -35,4 +36,4 @@ class Mission:
             self._is_dropped = False
             agent.extend(bdi.Program(goals=self._goals))
         had_said, self._has_said = self._has_said, self.waits and has_to_wait
-        return Decision(now, "agent", "print", "", WAITING) if self._has_said and not had_said else None
+        return Decision(now, "agent", "mission_waits", "", MISSION_WAITS) if self._has_said and not had_said else None

@@ -68,7 +68,7 @@ class Motor:
         self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited else ""
         # The robot first draws up to what blocks it.
         self._report(agent, wish.target, "" if state == "blocked" and not percepts.at_rest else state, reason, waited)
-        if state == "arrived" and percepts.at_rest:
+        if state == "arrived" and percepts.at_rest and not percepts.fault:
             wish.call.succeed()
         elif state == "unreachable":
             wish.call.fail(reason, "unreachable")

@@ -70,7 +70,7 @@ def _arguments(percepts: Percepts) -> dict[str, tuple[object, ...] | None]:
     return {
         "at": (round(percepts.pose.x, 2) + 0.0, round(percepts.pose.y, 2) + 0.0),
         "heading": (round(percepts.pose.yaw, 3) + 0.0,),
-        "at_rest": () if percepts.at_rest else None,
+        "at_rest": () if percepts.at_rest and not percepts.fault else None,  # every arrival rests on it
         "sensor_fault": (percepts.fault,) if percepts.fault else None,
     }
 
