@@ -170,7 +170,8 @@ def test_arming_an_armed_robot_does_not_hold_its_mission_again(armed):
 def test_a_stop_before_the_time_is_known_holds(tmp_path):
     rig = Rig(tmp_path, sim="embedded")
     rig.stepper.step([(topics.STOPS, Stop(0.0, "a test"))], 0.0)
-    assert rig.speed() == 0
+    assert not rig.speed()
+    assert rig.sent[topics.GUARD_STATUS].is_halted
 
 
 def test_an_idle_guard_falls_silent(armed):

@@ -37,8 +37,9 @@ class Suspicion:
 
 
 class CrossCheck:
-    def __init__(self, robot: Robot, senses: Senses) -> None:
-        self._senses = senses
+    def __init__(self, robot: Robot, senses: Senses, accuse_from: float = 1.0) -> None:
+        """`accuse_from` is the share of each limit at which a sensor is named."""
+        self._senses, self._accuse_from = senses, accuse_from
         self._pose, self._twist = PoseCheck(robot, senses.localisation), TwistCheck(robot)
         self._command = CommandCheck(robot)
         self._agreed: dict[PoseCheck | CommandCheck, PlacedScan] = {}  # the last scan before each grew suspect
@@ -101,14 +102,14 @@ class CrossCheck:
                 check.clear()
 
     def _accuse(self) -> Suspicion | None:
-        if self._command.severity > 1:
+        if self._command.severity > self._accuse_from:
             return Suspicion(
                 Sensor.ODOMETRY,
                 "odometry (odom) does not follow my commands: it has stuck, or the base does not obey me",
             )
-        if self._pose.severity > 1:
+        if self._pose.severity > self._accuse_from:
             return self._accuse_pose()
-        if self._twist.severity > 1:
+        if self._twist.severity > self._accuse_from:
             return Suspicion(
                 Sensor.TWIST,
                 "odometry's twist (odom) does not match the motion of its own pose: "

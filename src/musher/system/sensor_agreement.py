@@ -11,7 +11,8 @@ from musher.world.robot import Robot
 from musher.world.senses import Senses
 
 Heard = Sequence[tuple[float, Any]]  # each message, with the time at which it came
-ENOUGH_MOTION = 0.5  # metres
+ENOUGH_MOTION = 1.0  # metres
+SHARE_OF_LIMITS = 0.5  # the doctor hears only a short drive, in which a lie has little time to add up
 ENOUGH_SCANS = 10
 _MOTION: tuple[Topic[Any], ...] = (topics.ODOM, topics.POSE, topics.ODOM_ORIGIN)
 _CURES = {
@@ -29,7 +30,7 @@ class Lies:
 
 def find_lies(robot: Robot, heard: Mapping[Topic[Any], Heard]) -> Lies:
     lies, senses = Lies(), Senses(robot)
-    check = CrossCheck(robot, senses)  # it is given no scan, which would excuse odometry that is wrong
+    check = CrossCheck(robot, senses, SHARE_OF_LIMITS)  # it gets no scan, which would excuse wrong odometry
     stream = [(came, topic, message) for topic in _MOTION for came, message in heard.get(topic, ())]
     for _, topic, message in sorted(stream, key=lambda each: each[0]):
         senses.update(None, *(message if each is topic else None for each in _MOTION))
