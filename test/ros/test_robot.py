@@ -232,8 +232,8 @@ def test_a_bare_stop_reaches_the_shells_domain_and_outlasts_the_guard_and_arming
     assert lab("arm").returncode == 0
     # With no runs to list, it cannot reach those of another test.
     bare_stop = "import musher.cli.stopping as stopping; stopping.running = list; stopping.stop_all(print)"
-    stopped = finish(python(bare_stop, **lab.shell)).stdout
-    assert stopped == f"Stopped a200_0001 in ROS domain {lab.shell['ROS_DOMAIN_ID']}.\n"
+    done = finish(python(bare_stop, **lab.shell))
+    assert done.stdout == f"Stopped a200_0001 in ROS domain {lab.shell['ROS_DOMAIN_ID']}.\n", done.stderr
     (process,) = [id_ for id_, line in processes_of(lab.folder / "out").items() if "node guard" in line]
     os.kill(process, signal.SIGKILL)
     read_until(guard.stderr, "is restarted")

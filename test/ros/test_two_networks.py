@@ -1,6 +1,7 @@
 """Two robots' stacks, each with its base in a network namespace of its own, joined by one cable that is pulled."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -107,7 +108,8 @@ def test_they_negotiate_carry_on_apart_and_catch_up(hosts, tmp_path):
         read_until(host.start("robot", *flags).stderr, "guard: not armed")
     assert [host("arm") for host in hosts] == ["I am armed.\n"] * 2
     assert alpha("say", "await company").startswith("[achieved]")
-    assert alpha("say", "swap").startswith("[achieved] I am at (3")
+    swapped = re.match(r"\[achieved] I am at \(([\d.]+),", alpha("say", "swap"))
+    assert float(swapped[1]) == pytest.approx(3, abs=0.1)
 
     bravo.cable("down")
     assert alpha("say", "await solitude").startswith("[achieved]")

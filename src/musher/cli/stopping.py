@@ -9,24 +9,18 @@ from musher.sim.registry import running
 from musher.world.documents import InputError
 
 Show = Callable[[str], None]
+FIRST_SEARCH = 1.0  # seconds, in which discovery usually finds every guard
 
 
 def stop_all(show: Show) -> list[str]:
-    """Every run, and every guard in the shell's own domain. A real robot does not wait for a Gazebo run."""
-    runs, failures = running(), list[str]()
-    for run in runs:
-        if run[0].sim == "embedded":
-            failures += stop_run(run, "", show)
-    guards = _stop_shell_domain(show) if talk.has_ros() else {}
-    failures += [f"the guard under {where} did not answer" for where, answered in guards.items() if not answered]
-    for run in runs:
-        is_done = guards and str(run[0].domain) == _shell_domain()
-        if run[0].sim != "embedded" and not is_done:
-            failures += stop_run(run, "", show)
+    """Every run, and every guard in the shell's own domain."""
+    runs = running()
     if not runs and not talk.has_ros():
         raise InputError("no run is going, and reaching a robot needs ROS 2: use ./musher")
-    if not runs and not guards:
-        failures.append(f"no run is going, and no guard was found in ROS domain {_shell_domain()}")
+    at_once = [run for run in runs if run[0].sim == "embedded" or not talk.has_ros()]
+    failures = _stop_runs(at_once, show)
+    if talk.has_ros():
+        failures += _stop_over_ros([run for run in runs if run not in at_once], show, expects_a_guard=not runs)
     return failures
 
 
@@ -43,13 +37,30 @@ def stop_run(run: talk.Run | None, namespace: str, show: Show) -> list[str]:
     return failures
 
 
-def _stop_shell_domain(show: Show) -> dict[str, bool]:
-    from musher.ros.client import stop_every_guard
+def _stop_runs(runs: list[talk.Run], show: Show) -> list[str]:
+    return [failure for run in runs for failure in stop_run(run, "", show)]
 
-    guards = stop_every_guard()
-    for where in (where for where, answered in guards.items() if answered):
-        show(f"Stopped {where.strip('/') or 'the robot'} in ROS domain {_shell_domain()}.")
-    return guards
+
+def _stop_over_ros(runs: list[talk.Run], show: Show, *, expects_a_guard: bool) -> list[str]:
+    """A real robot does not wait for the simulations, nor do they wait for the whole search."""
+    from musher.ros.domain_stop import DomainStop
+
+    domain = _shell_domain()
+    in_domain = [run for run in runs if str(run[0].domain) == domain]
+
+    def name(namespace: str) -> None:
+        show(f"Stopped {namespace.strip('/') or 'the robot'} in ROS domain {domain}.")
+
+    with closing(DomainStop(name)) as guards:
+        guards.search_for(FIRST_SEARCH)
+        failures = _stop_runs([run for run in runs if run not in in_domain], show)
+        guards.search_to_the_end(expects_a_guard=expects_a_guard)
+    failures += [f"the guard under {namespace} did not answer" for namespace in guards.unanswered]
+    if not guards.stopped and not guards.unanswered:
+        failures += _stop_runs(in_domain, show)
+        if expects_a_guard:
+            failures.append(f"no run is going, and no guard was found in ROS domain {domain}")
+    return failures
 
 
 def _shell_domain() -> str:

@@ -106,10 +106,13 @@ class Halt:
         """A later halt with the same key takes this one's place."""
         return str(self.kind), self.program
 
+    def yields_to(self, program: str) -> bool:
+        """Whether any goal of this sender can lift it."""
+        return self.kind != HaltKind.MISSION and (program in (OPERATOR, self.program) or self.program == ANYONE)
+
     def yields_to_goal(self, time: float, program: str) -> bool:
         """Whether an accepted movement goal lifts it, which `program` gave at `time`."""
-        may_lift = program in (OPERATOR, self.program) or self.program == ANYONE
-        return may_lift and time > self.time and self.kind != HaltKind.MISSION
+        return self.yields_to(program) and time > self.time
 
 
 @dataclass(frozen=True)

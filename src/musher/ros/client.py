@@ -1,6 +1,5 @@
 """Speaks to a running robot over ROS."""
 
-import time
 import uuid
 from collections.abc import Callable
 from contextlib import suppress
@@ -9,11 +8,9 @@ from functools import cached_property
 from typing import NoReturn
 
 from musher_ros import msg, srv
-from rclpy.client import Client
 from rclpy.duration import Duration
 from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
-from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from musher.messages import codec, standard, topics
@@ -21,28 +18,8 @@ from musher.messages.control import HEARTBEAT_PERIOD, Stop
 from musher.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.messages.world import Zone
 from musher.ros import wire
-from musher.ros.session import DISCOVERY_TIMEOUT, Session
+from musher.ros.session import Session
 from musher.system.ports import plain
-
-DISCOVERY = 2.0
-
-
-def stop_every_guard() -> dict[str, bool]:
-    """Those of the shell's domain, each as soon as it is found. Gives by namespace whether it answered."""
-    with Session(None, "") as session:
-        clients, answers = dict[str, Client](), dict[str, Future]()
-        began = time.monotonic()
-        while True:
-            for name, where in session.node.get_node_names_and_namespaces():
-                if name == "guard" and where not in clients:
-                    clients[where] = session.node.create_client(Trigger, f"{where.rstrip('/')}/stop")
-            for where, client in clients.items():
-                if where not in answers and client.service_is_ready():
-                    answers[where] = client.call_async(Trigger.Request())
-            session.spin_for(0.02)
-            answered = {where: where in answers and answers[where].done() for where in sorted(clients)}
-            if time.monotonic() - began > (DISCOVERY if all(answered.values()) else DISCOVERY_TIMEOUT):
-                return answered
 
 
 class RosLink:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from musher import bdi
-from musher.messages.control import OPERATOR, Halt, has_expired
+from musher.messages.control import Halt, has_expired
 from musher.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome, expired
 from musher.messages.trace import Decision
 from musher.system.agent.known_halts import KnownHalts
@@ -117,6 +117,10 @@ class Errands:
     def _objection(self, request: GoalRequest, now: float) -> tuple[Outcome, str] | None:
         """Why no goal that drives can be taken on from this request. The errand under way is then left as it is."""
         guard = self._halts.guard
+        # Asked first, so that the answer does not depend on whether the goal came in the halt's own tick.
+        firm = next((halt for halt in self._halts.on_wheels if not halt.yields_to(request.program)), None)
+        if firm and guard.armed and not guard.estop and not guard.locked:
+            return Outcome.REFUSED, f"{firm.reason}, and a program's goal does not lift that: `resume` does"
         if self._stop and (guard.estop or not request.time > self._stop.time):
             return Outcome.CANCELLED, self._stop.reason
         if not guard.armed:
@@ -125,11 +129,9 @@ class Errands:
             return Outcome.CANCELLED, expired(now - request.time)
         if guard.locked:
             return Outcome.REFUSED, guard.locked
-        if (halt := self._halts.obstacle_to(request)) is None:
-            return None
-        if request.program == OPERATOR or not request.time > halt.time:
+        if halt := self._halts.obstacle_to(request):
             return Outcome.CANCELLED, f"{halt.reason}, after that was given"
-        return Outcome.REFUSED, f"{halt.reason}, and a program's goal does not lift that: `resume` does"
+        return None
 
     def _take_on(
         self, agent: bdi.Agent, request: GoalRequest, goals: list[bdi.Struct], aside: bool, now: float

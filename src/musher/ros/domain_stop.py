@@ -1,0 +1,61 @@
+"""Stops every guard in the shell's ROS domain, each as soon as it is found."""
+
+import time
+from collections.abc import Callable
+
+from rclpy.client import Client
+from rclpy.task import Future
+from std_srvs.srv import Trigger
+
+from musher.ros.session import DISCOVERY_TIMEOUT, Session
+
+QUIET = 4.0  # seconds with no new node. A DDS participant that was missed announces itself again after 3
+MAX_SEARCH = 30.0  # in a domain where nodes keep coming
+
+
+class DomainStop:
+    def __init__(self, on_stopped: Callable[[str], None]) -> None:
+        """`on_stopped` gets the namespace of each guard that answers."""
+        self._session, self._on_stopped = Session(None, ""), on_stopped
+        self._nodes: set[tuple[str, str]] = set()
+        self._clients: dict[str, Client] = {}
+        self._answers: dict[str, Future] = {}
+        self._began = self._news_at = time.monotonic()
+        self.stopped: set[str] = set()
+
+    def close(self) -> None:
+        self._session.__exit__()
+
+    @property
+    def unanswered(self) -> list[str]:
+        return sorted(self._clients.keys() - self.stopped)
+
+    def search_for(self, seconds: float) -> None:
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline:
+            self._look()
+
+    def search_to_the_end(self, *, expects_a_guard: bool) -> None:
+        """Until no new node has come for a while. A guard that is expected or silent gets longer."""
+        while True:
+            self._look()
+            is_waiting = self.unanswered or (expects_a_guard and not self.stopped)
+            now = time.monotonic()
+            if now - self._news_at > (DISCOVERY_TIMEOUT if is_waiting else QUIET) or now - self._began > MAX_SEARCH:
+                return
+
+    def _look(self) -> None:
+        node = self._session.node
+        for name, where in set(node.get_node_names_and_namespaces()) - self._nodes:
+            self._nodes.add((name, where))
+            self._news_at = time.monotonic()
+            if name == "guard":
+                self._clients[where] = node.create_client(Trigger, f"{where.rstrip('/')}/stop")
+        for where in self.unanswered:
+            if where not in self._answers:
+                if self._clients[where].service_is_ready():
+                    self._answers[where] = self._clients[where].call_async(Trigger.Request())
+            elif self._answers[where].done():
+                self.stopped.add(where)
+                self._on_stopped(where)
+        self._session.spin_for(0.02)
