@@ -10,6 +10,7 @@ from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+from mcap.reader import SeekingReader
 
 from musher.bags import recording, writer
 from musher.bags.analysis import Analysis
@@ -82,6 +83,14 @@ def test_a_missing_or_damaged_file_of_several(bag, damage, name, has_metadata):
     assert_no_verdict(name, "analyze", bag)
     if has_metadata:
         assert_no_verdict(name, "replay", bag)
+
+
+def test_a_file_that_has_lost_a_whole_chunk(bag):
+    with (path := bag / "bag_0.mcap").open("rb") as file:
+        chunk = SeekingReader(file).get_summary().chunk_indexes[-1]
+    data = path.read_bytes()
+    path.write_bytes(data[: chunk.chunk_start_offset] + data[chunk.chunk_start_offset + chunk.chunk_length :])
+    assert_no_verdict(f"lacks {chunk.chunk_length} bytes", "analyze", bag)
 
 
 def test_a_bag_with_next_to_nothing_left(whole, tmp_path):

@@ -175,6 +175,7 @@ def test_a_soft_edge_is_part_of_its_zone_and_the_grey_of_the_map_is_no_paint(tmp
         ([[0, 255]], {"mode": "raw"}, "yields no zone"),
         ([[0, 254]], {"more": "bounds: [[5, 5], [9, 9]]"}, "all its zones lie outside"),
         ([[0, 254]], {"negate": None}, "'negate' is left blank"),
+        ([[0, 254]], {"resolution": 0.001}, "none of its zones is 20 mm across"),
     ],
 )
 def test_a_mask_that_guards_nothing_stops_start_up(tmp_path, pixels, keys, cause):

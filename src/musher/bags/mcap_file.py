@@ -11,6 +11,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
+from typing import BinaryIO
 
 import lz4.frame
 import zstandard
@@ -24,6 +25,7 @@ from musher.world.documents import InputError
 MAGIC = b"\x89MCAP0\r\n"
 MAX_RECORD = 2**30
 _FRAME, _MESSAGE, _CHUNK = struct.Struct("<BQ"), struct.Struct("<BQHIQ"), struct.Struct("<QQQII")
+_FOOTER = struct.Struct("<QQI")
 
 
 @dataclass(frozen=True)
@@ -111,6 +113,8 @@ class McapFile:
                 opcode, length = _FRAME.unpack(frame := file.read(_FRAME.size))
                 if opcode in (Opcode.DATA_END, Opcode.FOOTER):
                     self.cut_off = not is_finished(self.path)
+                    if opcode == Opcode.DATA_END and not self.cut_off:
+                        self._check_length(file, self.position + _FRAME.size + length)
                     return
                 if not opcode or length > MAX_RECORD or len(body := file.read(length)) < length:
                     raise EOFError
@@ -118,6 +122,13 @@ class McapFile:
                     yield _unpacked(body)
                 elif opcode in (Opcode.MESSAGE, Opcode.SCHEMA, Opcode.CHANNEL, Opcode.METADATA):
                     yield frame + body
+
+    def _check_length(self, file: BinaryIO, data_end: int) -> None:
+        """The footer says where the data should end, which shows whole chunks that have been lost."""
+        file.seek(-_FOOTER.size - len(MAGIC), io.SEEK_END)
+        summary_start, _, _ = _FOOTER.unpack(file.read(_FOOTER.size))
+        if summary_start > data_end:
+            self.marks[Mark.HOLE] = f"{self.path.name} lacks {summary_start - data_end} bytes, so the bag has a hole"
 
     def _declare(self, opcode: int, body: bytes) -> None:
         try:

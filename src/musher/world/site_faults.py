@@ -1,6 +1,6 @@
 """Zones and places that are well formed, and yet cannot be what their author meant."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import shapely
@@ -35,6 +35,16 @@ class ZoneJudge:
             return False
         area = area_of(zone)
         return bool(self._allowed.disjoint(area) or self._allowed.touches(area))
+
+    def why_useless_mask(self, zones: Sequence[Zone]) -> str:
+        """Why a mask's zones would guard nothing; or nothing. Some may be specks, or lie outside."""
+        if not zones:
+            return "it yields no zone, as none of its cells is occupied"
+        if all(_size(zone) < MIN_ZONE for zone in zones):
+            return f"none of its zones is {1000 * MIN_ZONE:g} mm across; give its resolution in metres a cell"
+        if all(map(self.is_outside, zones)):
+            return "all its zones lie outside the site's bounds; check its origin and resolution"
+        return ""
 
     def why_useless(self, zone: Zone) -> str:
         """Why the zone would guard nothing, and so leave open the ground that was meant; or nothing."""

@@ -174,11 +174,8 @@ def read_site(name: str, documents: Documents) -> SiteReading:
         mask = read_mask(_beside(file, path, described.keepout_mask, documents), documents)
         zones = _numbered("keepout", mask.zones)
         faults += mask.faults
-        if not zones:
-            faults.append(file.error(path, "keepout_mask: it yields no zone, as none of its cells is occupied"))
-        elif all(map(judge.is_outside, zones)):
-            cause = "keepout_mask: all its zones lie outside the site's bounds; check its origin and resolution"
-            faults.append(file.error(path, cause))
+        if cause := judge.why_useless_mask(zones):
+            faults.append(file.error(path, f"keepout_mask: {cause}"))
         site = replace(site, zones=(*site.zones, *zones))
     return SiteReading(site, faults, file, under)
 
