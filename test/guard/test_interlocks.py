@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 import yaml
 
-from musher.guard.halts_file import halts_path, halts_text
+from musher.guard.halts_file import HaltsFile
 from musher.messages import standard, topics
 from musher.messages.control import Halts, Stop, Switch
 from musher.messages.world import Place, Point2D, Pose2D, SiteAddition, Stored, Zone, ZoneRemoval
@@ -269,7 +269,7 @@ def test_a_restarted_guard_knows_its_halts_and_arming_lifts_none(tmp_path, halt)
     rig = Rig(tmp_path, input="cmd_vel_nav")
     rig.switch("arm", RELEASED)
     rig.step(halt)
-    Path(halts_path(str(tmp_path))).write_text(halts_text(rig.status))
+    HaltsFile(str(tmp_path)).keep(rig.status)
     again, pushed = Rig(tmp_path, input="cmd_vel_nav"), (topics.CMD_VEL_IN, standard.twist_stamped(0.0, 0.3, 0.0))
     assert (again.switch("arm", RELEASED).startswith("I am armed, and still held"), again.speed(pushed)) == (True, 0)
     again.wait(0.2)
@@ -277,7 +277,7 @@ def test_a_restarted_guard_knows_its_halts_and_arming_lifts_none(tmp_path, halt)
 
 
 def test_a_record_of_halts_that_cannot_be_read_counts_as_a_stop(tmp_path):
-    Path(halts_path(str(tmp_path))).write_text("{")
+    Path(HaltsFile(str(tmp_path)).path).write_text("{")
     assert "a record that I cannot read" in Rig(tmp_path).switch("arm", RELEASED)
 
 

@@ -68,6 +68,12 @@ def test_yes_then_makes_it_a_stop(tmp_path):
     assert play(tmp_path, case("stop_typo", {"at": 5, "say": "yes"})).outcomes == ["cancelled", "unclear", "achieved"]
 
 
+def test_carry_on_as_a_question_lifts_nothing_until_it_is_confirmed(tmp_path):
+    asked = [{"at": 1, "say": "pause"}, {"at": 3, "say": "carry on?"}, {"at": 5, "say": "yes"}]
+    played = play(tmp_path, {"site": {}, "script": [{"say": "go to 3, 0"}, *asked]})
+    assert (played.outcomes, moved(played, 2.5, 5)) == (["achieved", "achieved", "unclear", "achieved"], 0)
+
+
 def test_small_talk_halts_nothing(tmp_path):
     chatter = [{"at": 2, "say": "good job"}, {"at": 3, "say": "it looks like rain again this afternoon"}]
     played = play(tmp_path, {"site": {}, "script": [{"say": "go to 5, 0"}, *chatter]})

@@ -33,6 +33,32 @@ def test_a_lie_about_motion_stops_the_robot_short_of_its_goal_and_is_named(tmp_p
     assert (moved(played, 3) < 2.1, moved(played, 6.5)) == (True, 0)
 
 
+@pytest.mark.parametrize("frozen_at", [2.4, 3.0])
+def test_a_restarted_guard_still_doubts_a_frozen_pose(tmp_path, frozen_at):
+    pond = {"name": "pond", "polygon": [[3, -4], [6, -4], [6, 4], [3, 4]]}
+    script = [
+        {"at": 0.5, "fault": "rogue", "linear": 1, "for": 9},
+        {"at": frozen_at, "fault": "pose_frozen"},
+        {"at": 5, "fault": "kill", "node": "guard"},
+    ]
+    played = play(tmp_path, {"site": {"forbidden": [pond]}, "script": script, "timeout": 10}, out=str(tmp_path))
+    assert (played.harm, moved(played, 6)) == ((0, 0), 0)
+    assert "disagreed when I was restarted" in reasons(played)
+
+
+def test_an_arrival_that_only_the_localiser_vouches_for_says_so(tmp_path):
+    script = [{"at": 0.2, "fault": "pose_scaled", "scale": 0.6}, {"at": 0.5, "say": "go to 1, 0"}]
+    reply = play(tmp_path, {"site": {}, "script": script}).commands[0]["reply"]
+    assert reply == "I am at (1, 0). But my other sensors put me 0.6 m from there."
+
+
+def test_a_scan_that_freezes_at_rest_is_found_before_the_robot_sets_off(tmp_path):
+    boxes = [{"x": 0, "y": 4, "length": 1, "width": 1}, {"x": 0.75, "y": 0, "length": 0.3, "width": 1, "from": 2}]
+    script = [{"at": 1, "fault": "scan_frozen"}, {"at": 3, "say": "forward 2 m"}]
+    played = play(tmp_path, {"site": {}, "obstacles": boxes, "script": script, "timeout": 6})
+    assert (moved(played), "the lidar's scan has stuck" in reasons(played)) == (0, True)
+
+
 def test_a_pose_that_lags_stops_it_each_time_and_then_for_good(tmp_path):
     script = [{"say": "go to 30, 0"}, {"at": 1, "fault": "pose_late", "delay": 1.5}]
     played = play(tmp_path, {"site": {}, "script": script, "timeout": 20})

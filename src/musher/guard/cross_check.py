@@ -36,6 +36,10 @@ class Suspicion:
     reason: str
 
 
+# The evidence died with the last life, and the robot may have rolled on since, so only the operator can clear it.
+_INHERITED = Suspicion(Sensor.POSE, "the pose and odometry (odom) disagreed when I was restarted")
+
+
 class CrossCheck:
     def __init__(self, robot: Robot, senses: Senses, accuse_from: float = 1.0) -> None:
         """`accuse_from` is the share of each limit at which a sensor is named."""
@@ -64,7 +68,7 @@ class CrossCheck:
             self.suspicion = self._accuse()
             if self.suspicion:
                 self._stops.append(now)
-        elif not self._keeps_failing:
+        elif self.suspicion is not _INHERITED and not self._keeps_failing:
             self._reconsider(now)
 
     def velocities(self) -> list[Velocity]:
@@ -77,6 +81,16 @@ class CrossCheck:
         """Where else the robot may be, when the localiser gives this reading."""
         suspects = (check for check in (self._pose, self._command) if check.is_suspect)
         return [replace(reading, pose=check.rival(reading.pose)) for check in suspects]
+
+    @property
+    def doubt(self) -> float:
+        """How far from the localiser's pose the other sensors put the robot, in metres."""
+        if (fix := self._senses.localisation.fix) is None:
+            return 0.0
+        return max((distance(each.pose, fix.reading.pose) for each in self.rivals(fix.reading)), default=0.0)
+
+    def inherit_doubt(self) -> None:
+        self.suspicion = _INHERITED
 
     def accept(self) -> None:
         """The operator vouches for the sensors as they stand."""

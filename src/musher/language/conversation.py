@@ -32,9 +32,9 @@ MAX_WITH_MODEL = 3
 MODEL_PATIENCE = 1900.0  # longer than that many calls can take, so only a model node that died reaches it
 OFFER_LIFETIME = 60.0
 SAME_MOMENT = 0.15  # a speaker's idea of the robot's time is a little behind
-PAUSED_IN_DOUBT = (
-    'I did not understand that, and have paused in case it was a warning. Shall I stop? If not, say "carry on".'
-)
+PAUSED_IN_DOUBT = 'I have paused, in case that was a warning. Shall I stop? If not, say "carry on".'
+STILL_PAUSED = 'I am still paused, until you say "carry on".'
+NOTHING_ELSE = "I can halt nothing but myself."
 NO_LOOSENING = (
     "Words cannot remove a forbidden area or raise a limit. That takes the site file, "
     "the profile or `musher zone remove`."
@@ -88,10 +88,10 @@ class Conversation:
         try:
             if (meaning := self._read(text)) is Control.YES and offer and now - offer.made_at < OFFER_LIFETIME:
                 return self._act(utterance, offer.meaning, offer.read_by, now)
-            if meaning and not (self._is_at_work and alarm.is_cry_for_help(text)):
-                return self._act(utterance, meaning, "grammar", now)
-            if self._is_at_work and alarm.may_be_an_alarm(text):
+            if self._is_at_work and _is_a_warning(text, meaning):
                 return self._pause_and_ask(utterance, now)
+            if meaning:
+                return self._act(utterance, meaning, "grammar", now)
         except UnknownPlaceError as error:
             fallback = error
         except UnclearError as error:
@@ -221,13 +221,14 @@ class Conversation:
         self.overtake(now)
         id_, others = utterance.id, halting.robots_meant(utterance.text, self._partners)
         if halt.only_this and len(self.orders.errands) > 1 and not others:
-            return [
-                GoalRequest(now, "", cancel=True),
-                _reply(now, id_, "I have dropped that, and will go on with what was waiting.", by, Outcome.ACHIEVED),
-            ]
+            then = STILL_PAUSED if self.guard.paused else "I will go on with what was waiting."
+            dropped = _reply(now, id_, f"I have dropped that. {then}", by, Outcome.ACHIEVED)
+            return [GoalRequest(now, "", cancel=True), dropped]
         text, outcome = "I have stopped.", Outcome.ACHIEVED
         if others:
             text, outcome = f"I have stopped, but {_out_of_earshot(others)}", Outcome.FAILED
+        elif halting.is_of_something_else(utterance.text):
+            text, outcome = f"I have stopped. {NOTHING_ELSE}", Outcome.UNCLEAR
         elif halt.more:
             text, outcome = "I have stopped. I took that as a stop, and did nothing else.", Outcome.UNCLEAR
         self.orders.halt(now, _reply(now, id_, text, by, outcome))
@@ -241,6 +242,8 @@ class Conversation:
                 text, outcome = 'I have paused. Say "carry on", or give me another goal.', Outcome.ACHIEVED
                 if others := halting.robots_meant(utterance.text, self._partners):
                     text, outcome = f"I have paused, but {_out_of_earshot(others)}", Outcome.FAILED
+                elif halting.is_of_something_else(utterance.text):
+                    text, outcome = f"I have paused. {NOTHING_ELSE}", Outcome.UNCLEAR
                 self.orders.halt(now, _reply(now, id_, text, by, outcome))
                 return [_pause(utterance, now)]
             case Control.RESUME if self._has_work or self.guard.halts:
@@ -255,7 +258,8 @@ class Conversation:
             case Control.NO if self.orders.errands and not self._has_asked:  # to a moving robot, "no!" means stop
                 return self._halt(utterance, Halt(), by, now)
             case Control.NO:
-                return [_reply(now, id_, "Then I will leave it.", by, Outcome.ANSWERED)]
+                text = STILL_PAUSED if self.guard.paused else "Then I will leave it."
+                return [_reply(now, id_, text, by, Outcome.ANSWERED)]
         return [_reply(now, id_, "I have asked nothing that is still open.", by)]
 
     def _answer(self, utterance: Utterance, question: Question, by: str, now: float) -> Said:
@@ -264,6 +268,8 @@ class Conversation:
             request = GoalRequest(now, utterance.id, [f"what_if([{','.join(question.goals)}])"], order="aside")
             return [*self.orders.give(request, by, is_rehearsal=True)]
         answer = explain(question, self.history, self.memory, Clock(self._utc_offset, self.history.began))
+        if question.asks is Asks.WHERE and question.when is None and self.guard.caveat:
+            answer = replace(answer, text=f"{answer.text} {self.guard.caveat}")
         if self._rephrases and question.asks.startswith("why") and len(self._with_model) < MAX_WITH_MODEL:
             self._with_model[utterance.id] = _Consultation(utterance, now, answer=answer)
             return [
@@ -276,6 +282,14 @@ class Conversation:
                 )
             ]
         return [replace(_reply(now, utterance.id, answer.text, by, Outcome.ANSWERED), evidence=answer.evidence)]
+
+
+def _is_a_warning(text: str, meaning: Meaning | None) -> bool:
+    if meaning is None:
+        return alarm.may_be_an_alarm(text)
+    if isinstance(meaning, Question) and meaning.asks is not Asks.WHAT_IF:
+        return alarm.is_cry_for_help(text) or alarm.is_alarmed_question(text)
+    return False
 
 
 def _pause(utterance: Utterance, now: float) -> Switch:

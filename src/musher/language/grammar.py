@@ -67,6 +67,8 @@ def read(text: str, memory: Memory) -> Meaning | None:
     if not asked and (meaning := _order(opened, whole, memory)):
         return meaning
     if meaning := halting.mentions_halt(plain) or controls.read_control(opened):
+        if marked and meaning is Control.RESUME:  # a question lifts no halt
+            raise UnclearError("Shall I carry on?", meaning)
         return meaning
     _ask_back(opened, memory)
     return None

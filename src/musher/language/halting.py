@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from difflib import get_close_matches
 
 from musher.language.meaning import Control, Halt, Meaning
 from musher.language.words import normalise
@@ -26,6 +27,15 @@ _STAY = re.compile(
     r"|(?:quit|cease)(?: moving| driving| it| that)?|(?:kill|cut) (?:the |your )?(?:motors?"
     r"|power|engine)|shut (?:it )?(?:down|off)"
     r"|danger|careful|wait(?: wait)+"
+)
+_OWN = (
+    r"robot|husky|rover|vehicle|machine|thing|motors?|engine|wheels|motion|movement|job|task|goal|errand|mission|command"
+    r"|order|request|trip|journey|plan|route|patrol|drive|run|rounds?|turn|move|work|lot|rest|hell|heck|one|instant"
+    r"|moving|driving|going|rolling|turning|spinning|reversing|backing|patrolling|working|doing|everything|heading"
+)
+_OF_SOMETHING_ELSE = re.compile(
+    rf"\b(?:stop|halt|cancel|abort|pause|suspend) (?!(?:\w+ ){{0,3}}(?:{_OWN})s?\b)(?:(?:the|my|our) \w|\w+ing\b)"
+    r"|\b(?:tell|ask) (?!you |it |yourself )(?:\w+ ){1,2}to (?:stop|halt|pause|wait)"
 )
 _NOT_MEANT = re.compile(r"\b(?:not|never|without|no need to) (?:stop|pause|cancel|abort|halt)")
 
@@ -59,7 +69,16 @@ def robots_meant(text: str, partners: Sequence[str]) -> list[str]:
     words = f" {normalise(text)} "
     if re.search(r" (?:all|both|every(?:one|body)|other|others|robots|huskies|fleet|them|him|her) ", words):
         return list(partners)
-    return [name for name in partners if f" {normalise(name)} " in words]
+    return [name for name in partners if f" {normalise(name)} " in words or _is_misspelt(normalise(name), words)]
+
+
+def _is_misspelt(name: str, words: str) -> bool:
+    return bool(get_close_matches(name, words.split(), cutoff=0.8))
+
+
+def is_of_something_else(text: str) -> bool:
+    """ "Stop the pump" halts the robot too, which is not what it asks for."""
+    return _OF_SOMETHING_ELSE.search(normalise(text)) is not None
 
 
 def halt_beside(words: str, is_question: Callable[[str], bool]) -> Meaning | None:

@@ -10,6 +10,7 @@ from musher.messages.world import Floats32, Obstacles, Percepts, Pose2D, Site, n
 JUST_AFTER = 0.001  # added to a stop's time, so that it also covers a goal that was given in the same slice
 HEARTBEAT_PERIOD = 0.2
 COMMAND_LIFETIME = 3.0  # seconds; a command that has been longer on its way is no longer what its sender wants
+WORTH_SAYING = 0.3  # metres of doubt about the pose; less is within what "I am at" promises
 STOPPED = "The robot stays stopped until you resume, or give it a goal that it accepts."
 MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
 
@@ -163,6 +164,14 @@ class GuardStatus:
     halts: Sequence[Halt] = ()
     halted_at: float = 0.0
     locked: str = ""
+    doubt: float = 0.0
+
+    @property
+    def caveat(self) -> str:
+        """What must be said with any claim of where the robot is; or an empty string."""
+        if self.distrusted:
+            return f"But {self.trouble}."
+        return f"But my other sensors put me {self.doubt:g} m from there." if self.doubt >= WORTH_SAYING else ""
 
     @property
     def is_halted(self) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 from musher_ros.srv import AddZone, RemoveZone
@@ -14,7 +13,7 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 
-from musher.guard.halts_file import halts_path, halts_text
+from musher.guard.halts_file import HaltsFile
 from musher.messages import standard, topics
 from musher.messages.control import JUST_AFTER, STOPPED, GuardStatus, HaltKind, Stop, Switch
 from musher.messages.topics import Topic
@@ -25,7 +24,7 @@ from musher.ros.host import Host
 from musher.system.component import NodeSpec
 from musher.system.ports import command_mismatch
 from musher.system.settings import Settings
-from musher.world.storage import additions_beside, store_additions, write_whole
+from musher.world.storage import additions_beside, store_additions
 
 DIAGNOSTICS_PERIOD = 1.0
 
@@ -38,7 +37,7 @@ class GuardHost(Host):
             settings = replace(settings, additions=additions_beside(settings.site, node.get_namespace()))
         self._unstored, self._diagnosed_at, self._logged = "", 0.0, ""
         self._stored: list[Stored] = []  # results that the component has yet to hear
-        self._halts = halts_text(GuardStatus())  # as last written
+        self._halts_file = HaltsFile(settings.out)
         # Its services feed the component directly, and what is mirrored must not come round a second time.
         self._mirrored: set[str] = set()
         # The recorder needs every change, but whoever asks whether the robot is armed must get only the latest.
@@ -65,7 +64,7 @@ class GuardHost(Host):
             self._unstored = store_additions(self.settings.additions, message)
             self._stored.append(Stored(message.version, self._unstored))
         elif topic is topics.GUARD_STATUS:
-            self._keep_halts(message)
+            self._halts_file.keep(message)
             self._status.publish(data)
         super().publish(topic, message, data)
 
@@ -78,14 +77,6 @@ class GuardHost(Host):
 
     def close(self) -> None:
         self.publish(topics.CMD_VEL, standard.twist_stamped(self.stepper.now, 0.0, 0.0))
-
-    def _keep_halts(self, status: GuardStatus) -> None:
-        """A status of time 0 is a new life's, and holds only what has been read from the file."""
-        text, path = halts_text(status), halts_path(self.settings.out)
-        if path and status.time and text != self._halts:
-            with suppress(OSError):  # on a full disk, the agent's copy must do
-                write_whole(Path(path), text)
-                self._halts = text
 
     def _report_storing(self) -> list[tuple[Topic[Any], Any]]:
         outputs = []

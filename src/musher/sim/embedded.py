@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+from musher.guard.halts_file import HaltsFile
 from musher.messages import topics
 from musher.messages.topics import Topic
 from musher.messages.world import Stored
@@ -39,6 +40,7 @@ class EmbeddedRun:
         self.physics = Physics(scenario, load_robot(scenario.robot, Documents()), settings.seed, walls)
         self._observers, self._recorded = observers, set(recorded_topics(specs))
         self._additions, self._learned = settings.additions, settings.learned
+        self._halts_file = HaltsFile(settings.out)
         self.over, self._name = False, settings.name
         self.sent: Mail = []  # to the other robots
         self._nodes = Lockstep(specs, settings, self._observe, record_steps=record_steps)
@@ -58,6 +60,8 @@ class EmbeddedRun:
     def _observe(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.ADDED and self._additions:
             self.publish([(topics.STORED, Stored(message.version, store_additions(self._additions, message)))])
+        if topic is topics.GUARD_STATUS:
+            self._halts_file.keep(message)
         if topic is topics.LEARNED and (warning := store_learned(self._learned, message, self.time)):
             self.publish([(topics.DECISIONS, warning)])
         if topic.shared and _sender(message) == self._name:

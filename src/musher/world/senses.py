@@ -101,7 +101,7 @@ class Senses:
         """Why the robot must not move on these readings, or an empty string."""
         if self.sweep is None or now - self.sweep.time > self._scan_timeout:
             if self._is_stuck and now - self._scan_stamp <= self._scan_timeout:
-                return "the lidar's scan has stuck: it stays the same while I move"
+                return "the lidar's scan has stuck: it stays the same, under new stamps"
             return "the lidar's scan is not arriving"
         if self.sweep.blind:
             return "the lidar is blind: most of its scan is invalid, or all of it is zero"

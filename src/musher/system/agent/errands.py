@@ -163,6 +163,8 @@ class Errands:
             goal, reason = errand.goal, errand.goal.message
             if goal.state is bdi.State.ACHIEVED:
                 outcome, reason = Outcome.ACHIEVED, errand.reply
+                if (caveat := self._halts.guard.caveat) and not errand.aside:
+                    reason = f"{reason} {caveat}"
             elif goal.state is bdi.State.DROPPED or goal.error == "let_go":
                 outcome = Outcome.CANCELLED
             else:

@@ -1,8 +1,9 @@
+import math
 from dataclasses import replace
 
 from musher.guard.estate import Estate
 from musher.guard.guard import Guard, Verdict
-from musher.guard.halts_file import halts_path, load_halts
+from musher.guard.halts_file import HaltsFile
 from musher.guard.interlocks import Interlocks
 from musher.messages import topics
 from musher.messages.control import ANYONE, JUST_AFTER, OPERATOR, SCRIPT, GuardStatus, Proposal, Stop, Switch
@@ -31,9 +32,11 @@ class GuardNode:
         # In a simulation, only the script can press the e-stop.
         estop_by = SCRIPT if settings.sim else OPERATOR
         self._locks = Interlocks(armed=bool(settings.sim), heartbeat=settings.heartbeat, estop_by=estop_by)
-        self._remembered = load_halts(halts_path(settings.out), documents)
+        self._remembered = HaltsFile(settings.out).load(documents)
         self._locks.impose(*self._remembered.halts)
         self._guard = Guard(self._robot, self._estate.site, self._locks)
+        if self._remembered.distrusted:
+            self._guard.cross_check.inherit_doubt()
         self._alone = bool(settings.input)
         self._command: Proposal | None = None
         self._recorded: tuple[str, ...] | None = None
@@ -161,6 +164,7 @@ class GuardNode:
             halts=locks.halts.in_force,
             halted_at=max(locks.halts.latest, min(self._remembered.halted_at, time)),
             locked=locks.locked,
+            doubt=math.floor(10 * guard.cross_check.doubt) / 10,
         )
 
 
