@@ -7,4 +7,5 @@ max_angular: 0.8
 max_reverse: 2
 linear_acceleration: 4
 angular_acceleration: 1.5
+lateral_acceleration: 4
 lidar: {x: 2.1, range_max: 120}

@@ -8,6 +8,7 @@ max_reverse: 0.25          # the lidar cannot see behind
 corner_speed: 0.35         # past the end of a wall, from behind which someone may step out
 linear_acceleration: 1.0   # also for braking
 angular_acceleration: 1.0
+lateral_acceleration: 1.0  # in a turn, the most that the tyres take without sliding
 command_timeout: 0.5       # the base holds its last command this long
 latency: 0.1               # from a scan to the wheels
 pose_error: 0.05           # the most that the localiser may be wrong

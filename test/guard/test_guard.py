@@ -22,6 +22,13 @@ def test_a_command_on_open_ground_passes_within_the_limits(husky):
     assert (fast.linear, fast.angular, backwards.linear) == (1.0, 0.25, -0.25)
 
 
+@pytest.mark.parametrize(("present", "asked", "sent"), [(0.0, (2.0, 2.0), (1.0, 1.0)), (2.0, (0.4, 2.0), (0.1, 0.5))])
+def test_a_turn_is_slowed_to_what_the_tyres_take(husky, present, asked, sent):
+    quick = replace(husky, max_linear=2.0, max_angular=2.0)
+    verdict = sensing(Guard(quick, Site()), velocity=(present, 0.0)).judge(1.0, drive(1.0, *asked))
+    assert (verdict.rule, verdict.velocity) == ("grip", pytest.approx(sent))
+
+
 def test_a_slowed_command_keeps_its_curve_and_names_the_zone(husky):
     verdict = sensing(Guard(husky, PIT), pose=Pose2D(0.3), velocity=(0.8, 0.0)).judge(1.0, drive(1.0, 1.0, 0.1))
     assert verdict.choice == "slow"

@@ -129,11 +129,20 @@ class Guard:
     def _within_limits(self, verdict: Verdict) -> Verdict:
         robot = self._robot
         top = robot.max_linear if verdict.linear > 0 else min(robot.max_reverse, robot.max_linear)
-        verdict = verdict.limited((top, robot.max_angular))
+        verdict = self._within_grip(verdict.limited((top, robot.max_angular)))
         self._drove_blind = not self._sees_the_way(verdict.linear)
         if not self._drove_blind:
             return verdict
         return verdict.limited((robot.max_reverse, math.inf), "blind", "my lidar cannot see that way")
+
+    def _within_grip(self, verdict: Verdict) -> Verdict:
+        """The envelope has no sideways slide, so a turn must hold at the speed asked for and at the present one."""
+        if not (turn := abs(verdict.angular)):
+            return verdict
+        fastest = self._robot.lateral_acceleration / turn
+        present = min(max(abs(linear) for linear, _ in self.cross_check.velocities()), self._robot.max_linear)
+        share = min(math.sqrt(fastest / max(abs(verdict.linear), fastest)), fastest / max(present, fastest))
+        return verdict.scaled(share, "grip", "I would slide in that turn") if share < 1 else verdict
 
     def _outward_only(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
         footprint, stop = self._robot.footprint, Verdict("stop", "inside", self._inside_reason)

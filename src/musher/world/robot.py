@@ -43,6 +43,7 @@ class Robot:
     corner_speed: float | None
     linear_acceleration: float
     angular_acceleration: float
+    lateral_acceleration: float
     command_timeout: float
     latency: float
     pose_error: float

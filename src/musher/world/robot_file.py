@@ -97,6 +97,7 @@ class _Robot(Schema):
     corner_speed: Positive | None = None
     linear_acceleration: Positive
     angular_acceleration: Positive
+    lateral_acceleration: Positive = 1.0
     command_timeout: Positive = 0.5
     latency: NotNegative = 0.1
     pose_error: NotNegative = 0.05
