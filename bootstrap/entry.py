@@ -80,7 +80,7 @@ def _add_programs() -> None:
 
 
 def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
-    """Every check, then the tests. With arguments, only pytest runs, and it gets them."""
+    """Every check, and all tests but the long ones. With arguments, only pytest runs, and it gets them."""
     tools = sourced.test_tools(python, variables)
     stamp = python.parents[1] / f"tools-{fingerprint(*tools)}"
 
@@ -94,37 +94,35 @@ def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
         return subprocess.call([python, "-P", "-m", "pytest", *QUICK, *arguments[1:]], env=variables, cwd=CHECKOUT)
     if arguments:
         return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
-    commands: dict[str, list[str | Path]] = {
-        "ruff check": [python, "-P", "-m", "ruff", "check"],
-        "ruff format": [python, "-P", "-m", "ruff", "format", "--check"],
-        "mypy": [python, "-P", "-m", "mypy"],
-        "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-    }
-    failed = []
-    for name, command in commands.items():
-        tell(f"running {name}")
-        if subprocess.call(command, env=variables, cwd=CHECKOUT):
-            failed.append(name)
-    failed += _pytest_side_by_side(python, variables)
+    failed = _check_side_by_side(python, variables)
     if failed:
         tell(f"failed: {', '.join(failed)}")
     return 1 if failed else 0
 
 
-def _pytest_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
+def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
     """The tests in Gazebo mostly wait for a real-time clock, so the others run beside them. Returns what failed."""
     pytest: list[str | Path] = [python, "-P", "-m", "pytest"]
-    tell("running pytest: the tests in Gazebo, and beside them the rest, whose report follows")
-    others = ["nice", "-n", "5", *pytest, "-m", "not gazebo"]
+    in_turn: dict[str, list[str | Path]] = {
+        "ruff check": [python, "-P", "-m", "ruff", "check"],
+        "ruff format": [python, "-P", "-m", "ruff", "format", "--check"],
+        "mypy": [python, "-P", "-m", "mypy"],
+        "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
+        "the tests in Gazebo": [*pytest, "-m", "gazebo and not long"],
+    }
+    others = ["nice", "-n", "5", *pytest, "-m", "not gazebo and not long"]
+    tell("running the tests without Gazebo in the background; their report comes last")
+    statuses = {}
     with tempfile.TemporaryFile("w+") as report:
         with subprocess.Popen(others, env=variables, cwd=CHECKOUT, stdout=report, stderr=report) as rest:
             try:
-                in_gazebo = subprocess.call([*pytest, "-m", "gazebo"], env=variables, cwd=CHECKOUT)
-                rest.wait()
+                for name, command in in_turn.items():
+                    tell(f"running {name}")
+                    statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
+                statuses["the tests without Gazebo"] = rest.wait()
             except KeyboardInterrupt:
                 rest.send_signal(signal.SIGINT)
                 raise
         report.seek(0)
         shutil.copyfileobj(report, sys.stdout)
-    statuses = {"the tests in Gazebo": in_gazebo, "the other tests": rest.returncode}
     return [name for name, status in statuses.items() if status]

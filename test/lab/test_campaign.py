@@ -84,6 +84,7 @@ def test_the_report(small):
     assert len({tuple(goal.text for goal in each.goals) for each in records.values()}) == EPISODES
 
 
+@pytest.mark.long
 def test_it_resumes_after_being_killed_and_outlives_a_worker(small, tmp_path):
     flags, _, records = small
     first = start(*flags, "--jobs", 1, "--out", tmp_path)
@@ -108,6 +109,7 @@ def test_it_resumes_after_being_killed_and_outlives_a_worker(small, tmp_path):
         invoked(*flags, "--seed", 6, "--out", tmp_path)
 
 
+@pytest.mark.long
 def test_a_cluster_that_loses_a_worker_gives_the_same_records(small, tmp_path):
     flags, _, records = small
     daemon = "import sys; from distributed.cli.dask_{} import main; main(sys.argv[1:])"

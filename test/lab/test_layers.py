@@ -36,6 +36,7 @@ def test_the_default_gates_keep_planning_at_work_in_the_blind_spot():
     assert (row["situation"], row["planning"], row["touring"]) == ("complex_conflict", "follow_route", "yield")
 
 
+@pytest.mark.long
 def test_the_comparison_labels_a_scripted_adviser_and_draws_its_plot(tmp_path):
     rows = json_of(
         musher("experiment", "traffic", "--episodes", 1, "--variant", "adviser", "--plot", tmp_path / "a.png", "--json")

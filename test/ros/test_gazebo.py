@@ -59,7 +59,7 @@ def test_the_main_job_and_its_replay(tmp_path):
     assert replayed["decisions"] > 3000
 
 
-@pytest.mark.parametrize("architecture", ["touring", "interrap"])
+@pytest.mark.parametrize("architecture", ["touring", pytest.param("interrap", marks=pytest.mark.long)])
 def test_the_car_scenario_and_its_replay(tmp_path, architecture):
     assert_car(
         json_of(musher("run", "car", "--sim", "gazebo", "--architecture", architecture, "--out", tmp_path, "--json"))
@@ -68,6 +68,7 @@ def test_the_car_scenario_and_its_replay(tmp_path, architecture):
     assert (replayed["differences"], replayed["gaps"]) == (0, [])
 
 
+@pytest.mark.long
 def test_two_huskies_and_their_replay(tmp_path):
     result = json_of(musher("run", "two_huskies", "--sim", "gazebo", "--out", tmp_path, "--json"))
     assert_two_huskies(result)
@@ -163,6 +164,7 @@ def test_the_faults_in_gazebo(running, tmp_path):
 
 
 @pytest.mark.parametrize(("name", "expect"), [("learn", assert_learn), ("search", assert_search)])
+@pytest.mark.long
 def test_the_scenarios_that_learn_and_think(tmp_path, name, expect):
     expect(json_of(musher("run", name, "--sim", "gazebo", "--out", tmp_path, "--json")))
     assert json_of(musher("replay", tmp_path, "--json"))["differences"] == 0

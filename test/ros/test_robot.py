@@ -114,6 +114,7 @@ def lab(tmp_path):
         finish(process)
 
 
+@pytest.mark.long
 def test_the_forbidden_area_errands_on_wall_time(lab):
     lab.base(SHIPPED)
     robot = lab.robot()

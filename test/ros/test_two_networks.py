@@ -98,6 +98,7 @@ def hosts(tmp_path):
             subprocess.run(["ip", "netns", "delete", host.netns], check=False)
 
 
+@pytest.mark.long
 def test_they_negotiate_carry_on_apart_and_catch_up(hosts, tmp_path):
     alpha, bravo = hosts
     scenario = write(tmp_path, SCENARIO)

@@ -85,6 +85,7 @@ def test_forbidden_area(recorded):
 
 
 @pytest.mark.parametrize("scenario", ["car", "two_huskies"])
+@pytest.mark.long
 def test_the_other_shipped_scenarios(oldest, scenario):
     getattr(expectations, f"assert_{scenario}")(oldest.play(scenario, "--no-bag"))
 
