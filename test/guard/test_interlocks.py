@@ -9,7 +9,7 @@ import yaml
 
 from musher.guard.halts_file import HaltsFile
 from musher.messages import standard, topics
-from musher.messages.control import Halts, Stop, Switch
+from musher.messages.control import GuardStatus, Halts, Stop, Switch
 from musher.messages.world import Place, Point2D, Pose2D, SiteAddition, Stored, Zone, ZoneRemoval
 from musher.system.component import Stepper
 from musher.system.graph import GUARD
@@ -274,6 +274,16 @@ def test_a_restarted_guard_knows_its_halts_and_arming_lifts_none(tmp_path, halt)
     assert (again.switch("arm", RELEASED).startswith("I am armed, and still held"), again.speed(pushed)) == (True, 0)
     again.wait(0.2)
     assert (again.switch("resume"), again.speed(pushed)) == ("I may move again.", 0.3)
+
+
+@pytest.mark.parametrize(("doubt", "speed"), [(0.0, 0.5), (0.1, 0.0)])
+def test_a_guard_that_died_in_doubt_of_its_sensors_waits_to_be_armed(tmp_path, doubt, speed):
+    HaltsFile(str(tmp_path)).keep(GuardStatus(1.0, doubt=doubt))
+    again = Rig(tmp_path, sim="embedded")
+    again.wait(2)
+    assert (again.speed() or 0.0) == speed
+    again.switch("arm", RELEASED)
+    assert again.speed() == 0.5
 
 
 def test_a_record_of_halts_that_cannot_be_read_counts_as_a_stop(tmp_path):
