@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 
 from bootstrap import portable, sourced
@@ -110,19 +111,22 @@ def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
         "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
         "the tests in Gazebo": [*pytest, "-m", "gazebo and not long"],
     }
-    others = ["nice", "-n", "5", *pytest, "-m", "not gazebo and not long"]
-    tell("running the tests without Gazebo in the background; their report comes last")
-    statuses = {}
-    with tempfile.TemporaryFile("w+") as report:
-        with subprocess.Popen(others, env=variables, cwd=CHECKOUT, stdout=report, stderr=report) as rest:
-            try:
-                for name, command in in_turn.items():
-                    tell(f"running {name}")
-                    statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
-                statuses["the tests without Gazebo"] = rest.wait()
-            except KeyboardInterrupt:
-                rest.send_signal(signal.SIGINT)
-                raise
-        report.seek(0)
-        shutil.copyfileobj(report, sys.stdout)
+    beside = {"the system tests": "test/system", "the other tests": "--ignore=test/system"}
+    tell(f"running {' and '.join(beside)} in the background; their reports come last")
+    statuses, started = {}, {}
+    with ExitStack() as stack:
+        for name, which in beside.items():
+            report = stack.enter_context(tempfile.TemporaryFile("w+"))
+            niced = ["nice", "-n", "5", *pytest, "-m", "not gazebo and not long", which]
+            process = subprocess.Popen(niced, env=variables, cwd=CHECKOUT, stdout=report, stderr=report)
+            stack.enter_context(process)
+            stack.callback(process.send_signal, signal.SIGINT)  # on Ctrl-C; one that has ended gets none
+            started[name] = process, report
+        for name, command in in_turn.items():
+            tell(f"running {name}")
+            statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
+        for name, (process, report) in started.items():
+            statuses[name] = process.wait()
+            report.seek(0)
+            shutil.copyfileobj(report, sys.stdout)
     return [name for name, status in statuses.items() if status]

@@ -99,7 +99,9 @@ def test_stop_halts_a_whole_fleet_and_its_scripts_and_words_on_a_stalled_line_ar
     ]
 
 
-@pytest.mark.parametrize("sim", ["embedded", pytest.param("gazebo", marks=[pytest.mark.gazebo, needs_gazebo])])
+@pytest.mark.parametrize(
+    "sim", ["embedded", pytest.param("gazebo", marks=[pytest.mark.gazebo, pytest.mark.long, needs_gazebo])]
+)
 def test_an_operator_commands_sees_a_refusal_and_stops_the_robot(tmp_path, page, serve, sim):
     run = serve("run", write(tmp_path, {"site": SITE}), "--sim", sim, "--stay", "--out", tmp_path)
     expect(page.locator("#link")).to_contain_text("Live")

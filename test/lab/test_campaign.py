@@ -139,6 +139,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_records(small, tmp_path):
     assert read_records(tmp_path / "out") == records
 
 
+@pytest.mark.long
 def test_an_agent_that_only_claims_to_arrive_fails_and_its_failure_is_reproduced_elsewhere(tmp_path):
     (own := tmp_path / "my files").mkdir()
     (own / "lies.asl").write_text("+!goto(_, _).")
@@ -202,6 +203,7 @@ def test_bad_flags_are_named(tmp_path, flags, complaint):
 
 @pytest.mark.gazebo
 @needs_gazebo
+@pytest.mark.long
 def test_in_gazebo_an_episode_comes_to_the_same(small, tmp_path):
     flags, _, records = small
     json_of(musher(*flags, "--episodes", 1, "--sim", "gazebo", "--out", tmp_path, "--json"))

@@ -59,7 +59,8 @@ def test_the_main_job_and_its_replay(tmp_path):
     assert replayed["decisions"] > 3000
 
 
-@pytest.mark.parametrize("architecture", ["touring", pytest.param("interrap", marks=pytest.mark.long)])
+@pytest.mark.parametrize("architecture", ["touring", "interrap"])
+@pytest.mark.long
 def test_the_car_scenario_and_its_replay(tmp_path, architecture):
     assert_car(
         json_of(musher("run", "car", "--sim", "gazebo", "--architecture", architecture, "--out", tmp_path, "--json"))

@@ -128,6 +128,7 @@ def test_bad_input_is_named(oldest, tmp_path):
     assert (done.returncode, "Missing argument" in done.stderr) == (2, True)
 
 
+@pytest.mark.long
 def test_a_campaign_is_plotted(oldest):
     result = json.loads(oldest("campaign", "--episodes", "1", "--jobs", "1", "--json").stdout)
     assert result["episodes"] == 1
