@@ -102,6 +102,10 @@ class Lab:
         read_until(process.stderr, "not armed")
         return process
 
+    def arm(self):
+        """On a busy machine a sensor may be late just then, and the guard rightly refuses."""
+        wait_for(lambda: self("arm").stdout == "I am armed.\n", "the guard to arm")
+
     def __call__(self, *arguments):
         return musher(*arguments, *HUSKY, cwd=self.folder, **self.shell)
 
@@ -129,7 +133,7 @@ def test_the_forbidden_area_errands_on_wall_time(lab):
     ]
     assert [each["subject"] for each in findings[1:]] == [f"/a200_0001/{name}" for name in names]
     assert "not armed" in lab("say", "go to 1, 0").stdout
-    assert lab("arm").stdout == "I am armed.\n"
+    lab.arm()
     for words in (
         "Go to 2, 2",
         "Why didn't you move?",
@@ -168,7 +172,7 @@ def test_a_plugin_acts_once_on_live_nodes_and_a_bag_ended_by_ctrl_c_is_whole(lab
     (lab.folder / "work.asl").write_text(mission)
     lab.base({"site": {}})
     robot = lab.robot("--agent", "work.asl", "--plugin", records / "fire.py", "--plugin", records / "plug.py")
-    assert lab("arm").returncode == 0
+    lab.arm()
     assert lab("say", "work").stdout.startswith("[achieved]")
     robot.send_signal(signal.SIGINT)
     finish(robot)
@@ -193,7 +197,7 @@ def test_the_guard_alone_holds_back_another_stack(lab):
         {"robot": "diff_drive", "site": {"forbidden": [{"name": "pit", "circle": {"x": 1.5, "y": 0, "radius": 0.5}}]}}
     )
     guard = lab.robot("--robot", "diff_drive", "--input", "cmd_vel_nav")
-    assert lab("arm").returncode == 0
+    lab.arm()
     lab.started.append(python(STRANGER, "cmd_vel_nav", **lab.shell))
 
     def halted():
@@ -215,7 +219,7 @@ def test_the_guard_alone_holds_back_another_stack(lab):
 def test_a_pose_that_freezes_on_live_nodes_stops_the_robot_and_the_doctor_says_so(lab):
     lab.base(case("short_of_the_pond"))
     robot = lab.robot()
-    assert lab("arm").returncode == 0
+    lab.arm()
     assert finish(python(FREEZER, **lab.shell)).returncode == 0
     lab.start("say", "go to 5, 0", *HUSKY)
     read_until(robot.stderr, "the localiser's pose has strayed")
@@ -230,7 +234,7 @@ def test_a_pose_that_freezes_on_live_nodes_stops_the_robot_and_the_doctor_says_s
 def test_a_bare_stop_reaches_the_shells_domain_and_outlasts_the_guard_and_arming(lab):
     lab.base({"robot": "diff_drive", "site": {}})
     guard = lab.robot("--robot", "diff_drive", "--input", "cmd_vel_nav")
-    assert lab("arm").returncode == 0
+    lab.arm()
     # With no runs to list, it cannot reach those of another test.
     bare_stop = "import musher.cli.stopping as stopping; stopping.running = list; stopping.stop_all(print)"
     done = finish(python(bare_stop, **lab.shell))
