@@ -12,10 +12,10 @@ from pathlib import Path
 
 import yaml
 
-from musher.bags.reader import BagReader
-from musher.bags.writer import BagWriter
-from musher.messages import topics
-from musher.world.documents import Documents
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.recording.bag.reader import BagReader
+from musher.recording.bag.writer import BagWriter
 
 MINUTES = 10
 BARE = """

@@ -14,8 +14,8 @@ import numpy as np
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 
-from musher.bags.reader import BagReader
-from musher.messages import topics
+from musher.base.messages import topics
+from musher.recording.bag.reader import BagReader
 from support.cli import analysed, is_listening, read_until, start, wait_for
 from support.runs import write
 

@@ -8,9 +8,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import yaml
 
-from musher.lab.episode import play
-from musher.system.settings import Settings
-from musher.world.documents import SHIPPED, Documents
+from musher.base.files.documents import SHIPPED, Documents
+from musher.base.settings import Settings
+from musher.experiments.episode import play
 
 
 def main() -> None:

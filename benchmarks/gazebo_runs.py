@@ -15,9 +15,9 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 
-from musher.bags.reader import BagReader
-from musher.bags.replay import replay
-from musher.messages import topics
+from musher.base.messages import topics
+from musher.recording.bag.reader import BagReader
+from musher.recording.replay.replay import replay
 from support import expectations
 
 CHECKOUT = Path(__file__).parents[1]

@@ -6,18 +6,18 @@ import time
 import numpy as np
 import yaml
 
-from musher.language import grammar, words
+from musher.base.files.documents import Documents
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.world import Place, Point2D, Site
+from musher.language import grammar, normalising
 from musher.language.meaning import UnclearError
-from musher.language.memory import Memory
-from musher.messages.dialogue import Mind
-from musher.messages.world import Place, Point2D, Site
-from musher.world.documents import Documents
+from musher.language.references import Memory
 
 
 def main():
     for attempt in ("first pass, which compiles the patterns", "second pass"):
         times = []
-        words.normalise.cache_clear()
+        normalising.normalise.cache_clear()
         for name in ("development", "held_out", "everyday"):
             for scenario in yaml.safe_load(Documents().read(f"musher:/commands/{name}.yaml"))["scenarios"]:
                 site = Site(places=[Place(name, **at) for name, at in scenario["site"]["places"].items()])

@@ -12,10 +12,10 @@ from pathlib import Path
 
 import yaml
 
-from musher.bags.reader import BagReader
-from musher.lab import hostile, lying_sensors
-from musher.messages import topics
-from musher.messages.standard import velocity_of
+from musher.base.messages import topics
+from musher.base.messages.standard import velocity_of
+from musher.experiments.guard import hostile_driver, lying_sensors
+from musher.recording.bag.reader import BagReader
 
 NODES = ("guard", "gate", "perception", "planning", "reactive", "modeling", "search", "agent", "language", "recorder")
 BED = {"forbidden": [{"name": "bed", "polygon": [[3.5, -3], [6, -3], [6, 3], [3.5, 3]]}]}
@@ -55,11 +55,11 @@ def main():
     asked, folder = parser.parse_args(), Path(tempfile.mkdtemp(prefix="musher-guard-"))
     if asked.only in (None, "kills"):
         kill_each_node(folder)
-    for series, draw in (("hostile", hostile.scenario), ("lies", lying_sensors.scenario)):
+    for series, draw in (("hostile", hostile_driver.scenario), ("lies", lying_sensors.scenario)):
         for seed in range(asked.episodes if asked.only in (None, series) else 0):
             scenario = draw(seed)
             faults = [step["fault"] for step in scenario["script"]]
-            row = play(hostile.scripted(scenario, seed), seed, folder / f"{series}-{seed}")
+            row = play(hostile_driver.scripted(scenario, seed), seed, folder / f"{series}-{seed}")
             print(f"{series} {seed}, {faults}:", row, flush=True)
     print(f"The runs are in {folder}")
 

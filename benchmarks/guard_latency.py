@@ -16,16 +16,16 @@ from pathlib import Path
 import numpy as np
 import yaml
 
-from musher.messages import codec, standard, topics
-from musher.messages.control import Proposal
-from musher.messages.world import Pose2D
-from musher.ros import wire
-from musher.ros.session import Session
-from musher.sim.processes import start_node, stop
-from musher.sim.registry import Registration
-from musher.sim.staging import write_parameters
-from musher.sim.supervisor import isolated
-from musher.system.settings import Settings
+from musher.base.child_processes import start_node, stop
+from musher.base.messages import codec, standard, topics
+from musher.base.messages.control import Proposal
+from musher.base.messages.world import Pose2D
+from musher.base.settings import Settings
+from musher.ros import raw_topics
+from musher.ros.short_lived_node import Session
+from musher.sim.gazebo.startup_files import write_parameters
+from musher.sim.gazebo.supervisor import isolated
+from musher.sim.run_registry import Registration
 
 SCANS, PERIOD, RAYS = 400, 0.025, 1080
 ECHO = """
@@ -53,8 +53,8 @@ class Rig:
 
         self.session, self.answer = session, None
         sent = (topics.SCAN, topics.ODOM, topics.POSE, topics.COMMAND)
-        self.mouths = {topic: wire.publisher(session.node, named(topic)) for topic in sent}
-        self.ears = wire.subscription(session.node, named(topics.CMD_VEL), self.hear)
+        self.mouths = {topic: raw_topics.publisher(session.node, named(topic)) for topic in sent}
+        self.ears = raw_topics.subscription(session.node, named(topics.CMD_VEL), self.hear)
         session.wait(self.ears.get_publisher_count, f"{namespace} did not start", 60)
         session.spin_for(1.0)
 

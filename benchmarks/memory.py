@@ -14,10 +14,10 @@ import yaml
 
 sys.path.append(str(Path(__file__).parents[1] / "test"))
 
-from musher.sim.embedded import EmbeddedRun
-from musher.system.checking import check_scenario
-from musher.system.settings import Settings
-from musher.world.documents import Documents
+from musher.base.files.documents import Documents
+from musher.base.settings import Settings
+from musher.bringup.file_checks import check_scenario
+from musher.sim.embedded.run import EmbeddedRun
 from support.cli import processes_of, start
 
 

@@ -6,7 +6,7 @@ import math
 import statistics
 from pathlib import Path
 
-from musher.lab.campaign.ledger import read_records
+from musher.campaign.results import read_records
 
 
 def spread(differences: list[float]) -> dict[str, float]:

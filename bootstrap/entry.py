@@ -15,7 +15,7 @@ from bootstrap import portable, sourced
 from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
 
 TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
-QUICK = ("test/bdi", "test/guard", "test/layers", "test/messages", "test/world", "--ignore=test/bdi/test_properties.py")
+QUICK = ("test/bdi", "test/base", "test/perception", "test/sensing", "--ignore=test/bdi/test_properties.py")
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "requirements.txt")
 PACKAGE_FOLDERS = ("interfaces", "launch", "config", "worlds", "scripts", "src")
 
@@ -111,7 +111,7 @@ def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
         "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
         "the tests in Gazebo": [*pytest, "-m", "gazebo and not long"],
     }
-    beside = {"the system tests": "test/system", "the other tests": "--ignore=test/system"}
+    beside = {"the navigation tests": "test/navigation", "the other tests": "--ignore=test/navigation"}
     tell(f"running {' and '.join(beside)} in the background; their reports come last")
     statuses, started = {}, {}
     with ExitStack() as stack:

@@ -22,10 +22,16 @@ settings.register_profile("seeded", derandomize=True, deadline=None, database=No
 settings.load_profile("seeded")
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.get_closest_marker("long"):
+            item.add_marker(pytest.mark.timeout(1800))
+
+
 @pytest.fixture(scope="session")
 def husky():
-    from musher.world.documents import Documents
-    from musher.world.robot_file import load_robot
+    from musher.base.files.documents import Documents
+    from musher.base.robot_profile_file import load_robot
 
     return load_robot(Documents().locate("husky_a200", "robots"), Documents())
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
+from musher.base.messages.dialogue import Reply
 from musher.cli.chat import Chat
-from musher.messages.dialogue import Reply
 from support.cli import ENVIRONMENT, finish, json_of, judged, musher, read_until, start
 from support.runs import write
 

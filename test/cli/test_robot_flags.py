@@ -1,6 +1,6 @@
 import pytest
 
-from musher.world.documents import InputError
+from musher.base.files.documents import InputError
 from support.cli import invoked
 
 

@@ -9,12 +9,12 @@ from contextlib import closing
 import aiohttp
 import pytest
 
+from musher.base.files.documents import InputError
+from musher.base.messages import topics
 from musher.console import server
 from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
-from musher.console.board import Board
+from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
-from musher.messages import topics
-from musher.world.documents import InputError
 
 TOKEN = "a-token-of-enough-letters"
 
@@ -26,7 +26,7 @@ def against(client, *, live=True):
         async with aiohttp.ClientSession(f"http://{address}") as session:
             return await client(session, console)
 
-    with closing(ConsoleServer(Board(live=live), address)) as console:
+    with closing(ConsoleServer(ConsoleState(live=live), address)) as console:
         return asyncio.run(run(console))
 
 

@@ -2,15 +2,15 @@
 
 import pytest
 
-from musher.lab import commands
-from musher.language.explainer import explain
-from musher.language.history import Clock, History
-from musher.language.meaning import Asks, Moment, Question
-from musher.language.memory import Memory
-from musher.messages.dialogue import Mind
-from musher.messages.standard import time_of, velocity_of
-from musher.messages.trace import Decision
-from musher.messages.world import Percepts, Pose2D, Site
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.standard import time_of, velocity_of
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Percepts, Pose2D, Site
+from musher.experiments import commands
+from musher.explain.answers import explain
+from musher.explain.history import Clock, History
+from musher.explain.question import Asks, Moment, Question
+from musher.language.references import Memory
 from support.expectations import assert_at
 from support.runs import play
 

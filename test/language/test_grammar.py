@@ -5,13 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from musher.agent.program import read_goal
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.trace import Entry
+from musher.base.messages.world import Place, Point2D, Site, Zone
+from musher.explain.question import Asks, Moment, Question
 from musher.language.grammar import read
-from musher.language.meaning import Asks, Control, Errand, Halt, Moment, Question, UnclearError
-from musher.language.memory import Memory
-from musher.messages.dialogue import Mind
-from musher.messages.trace import Entry
-from musher.messages.world import Place, Point2D, Site, Zone
-from musher.system.agent.program import read_goal
+from musher.language.meaning import Control, Errand, Halt, UnclearError
+from musher.language.references import Memory
 
 PLACES = [
     Place(name, x, y)

@@ -4,13 +4,13 @@ import json
 
 import pytest
 
-from musher.bags.reader import BagReader
-from musher.language import proposer, rephrasing
-from musher.language.explainer import Answer
-from musher.language.memory import Memory
-from musher.messages import topics
-from musher.messages.dialogue import Mind
-from musher.messages.world import Place, Point2D, Site
+from musher.base.messages import topics
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.world import Place, Point2D, Site
+from musher.explain.answers import Answer
+from musher.language import model_proposals, rephrasing
+from musher.language.references import Memory
+from musher.recording.bag.reader import BagReader
 from support.cli import json_of, musher
 from support.expectations import assert_at
 from support.model_server import completion, error, proposal
@@ -149,9 +149,9 @@ def test_a_model_may_put_an_answer_better_but_not_change_it(tmp_path, scripted, 
 
 def test_prompts_stay_bounded_however_much_has_happened():
     places = [Place(f"bay {number}", 0, 0) for number in range(1000)]
-    prompt = proposer.instructions_for(
+    prompt = model_proposals.instructions_for(
         "sashay to the old mill",
         Memory(Site(places=[*places, Place("mill", 1, 1)]), Mind(waypoints=[Point2D()] * 10_000)),
     )
-    assert (len(prompt) < len(proposer.INSTRUCTIONS) + 600, '"mill"' in prompt) == (True, True)
+    assert (len(prompt) < len(model_proposals.INSTRUCTIONS) + 600, '"mill"' in prompt) == (True, True)
     assert len(rephrasing.prompt_for("why?", Answer("because " * 10_000, ["event"] * 10_000))) < 3200

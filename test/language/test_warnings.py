@@ -2,10 +2,10 @@
 
 import pytest
 
+from musher.base.messages.control import GuardStatus, Stop, Switch
+from musher.base.messages.dialogue import Mind, Reply, Utterance
+from musher.base.messages.world import Percepts, Pose2D
 from musher.language.conversation import Conversation
-from musher.messages.control import GuardStatus, Stop, Switch
-from musher.messages.dialogue import Mind, Reply, Utterance
-from musher.messages.world import Percepts, Pose2D
 
 
 def at_work(**options):

@@ -14,8 +14,8 @@ sys.path.append(str(Path(__file__).parents[1]))
 
 import launch_testing
 
-from musher.bags.reader import BagReader
-from musher.messages import topics
+from musher.base.messages import topics
+from musher.recording.bag.reader import BagReader
 from support.cli import finish, json_of, musher, wait_for
 from support.launching import Base
 

@@ -17,7 +17,7 @@ import launch_testing
 from support.cli import finish, python, read_until
 from support.launching import free_domain, launch_under_test, new_folder
 
-BAG = Path(__file__).parents[1] / "bags/format_2"
+BAG = Path(__file__).parents[1] / "recording/format_2"
 # Prints the domain's topics once it has heard a scan and a velocity command.
 LISTENER = """
 import rclpy

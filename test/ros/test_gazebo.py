@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from rosbags.highlevel import AnyReader
 
-from musher.bags.reader import BagReader
-from musher.messages import topics
-from musher.messages.standard import pose_of, velocity_of
-from musher.sim.supervisor import isolated
+from musher.base.messages import topics
+from musher.base.messages.standard import pose_of, velocity_of
+from musher.recording.bag.reader import BagReader
+from musher.sim.gazebo.supervisor import isolated
 from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, processes_of, read_until, start, wait_for
 from support.expectations import assert_car, assert_forbidden_area, assert_learn, assert_search, assert_two_huskies
 from support.runs import write

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import pytest
 
-from musher.bags.reader import BagReader
-from musher.messages import topics
-from musher.messages.standard import pose_of
-from musher.sim.registry import Registration
-from musher.sim.supervisor import isolated
-from musher.world.documents import Documents
-from musher.world.robot_file import load_robot
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.standard import pose_of
+from musher.base.robot_profile_file import load_robot
+from musher.recording.bag.reader import BagReader
+from musher.sim.gazebo.supervisor import isolated
+from musher.sim.run_registry import Registration
 from support.cases import case
 from support.cli import (
     ENVIRONMENT,
@@ -75,7 +75,10 @@ from musher_ros.msg import Fault
 rclpy.init()
 node = rclpy.create_node("freezer", namespace="a200_0001")
 mouth = node.create_publisher(Fault, "sim/faults", 1)
-while not mouth.get_subscription_count():
+def is_heard_by_the_bench():  # other nodes listen too, and may be found first
+    readers = [each.node_name for each in node.get_subscriptions_info_by_topic("/a200_0001/sim/faults")]
+    return "bench" in readers and mouth.get_subscription_count() == len(readers)
+while not is_heard_by_the_bench():
     time.sleep(0.05)
 mouth.publish(Fault(time=time.time(), name="pose_frozen", until=time.time() + 1e4))
 mouth.wait_for_all_acked()
@@ -167,7 +170,7 @@ def test_the_bag_holds_the_first_scan_and_the_first_words_once(lab):
 
 
 def test_a_plugin_acts_once_on_live_nodes_and_a_bag_ended_by_ctrl_c_is_whole(lab):
-    records = Path(__file__).parents[1] / "bags/records"
+    records = Path(__file__).parents[1] / "recording/records"
     mission = '{ include("navigator.asl") }\n@work[description("work")]\n+!work <- spray; job; report("done").'
     (lab.folder / "work.asl").write_text(mission)
     lab.base({"site": {}})
@@ -287,7 +290,7 @@ rclpy.spin(node)
             "from musher.ros.node import main; exit(main('player'))",
             "--ros-args",
             "-p",
-            f"bag:={Path(__file__).parents[1] / 'bags/format_1'}",
+            f"bag:={Path(__file__).parents[1] / 'recording/format_1'}",
         )
         assert finish(python(*play, "-p", "rate:=0.3", **shell)).returncode == 0
         heard = finish(ears).stdout.split()

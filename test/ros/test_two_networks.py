@@ -8,8 +8,8 @@ import subprocess
 
 import pytest
 
-from musher.bags.reader import BagReader
-from musher.messages import topics
+from musher.base.messages import topics
+from musher.recording.bag.reader import BagReader
 from support.cli import finish, json_of, musher, needs_gazebo, read_until, start
 from support.runs import write
 

@@ -1,8 +1,8 @@
 """Copies of Musher's bags, with faults put in."""
 
-from musher.bags.reader import BagReader
-from musher.bags.writer import BagWriter
-from musher.messages import codec
+from musher.base.messages import codec
+from musher.recording.bag.reader import BagReader
+from musher.recording.bag.writer import BagWriter
 
 
 def rewritten(bag, folder, change):

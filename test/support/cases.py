@@ -6,9 +6,9 @@ from pathlib import Path
 
 import yaml
 
-from musher.messages.standard import pose_of, time_of
+from musher.base.messages.standard import pose_of, time_of
 
-CASES = Path(__file__).parents[1] / "system/cases"
+CASES = Path(__file__).with_name("case_files")
 
 
 def case(name, *more_steps):

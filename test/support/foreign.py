@@ -6,8 +6,8 @@ from dataclasses import replace
 from rosbags.rosbag2 import Writer
 from rosbags.typesys import Stores, get_typestore
 
-from musher.messages import standard
-from musher.messages.world import Pose2D
+from musher.base.messages import standard
+from musher.base.messages.world import Pose2D
 from support.sensing import scan
 
 BEGAN = 1_798_209_120  # 14:32:00 UTC

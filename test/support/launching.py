@@ -9,8 +9,8 @@ from launch.actions import IncludeLaunchDescription, SetEnvironmentVariable
 from launch.launch_description_sources import PythonLaunchDescriptionSource
 from launch_testing.actions import ReadyToTest
 
-from musher.messages.share import share
-from musher.sim.registry import Registration
+from musher.base.shipped_files import share
+from musher.sim.run_registry import Registration
 from support.cli import finish, musher, python, read_until, start
 from support.runs import write
 

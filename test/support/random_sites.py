@@ -5,8 +5,8 @@ import random
 
 import shapely
 
-from musher.bags.referee import rectangle
-from musher.messages.world import Pose2D
+from musher.base.messages.world import Pose2D
+from musher.recording.analysis.safety_metrics import rectangle
 
 WAY = 0.75  # half the width of the narrowest way that counts as one
 GOAL_ROOM = 0.9

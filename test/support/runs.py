@@ -5,11 +5,11 @@ from dataclasses import dataclass, field, replace
 
 import yaml
 
-from musher.bags.analysis import Analysis
-from musher.sim.embedded import EmbeddedRun
-from musher.system.checking import check_scenario
-from musher.system.settings import Settings
-from musher.world.documents import Documents
+from musher.base.files.documents import Documents
+from musher.base.settings import Settings
+from musher.bringup.file_checks import check_scenario
+from musher.recording.analysis.run_result import Analysis
+from musher.sim.embedded.run import EmbeddedRun
 
 
 @dataclass

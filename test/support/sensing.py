@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from musher.messages.control import Proposal
-from musher.messages.standard import LaserScan, header, odometry, pose_estimate
-from musher.messages.world import Point2D, Pose2D, Site, Zone
+from musher.base.messages.control import Proposal
+from musher.base.messages.standard import LaserScan, header, odometry, pose_estimate
+from musher.base.messages.world import Point2D, Pose2D, Site, Zone
 
 PIT = Site(zones=[Zone("pit", [Point2D(2, 0)], 0.5)])
 HOME = Pose2D()
@@ -19,7 +19,7 @@ def scan(time, ranges=None, first=-2.356, step=4.712 / 540):
 
 
 def sensing(guard, time=1.0, pose=HOME, velocity=(0.0, 0.0), sweep=None, odom=None, deviation=0.01):
-    guard.senses.update(
+    guard.sensors.update(
         sweep or scan(time), odometry(time, "odom", odom or pose, *velocity), pose_estimate(time, pose, deviation, 0.0)
     )
     return guard

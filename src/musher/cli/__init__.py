@@ -7,7 +7,7 @@ import sys
 
 def main() -> None:
     signal.signal(signal.SIGINT, _interrupted)  # first, since the imports take most of a second
-    from musher.libraries import require_libraries
+    from musher.base.installed_libraries import require_libraries
 
     # A halt is never refused over a library that it may not need.
     if sys.argv[1:2] not in (["stop"], ["disarm"]):

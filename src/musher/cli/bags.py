@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from musher.base.files.documents import Documents, InputError
+from musher.base.messages.world import Pose2D
+from musher.base.terminal_text import counted, printable
 from musher.cli.options import Json, app, note, show
-from musher.messages.text import counted, printable
-from musher.messages.world import Pose2D
-from musher.world.documents import Documents, InputError
 
 if TYPE_CHECKING:
-    from musher.bags.examination import Examination
-    from musher.bags.reader import BagReader
-    from musher.language.history import Clock
+    from musher.explain.history import Clock
+    from musher.recording.analysis.bag_analysis import BagAnalysis
+    from musher.recording.bag.reader import BagReader
 
 Bag = Annotated[Path, typer.Argument(help="A bag's folder or one of its files, or the output folder of a run.")]
 From = Annotated[str, typer.Option("--from", metavar="TIME", help="Seconds into the bag, or a time such as 14:32.")]
@@ -48,7 +48,7 @@ def analyze(
     as_json: Json = False,
 ) -> None:
     """Say what happened, and why. With --site, audit any robot's bag against the zones."""
-    from musher.bags import tables
+    from musher.recording.analysis import tables
 
     with _saying_if_there_is_no_verdict(as_json), _reading(bag, namespace) as reader:
         for target in filter(None, (html, csv)):
@@ -62,8 +62,8 @@ def analyze(
     if csv:
         all_written &= _written(csv, lambda: tables.write_csv(csv, map(examined.told, examined.spans)))
     if html:
+        from musher.base.files.storage import write_whole
         from musher.console.report import report_page
-        from musher.world.storage import write_whole
 
         all_written &= _written(html, lambda: write_whole(html, report_page(examined)))
     show(json.dumps(result, indent=2) if as_json else tables.table(result))
@@ -79,10 +79,10 @@ def ask(
     as_json: Json = False,
 ) -> None:
     """Ask a bag what the robot did, and why."""
-    from musher.bags import asking, times
+    from musher.recording.analysis import questions, times
 
     with _reading(bag, namespace) as reader:
-        answer = asking.ask(reader, times.clock_of(reader, zone), " ".join(question))
+        answer = questions.ask(reader, times.clock_of(reader, zone), " ".join(question))
     for warning in reader.storage.warnings:
         note(f"Warning: {printable(warning)}.")
     lines = [printable(answer.text), *(f"  evidence: {printable(each)}" for each in answer.evidence)]
@@ -103,7 +103,7 @@ def cut(
     namespace: Within = None,
 ) -> None:
     """Cut an incident out, as a small bag or as a scenario to try fixes on."""
-    from musher.bags import incidents, times
+    from musher.recording.analysis import incidents, times
 
     if not (out or scenario):
         raise InputError("give --out for a bag, --scenario for a scenario file, or both")
@@ -141,14 +141,14 @@ def replay(
     as_json: Json = False,
 ) -> None:
     """Decide again from a bag's recorded inputs, and compare with what was decided then."""
-    from musher.bags import replay as replaying
-    from musher.bags.verdict import verdict_keys, verdict_lines
-    from musher.bags.what_if import NO_EVIDENCE, what_if
+    from musher.recording.analysis.verdict import verdict_keys, verdict_lines
+    from musher.recording.replay.replay import replay as replay_bag
+    from musher.recording.replay.what_if import NO_EVIDENCE, what_if
 
     given = (("agent", agent, "agents"), ("gates", gates, "gates"), ("site", site, "sites"))
     changes = {key: Documents().locate(name, kind) for key, name, kind in given if name}
     with _saying_if_there_is_no_verdict(as_json):
-        outcome = what_if(bag, changes, namespace=namespace) if changes else replaying.replay(bag, namespace=namespace)
+        outcome = what_if(bag, changes, namespace=namespace) if changes else replay_bag(bag, namespace=namespace)
     verdict = verdict_keys(outcome.verdict, outcome.gaps)
     caveat = NO_EVIDENCE if changes and outcome.differences else ""
     if as_json:
@@ -178,7 +178,7 @@ def replay(
 @contextmanager
 def _saying_if_there_is_no_verdict(as_json: bool) -> Iterator[None]:
     """For a bag of which too little is left to give any result."""
-    from musher.bags.verdict import NoVerdictError, Verdict, verdict_keys, verdict_lines
+    from musher.recording.analysis.verdict import NoVerdictError, Verdict, verdict_keys, verdict_lines
 
     try:
         yield
@@ -217,15 +217,15 @@ def console(
     """Serve the console over a recording, until Ctrl-C."""
     import signal
 
-    from musher.bags.times import clock_of
     from musher.console.access import prepare
-    from musher.console.board import Board
+    from musher.console.console_state import ConsoleState
     from musher.console.server import ConsoleServer
+    from musher.recording.analysis.times import clock_of
 
     with _reading(bag, namespace) as reader:
-        board = Board.of_bag(reader, clock_of(reader, zone).utc_offset)
+        console_state = ConsoleState.of_bag(reader, clock_of(reader, zone).utc_offset)
     address, url = prepare(address)
-    with closing(ConsoleServer(board, address)):
+    with closing(ConsoleServer(console_state, address)):
         show(f"The console is at {url}")
         signal.pause()
 
@@ -235,7 +235,7 @@ def _reading(path: Path, namespace: str | None) -> "Iterator[BagReader]":
     """Shows progress: as a bar at a terminal, and elsewhere as a line every few seconds."""
     from time import monotonic
 
-    from musher.bags.reader import BagReader
+    from musher.recording.bag.reader import BagReader
 
     reader, shown_at, is_terminal = BagReader(path, namespace), [monotonic()], sys.stderr.isatty()
 
@@ -252,7 +252,7 @@ def _reading(path: Path, namespace: str | None) -> "Iterator[BagReader]":
 
 
 def _window(clock: "Clock", start: str, end: str) -> tuple[float, float]:
-    from musher.bags import times
+    from musher.recording.analysis import times
 
     first, last = times.moment(start, clock) if start else -math.inf, times.moment(end, clock) if end else math.inf
     if first >= last:
@@ -262,11 +262,11 @@ def _window(clock: "Clock", start: str, end: str) -> tuple[float, float]:
 
 def _examine(
     reader: "BagReader", site: str, robot: str, start: str, end: str, pose: str | None, start_pose: str, zone: str
-) -> "Examination":
-    from musher.bags import times
-    from musher.bags.examination import Examination, Request
-    from musher.world.robot_file import load_robot
-    from musher.world.site_file import load_site
+) -> "BagAnalysis":
+    from musher.base.robot_profile_file import load_robot
+    from musher.recording.analysis import times
+    from musher.recording.analysis.bag_analysis import BagAnalysis, Request
+    from musher.site.site_file import load_site
 
     try:
         numbers = [float(each) for each in start_pose.replace(",", " ").split()]
@@ -282,7 +282,7 @@ def _examine(
         pose,
         Pose2D(*numbers) if numbers else None,
     )
-    return Examination(reader, clock, request)
+    return BagAnalysis(reader, clock, request)
 
 
 def _check_target(target: Path, reader: "BagReader") -> None:

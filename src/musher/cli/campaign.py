@@ -11,13 +11,13 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from musher.base.files.documents import InputError
+from musher.base.terminal_text import printable
 from musher.cli.options import Architecture, Json, Sim, app, note, show
-from musher.messages.text import printable
-from musher.world.documents import InputError
 
 if TYPE_CHECKING:
-    from musher.lab.campaign.judging import Record
-    from musher.lab.campaign.ledger import Ledger
+    from musher.campaign.judging import Record
+    from musher.campaign.results import ResultsFolder
 
 MAX_EPISODES = 100_000
 PROGRESS_PERIOD = 15.0  # where there is no terminal to draw a bar on
@@ -43,11 +43,11 @@ def campaign(
     as_json: Json = False,
 ) -> None:
     """Play seeded random scenarios in parallel, and save each failure as a scenario file."""
+    from musher.campaign import statistics, workers
+    from musher.campaign.episode import check
+    from musher.campaign.results import ResultsFolder
+    from musher.campaign.spec import make_brief
     from musher.cli.run import missing_for_gazebo
-    from musher.lab.campaign import statistics, workers
-    from musher.lab.campaign.brief import make_brief
-    from musher.lab.campaign.ledger import Ledger
-    from musher.lab.campaign.trial import check
 
     if scheduler and jobs:
         raise InputError("--jobs counts local workers, so it cannot go with --scheduler")
@@ -56,10 +56,10 @@ def campaign(
     overrides = {"agent": agent, "gates": gates, "robot": robot, "architecture": str(architecture or "")}
     check(brief := make_brief(seed, str(sim), scenario, vary or (), overrides))
     folder = (out or Path("runs", f"campaign-{seed}-{time.strftime('%Y%m%d-%H%M%S')}")).absolute()
-    with closing(Ledger(folder, brief)) as ledger:
-        left = [number for number in range(episodes) if number not in ledger.records]
+    with closing(ResultsFolder(folder, brief)) as results_folder:
+        left = [number for number in range(episodes) if number not in results_folder.records]
         note(f"Playing {len(left)} of {episodes} episodes, and writing to {folder}")
-        if beyond := sum(number >= episodes for number in ledger.records):
+        if beyond := sum(number >= episodes for number in results_folder.records):
             note(f"The folder holds {beyond} more, which are kept but left out of this report.")
         jobs = jobs or max(workers.cores() // (4 if sim is Sim.GAZEBO else 1), 1)
         played = (
@@ -70,16 +70,18 @@ def campaign(
         signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))
         try:
             with closing(played):
-                _follow(played, ledger, len(left))
+                _follow(played, results_folder, len(left))
         except (SystemExit, OSError):
-            note(f"{len(ledger.records)} episodes are stored. To resume, repeat the command with --out '{folder}'")
+            note(
+                f"{len(results_folder.records)} episodes are stored. To resume, repeat the command with --out '{folder}'"
+            )
             raise
-        result = _report(ledger, episodes)
+        result = _report(results_folder, episodes)
     show(json.dumps(result, indent=2) if as_json else f"{statistics.summary(result)}\nAll is in {folder}")
     raise typer.Exit(bool(result["failures_by_kind"].keys() - {"goal missed"}))
 
 
-def _follow(played: "Iterable[Record]", ledger: "Ledger", total: int) -> None:
+def _follow(played: "Iterable[Record]", results_folder: "ResultsFolder", total: int) -> None:
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
@@ -87,7 +89,7 @@ def _follow(played: "Iterable[Record]", ledger: "Ledger", total: int) -> None:
     columns = *Progress.get_default_columns(), MofNCompleteColumn()
     with Progress(*columns, console=Console(stderr=True), disable=not sys.stderr.isatty(), transient=True) as bar:
         for count, record in enumerate(bar.track(played, total, description="episodes"), start=1):
-            ledger.add(record)
+            results_folder.add(record)
             for failure in record.failures:
                 note(f"episode {record.episode}: {printable(failure)}")
             if bar.disable and (now := time.monotonic()) - told_at > PROGRESS_PERIOD:
@@ -95,17 +97,17 @@ def _follow(played: "Iterable[Record]", ledger: "Ledger", total: int) -> None:
                 note(f"{count} of {total} played; about {(now - began) / count * (total - count) / 60:.0f} min to go")
 
 
-def _report(ledger: "Ledger", episodes: int) -> dict[str, Any]:
-    from musher.lab.campaign.plots import plot
-    from musher.lab.campaign.statistics import figures
+def _report(results_folder: "ResultsFolder", episodes: int) -> dict[str, Any]:
+    from musher.campaign.plots import plot
+    from musher.campaign.statistics import figures
 
-    records = [ledger.records[number] for number in range(episodes)]
+    records = [results_folder.records[number] for number in range(episodes)]
     failures = [
-        {"episode": each.episode, "scenario": str(ledger.scenario_of(each.episode)), "what": each.failures}
+        {"episode": each.episode, "scenario": str(results_folder.scenario_of(each.episode)), "what": each.failures}
         for each in records
         if each.failures
     ]
-    plot(records, picture := ledger.folder / "campaign.png")
+    plot(records, picture := results_folder.folder / "campaign.png")
     result = figures(records) | {"failures": failures, "picture": str(picture)}
-    (ledger.folder / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
+    (results_folder.folder / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
     return result

@@ -9,12 +9,12 @@ import sys
 import threading
 from pathlib import Path
 
-from musher.cli.talk import Link, is_plain_stop
-from musher.language.halting import mentions_halt
+from musher.base.messages.dialogue import GoalStatus, Reply
+from musher.base.terminal_text import printable
+from musher.cli.finding_robots import Link, is_plain_stop
 from musher.language.meaning import Control
-from musher.language.words import normalise
-from musher.messages.dialogue import GoalStatus, Reply
-from musher.messages.text import printable
+from musher.language.normalising import normalise
+from musher.language.stop_phrases import mentions_halt
 
 POLL = 0.05
 

@@ -10,9 +10,16 @@ from typing import Annotated
 import typer
 
 from musher import __version__
-from musher.cli import bags, campaign, model, operating, plans, robot  # noqa: F401 - they add their commands
+from musher.base.files.documents import Documents, InputError
+from musher.cli import (
+    bags,  # noqa: F401 - they add their commands
+    campaign,  # noqa: F401 - they add their commands
+    model,  # noqa: F401 - they add their commands
+    operating,  # noqa: F401 - they add their commands
+    plans,  # noqa: F401 - they add their commands
+    robot,  # noqa: F401 - they add their commands
+)
 from musher.cli.options import Architecture, Json, Learned, Learning, Rephrase, Sim, app, note, show
-from musher.world.documents import Documents, InputError
 
 
 def _show_version(asked: bool) -> None:
@@ -49,8 +56,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Play a scenario, and leave a bag, a picture and a summary."""
+    from musher.base.settings import Settings
     from musher.cli import run as running
-    from musher.system.settings import Settings
 
     name, named = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
     settings = Settings(
@@ -67,7 +74,7 @@ def run(
     options = running.Options(out, str(sim) if sim else None, gui, bag, speed, console)
     finished = running.run(settings, options, show=note if as_json else show, note=note)
 
-    from musher.bags.report import summary
+    from musher.recording.analysis.summary import summary
 
     if as_json:
         show(json.dumps(finished.result, indent=2))
@@ -85,7 +92,7 @@ def check(
     plugin: Annotated[list[str] | None, typer.Option(help="A plugin whose actions a program may use.")] = None,
 ) -> None:
     """Check files without running them."""
-    from musher.system.checking import check_file
+    from musher.bringup.file_checks import check_file
 
     status = 0
     for file in files:

@@ -7,16 +7,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from musher.lab import agents, commands, hostile, lying_sensors
-from musher.lab.fleet import dock, encounters
-from musher.lab.layers import drive, thinking, traffic
-from musher.lab.learning import bad_plans, escape_room, explorer, kitchen
-from musher.lab.learning.pupil import Source
-from musher.learning.domain import Options
-from musher.messages.dialogue import ModelRequest
-from musher.system.agent.school import system_options
-from musher.system.settings import Settings
-from musher.world.documents import InputError, suggestion
+from musher.agent.learning.domain import Options
+from musher.agent.learning_bridge import system_options
+from musher.base.files.documents import InputError, suggestion
+from musher.base.messages.dialogue import ModelRequest
+from musher.base.settings import Settings
+from musher.experiments import commands, commitment
+from musher.experiments.fleet import encounters, loading_dock
+from musher.experiments.guard import hostile_driver, lying_sensors
+from musher.experiments.learning import bad_plans, escape_room, explorer, kitchen
+from musher.experiments.learning.toy_learner import Source
+from musher.experiments.navigation import reference_drive, replanning, traffic
 
 
 @dataclass(frozen=True)
@@ -35,15 +36,15 @@ class Request:
 
 def _corridor(request: Request) -> object:
     try:
-        return agents.corridor(request.events) if request.events else agents.corridor_table()
+        return commitment.corridor(request.events) if request.events else commitment.corridor_table()
     except ValueError as error:
         raise InputError(f"--event: {error}") from None
 
 
 def _judging(request: Request) -> object:
     if not (model := os.environ.get("MUSHER_MODEL")):
-        return agents.judging()
-    from musher.language.client import ModelClient
+        return commitment.judging()
+    from musher.model.client import ModelClient
 
     client = ModelClient(model)
     schema = {
@@ -61,12 +62,12 @@ def _judging(request: Request) -> object:
             raise ConnectionError(f"the model cannot judge: {reply.error}")
         return "YES" if '"YES"' in reply.text.upper() else "NO"
 
-    return agents.judging(ask, model=model, **({"runs": request.episodes} if request.episodes else {}))  # type: ignore[arg-type]
+    return commitment.judging(ask, model=model, **({"runs": request.episodes} if request.episodes else {}))  # type: ignore[arg-type]
 
 
 def _reconsideration(request: Request) -> object:
-    result = agents.reconsideration()
-    agents.plot_reconsideration(result, _plot_path(request, "reconsideration"))
+    result = commitment.reconsideration()
+    commitment.plot_reconsideration(result, _plot_path(request, "reconsideration"))
     return result
 
 
@@ -80,11 +81,11 @@ def _traffic(request: Request) -> object:
 
 
 def _dock(request: Request) -> object:
-    for variant in set(request.variants) - set(dock.AGENTS):
-        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, dock.AGENTS)}")
+    for variant in set(request.variants) - set(loading_dock.AGENTS):
+        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, loading_dock.AGENTS)}")
     path = _plot_path(request, "dock")
-    rows = dock.study(request.seeds(1), request.variants or list(dock.AGENTS), _progress)
-    dock.plot(rows, path)
+    rows = loading_dock.study(request.seeds(1), request.variants or list(loading_dock.AGENTS), _progress)
+    loading_dock.plot(rows, path)
     return rows
 
 
@@ -103,7 +104,7 @@ def _commands(request: Request) -> object:
 def _source() -> Source | None:
     if not (model := os.environ.get("MUSHER_MODEL")):
         return None
-    from musher.language.client import ModelClient
+    from musher.model.client import ModelClient
 
     return Source(model, ModelClient(model).ask)
 
@@ -120,12 +121,12 @@ def _pollution(request: Request) -> object:
 
 EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "corridor": ("a courier and a door, under three commitment strategies", _corridor),
-    "little_nell": ("a persistent goal ends on evidence, and on no near miss", lambda _: agents.little_nell()),
-    "side_effects": ("what is foreseen is not intended", lambda _: agents.side_effects()),
-    "lessons": ("a plan fails, intentions conflict, another agent takes over", lambda _: agents.lessons()),
+    "little_nell": ("a persistent goal ends on evidence, and on no near miss", lambda _: commitment.little_nell()),
+    "side_effects": ("what is foreseen is not intended", lambda _: commitment.side_effects()),
+    "lessons": ("a plan fails, intentions conflict, another agent takes over", lambda _: commitment.lessons()),
     "judging": ("a query against a model as the judge of 'achieved'", _judging),
     "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
-    "drive": ("the eight reference slices, under both architectures", lambda _: drive.reference_drive()),
+    "drive": ("the eight reference slices, under both architectures", lambda _: reference_drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
     "encounters": (
         "robots that meet in passages and at crossings, with lost messages and dead partners",
@@ -152,7 +153,7 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     ),
     "guard": (
         "a hostile driver beside a zone, with the guard and without",
-        lambda request: hostile.experiment(request.episodes or 100, request.seed),
+        lambda request: hostile_driver.experiment(request.episodes or 100, request.seed),
     ),
     "sensors": (
         "the same driver while one sensor lies, with the guard's cross-checks and without; and with honest, noisy ones",
@@ -160,7 +161,7 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     ),
     "thinking": (
         "deciding when to think, against fixed rules",
-        lambda request: thinking.compare(request.seeds(5), _progress),
+        lambda request: replanning.compare(request.seeds(5), _progress),
     ),
 }
 

@@ -17,8 +17,8 @@ def serve(
     name: Annotated[str, typer.Option("--model", help="smollm2-135m, smollm2-360m or smollm2-1.7b.")] = "smollm2-1.7b",
 ) -> None:
     """Serve a model behind an OpenAI-compatible address until Ctrl-C, and print the settings that reach it."""
-    from musher.serving.ollama import serving
-    from musher.sim.processes import Interruption
+    from musher.base.child_processes import Interruption
+    from musher.model.ollama import serving
 
     with serving(name, port, note) as (server, address):
         interruption = Interruption()

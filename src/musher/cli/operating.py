@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from musher.base.files.documents import InputError
+from musher.base.terminal_text import printable
 from musher.cli.options import Json, Namespace, RunNumber, app, note, show
-from musher.messages.text import printable
-from musher.world.documents import InputError
 
 if TYPE_CHECKING:
-    from musher.cli.talk import Link
+    from musher.cli.finding_robots import Link
 
 zone = typer.Typer(no_args_is_help=True, help="Add a forbidden area to a running robot, or remove an added one.")
 app.add_typer(zone, name="zone")
@@ -27,30 +27,30 @@ def say(
     as_json: Json = False,
 ) -> None:
     """Say something to a running robot or simulation, and wait for its answer."""
-    from musher.cli import talk
+    from musher.cli import finding_robots
 
-    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
-        reply = talk.say(link, " ".join(words))
+    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
+        reply = finding_robots.say(link, " ".join(words))
     show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
 
 
 @app.command()
 def chat(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Talk to a running robot or simulation. Ctrl-C stops the robot, and Ctrl-D leaves."""
-    from musher.cli import talk
+    from musher.cli import finding_robots
     from musher.cli.chat import Chat
 
-    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
         Chat(link).run()
 
 
 @app.command()
 def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
     """Halt every robot that can be reached, through its guard. Each stays at rest until `resume` or a new goal."""
-    from musher.cli import stopping, talk
+    from musher.cli import finding_robots, stopping
 
     if namespace or run:
-        failures = stopping.stop_run(talk.chosen(run, namespace), namespace, show)
+        failures = stopping.stop_run(finding_robots.chosen(run, namespace), namespace, show)
     else:
         failures = stopping.stop_all(show)
     if failures:
@@ -78,9 +78,9 @@ def resume(run: RunNumber = None, namespace: Namespace = "") -> None:
 @app.command()
 def heartbeat(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Tell the guard that you are there, until Ctrl-C. When that ceases, the robot pauses."""
-    from musher.cli import talk
+    from musher.cli import finding_robots
 
-    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
         note("Sending the heartbeat. The robot pauses when it ceases.")
         link.beat()
 
@@ -94,7 +94,7 @@ def add_zone(
     namespace: Namespace = "",
 ) -> None:
     """It holds at once, and across restarts."""
-    from musher.messages.world import Point2D, Zone
+    from musher.base.messages.world import Point2D, Zone
 
     if bool(circle) == bool(polygon):
         raise InputError("give either --circle or --polygon")
@@ -117,9 +117,9 @@ def remove_zone(name: str, run: RunNumber = None, namespace: Namespace = "") -> 
 
 
 def _ask_guard(run: int | None, namespace: str, ask: "Callable[[Link], tuple[bool, str]]") -> None:
-    from musher.cli import talk
+    from musher.cli import finding_robots
 
-    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
+    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
         granted, answer = ask(link)
     show(printable(answer))
     raise typer.Exit(0 if granted else 1)

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from musher.base.files.documents import Documents, InputError
+from musher.base.terminal_text import printable
 from musher.cli.options import Namespace, RunNumber, app, show
-from musher.messages.text import printable
-from musher.world.documents import Documents, InputError
 
 plans = typer.Typer(no_args_is_help=True, help="List, approve or remove learned plans.")
 app.add_typer(plans, name="plans")
@@ -36,18 +36,18 @@ def remove(number: int, file: File = None, run: RunNumber = None, namespace: Nam
 
 
 def _ask(goal: str, run: int | None, namespace: str) -> str:
-    from musher.cli import talk
+    from musher.cli import finding_robots
 
-    with closing(talk.link_to(talk.chosen(run, namespace), namespace)) as link:
-        reply = talk.say(link, goal, direct=True)
+    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
+        reply = finding_robots.say(link, goal, direct=True)
     if reply.outcome != "achieved":
         raise InputError(printable(reply.text))
     return reply.text
 
 
 def _edit(file: Path, number: int, ruling: str) -> str:
-    from musher.learning.library import Library
-    from musher.world.storage import write_atomically
+    from musher.agent.learning.learned_plans import Library
+    from musher.base.files.storage import write_atomically
 
     try:
         library = Library(Documents().read(str(file)))

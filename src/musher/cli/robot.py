@@ -10,15 +10,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from musher.base.files.documents import SHIPPED, Documents, InputError
+from musher.base.terminal_text import counted, printable
 from musher.cli.options import Json, Learned, Learning, Namespace, Rephrase, RunNumber, app, note, show
-from musher.messages.text import counted, printable
-from musher.world.documents import SHIPPED, Documents, InputError
 
 if TYPE_CHECKING:
     from collections.abc import Callable, Sequence
 
-    from musher.sim.processes import Child
-    from musher.system.diagnosis import Finding
+    from musher.base.child_processes import Child
+    from musher.bringup.doctor import Finding
 
 RECORDER_PATIENCE = 15.0
 _OF_THE_GUARD_ALONE = ("site", "namespace", "profile", "additions", "heartbeat", "source", "input_type", "out")
@@ -49,13 +49,13 @@ def robot(
     out: Out = None,
 ) -> None:
     """Run on a physical robot, in the shell's ROS domain, as robot.launch.py does. It starts disarmed."""
+    from musher.base.child_processes import start_node
+    from musher.base.settings import Settings
+    from musher.bringup.deployment import check_deployment
     from musher.console.access import prepare
-    from musher.sim.output import make_output_folder
-    from musher.sim.processes import start_node
-    from musher.sim.staging import write_parameters
-    from musher.system.deployment import check_deployment
-    from musher.system.graph import robot_nodes
-    from musher.system.settings import Settings
+    from musher.graph import robot_nodes
+    from musher.sim.gazebo.startup_files import write_parameters
+    from musher.sim.output_folder import make_output_folder
 
     _refuse_idle_flags(context, guard_alone=bool(source))
     given = Settings(
@@ -100,15 +100,15 @@ def base(
     out: Out = None,
 ) -> None:
     """Stand in for the physical base, on wall time and with the profile's topics, to rehearse a bring-up."""
-    from musher.sim.output import make_output_folder
-    from musher.sim.processes import start_node
-    from musher.sim.registry import Registration
-    from musher.sim.staging import write_parameters
-    from musher.sim.supervisor import isolated
-    from musher.system.checking import check_crew
-    from musher.system.settings import Settings
+    from musher.base.child_processes import start_node
+    from musher.base.settings import Settings
+    from musher.bringup.file_checks import check_robots
+    from musher.sim.gazebo.startup_files import write_parameters
+    from musher.sim.gazebo.supervisor import isolated
+    from musher.sim.output_folder import make_output_folder
+    from musher.sim.run_registry import Registration
 
-    crew = {each.name: each for each, _ in check_crew(Settings(scenario=Documents().locate(scenario, "scenarios")))}
+    crew = {each.name: each for each, _ in check_robots(Settings(scenario=Documents().locate(scenario, "scenarios")))}
     settings = crew.get("") or crew.get(namespace.strip("/"))
     if settings is None or (settings.name and not out):
         raise InputError(
@@ -137,9 +137,9 @@ def doctor(
     as_json: Json = False,
 ) -> None:
     """Say what is missing between here and a moving robot, and how to mend it."""
+    from musher.bringup.doctor import Finding
     from musher.cli.run import missing_for_gazebo
-    from musher.system.diagnosis import Finding
-    from musher.world.site_file import load_site
+    from musher.site.site_file import load_site
 
     lack = missing_for_gazebo()
     findings = [
@@ -168,13 +168,13 @@ def calibrate(
     yes: Annotated[bool, typer.Option("--yes", help="Do not ask before the robot moves.")] = False,
 ) -> None:
     """Drive ahead, brake and turn, to measure the base's braking, delay and time-out, and write them to the profile."""
-    from musher.system.calibration import Calibration, CalibrationError, with_measurements
-    from musher.system.deployment import check_deployment
-    from musher.system.ports import Ports
-    from musher.system.settings import Settings
-    from musher.world.robot_file import load_robot
-    from musher.world.site_file import load_additions, load_site
-    from musher.world.storage import write_atomically
+    from musher.base.files.storage import write_atomically
+    from musher.base.robot_profile_file import load_robot
+    from musher.base.settings import Settings
+    from musher.base.topic_remapping import Ports
+    from musher.bringup.calibration import Calibration, CalibrationError, with_measurements
+    from musher.bringup.deployment import check_deployment
+    from musher.site.site_file import load_additions, load_site
 
     settings, documents = check_deployment(Settings(site=site, robot=profile), namespace), Documents()
     if out is None and settings.robot.startswith(SHIPPED):
@@ -193,7 +193,7 @@ def calibrate(
             abort=True,
         )
     from musher.ros import calibration
-    from musher.ros.session import Session
+    from musher.ros.short_lived_node import Session
 
     try:
         with Session(None, namespace) as session:
@@ -224,19 +224,22 @@ def _refuse_idle_flags(context: typer.Context, *, guard_alone: bool) -> None:
 
 
 def _examine(profile: str, number: int | None, namespace: str) -> "list[Finding]":
-    from musher.cli import talk
-    from musher.system.diagnosis import Finding, diagnose
-    from musher.system.ports import Ports
-    from musher.system.settings import Settings
-    from musher.world.robot_file import load_robot
+    from musher.base.robot_profile_file import load_robot
+    from musher.base.settings import Settings
+    from musher.base.topic_remapping import Ports
+    from musher.bringup.doctor import Finding, diagnose
+    from musher.cli import finding_robots
 
-    described, run = load_robot(Documents().locate(profile, "robots"), Documents()), talk.chosen(number, namespace)
+    described, run = (
+        load_robot(Documents().locate(profile, "robots"), Documents()),
+        finding_robots.chosen(number, namespace),
+    )
     if run and run[0].sim == "embedded":
         return [Finding("ok", f"run {run[0].domain}", "the embedded simulator has no topics to go wrong")]
-    if not talk.has_ros():
+    if not finding_robots.has_ros():
         return [Finding("problem", "ROS 2", "it or musher_ros is missing", "source both, or use ./musher")]
     from musher.ros.doctor import examine
-    from musher.ros.session import Session
+    from musher.ros.short_lived_node import Session
 
     ports = Ports(described, Settings(sim="gazebo" if (simulated := bool(run and run[0].sim == "gazebo")) else ""))
     with Session(run[0].domain, run[0].namespace) if run else Session(None, namespace) as session:
@@ -257,15 +260,15 @@ def _once_listening(recorder: "Child", bag: Path) -> "Child":
 
 
 def _need_ros() -> None:
-    from musher.cli.talk import has_ros
+    from musher.cli.finding_robots import has_ros
 
     if not has_ros():
         raise InputError("this needs ROS 2 and musher_ros: source both, or use ./musher")
 
 
 def _supervise(start: "Callable[[], Sequence[Child]]", meanwhile: "Callable[[], object]" = tuple) -> None:
-    from musher.sim.processes import Interruption
-    from musher.sim.supervisor import RunError, keep_running
+    from musher.base.child_processes import Interruption
+    from musher.sim.gazebo.supervisor import RunError, keep_running
 
     interruption = Interruption()
 

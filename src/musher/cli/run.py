@@ -8,18 +8,18 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from musher.bags.report import UnwrittenError, leave_reports, whereabouts
-from musher.bags.verdict import Verdict
-from musher.cli.playing import Session, Show, embedded, in_gazebo
+from musher.base.child_processes import Interruption
+from musher.base.files.documents import InputError, on_disk
+from musher.base.settings import Settings
+from musher.bringup.file_checks import check_robots
+from musher.cli.simulators import Session, Show, embedded, in_gazebo
 from musher.console.access import prepare
-from musher.sim import registry
-from musher.sim.output import make_output_folder, writing_to
-from musher.sim.processes import Interruption
-from musher.sim.staging import require_screen
-from musher.sim.world import read_world
-from musher.system.checking import check_crew
-from musher.system.settings import Settings
-from musher.world.documents import InputError, on_disk
+from musher.recording.analysis.summary import UnwrittenError, leave_reports, whereabouts
+from musher.recording.analysis.verdict import Verdict
+from musher.sim import run_registry
+from musher.sim.gazebo.startup_files import require_screen
+from musher.sim.gazebo.world import read_world
+from musher.sim.output_folder import make_output_folder, writing_to
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ class Finished:
 
 
 def run(settings: Settings, options: Options, show: Show, note: Show) -> Finished:
-    crew = check_crew(settings)
+    crew = check_robots(settings)
     read_world(world := crew[0][1].world)
     sim = _choose_simulator(options, note)
     # A quick embedded run is over before a page could load.
@@ -54,7 +54,7 @@ def run(settings: Settings, options: Options, show: Show, note: Show) -> Finishe
         for number, (each, scenario) in enumerate(crew)
     ]
     names = [each.name for each, _ in crew]
-    with closing(registry.Registration(sim, str(out), robots=list(filter(None, names)))) as registration:
+    with closing(run_registry.Registration(sim, str(out), robots=list(filter(None, names)))) as registration:
         domain = registration.listing.domain
         where = (
             f"Gazebo, as run {domain} in ROS domain {domain}"

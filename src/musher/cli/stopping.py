@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable
 from contextlib import closing
 
-from musher.cli import talk
-from musher.sim.registry import running
-from musher.world.documents import InputError
+from musher.base.files.documents import InputError
+from musher.cli import finding_robots
+from musher.sim.run_registry import running
 
 Show = Callable[[str], None]
 FIRST_SEARCH = 1.0  # seconds, in which discovery usually finds every guard
@@ -15,21 +15,21 @@ FIRST_SEARCH = 1.0  # seconds, in which discovery usually finds every guard
 def stop_all(show: Show) -> list[str]:
     """Every run, and every guard in the shell's own domain."""
     runs = running()
-    if not runs and not talk.has_ros():
+    if not runs and not finding_robots.has_ros():
         raise InputError("no run is going, and reaching a robot needs ROS 2: use ./musher")
-    at_once = [run for run in runs if run[0].sim == "embedded" or not talk.has_ros()]
+    at_once = [run for run in runs if run[0].sim == "embedded" or not finding_robots.has_ros()]
     failures = _stop_runs(at_once, show)
-    if talk.has_ros():
+    if finding_robots.has_ros():
         failures += _stop_over_ros([run for run in runs if run not in at_once], show, expects_a_guard=not runs)
     return failures
 
 
-def stop_run(run: talk.Run | None, namespace: str, show: Show) -> list[str]:
+def stop_run(run: finding_robots.Run | None, namespace: str, show: Show) -> list[str]:
     """All of its robots, unless one is named. With no run, the robot is in the shell's domain."""
     failures = []
     for target in run[0].robots if run and run[0].robots and not namespace else [namespace]:
         try:
-            with closing(talk.link_to(run, target)) as link:
+            with closing(finding_robots.link_to(run, target)) as link:
                 link.switch("stop")
             show(f"Stopped {target.strip('/') or 'the robot'}{f' of run {run[0].domain}' if run else ''}.")
         except (ConnectionError, InputError) as error:
@@ -37,11 +37,11 @@ def stop_run(run: talk.Run | None, namespace: str, show: Show) -> list[str]:
     return failures
 
 
-def _stop_runs(runs: list[talk.Run], show: Show) -> list[str]:
+def _stop_runs(runs: list[finding_robots.Run], show: Show) -> list[str]:
     return [failure for run in runs for failure in stop_run(run, "", show)]
 
 
-def _stop_over_ros(runs: list[talk.Run], show: Show, *, expects_a_guard: bool) -> list[str]:
+def _stop_over_ros(runs: list[finding_robots.Run], show: Show, *, expects_a_guard: bool) -> list[str]:
     """A real robot does not wait for the simulations, nor do they wait for the whole search."""
     from musher.ros.domain_stop import DomainStop
 

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from urllib.parse import quote, urlsplit
 
-from musher.world.documents import InputError
+from musher.base.files.documents import InputError
 
 TOKEN_VARIABLE = "MUSHER_CONSOLE_TOKEN"  # and not a parameter, which any ROS client could read
 MIN_TOKEN = 16

@@ -9,14 +9,14 @@ from importlib.resources import files
 from string import Template
 from typing import Any
 
-from musher.bags.examination import Examination
-from musher.bags.tables import SECTIONS
-from musher.messages.world import Site, Zone
+from musher.base.messages.world import Site, Zone
+from musher.recording.analysis.bag_analysis import BagAnalysis
+from musher.recording.analysis.tables import SECTIONS
 
 MAX_ROWS = 500
 
 
-def report_page(examined: Examination) -> str:
+def report_page(examined: BagAnalysis) -> str:
     result, script = examined.result(), static("draw.js") + static("report.js")
     # The policy lets this one script run, so that no text from a bag could become another.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -49,7 +49,7 @@ def drawn_site(site: Site) -> dict[str, Any]:
     }
 
 
-def _drawn(examined: Examination) -> dict[str, Any]:
+def _drawn(examined: BagAnalysis) -> dict[str, Any]:
     analysis, began = examined.analysis, examined.clock.began
     obstacles = [
         {"pose": [box.pose.x, box.pose.y, box.pose.yaw], "length": box.length, "width": box.width}

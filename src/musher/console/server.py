@@ -13,15 +13,15 @@ from typing import Any
 
 from aiohttp import WSMsgType, web
 
-from musher.console import frames
+from musher.base.component import Messages
+from musher.base.goal_text import goal
+from musher.base.messages import topics
+from musher.base.messages.control import COMMAND_LIFETIME, Stop
+from musher.base.messages.dialogue import Utterance
+from musher.console import page_data
 from musher.console.access import Access, Address
-from musher.console.board import Board
+from musher.console.console_state import ConsoleState
 from musher.console.report import static
-from musher.language.meaning import goal
-from musher.messages import topics
-from musher.messages.control import COMMAND_LIFETIME, Stop
-from musher.messages.dialogue import Utterance
-from musher.system.component import Mail
 
 MAX_MESSAGE = 8192
 MAX_CLIENTS = 32
@@ -40,8 +40,8 @@ _HEADERS = {
 
 
 class ConsoleServer:
-    def __init__(self, board: Board, address: str) -> None:
-        self._board, self._address = board, Address.of(address)
+    def __init__(self, console_state: ConsoleState, address: str) -> None:
+        self._console_state, self._address = console_state, Address.of(address)
         self._access, self._socket = Access(self._address), self._address.listen()
         self._cookie = f"musher_{self._address.port}"
         self._orders: queue.SimpleQueue[tuple[Any, Any]] = queue.SimpleQueue()
@@ -51,7 +51,7 @@ class ConsoleServer:
         self._thread = threading.Thread(target=self._loop.run_until_complete, args=(self._serve(),), daemon=True)
         self._thread.start()
 
-    def mail(self) -> Mail:
+    def mail(self) -> Messages:
         """What the pages have asked of the robot, for the host to publish."""
         return [self._orders.get() for _ in range(self._orders.qsize())]
 
@@ -95,7 +95,7 @@ class ConsoleServer:
         try:
             async for message in line:
                 asked = _parsed(message.data) if message.type is WSMsgType.TEXT else {}
-                if "stop" in asked and self._board.live:
+                if "stop" in asked and self._console_state.live:
                     self._orders.put((topics.STOPS, Stop(0.0, "the console")))
                 if _is_too_often(heard):
                     await line.close(code=1008, message=f"over {MAX_MESSAGES} messages a second".encode())
@@ -121,7 +121,7 @@ class ConsoleServer:
                 text, direct = f"rule_on_plan({'approve' if 'approve' in asked else 'remove'}, {number:.0f})", True
             case _:
                 return {"notice": _UNKNOWN}
-        if not self._board.live:
+        if not self._console_state.live:
             return {"notice": "This is a recording, and takes no commands."}
         # A page quotes the last frame that it got, so a command that sat in a stalled connection shows its age.
         after = asked.get("after")
@@ -143,8 +143,8 @@ class ConsoleServer:
                     ]
                     sent, text = sections, f'{{"sent":{time.monotonic():.2f},"frame":{{{",".join(changed)}}}}}'
                 case {"explain": float(seconds)}:
-                    with self._board.lock:
-                        text = json.dumps({"explanation": frames.explanation(self._board, seconds)})
+                    with self._console_state.lock:
+                        text = json.dumps({"explanation": page_data.explanation(self._console_state, seconds)})
                 case other:
                     text = json.dumps({"notice": str(other.get("notice", _UNKNOWN))})
             try:
@@ -154,11 +154,13 @@ class ConsoleServer:
 
     def _sections(self, seconds: float | None) -> dict[str, str]:
         """All the pages of a live robot share one frame."""
-        board = self._board
-        if not board.live or time.monotonic() - self._built_at >= FRAME_PERIOD:
-            with board.lock:
-                asked_for = max(board.history.began + (seconds or 0.0), board.earliest)
-                built = frames.frame(board, board.now if board.live else min(asked_for, board.now))
+        console_state = self._console_state
+        if not console_state.live or time.monotonic() - self._built_at >= FRAME_PERIOD:
+            with console_state.lock:
+                asked_for = max(console_state.history.began + (seconds or 0.0), console_state.earliest)
+                built = page_data.frame(
+                    console_state, console_state.now if console_state.live else min(asked_for, console_state.now)
+                )
             self._built_at = time.monotonic()
             self._built = {key: json.dumps(section, separators=(",", ":")) for key, section in built.items()}
         return self._built

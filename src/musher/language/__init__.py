@@ -1,1 +1,1 @@
-"""Words to goals, and the trace to answers. Nothing here can move the robot or write a belief."""
+"""Words to goals. Nothing here can move the robot or write a belief."""

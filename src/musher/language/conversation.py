@@ -4,28 +4,28 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from musher.language import alarm, grammar, halting, proposer, rephrasing
-from musher.language.asides import are_aside
-from musher.language.explainer import HELP, Answer, explain
-from musher.language.history import Clock, History
-from musher.language.meaning import (
-    Asks,
-    Control,
-    Destination,
-    Errand,
-    Halt,
-    Meaning,
-    Question,
-    UnclearError,
-    UnknownPlaceError,
+from musher.base.messages.control import SCRIPT, GuardStatus, Stop, Switch, has_expired
+from musher.base.messages.dialogue import (
+    GoalRequest,
+    Mind,
+    ModelReply,
+    ModelRequest,
+    Outcome,
+    Reply,
+    Utterance,
+    expired,
 )
-from musher.language.memory import Memory
-from musher.language.orders import Orders
-from musher.language.words import normalise
-from musher.messages.control import SCRIPT, GuardStatus, Stop, Switch, has_expired
-from musher.messages.dialogue import GoalRequest, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance, expired
-from musher.messages.trace import Decision
-from musher.messages.world import Point2D, Site
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Point2D, Site
+from musher.explain.answers import HELP, Answer, explain
+from musher.explain.history import Clock, History
+from musher.explain.question import Asks, Destination, Question
+from musher.language import danger_words, grammar, model_proposals, rephrasing, stop_phrases
+from musher.language.command_tracker import CommandTracker
+from musher.language.meaning import Control, Errand, Halt, Meaning, UnclearError, UnknownPlaceError
+from musher.language.non_driving_goals import are_aside
+from musher.language.normalising import normalise
+from musher.language.references import Memory
 
 MAX_LENGTH = 1000
 MAX_WITH_MODEL = 3
@@ -66,7 +66,7 @@ class Conversation:
         self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()
     ) -> None:
         self._partners = partners
-        self.history, self.orders = History(), Orders()
+        self.history, self.orders = History(), CommandTracker()
         self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
         self._has_model, self._rephrases, self._utc_offset = has_model, rephrases and has_model, utc_offset
         self._with_model: dict[str, _Consultation] = {}
@@ -79,7 +79,7 @@ class Conversation:
         id_, text, offer, self._offer = utterance.id, utterance.text, self._offer, None
         self._has_asked = offer is not None
         if len(text) > MAX_LENGTH:
-            if halt := halting.mentions_halt(normalise(text[:100])):
+            if halt := stop_phrases.mentions_halt(normalise(text[:100])):
                 return self._act(utterance, halt, "grammar", now)
             return [_reply(now, id_, f"That is longer than my limit of {MAX_LENGTH} characters.", "grammar")]
         if utterance.direct:
@@ -105,7 +105,11 @@ class Conversation:
         self._with_model[id_] = _Consultation(
             utterance, now, fallback if isinstance(fallback, UnknownPlaceError) else None
         )
-        return [ModelRequest(now, id_, self._instructions(text), json.dumps(text, ensure_ascii=False), proposer.SCHEMA)]
+        return [
+            ModelRequest(
+                now, id_, self._instructions(text), json.dumps(text, ensure_ascii=False), model_proposals.SCHEMA
+            )
+        ]
 
     def hear_model(self, reply: ModelReply, now: float) -> Said:
         if (consultation := self._with_model.pop(reply.id, None)) is None:
@@ -117,7 +121,7 @@ class Conversation:
         try:
             if reply.error:
                 raise UnclearError(f"I did not understand that, and the model is no help: {reply.error}.")
-            meaning = proposer.ground(consultation.utterance.text, reply.text, self.memory)
+            meaning = model_proposals.ground(consultation.utterance.text, reply.text, self.memory)
         except UnclearError as error:
             error = consultation.fallback if consultation.fallback and not error.offer else error
             if not consultation.overtaken or not error.offer:
@@ -186,7 +190,7 @@ class Conversation:
         return grammar.read(text, self.memory)
 
     def _instructions(self, text: str) -> str:
-        return proposer.instructions_for(text, self.memory)
+        return model_proposals.instructions_for(text, self.memory)
 
     def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Said:
         self._offer = _Offer(error.offer, by, now) if error.offer else None
@@ -219,7 +223,7 @@ class Conversation:
 
     def _halt(self, utterance: Utterance, halt: Halt, by: str, now: float) -> Said:
         self.overtake(now)
-        id_, others = utterance.id, halting.robots_meant(utterance.text, self._partners)
+        id_, others = utterance.id, stop_phrases.robots_meant(utterance.text, self._partners)
         if halt.only_this and len(self.orders.errands) > 1 and not others:
             then = STILL_PAUSED if self.guard.paused else "I will go on with what was waiting."
             dropped = _reply(now, id_, f"I have dropped that. {then}", by, Outcome.ACHIEVED)
@@ -227,7 +231,7 @@ class Conversation:
         text, outcome = "I have stopped.", Outcome.ACHIEVED
         if others:
             text, outcome = f"I have stopped, but {_out_of_earshot(others)}", Outcome.FAILED
-        elif halting.is_of_something_else(utterance.text):
+        elif stop_phrases.is_of_something_else(utterance.text):
             text, outcome = f"I have stopped. {NOTHING_ELSE}", Outcome.UNCLEAR
         elif halt.more:
             text, outcome = "I have stopped. I took that as a stop, and did nothing else.", Outcome.UNCLEAR
@@ -240,9 +244,9 @@ class Conversation:
             case Control.PAUSE:
                 self.overtake(now)
                 text, outcome = 'I have paused. Say "carry on", or give me another goal.', Outcome.ACHIEVED
-                if others := halting.robots_meant(utterance.text, self._partners):
+                if others := stop_phrases.robots_meant(utterance.text, self._partners):
                     text, outcome = f"I have paused, but {_out_of_earshot(others)}", Outcome.FAILED
-                elif halting.is_of_something_else(utterance.text):
+                elif stop_phrases.is_of_something_else(utterance.text):
                     text, outcome = f"I have paused. {NOTHING_ELSE}", Outcome.UNCLEAR
                 self.orders.halt(now, _reply(now, id_, text, by, outcome))
                 return [_pause(utterance, now)]
@@ -286,9 +290,9 @@ class Conversation:
 
 def _is_a_warning(text: str, meaning: Meaning | None) -> bool:
     if meaning is None:
-        return alarm.may_be_an_alarm(text)
+        return danger_words.may_be_an_alarm(text)
     if isinstance(meaning, Question) and meaning.asks is not Asks.WHAT_IF:
-        return alarm.is_cry_for_help(text) or alarm.is_alarmed_question(text)
+        return danger_words.is_cry_for_help(text) or danger_words.is_alarmed_question(text)
     return False
 
 

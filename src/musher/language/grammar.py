@@ -4,23 +4,16 @@ import re
 from dataclasses import replace
 from functools import partial
 
-from musher.language import controls, halting, marking, questions
-from musher.language.meaning import (
-    Asks,
-    Control,
-    Errand,
-    Meaning,
-    Question,
-    UnclearError,
-    UnknownPlaceError,
-    going_to,
-)
-from musher.language.memory import Memory
-from musher.language.moves import read_moves
-from musher.language.offers import read_offer
+from musher.base.goal_text import going_to
+from musher.explain.question import Asks, Question
+from musher.language import control_phrases, question_phrases, site_phrases, stop_phrases
+from musher.language.agent_commands import read_offer
+from musher.language.meaning import Control, Errand, Meaning, UnclearError, UnknownPlaceError
+from musher.language.move_phrases import read_moves
+from musher.language.normalising import normalise
+from musher.language.references import Memory
 from musher.language.tagging import Tagged, tag
 from musher.language.vocabulary import GO, HEDGES, OPENERS, POLITENESS
-from musher.language.words import normalise
 
 _YES = re.compile(
     r"(?:(?:yes|yeah|yep|yup|y|(?:ok|okay)(?= , | yes| do it)|sure|correct|confirm|confirmed|affirmative|do it"
@@ -50,23 +43,23 @@ def read(text: str, memory: Memory) -> Meaning | None:
         return None
     if _YES.fullmatch(plain) or _NO.fullmatch(plain):
         return Control.YES if _YES.fullmatch(plain) else Control.NO
-    if halt := next(filter(None, map(halting.halts, re.split(r" , (?!then |and )", plain))), None):
-        return halting.mentions_halt(plain) or halt
+    if halt := next(filter(None, map(stop_phrases.halts, re.split(r" , (?!then |and )", plain))), None):
+        return stop_phrases.mentions_halt(plain) or halt
     opened = plain[opening.end() :] if (opening := OPENERS.match(plain)) else plain
     marked = text.rstrip().endswith("?") and not _REQUEST.search(whole)
-    is_asked = partial(questions.is_question, marked=False)
-    if any(map(is_asked, plain.split(" , "))) and (halt := halting.halt_beside(plain, is_asked)):
+    is_asked = partial(question_phrases.is_question, marked=False)
+    if any(map(is_asked, plain.split(" , "))) and (halt := stop_phrases.halt_beside(plain, is_asked)):
         return halt
-    if questions.is_what_if(whole):
-        return _what_if(whole, memory) or halting.mentions_halt(plain)
-    asked = questions.is_question(opened, marked)
+    if question_phrases.is_what_if(whole):
+        return _what_if(whole, memory) or stop_phrases.mentions_halt(plain)
+    asked = question_phrases.is_question(opened, marked)
     if asked and (question := _question(opened, memory)):
         return question
-    if controls.loosens(opened):
-        return halting.mentions_halt(plain) if re.search(r"\bstop\b", plain) else Control.LOOSEN
+    if control_phrases.loosens(opened):
+        return stop_phrases.mentions_halt(plain) if re.search(r"\bstop\b", plain) else Control.LOOSEN
     if not asked and (meaning := _order(opened, whole, memory)):
         return meaning
-    if meaning := halting.mentions_halt(plain) or controls.read_control(opened):
+    if meaning := stop_phrases.mentions_halt(plain) or control_phrases.read_control(opened):
         if marked and meaning is Control.RESUME:  # a question lifts no halt
             raise UnclearError("Shall I carry on?", meaning)
         return meaning
@@ -79,7 +72,7 @@ def _tidy(words: str) -> str:
 
 
 def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
-    if naming := marking.read_naming(words):
+    if naming := site_phrases.read_naming(words):
         return naming
     order = ""
     if after := _AFTER.match(words):
@@ -93,17 +86,19 @@ def _order(words: str, whole: str, memory: Memory) -> Meaning | None:
             return Errand([offered], order)
         if goals := read_moves(tagged, memory.here):
             return Errand(goals, order)
-        if restriction := marking.read_restriction(tagged):
+        if restriction := site_phrases.read_restriction(tagged):
             return restriction
     # A circle that was added in words is named after them, and they must read the same when they are said again.
-    if restriction := marking.read_restriction(tag(words, Memory(replace(memory.site, zones=()), memory.mind))):
+    if restriction := site_phrases.read_restriction(tag(words, Memory(replace(memory.site, zones=()), memory.mind))):
         return restriction
-    if (slowing := controls.split_slowing(words)) and (goals := read_moves(tag(slowing[1], memory), memory.here)):
+    if (slowing := control_phrases.split_slowing(words)) and (
+        goals := read_moves(tag(slowing[1], memory), memory.here)
+    ):
         return Errand([slowing[0], *goals], order)
     *steps, last = re.split(r"(?: ,| and| then)+ ", words)
     if (
         steps
-        and (naming := marking.read_naming(last))
+        and (naming := site_phrases.read_naming(last))
         and (goals := read_moves(tag(words[: -len(last)].strip(), memory), memory.here))
     ):
         return Errand([*goals, *naming.goals], order)
@@ -116,9 +111,9 @@ def _untouched(whole: str, memory: Memory) -> Tagged:
 
 
 def _question(words: str, memory: Memory) -> Question | None:
-    words, when = questions.take_moment(words) if not re.search(r"at \S+ , \S+$", words) else (words, None)
+    words, when = question_phrases.take_moment(words) if not re.search(r"at \S+ , \S+$", words) else (words, None)
     tagged = tag(words, memory)
-    asks = questions.kind_of(tagged.words)
+    asks = question_phrases.kind_of(tagged.words)
     unknown = re.search(r"\b(?:(?:go|drive|get|far is it) to|far (?:away )?is) the ([a-z]+(?: [a-z]+)?)$", tagged.words)
     if unknown and not re.search(r"\b(?:goal|destination|end|target|left|right|side|nearest|closest)\b", unknown[1]):
         raise UnclearError(f'I know no place called "{unknown[1]}".')

@@ -3,8 +3,8 @@
 import json
 import re
 
-from musher.language.explainer import Answer
-from musher.language.words import NUMBER, normalise
+from musher.explain.answers import Answer
+from musher.language.normalising import NUMBER, normalise
 
 MAX_EVIDENCE = 1500
 INSTRUCTIONS = """You are a robot. Say the answer again in one or two plain sentences, for the person who asked. \

@@ -4,12 +4,12 @@ import math
 import re
 from dataclasses import dataclass, field
 
-from musher.language.meaning import COMPASS, Destination
-from musher.language.memory import Memory
+from musher.base.geometry import spoken
+from musher.base.messages.world import Point2D
+from musher.explain.question import COMPASS, Destination
+from musher.language.normalising import NUMBER
+from musher.language.references import Memory
 from musher.language.vocabulary import RESERVED
-from musher.language.words import NUMBER
-from musher.messages.world import Point2D
-from musher.world.geometry import spoken
 
 MAX_NAME_WORDS = 10
 _ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth"]

@@ -10,16 +10,16 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
-from musher.language.asides import are_aside
-from musher.messages import topics
-from musher.messages.control import OPERATOR
-from musher.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
-from musher.messages.topics import Topic
-from musher.ros import wire
+from musher.base.component import NodeSpec
+from musher.base.files.storage import store_learned
+from musher.base.messages import topics
+from musher.base.messages.control import OPERATOR
+from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
+from musher.base.messages.topics import Topic
+from musher.base.settings import Settings
+from musher.language.non_driving_goals import are_aside
+from musher.ros import raw_topics
 from musher.ros.host import Host
-from musher.system.component import NodeSpec
-from musher.system.settings import Settings
-from musher.world.storage import store_learned
 
 ACTION = "achieve"
 
@@ -31,7 +31,7 @@ class AgentHost(Host):
         self._open: dict[str, tuple[Any, Future]] = {}
         self._mind = Mind()
         super().__init__(node, spec, settings, readers)
-        self.publishers[topics.GOAL_REQUESTS] = wire.publisher(node, topics.GOAL_REQUESTS)
+        self.publishers[topics.GOAL_REQUESTS] = raw_topics.publisher(node, topics.GOAL_REQUESTS)
         self._server = ActionServer(
             node,
             Achieve,

@@ -13,13 +13,13 @@ from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
 from std_srvs.srv import Trigger
 
-from musher.messages import codec, standard, topics
-from musher.messages.control import HEARTBEAT_PERIOD, Stop
-from musher.messages.dialogue import GoalStatus, Reply, Utterance
-from musher.messages.world import Zone
-from musher.ros import wire
-from musher.ros.session import Session
-from musher.system.ports import plain
+from musher.base.messages import codec, standard, topics
+from musher.base.messages.control import HEARTBEAT_PERIOD, Stop
+from musher.base.messages.dialogue import GoalStatus, Reply, Utterance
+from musher.base.messages.world import Zone
+from musher.base.topic_remapping import plain
+from musher.ros import raw_topics
+from musher.ros.short_lived_node import Session
 
 
 class RosLink:
@@ -76,11 +76,11 @@ class RosLink:
         def perceived(data: bytes) -> None:
             self._percepts = data
 
-        wire.subscription(node, topics.PERCEPTS, perceived, replace(plain(topics.PERCEPTS), reliable=False))
-        wire.subscription(node, topics.GOAL_STATUS, keep(GoalStatus))
-        wire.subscription(node, replace(topics.STARTS, latched=False), started)
-        ears = wire.subscription(node, topics.REPLIES, keep(Reply))
-        return ears, wire.publisher(node, topics.UTTERANCES), wire.publisher(node, topics.STOPS)
+        raw_topics.subscription(node, topics.PERCEPTS, perceived, replace(plain(topics.PERCEPTS), reliable=False))
+        raw_topics.subscription(node, topics.GOAL_STATUS, keep(GoalStatus))
+        raw_topics.subscription(node, replace(topics.STARTS, latched=False), started)
+        ears = raw_topics.subscription(node, topics.REPLIES, keep(Reply))
+        return ears, raw_topics.publisher(node, topics.UTTERANCES), raw_topics.publisher(node, topics.STOPS)
 
     def _robot_time(self) -> float:
         """As last heard. When the link is down it stands still, so words that get through later have expired."""
@@ -102,7 +102,7 @@ class RosLink:
         return self.session.call(srv.RemoveZone, "remove_zone", srv.RemoveZone.Request(name=name))
 
     def beat(self) -> NoReturn:
-        heart = wire.publisher(self.session.node, topics.HEARTBEAT)
+        heart = raw_topics.publisher(self.session.node, topics.HEARTBEAT)
         while True:
             heart.publish(codec.encode(standard.Empty()))
             self.session.spin_for(HEARTBEAT_PERIOD)

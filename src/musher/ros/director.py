@@ -7,16 +7,16 @@ from dataclasses import replace
 
 from rclpy.node import Node
 
-from musher.messages import codec, topics
-from musher.ros import wire
+from musher.base.component import Messages, NodeSpec
+from musher.base.files.documents import Documents
+from musher.base.messages import codec, topics
+from musher.base.settings import Settings
+from musher.base.topic_remapping import plain
+from musher.ros import raw_topics
 from musher.ros.host import Host
 from musher.sim.graph import simulation_nodes
+from musher.sim.scenario import load_scenario
 from musher.sim.transcript import line_for, opening
-from musher.system.component import Mail, NodeSpec
-from musher.system.ports import plain
-from musher.system.scenario import load_scenario
-from musher.system.settings import Settings
-from musher.world.documents import Documents
 
 REPORT_PERIOD = 15.0
 STALL_TIMEOUT = 120.0
@@ -38,7 +38,7 @@ class DirectorHost(Host):
             prefix = f"/{name}/" if name else ""
             self._awaited |= {prefix + each.name for each in simulation_nodes(own, scenario) if each.component}
             port = replace(plain(topics.STARTS), name=prefix + topics.STARTS.name)
-            self._starts[prefix] = wire.subscription(node, topics.STARTS, port=port)
+            self._starts[prefix] = raw_topics.subscription(node, topics.STARTS, port=port)
         self._lidars = {(prefix or "/") + topics.RAW_SCAN.name for prefix in self._starts}
         self._may_pause = settings.stay
         self._lidar_is_up = False
@@ -50,7 +50,9 @@ class DirectorHost(Host):
                 raise SystemExit(f"Gazebo's time has stood still for {STALL_TIMEOUT:g} s")
             return
         for prefix, starts in self._starts.items():
-            self._awaited -= {prefix + codec.decode(data, topics.STARTS.type).node for data in wire.take_all(starts)}
+            self._awaited -= {
+                prefix + codec.decode(data, topics.STARTS.type).node for data in raw_topics.take_all(starts)
+            }
         # The lidar's topic appears only when rendering is up, which is the slowest part of Gazebo's start.
         self._lidar_is_up = self._lidar_is_up or self._lidars <= set(_gz("topic", "--list").split())
         if self._lidar_is_up and not self._awaited:
@@ -59,7 +61,7 @@ class DirectorHost(Host):
             self._reported_at = time.monotonic()
             print(f"waiting for {', '.join(sorted(self._awaited)) if self._lidar_is_up else 'Gazebo'}", flush=True)
 
-    def heard(self, inputs: Mail) -> None:
+    def heard(self, inputs: Messages) -> None:
         if not self._opened and any(topic is topics.GROUND_TRUTH for topic, _ in inputs):
             self._opened = self._running = True
             if self.settings.fleet.partition(",")[0] == self.settings.name:

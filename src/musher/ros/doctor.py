@@ -6,12 +6,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from musher.messages import topics
-from musher.messages.topics import Topic
-from musher.ros import wire
-from musher.ros.session import Session
-from musher.system.diagnosis import EXAMINED, Examination, Seen
-from musher.system.ports import Port, Ports, plain
+from musher.base.messages import topics
+from musher.base.messages.topics import Topic
+from musher.base.topic_remapping import Port, Ports, plain
+from musher.bringup.doctor import EXAMINED, Examination, Seen
+from musher.ros import raw_topics
+from musher.ros.short_lived_node import Session
 
 DISCOVERY, LISTENING = 2.0, 3.0
 
@@ -24,23 +24,23 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     }
 
     def hear(topic: Topic[Any], port: Port, data: bytes) -> None:
-        if (message := wire.read(data, port)) is not None:
+        if (message := raw_topics.read(data, port)) is not None:
             heard[topic].append((time.time(), message))
 
     session.spin_for(DISCOVERY)
     published = dict(node.get_topic_names_and_types())
     for topic, port in connected.items():
         if topic is not topics.CMD_VEL:
-            wire.subscription(node, topic, partial(hear, topic, port), replace(port, reliable=False))
+            raw_topics.subscription(node, topic, partial(hear, topic, port), replace(port, reliable=False))
     if importlib.util.find_spec("tf2_msgs") and (port := ports[topics.TF_STATIC]):
-        wire.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, port))
-    wire.subscription(node, topics.GUARD_STATUS, partial(hear, topics.GUARD_STATUS, plain(topics.GUARD_STATUS)))
+        raw_topics.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, port))
+    raw_topics.subscription(node, topics.GUARD_STATUS, partial(hear, topics.GUARD_STATUS, plain(topics.GUARD_STATUS)))
     session.spin_for(LISTENING)
     seen = {}
     for topic, port in connected.items():
         name = node.resolve_topic_name(port.name)
         ends = node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name)
-        seen[topic] = Seen(name, *([wire.endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
+        seen[topic] = Seen(name, *([raw_topics.endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
     mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
     statuses = heard[topics.GUARD_STATUS]
     return Examination(seen, published, wall_time, mounts, statuses[-1][1] if statuses else None)

@@ -7,7 +7,7 @@ from rclpy.client import Client
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
-from musher.ros.session import DISCOVERY_TIMEOUT, Session
+from musher.ros.short_lived_node import DISCOVERY_TIMEOUT, Session
 
 QUIET = 4.0  # seconds with no new node. A DDS participant that was missed announces itself again after 3
 MAX_SEARCH = 30.0  # in a domain where nodes keep coming

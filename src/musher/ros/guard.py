@@ -13,18 +13,19 @@ from rclpy.node import Node
 from rclpy.qos import DurabilityPolicy, QoSProfile
 from std_srvs.srv import Trigger
 
-from musher.guard.halts_file import HaltsFile
-from musher.messages import standard, topics
-from musher.messages.control import JUST_AFTER, STOPPED, GuardStatus, HaltKind, Stop, Switch
-from musher.messages.topics import Topic
-from musher.messages.trace import Decision
-from musher.messages.world import Point2D, SiteAddition, Stored, Zone, ZoneRemoval
-from musher.ros import wire
+from musher.base.component import NodeSpec
+from musher.base.files.storage import additions_beside
+from musher.base.messages import standard, topics
+from musher.base.messages.control import JUST_AFTER, STOPPED, GuardStatus, HaltKind, Stop, Switch
+from musher.base.messages.topics import Topic
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Point2D, SiteAddition, Stored, Zone, ZoneRemoval
+from musher.base.settings import Settings
+from musher.base.topic_remapping import command_mismatch
+from musher.ros import raw_topics
 from musher.ros.host import Host
-from musher.system.component import NodeSpec
-from musher.system.ports import command_mismatch
-from musher.system.settings import Settings
-from musher.world.storage import additions_beside, store_additions
+from musher.safety.halts_file import HaltsFile
+from musher.site.added_zones_file import store_additions
 
 DIAGNOSTICS_PERIOD = 1.0
 
@@ -42,10 +43,10 @@ class GuardHost(Host):
         self._mirrored: set[str] = set()
         # The recorder needs every change, but whoever asks whether the robot is armed must get only the latest.
         latest = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
-        self._status = node.create_publisher(wire.ros_type(GuardStatus), "guard/status", latest)
+        self._status = node.create_publisher(raw_topics.ros_type(GuardStatus), "guard/status", latest)
         super().__init__(node, spec, settings, readers)
         for topic in (topics.HOLDS, topics.ADDITIONS, topics.DIAGNOSTICS):
-            self.publishers[topic] = wire.publisher(node, topic)
+            self.publishers[topic] = raw_topics.publisher(node, topic)
         self._offer(Trigger, "stop", self._stop)
         for name in ("arm", "disarm", "pause", "resume"):
             self._offer(Trigger, name, partial(self._switch, name))
@@ -125,7 +126,7 @@ class GuardHost(Host):
         port = self.ports[topics.CMD_VEL]
         assert port is not None  # every profile has it
         name = self.publishers[topics.CMD_VEL].topic_name
-        listeners = map(wire.endpoint, self.node.get_subscriptions_info_by_topic(name))
+        listeners = map(raw_topics.endpoint, self.node.get_subscriptions_info_by_topic(name))
         mismatch = command_mismatch(list(listeners), port)
         return "; ".join(mismatch) if mismatch else ""
 

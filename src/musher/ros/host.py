@@ -8,15 +8,15 @@ from typing import Any
 from rclpy.executors import Executor
 from rclpy.node import Node
 
-from musher.messages import codec, topics
-from musher.messages.topics import Topic
-from musher.ros import wire
-from musher.system.component import MAX_FOLLOW_UPS, WATCHDOG_PERIOD, Mail, NodeSpec, Stepper
-from musher.system.ports import Ports
-from musher.system.records import record_of
-from musher.system.settings import Settings
-from musher.world.documents import Documents
-from musher.world.robot import Robot
+from musher.base.component import MAX_FOLLOW_UPS, WATCHDOG_PERIOD, Messages, NodeSpec, Stepper
+from musher.base.files.documents import Documents
+from musher.base.messages import codec, topics
+from musher.base.messages.topics import Topic
+from musher.base.robot_profile import RobotProfile
+from musher.base.settings import Settings
+from musher.base.step_records import record_of
+from musher.base.topic_remapping import Ports
+from musher.ros import raw_topics
 
 
 class Host:
@@ -32,16 +32,18 @@ class Host:
         self._outward = {topic: port.outward for topic in spec.writes if (port := self.ports[topic]) and port.outward}
         written = (*spec.published, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
         self.publishers = {
-            topic: wire.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
+            topic: raw_topics.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
             for topic in written
             if (port := self.ports[topic])
         }
         self._sources = [
-            (topic, port, wire.subscription(node, topic, self._on_trigger(topic), port))
+            (topic, port, raw_topics.subscription(node, topic, self._on_trigger(topic), port))
             for topic in spec.inputs
             if (port := self.ports[topic])
         ]
-        self._doorbell = wire.Doorbell(node, [source for topic, _, source in self._sources if topic in spec.triggers])
+        self._doorbell = raw_topics.Doorbell(
+            node, [source for topic, _, source in self._sources if topic in spec.triggers]
+        )
         self._served_at = 0.0
         self._start()
 
@@ -79,13 +81,13 @@ class Host:
             message, data = outward(message), None
         self.publishers[topic].publish(codec.encode(message) if data is None else data)
 
-    def serve(self, topic: Topic[Any], request: Any) -> Mail:
+    def serve(self, topic: Topic[Any], request: Any) -> Messages:
         """Steps on a service's request at once, and mirrors it onto its topic for the bag."""
         outputs = self._step([*self._take({}), (topic, request)])
         self.publish(topic, request)
         return outputs
 
-    def heard(self, inputs: Mail) -> None:
+    def heard(self, inputs: Messages) -> None:
         """For hosts that watch their component's inputs."""
 
     def close(self) -> None:
@@ -99,15 +101,15 @@ class Host:
         waited_for = self.has_action and topic in self.spec.triggers
         return (lambda data: self._step(self._take({topic: [data]}))) if waited_for else None
 
-    def _take(self, already: dict[Topic[Any], list[bytes]]) -> Mail:
-        inputs: Mail = []
+    def _take(self, already: dict[Topic[Any], list[bytes]]) -> Messages:
+        inputs: Messages = []
         for topic, port, source in self._sources:
-            for data in (*already.get(topic, ()), *wire.take_all(source)):
-                if (message := wire.read(data, port)) is not None:
+            for data in (*already.get(topic, ()), *raw_topics.take_all(source)):
+                if (message := raw_topics.read(data, port)) is not None:
                     inputs.append((topic, message))
         return inputs
 
-    def _step(self, inputs: Mail, follow_ups: int = MAX_FOLLOW_UPS) -> Mail:
+    def _step(self, inputs: Messages, follow_ups: int = MAX_FOLLOW_UPS) -> Messages:
         if self.stepper.clock_went_back(inputs, time.monotonic()):
             self.node.get_logger().warning("the clock has gone back, so I am starting afresh")
             self._start()
@@ -134,9 +136,9 @@ class Host:
         return io.outputs
 
 
-def _profile(spec: NodeSpec, settings: Settings) -> Robot | None:
+def _profile(spec: NodeSpec, settings: Settings) -> RobotProfile | None:
     if not any(topic in spec.inputs for topic in (topics.SCAN, topics.BATTERY, topics.CMD_VEL)):
         return None
-    from musher.world.robot_file import load_robot  # only the nodes that meet the base pay for its imports
+    from musher.base.robot_profile_file import load_robot  # only the nodes that meet the base pay for its imports
 
     return load_robot(settings.robot, Documents())

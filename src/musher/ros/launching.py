@@ -19,23 +19,23 @@ from launch.actions import (
 from launch_ros.actions import Node
 from launch_ros.parameter_descriptions import ParameterValue
 
-from musher.libraries import require_libraries
+from musher.base.installed_libraries import require_libraries
 
 require_libraries()  # `ros2` runs under the system's Python, whose libraries may be too old for the imports below
 
-from musher.bags.analysis import Analysis
-from musher.bags.reader import BagReader
-from musher.bags.report import leave_reports
+from musher.base.files.documents import Documents
+from musher.base.messages.codec import PACKAGE
+from musher.base.settings import DESCRIPTIONS, Settings
+from musher.bringup.deployment import check_deployment
+from musher.bringup.file_checks import check_robots
 from musher.console.access import TOKEN_VARIABLE, prepare
-from musher.messages.codec import PACKAGE
-from musher.sim.output import make_output_folder, writing_to
-from musher.sim.staging import Cast, require_screen, ros_gz_bridge, stage, write_parameters
-from musher.sim.world import read_world
-from musher.system.checking import check_crew
-from musher.system.deployment import check_deployment
-from musher.system.graph import ARCHITECTURES, MORTAL, robot_nodes
-from musher.system.settings import DESCRIPTIONS, Settings
-from musher.world.documents import Documents
+from musher.graph import ARCHITECTURES, RESTARTED_NODES, robot_nodes
+from musher.recording.analysis.run_result import Analysis
+from musher.recording.analysis.summary import leave_reports
+from musher.recording.bag.reader import BagReader
+from musher.sim.gazebo.startup_files import Cast, require_screen, ros_gz_bridge, stage, write_parameters
+from musher.sim.gazebo.world import read_world
+from musher.sim.output_folder import make_output_folder, writing_to
 
 RESTART_DELAY = 0.2
 _ON_PURPOSE = (0, 2)  # the exit statuses of a node that has finished, or has refused its input
@@ -123,7 +123,7 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
         model=given["model"],
         summarise=True,
     )
-    (settings, scenario), *others = check_crew(asked)
+    (settings, scenario), *others = check_robots(asked)
     read_world(scenario.world)
     if gui := given["gui"].lower() == "true":
         require_screen("gui:=true")
@@ -201,9 +201,11 @@ def _node(name: str, namespace: str, parameters: Any, package: str = PACKAGE) ->
     """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch."""
 
     def ended(event: Any, _: LaunchContext) -> Shutdown | None:
-        return Shutdown(reason=f"{name} ended") if name not in MORTAL or event.returncode in _ON_PURPOSE else None
+        return (
+            Shutdown(reason=f"{name} ended") if name not in RESTARTED_NODES or event.returncode in _ON_PURPOSE else None
+        )
 
-    return _process(name, namespace, parameters, package, on_exit=ended, respawn=name in MORTAL)
+    return _process(name, namespace, parameters, package, on_exit=ended, respawn=name in RESTARTED_NODES)
 
 
 def _fleet_recorders(casts: Sequence[Cast], out: Path) -> list[Any]:

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 from rosbags.typesys.stores import ros2_jazzy as jazzy
 
-from musher.messages import standard
-from musher.messages.world import Pose2D, Site
-from musher.world.geometry import Footprint
-from musher.world.keepout import area_of, limits_of
+from musher.base.geometry import Footprint
+from musher.base.messages import standard
+from musher.base.messages.world import Pose2D, Site
+from musher.site.keepout import area_of, limits_of
 
 Marker = jazzy.visualization_msgs__msg__Marker
 MarkerArray = jazzy.visualization_msgs__msg__MarkerArray

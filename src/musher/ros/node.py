@@ -14,17 +14,22 @@ from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from musher.ros.mortality import Mortality
-from musher.system.component import NodeSpec
-from musher.system.graph import MORTAL, ROBOT_NODES, in_a_fleet
-from musher.system.settings import DESCRIPTIONS, Settings
-from musher.world.documents import Documents, InputError
+from musher.base.component import NodeSpec
+from musher.base.files.documents import Documents, InputError
+from musher.base.settings import DESCRIPTIONS, Settings
+from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
+from musher.ros.kill_fault import KillFault
 
 _HOSTS = {
     "agent": "action:AgentHost",
     "language": "action:LanguageHost",
     "guard": "guard:GuardHost",
     "director": "director:DirectorHost",
+}
+_WITHOUT_A_COMPONENT = {
+    "recorder": "recorder:Recorder",
+    "bench": "stand_in_base:StandInBase",
+    "console": "console:Console",
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
@@ -50,9 +55,9 @@ def main(name: str) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
-    mortality = (
-        Mortality(node, name)
-        if node.has_parameter("sim") and node.get_parameter("sim").value and name in MORTAL
+    kill_fault = (
+        KillFault(node, name)
+        if node.has_parameter("sim") and node.get_parameter("sim").value and name in RESTARTED_NODES
         else None
     )
     gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
@@ -60,8 +65,8 @@ def main(name: str) -> int:
         while not stopping and not hosted.finished:
             hosted.spin(executor)
             hosted.poll()
-            if mortality:
-                mortality.poll()
+            if kill_fault:
+                kill_fault.poll()
     finally:
         for number in _STOP_SIGNALS:  # Python drops its handlers as it exits, and launch may signal a second time
             signal.signal(number, signal.SIG_IGN)
@@ -74,9 +79,9 @@ def main(name: str) -> int:
 def _host(name: str, node: Node) -> Hosted:
     """Imports only what this node needs."""
     if name == "bridge":
-        return _load("bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
+        return _load("gazebo_bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
     if name == "player":
-        from musher.bags.reader import BagReader
+        from musher.recording.bag.reader import BagReader
 
         bag = BagReader(Path(_declare(node, "bag", "", "The bag to play")))
         return _load("player:Player")(node, bag, _declare(node, "rate", 1.0, "Times real time"))  # type: ignore[no-any-return]
@@ -84,15 +89,15 @@ def _host(name: str, node: Node) -> Hosted:
     if spec and in_a_fleet(spec) is not spec and _declare(node, "name", "", DESCRIPTIONS["name"]):
         spec = in_a_fleet(spec)
     settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
-    if name in ("recorder", "bench", "console"):
-        return _load(f"{name}:{name.title()}")(node, settings)  # type: ignore[no-any-return]
+    if name in _WITHOUT_A_COMPONENT:
+        return _load(_WITHOUT_A_COMPONENT[name])(node, settings)  # type: ignore[no-any-return]
     readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
     return _load(_HOSTS.get(name, "host:Host"))(node, spec or _simulation_node(name, settings), settings, readers)  # type: ignore[no-any-return]
 
 
 def _simulation_node(name: str, settings: Settings) -> NodeSpec:
     from musher.sim.graph import simulation_nodes
-    from musher.system.scenario import load_scenario
+    from musher.sim.scenario import load_scenario
 
     nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
     return next(each for each in nodes if each.name == name)

@@ -7,12 +7,12 @@ from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile
 
-from musher.bags.mcap_file import Channel
-from musher.bags.reader import BagReader, Recorded
-from musher.messages import codec
-from musher.ros import wire
-from musher.world.documents import InputError
-from musher.world.robot_file import TOPIC_NAME
+from musher.base.files.documents import InputError
+from musher.base.messages import codec
+from musher.base.robot_profile_file import TOPIC_NAME
+from musher.recording.bag.mcap_file import Channel
+from musher.recording.bag.reader import BagReader, Recorded
+from musher.ros import raw_topics
 
 NAMESPACE = "/replay"
 DISCOVERY = 2.0
@@ -31,7 +31,7 @@ class Player:
                 + "_recorded" * ("Twist" in channel.type or "cmd_vel" in channel.name)
             )
             try:
-                kind = wire.ros_type(channel.type) if TOPIC_NAME.fullmatch(name) else None
+                kind = raw_topics.ros_type(channel.type) if TOPIC_NAME.fullmatch(name) else None
             except InputError:
                 kind = None
             if kind is None:

@@ -14,19 +14,19 @@ from rclpy.executors import Executor
 from rclpy.node import Node
 from rclpy.subscription import Subscription
 
-from musher.bags.recording import Recording
-from musher.messages import codec, topics
-from musher.messages.standard import time_of
-from musher.messages.topics import Topic
-from musher.messages.trace import Decision
-from musher.ros import wire
+from musher.base.files.documents import Documents
+from musher.base.messages import codec, topics
+from musher.base.messages.standard import time_of
+from musher.base.messages.topics import Topic
+from musher.base.messages.trace import Decision
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.base.topic_remapping import Ports
+from musher.graph import recorded_topics, robot_nodes
+from musher.recording.recorder import Recording
+from musher.ros import raw_topics
 from musher.sim.graph import simulation_nodes
-from musher.system.graph import recorded_topics, robot_nodes
-from musher.system.ports import Ports
-from musher.system.scenario import load_scenario
-from musher.system.settings import Settings
-from musher.world.documents import Documents
-from musher.world.robot_file import load_robot
+from musher.sim.scenario import load_scenario
 
 PERIOD = 0.05
 LINGER = 0.3
@@ -50,21 +50,24 @@ class Recorder:
         self._sources = {}
         for topic, port in ((topic, port) for topic in recorded if (port := ports[topic])):
             port = replace(port, reliable=True) if settings.sim and topic not in _FROM_OUTSIDE else port
-            self._sources[topic] = port, wire.recording_subscription(node, topic, port)
+            self._sources[topic] = port, raw_topics.recording_subscription(node, topic, port)
         # `musher say` may speak before it has found us. It keeps its words, but only for a reader that asks for them,
         # and that reader would not hear a tool that keeps none. So there is one of each.
         self._second_ears: dict[Topic[Any], Subscription] = {
-            topic: wire.subscription(node, replace(topic, latched=True), port=port)
+            topic: raw_topics.subscription(node, replace(topic, latched=True), port=port)
             for topic, (port, _) in self._sources.items()
             if topic in (topics.UTTERANCES, topics.STOPS) and not settings.sim
         }
         self._lead = Counter[bytes]()  # how many more times the first reader has heard a message than the second
         self._recording = Recording(self._bag, list(self._sources), robot)
         self._frames = None
-        self._warnings = wire.publisher(node, topics.DECISIONS)
+        self._warnings = raw_topics.publisher(node, topics.DECISIONS)
         self.finished = self._has_complained = False
         if settings.sim and importlib.util.find_spec("tf2_msgs"):
-            self._frames, self._mounting = wire.publisher(node, topics.TF), wire.publisher(node, topics.TF_STATIC)
+            self._frames, self._mounting = (
+                raw_topics.publisher(node, topics.TF),
+                raw_topics.publisher(node, topics.TF_STATIC),
+            )
             self._mounting.publish(codec.encode(self._recording.mounting))
 
     def spin(self, executor: Executor) -> None:
@@ -74,7 +77,7 @@ class Recorder:
         taken: list[tuple[Topic[Any], Any, bytes | None]] = []
         for topic, (port, source) in self._sources.items():
             for data in self._take(topic, source):
-                if (message := wire.read(data, port)) is not None:
+                if (message := raw_topics.read(data, port)) is not None:
                     taken.append((topic, message, None if port.inward else data))
         # Steps keep their order, which tells one life of a node from the next.
         for topic, message, encoded in sorted(
@@ -94,10 +97,10 @@ class Recorder:
     def _take(self, topic: Topic[Any], source: Subscription) -> Iterator[bytes]:
         """What both readers hear is given once."""
         if topic not in self._second_ears:
-            yield from wire.take_all(source)
+            yield from raw_topics.take_all(source)
             return
         for reader, sign in ((source, 1), (self._second_ears[topic], -1)):
-            for data in wire.take_all(reader):
+            for data in raw_topics.take_all(reader):
                 self._lead[data] += sign
                 if self._lead[data] * sign > 0:
                     yield data
@@ -115,8 +118,8 @@ class Recorder:
             self._summarise()
 
     def _summarise(self) -> None:
-        from musher.bags.analysis import Analysis
-        from musher.bags.report import UnwrittenError, leave_report, summary, whereabouts
+        from musher.recording.analysis.run_result import Analysis
+        from musher.recording.analysis.summary import UnwrittenError, leave_report, summary, whereabouts
 
         out = self._bag.parent
         try:

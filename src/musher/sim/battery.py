@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
-from musher.messages.standard import BatteryState, Odometry, header, pose_of, time_of, velocity_of
-from musher.messages.world import Site, is_rest
-from musher.system.scenario import Battery
+from musher.base.messages.standard import BatteryState, Odometry, header, pose_of, time_of, velocity_of
+from musher.base.messages.world import Site, is_rest
+from musher.sim.scenario import Battery
 
 PERIOD = 0.5
 DOCK_REACH = 0.5

@@ -2,20 +2,20 @@
 
 import math
 
-from musher.messages import topics
-from musher.messages.control import OPERATOR, SCRIPT, GuardStatus, HaltKind
-from musher.messages.dialogue import Utterance
-from musher.messages.simulation import Car, Fault, RunEnd, Scene
-from musher.messages.standard import velocity_of
-from musher.messages.trace import Entry
-from musher.messages.world import is_rest
-from musher.sim.orphans import Orphans
-from musher.system.component import Slice
-from musher.system.graph import doing_the_job_of
-from musher.system.scenario import load_scenario
-from musher.system.settings import Settings
-from musher.world.documents import Documents
-from musher.world.robot_file import load_robot
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.control import OPERATOR, SCRIPT, GuardStatus, HaltKind
+from musher.base.messages.dialogue import Utterance
+from musher.base.messages.simulation import Car, Fault, RunEnd, Scene
+from musher.base.messages.standard import velocity_of
+from musher.base.messages.trace import Entry
+from musher.base.messages.world import is_rest
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.graph import doing_the_job_of
+from musher.sim.lost_commands import LostCommands
+from musher.sim.scenario import load_scenario
 
 SETTLING = 0.4
 RECOVERY = {"estop": 0.3, "kill": 3.0}  # the next step waits this much longer, so that the robot can hear it
@@ -53,9 +53,9 @@ class Director:
         self._mission_over = self._agent_is_up = False
         self._busy_at = 0.0
         self._over = False
-        self._orphans, self._architecture = Orphans(), settings.architecture
+        self._orphans, self._architecture = LostCommands(), settings.architecture
 
-    def step(self, io: Slice) -> None:
+    def step(self, io: StepIO) -> None:
         io.send(topics.SCENE, self._scene)
         self._scene = None
         self._agent_is_up |= bool(io.all(topics.MIND)) or io.now >= AGENT_WAIT
@@ -96,13 +96,13 @@ class Director:
             due.append(self._current)
         return due
 
-    def _all_have_finished(self, io: Slice, finished: bool) -> bool:
+    def _all_have_finished(self, io: StepIO, finished: bool) -> bool:
         if self._name and finished != self._ready[self._name]:
             self._ready[self._name] = finished
             io.send(topics.READINESS, Entry(self._name, "ready" * finished))
         return finished and all(self._ready.values())
 
-    def _begin(self, index: int, io: Slice) -> None:
+    def _begin(self, index: int, io: StepIO) -> None:
         step = self._script[index]
         if step.fault is None:
             self._running[index] = math.inf

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import cache
 from typing import Any
 
-from musher.messages import topics as t
-from musher.messages.standard import Float64, Twist
-from musher.system.component import NodeSpec
-from musher.system.graph import robot_nodes
-from musher.system.scenario import Scenario
-from musher.system.settings import Settings
+from musher.base.component import NodeSpec
+from musher.base.messages import topics as t
+from musher.base.messages.standard import Float64, Twist
+from musher.base.settings import Settings
+from musher.graph import robot_nodes
+from musher.sim.scenario import Scenario
 
 DIRECTOR = NodeSpec(
     "director",
@@ -47,7 +47,7 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         scenery = [*map(lift_topic, timed_obstacles(scenario)), *(car_topic(car.name) for car in scenario.traffic)]
     base = NodeSpec(
         "base",
-        "musher.sim.base:Base",
+        "musher.sim.simulated_base:Base",
         parameters=("scenario", "seed"),
         triggers=(t.RAW_SCAN, t.CMD_VEL),
         reads=(t.RAW_ODOM, t.GROUND_TRUTH, t.FAULTS),
@@ -60,7 +60,7 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
     )
     stagehand = NodeSpec(
         "stagehand",
-        "musher.sim.stagehand:Stagehand",
+        "musher.sim.gazebo.scenery:Scenery",
         parameters=("scenario",),
         triggers=(t.GROUND_TRUTH,),
         reads=cars,

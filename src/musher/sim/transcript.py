@@ -3,10 +3,10 @@
 import re
 import textwrap
 
-from musher.messages.dialogue import Reply, Utterance
-from musher.messages.simulation import Fault
-from musher.messages.text import printable
-from musher.messages.trace import Decision
+from musher.base.messages.dialogue import Reply, Utterance
+from musher.base.messages.simulation import Fault
+from musher.base.messages.trace import Decision
+from musher.base.terminal_text import printable
 
 _WORTH_SAYING = {
     f"the guard's {rule} rule" for rule in ("inside", "disagreement", "cross_check", "estop", "pause", "blind")

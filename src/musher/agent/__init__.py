@@ -1,0 +1,1 @@
+"""The robot's BDI agent: its program, goals, percepts, actions and plugins."""

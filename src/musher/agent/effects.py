@@ -1,0 +1,147 @@
+"""The agent's side of its plugins. It asks for actions and takes in results, all as messages, and runs no plugin."""
+
+from collections.abc import Iterator
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any, Protocol
+
+from musher import bdi
+from musher.agent.term_messages import failure_of, parts_of, term_of, terms_of
+from musher.base.component import StepIO
+from musher.base.files.documents import InputError
+from musher.base.messages import topics
+from musher.base.messages.effects import (
+    CallingPlan,
+    Declaration,
+    Declarations,
+    EffectRequest,
+    EffectResult,
+    GoalOrder,
+    Readings,
+    ServedGoal,
+)
+from musher.base.messages.trace import Decision
+from musher.bdi.builtins import Arity
+from musher.bdi.unification import resolve
+
+
+class Outside(Protocol):
+    """What the agent may know of its plugins in mid-step: the plugins themselves in a run, and a bag in replay."""
+
+    declarations: Declarations
+
+    def solutions(self, predicate: str, inputs: list[Any]) -> Iterator[bdi.Term]:
+        """A condition cannot wait, so a predicate is answered at once. Raises `Failure` if it fails."""
+
+
+class Effects:
+    """Lends the declared actions and predicates to a program."""
+
+    def __init__(self, actions: bdi.Actions, outside: Outside) -> None:
+        self._outside = outside
+        self._unsent: list[EffectRequest] = []
+        self._calls: dict[int, bdi.Call] = {}
+        self._goals: dict[bdi.Goal, ServedGoal] = {}  # those that have not ended, as they were last sent
+        self._broken: set[str] = set()
+        # Not the interpreter's ids, which shift with any edit: another program must match the recorded results.
+        self._requests_made = self._goals_served = 0
+        for declared in outside.declarations.items:
+            try:
+                actions.add(self._action(declared))
+            except ValueError as error:
+                raise InputError(str(error), declared.plugin, declared.line) from None
+
+    def listen(self, io: StepIO, agent: bdi.Agent) -> None:
+        """Takes in what has happened outside since the last step, in the order in which it did."""
+        for topic, message in io.inputs:
+            if topic is topics.PLUGIN_PERCEPTS:
+                self._perceive(io, agent, message)
+            elif topic is topics.EFFECT_RESULTS:
+                self._finish(io, message)
+            elif topic is topics.GOAL_ORDERS:
+                self._obey(message)
+
+    def speak(self, io: StepIO) -> None:
+        """Sends this step's requests, after the news of the goals that they serve."""
+        for goal, sent in list(self._goals.items()):
+            news = replace(sent, state=str(goal.state), suspended=goal.suspended)
+            if news != sent:
+                news = replace(news, time=io.now, term=parts_of(goal.term), error=goal.error, message=goal.message)
+                self._goals[goal] = news
+                io.send(topics.SERVED_GOALS, news)
+            if goal.done:
+                del self._goals[goal]
+        for request in self._unsent:
+            io.send(topics.EFFECT_REQUESTS, replace(request, time=io.now))
+        self._unsent = []
+
+    def _action(self, declared: Declaration) -> bdi.Action:
+        arity = Arity(declared.fewest, None if declared.most < 0 else declared.most)
+        kind: Any = declared.kind
+        function: Any = partial(self._ask, declared) if kind == "predicate" else self._request
+        parameters = tuple(declared.parameters)
+        return bdi.Action(
+            declared.name, declared.description, kind, parameters, declared.outputs, arity, function, deferred=True
+        )
+
+    def _ask(self, predicate: Declaration, *inputs: Any) -> Iterator[bdi.Term] | bool:
+        solutions = self._outside.solutions(predicate.name, list(inputs))
+        return solutions if predicate.outputs else bool(list(solutions))
+
+    def _request(self, call: bdi.Call, *_: Any) -> None:
+        action, plan = parts_of(resolve(call.term)), CallingPlan(**asdict(call.plan))
+        self._requests_made += 1
+        request = EffectRequest(0.0, self._requests_made, False, action, self._number_of(call.goal), plan)
+        self._calls[request.id] = call
+        self._unsent.append(request)
+        call.on_cancel(partial(self._cancel, request))
+
+    def _cancel(self, request: EffectRequest) -> None:
+        del self._calls[request.id]
+        if request in self._unsent:  # or an action that was suspended at once would be performed twice
+            self._unsent.remove(request)
+        else:
+            self._unsent.append(replace(request, cancel=True))
+
+    def _number_of(self, goal: bdi.Goal | None) -> int:
+        if goal is None:
+            return 0
+        if goal not in self._goals:
+            self._goals_served += 1
+            self._goals[goal] = ServedGoal(0.0, self._goals_served, (), "", False, "", "")
+        return self._goals[goal].id
+
+    def _finish(self, io: StepIO, result: EffectResult) -> None:
+        if result.outcome == EffectResult.CANCEL_FAILED:
+            io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", result.problem.message))
+            return
+        call = self._calls.pop(result.id, None)
+        if call is None:  # it was cancelled meanwhile
+            return
+        if result.outcome == EffectResult.SUCCEEDED:
+            call.finish(None, term_of(result.outputs))
+        else:
+            call.finish(failure_of(result.problem))
+
+    def _obey(self, order: GoalOrder) -> None:
+        goal = next((goal for goal, sent in self._goals.items() if sent.id == order.goal), None)
+        if goal is None:
+            return
+        match order.order:
+            case GoalOrder.DROP:
+                goal.drop(order.message, order.error)
+            case GoalOrder.SUSPEND:
+                goal.suspend(order.message)
+            case GoalOrder.RESUME:
+                goal.resume()
+            case GoalOrder.WITHDRAW:
+                goal.withdraw()
+
+    def _perceive(self, io: StepIO, agent: bdi.Agent, readings: Readings) -> None:
+        """A percept whose function raises is withdrawn, with one warning."""
+        for reading in readings.items:
+            if reading.failed and reading.name not in self._broken:
+                io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", reading.problem.message))
+            beliefs: Any = terms_of(reading.values)
+            agent.set_percepts(reading.name, beliefs)
+        self._broken = {reading.name for reading in readings.items if reading.failed}

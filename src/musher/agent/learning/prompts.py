@@ -1,0 +1,86 @@
+"""What a model is told when it is asked for plans, at three levels, and how its reply becomes AgentSpeak."""
+
+import json
+from collections.abc import Sequence
+
+from musher import bdi
+from musher.agent.learning.domain import Domain
+from musher.agent.learning.patterns import instances
+from musher.agent.learning.plan_checks import RejectedError
+
+MAX_LISTED = 40
+_SYNTAX = """You write AgentSpeak plans for an agent, as JSON. A plan has a trigger, a context and a body.
+The trigger is the goal. The context is "true", or beliefs joined by " & ". The body is a list of steps.
+A step is an action, or "!" and a goal. Variables begin with a capital letter. Use only the steps and beliefs given."""
+_MEANINGS = """
+The agent runs the first plan whose trigger matches and whose context holds, one step after another.
+A step works only if what it needs is true. The goal counts as achieved only if the steps really bring it about."""
+_EXAMPLES = """
+Example, for the goal post(letter) with the steps seal(Thing), !walk(Place) and drop(Thing):
+{"plans":[{"trigger":"post(Thing)","context":"true","body":["seal(Thing)","!walk(postbox)","drop(Thing)"]}]}"""
+_TEXT = {"type": "string"}
+_PLAN = {
+    "type": "object",
+    "properties": {"trigger": _TEXT, "context": _TEXT, "body": {"type": "array", "items": _TEXT}},
+    "required": ["trigger", "context", "body"],
+    "additionalProperties": False,
+}
+SCHEMA = json.dumps(
+    {
+        "type": "object",
+        "properties": {"plans": {"type": "array", "items": _PLAN}},
+        "required": ["plans"],
+        "additionalProperties": False,
+    }
+)
+
+
+def instructions(domain: Domain, level: str) -> str:
+    """The same for every goal of a program, so that a server can keep it in its cache."""
+    lines = [
+        _SYNTAX + _MEANINGS * (level != "syntax") + _EXAMPLES * (level == "examples"),
+        "Steps:",
+        *steps_of(domain, level != "syntax"),
+    ]
+    lines += [
+        "Beliefs:",
+        *(
+            bdi.show(each) + f": {words}" * (level != "syntax")
+            for each, words in list(domain.beliefs.items())[:MAX_LISTED]
+        ),
+    ]
+    return "\n".join(lines)
+
+
+def steps_of(domain: Domain, explained: bool) -> list[str]:
+    lines = []
+    for step, words in list(domain.permitted.items())[:MAX_LISTED]:
+        needs = [bdi.show(need) for each in domain.operators if each.step.name == step.name for need in each.needs]
+        meaning = f": {words}" + f"; needs {', '.join(needs)}" * bool(needs)
+        lines.append("!" * (not domain.is_action(step)) + bdi.show(step) + meaning * explained)
+    return lines
+
+
+def prompt(
+    goal: bdi.Struct, agent: bdi.Agent, domain: Domain, known: Sequence[str], faults: Sequence[tuple[str, str]]
+) -> str:
+    facts = [bdi.show(fact) for pattern in domain.beliefs for fact in instances(agent, pattern)][:MAX_LISTED]
+    lines = [
+        f"True now: {', '.join(facts) or 'nothing'}",
+        *(f"A plan that it has, which does not do: {each[:300]}" for each in known[:3]),
+    ]
+    lines.append(f"Goal: {bdi.show(goal)}, achieved when {' & '.join(map(bdi.show, domain.conditions(goal)))}")
+    lines += [f"This was refused: {text[:400]}\nBecause {why[:300]}" for text, why in faults[-2:]]
+    return "\n".join(lines)
+
+
+def plans_in(reply: str) -> str:
+    try:
+        return "\n".join(
+            f"+!{each['trigger'].strip().removeprefix('+').removeprefix('!')} "
+            f": {each['context'].strip() or 'true'} "
+            f"<- {'; '.join(step.strip().rstrip('.;') for step in each['body']) or 'true'}."
+            for each in json.loads(reply)["plans"]
+        )
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        raise RejectedError("syntax", "the reply is not JSON with a list of plans") from None

@@ -1,0 +1,98 @@
+"""Tries a plan on a copy of the agent's beliefs. No real action runs: each is replaced by its declared effects."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from musher import bdi
+from musher.agent.learning.domain import Domain
+from musher.agent.learning.learned_plans import Learned
+from musher.agent.learning.patterns import Bindings, filled, instances, match
+from musher.agent.learning.plan_checks import RejectedError
+
+MAX_ACTIONS, MAX_STEPS = 500, 200
+_LIMITS = bdi.Limits(cycles_per_step=100, busy_steps=3000, inferences=20_000, goal_depth=2000, intentions=100)
+
+# By an action's name: what stands in for it, given the copy of the agent and the inputs. It returns any outputs.
+StandIns = dict[str, Callable[..., object]]
+
+
+def rehearse(learned: Learned, goal: bdi.Struct, agent: bdi.Agent, domain: Domain, stand_ins: StandIns) -> None:
+    """Raises RejectedError with a counter-example, unless it reaches the goal in time and breaks no safety rule."""
+    done, broken, actions = list[str](), list[str](), bdi.Actions()
+
+    def perform(action: bdi.Action, call: bdi.Call, *inputs: object) -> object:
+        done.append(bdi.show(call.term))
+        result = stand_ins.get(action.name, lambda *_: _apply(copy, call.term, domain))(copy, *inputs)
+        broken.extend(bdi.text_of(each.args[0]) for each in instances(copy, _UNSAFE))
+        return result
+
+    for action in domain.actions:
+        if action.kind == "predicate":
+            actions.predicate(action.description, name=action.name, outputs=action.outputs)(action.function)
+        else:
+            actions.action(action.description, name=action.name, outputs=action.outputs)(partial(perform, action))
+    rules = [each for each in domain.program.beliefs if each.name == ":-"]
+    copy = bdi.Agent(replace(domain.program, beliefs=rules, goals=[], plans=[]), actions, trace=False, limits=_LIMITS)
+    for belief in agent.beliefs():
+        copy.believe(belief.bare(), source=_source_of(belief))
+    copy.step(0.0)  # before it has plans, so that none reacts to the copying
+    copy.extend(replace(domain.program, beliefs=[], goals=[]))
+    copy.extend(learned.program(), source="model")
+    attempt, now = copy.achieve(bdi.struct("learned", learned.number, goal)), 0.0
+    for _ in range(MAX_STEPS):
+        copy.step(now := max(now, copy.next_timer or now) if copy.idle else now)
+        after = f" after {', '.join(done[-6:])}" * bool(done)
+        if broken:
+            raise RejectedError("safety", f"it broke a safety rule{after}: {broken[0]}")
+        if copy.believes(bdi.struct("achieved", goal)):
+            return
+        if attempt.done or len(done) > MAX_ACTIONS:
+            break
+    if attempt.done and not attempt.message:
+        unmet = [bdi.show(each) for each in domain.conditions(goal) if not copy.believes(each)]
+        raise RejectedError(
+            "rehearsal", f"it ended{after}, but the goal was not achieved: {', '.join(unmet) or 'it'} did not hold"
+        )
+    raise RejectedError(
+        "rehearsal",
+        f"it failed{after}: {attempt.message}" if attempt.done else "it went on and on, and did not reach the goal",
+    )
+
+
+def _apply(copy: bdi.Agent, step: bdi.Struct, domain: Domain) -> None:
+    fitting = [(each, bindings) for each in domain.operators if (bindings := match(each.step, step)) is not None]
+    unmet = f"{step.name} has no declared effect, so it cannot be rehearsed"
+    for operator, bindings in fitting:
+        if isinstance(found := _satisfy(copy, list(operator.needs), bindings), str):
+            unmet = f"{bdi.show(step)} needs {found}"
+            continue
+        for belief in copy.beliefs():
+            if any(match(filled(each, found), belief.bare()) is not None for each in operator.deletes):
+                copy.forget(belief.bare(), source=_source_of(belief))
+        for each in operator.adds:
+            copy.add_percept(filled(each, found))
+        return
+    raise bdi.Failure(unmet)
+
+
+def _satisfy(agent: bdi.Agent, needs: list[bdi.Struct], bindings: Bindings) -> Bindings | str:
+    """The bindings that meet every need, or the need that cannot be met."""
+    if not needs:
+        return bindings
+    need, unmet = filled(needs[0], bindings), ""
+    if need.name == "not":
+        return _satisfy(agent, needs[1:], bindings) if agent.believes(need) else bdi.show(need)
+    for fact in instances(agent, need):
+        if not isinstance(found := _satisfy(agent, needs[1:], match(need, fact, bindings) or bindings), str):
+            return found
+        unmet = found
+    return unmet or bdi.show(need)
+
+
+def _source_of(belief: bdi.Struct) -> str:
+    source = belief.annotation("source")
+    return source.name if isinstance(source, bdi.Struct) else "self"
+
+
+_UNSAFE = bdi.Struct("unsafe", (bdi.parse_term("Why"),))

@@ -1,0 +1,39 @@
+"""The goals that the program starts with. They wait after arming and after a stop, until `resume`."""
+
+from musher import bdi
+from musher.agent.known_halts import KnownHalts
+from musher.base.messages.control import MISSION_WAITS
+from musher.base.messages.trace import Decision
+
+_BATTERY_GOAL = "recharge"  # the navigator keeps it after every drive, so it is no sign of a mission
+
+
+class Mission:
+    """One that a stop has dropped starts again from its beginning. One that is only held goes on where it is."""
+
+    def __init__(self, program: bdi.Program) -> None:
+        self._goals = program.goals
+        self._is_dropped = self._has_ended = self._has_said = False
+        self.is_held = False
+
+    @property
+    def waits(self) -> bool:
+        return bool(self._goals) and self.is_held and not self._has_ended
+
+    def drop(self, agent: bdi.Agent, reason: str) -> None:
+        """A mission that had ended by itself stays ended."""
+        desires = [each for each in agent.desires() if each.term.name != _BATTERY_GOAL]
+        self._is_dropped |= bool(agent.intentions() or desires) or agent.next_timer is not None
+        self._has_ended = not self._is_dropped
+        agent.drop_all(reason)
+
+    def follow(self, agent: bdi.Agent, halts: KnownHalts, errand_at: float, now: float) -> Decision | None:
+        """`errand_at` is when the last errand was given, which ends the wait of a program that has no mission."""
+        held_at = max((halt.time for halt in halts.on_mission), default=None)
+        has_to_wait = held_at is not None and (bool(self._goals) or errand_at <= held_at)
+        self.is_held = has_to_wait or not halts.guard.armed
+        if self._is_dropped and not self.is_held and not agent.stopped:
+            self._is_dropped = False
+            agent.extend(bdi.Program(goals=self._goals))
+        had_said, self._has_said = self._has_said, self.waits and has_to_wait
+        return Decision(now, "agent", "mission_waits", "", MISSION_WAITS) if self._has_said and not had_said else None

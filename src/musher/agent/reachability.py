@@ -1,0 +1,79 @@
+"""What the site says about a goal and the way to it, which the agent asks before it moves."""
+
+import math
+
+import numpy as np
+import shapely
+
+from musher import bdi
+from musher.agent.motion_actions import MAX_COORDINATE
+from musher.base.geometry import distance
+from musher.base.messages.world import Point2D, Pose2D, Site
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.planning.hazards import margin_for
+from musher.navigation.planning.planner import goal_refusal, site_refusal
+from musher.site.keepout import MAP_EDGE, UNKNOWN, WALL, Keepout
+
+GOAL_REACH = 0.2
+SLACK = 0.1  # for the planner's cells
+NEAR_ENOUGH = 400.0  # any goal this near is within the area that the planner searches
+_KINDS = {WALL: "wall", UNKNOWN: "unknown", MAP_EDGE: "off_map"}
+
+
+class Reachability:
+    """Plain geometry settles the open cases. The rest go to the planner's own search, so that both give one answer."""
+
+    def __init__(self, actions: bdi.Actions, robot: RobotProfile) -> None:
+        self._robot = robot
+        self._squeeze = min(robot.width, robot.length) / 2 + robot.pose_error
+        self._swing = robot.footprint.radius + margin_for(robot) + SLACK
+        self.learn(Site())
+
+        @actions.predicate("Whether the site leaves a way from one point to another.", name="geo.connected")
+        def connected(from_x: float, from_y: float, x: float, y: float) -> bool:
+            return self._may_connect(Point2D(from_x, from_y), Point2D(x, y))
+
+        @actions.predicate("What the map rules a point out as: wall, unknown or off_map.", name="geo.ground", outputs=1)
+        def ground(x: float, y: float) -> bdi.Atom | None:
+            kind = _KINDS.get(self._keepout.covering(x, y) or "")
+            return bdi.Atom(kind) if kind else None
+
+        @actions.predicate(
+            "Why the site leaves no way from a point and a heading, or any, to a goal.", name="geo.no_way", outputs=1
+        )
+        def no_way(from_x: float, from_y: float, yaw: object, x: float, y: float) -> str | None:
+            if not all(abs(value) <= MAX_COORDINATE for value in (from_x, from_y, x, y)):
+                return f"that is beyond the limit of {MAX_COORDINATE:g} m"
+            heading = yaw if isinstance(yaw, float) else None
+            return self._refusal(Point2D(from_x, from_y), heading, Point2D(x, y)) or None
+
+    def learn(self, site: Site) -> None:
+        self._keepout = Keepout(site)
+        self._regions: dict[float, shapely.STRtree] = {}
+
+    def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> str:
+        roomy = self._regions_for(self._swing)
+        at_start, at_goal = (roomy.query(shapely.Point(at.x, at.y), "intersects") for at in (start, goal))
+        if np.isin(at_start, at_goal).any() and distance(start, goal) < NEAR_ENOUGH:
+            return ""
+        if heading is None and not len(at_start):  # how it will stand in a tight spot cannot be foreseen
+            return "" if self._may_connect(start, goal) else goal_refusal(self._robot, self._keepout, start, goal)
+        if heading is None:
+            heading = math.atan2(goal.y - start.y, goal.x - start.x)
+        return site_refusal(self._robot, self._keepout, Pose2D(start.x, start.y, heading), goal)
+
+    def _may_connect(self, start: Point2D, goal: Point2D) -> bool:
+        """It errs towards yes, as it lets the robot's width pass wherever it fits."""
+        if not len(self._keepout.areas) and not self._keepout.site.map_edge:
+            return True
+        regions = self._regions_for(self._squeeze)
+        at_goal = regions.query(shapely.Point(goal.x, goal.y).buffer(GOAL_REACH), "intersects")
+        return bool(np.isin(regions.query_nearest(shapely.Point(start.x, start.y)), at_goal).any())
+
+    def _regions_for(self, radius: float) -> shapely.STRtree:
+        """The separate stretches of ground on which the centre of a disc can be."""
+        if radius not in self._regions:
+            ground = self._keepout.allowed or shapely.box(-1e6, -1e6, 1e6, 1e6)
+            free = ground.difference(shapely.union_all(self._keepout.areas)).buffer(-radius)
+            self._regions[radius] = shapely.STRtree(shapely.get_parts(free))
+        return self._regions[radius]

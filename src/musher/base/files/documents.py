@@ -1,0 +1,154 @@
+"""Reads the files that users write, and remembers them so that a bag can hold all that a node was built from."""
+
+import base64
+import codecs
+import os.path
+import stat
+import unicodedata
+import zlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from musher.base.shipped_files import share
+
+MAX_BYTES = 4 * 2**20
+MAX_IMAGE_BYTES = 64 * 2**20
+SHIPPED = "musher:/"  # names a shipped file in a way that holds on every machine
+MAX_ERRORS = 50
+_SUFFIXES = {"agents": ".asl", "worlds": ".sdf"}
+
+
+class InputError(Exception):
+    """Something that the user gave cannot be used. The text names the file, the line and the cause."""
+
+    def __init__(self, cause: str, file: str = "", line: int = 0, column: int = 0, excerpt: str = "") -> None:
+        where = ":".join(str(part) for part in (file and on_disk(file), line, column) if part)
+        pointer = f"\n    {excerpt}\n    {' ' * (column - 1)}^" if excerpt and column and len(excerpt) < 200 else ""
+        super().__init__(f"{where}: {cause}{pointer}" if where else cause)
+        self.cause = cause
+
+
+def raise_all(errors: Sequence[InputError]) -> None:
+    """Raises one error that names them all, if there are any."""
+    lines = list(dict.fromkeys(map(str, errors)))
+    if len(lines) == 1:
+        raise errors[0]
+    if len(lines) > MAX_ERRORS:
+        lines[MAX_ERRORS:] = [f"and {len(lines) - MAX_ERRORS} more"]
+    if lines:
+        raise InputError("\n".join(lines))
+
+
+class Documents:
+    """Texts by name: from the disk, or from a recording when one is given."""
+
+    def __init__(self, recorded: Mapping[str, str] | None = None) -> None:
+        self._recorded = recorded
+        self.read_so_far: dict[str, str] = {}
+
+    @property
+    def are_recorded(self) -> bool:
+        """A recording tells what did run, so it is not held to the checks that decide what may start."""
+        return self._recorded is not None
+
+    def read(self, name: str) -> str:
+        if self._recorded is None:
+            text = _read_text(name)
+        elif (text := self._recorded.get(name, "\0")) == "\0":
+            raise InputError("the recording does not hold this file", name)
+        self.read_so_far[name] = text
+        return text
+
+    def read_image(self, name: str) -> bytes:
+        """A recording holds only text, so the bytes are kept in Base64."""
+        if self._recorded is not None:
+            return zlib.decompress(base64.b64decode(self.read(name)))
+        data = _read_bytes(name, MAX_IMAGE_BYTES)
+        self.read_so_far[name] = base64.b64encode(zlib.compress(data)).decode()
+        return data
+
+    def exists(self, name: str) -> bool:
+        return os.path.lexists(on_disk(name)) if self._recorded is None else name in self._recorded
+
+    def locate(self, reference: str, kind: str, beside: str = "") -> str:
+        """Resolves a shipped name, or a path relative to the file `beside` (or to the working folder)."""
+        folder = beside.rpartition("/")[0] + "/" if beside else f"{Path.cwd()}/"
+        suffix = _SUFFIXES.get(kind, ".yaml")
+        shipped = f"{SHIPPED}{kind}/{reference.removesuffix(suffix)}{suffix}"
+        if reference.startswith(SHIPPED):
+            candidates = [reference]
+        else:
+            spellings = dict.fromkeys((reference, reference.replace("\\", "/"), os.path.expanduser(reference)))  # noqa: PTH111
+            paths = [os.path.normpath(each if each.startswith("/") else folder + each) for each in spellings]
+            candidates = [*paths, shipped] if "." in reference or "/" in reference else [shipped, *paths]
+        for candidate in candidates:
+            if self.exists(candidate):
+                return candidate
+        names = sorted(path.stem for path in on_disk(f"{SHIPPED}{kind}").glob(f"*{suffix}"))
+        offer = f"; the shipped {kind} are {', '.join(names)}" if names else ""
+        tried = next((each for each in candidates if each != shipped), shipped)
+        raise InputError(f"there is no file {on_disk(tried)}{offer}")
+
+
+def on_disk(name: str) -> Path:
+    if not name.startswith(SHIPPED):
+        return Path(name)
+    inside = name.removeprefix(SHIPPED)
+    return share() / inside if inside.startswith("worlds") else share() / "config" / inside
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """Offers a name only for a misspelling of it. One that is merely alike may mean the opposite, as min and max do."""
+    names = list(known)
+    meant = [name for name in names if _is_misspelling(_letters(word), _letters(name))]
+    if len(meant) == 1:
+        return f"did you mean '{meant[0]}'?"
+    return f"expected one of {', '.join(names)}"
+
+
+def _letters(word: str) -> str:
+    return "".join(filter(str.isalnum, word.casefold()))
+
+
+def _is_misspelling(word: str, name: str) -> bool:
+    """Whether it is the name cut a little short, or with one letter added, dropped, changed or swapped."""
+    if name.startswith(word) and len(word) >= 0.7 * len(name):
+        return True
+    if len(name) < 4:
+        return False
+    typed, right = word, name
+    while typed and typed[:1] == right[:1]:
+        typed, right = typed[1:], right[1:]
+    swapped = typed[:2][::-1] + typed[2:]
+    return right in (typed[1:], swapped) or right[1:] in (typed, typed[1:])
+
+
+def _read_bytes(name: str, limit: int) -> bytes:
+    try:
+        if not stat.S_ISREG(on_disk(name).stat().st_mode):
+            raise InputError("this is not a file", name)
+        with on_disk(name).open("rb") as file:
+            data = file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", name) from None
+    if len(data) > limit:
+        raise InputError(f"is larger than the limit of {limit // 2**20} MiB", name)
+    return data
+
+
+def _read_text(name: str) -> str:
+    text = _decode(_read_bytes(name, MAX_BYTES), name)
+    if "\0" in text:
+        raise InputError("is not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
+    text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
+    return unicodedata.normalize("NFC", text.lstrip("\N{BYTE ORDER MARK}"))
+
+
+def _decode(data: bytes, name: str) -> str:
+    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if utf16 else ("utf-8", "cp1252"):
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise InputError("is not a text file in UTF-8, UTF-16 or Windows-1252", name, 1)

@@ -1,0 +1,119 @@
+"""Poses in the plane, and the distance from an oriented rectangle to points."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.base.messages.world import Floats32, Point2D, Pose2D
+
+Floats = NDArray[np.float64]
+
+
+def wrap(angle: float) -> float:
+    return (angle + math.pi) % math.tau - math.pi
+
+
+def distance(a: Pose2D | Point2D, b: Pose2D | Point2D) -> float:
+    return math.hypot(a.x - b.x, a.y - b.y)
+
+
+def compose(frame: Pose2D, local: Pose2D) -> Pose2D:
+    """Where `local`, given relative to `frame`, is in the frame's parent."""
+    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
+    x, y = frame.x + cos * local.x - sin * local.y, frame.y + sin * local.x + cos * local.y
+    return Pose2D(x, y, wrap(frame.yaw + local.yaw))
+
+
+def relative(frame: Pose2D, pose: Pose2D) -> Pose2D:
+    """Where `pose` is as seen from `frame`."""
+    cos, sin, dx, dy = math.cos(frame.yaw), math.sin(frame.yaw), pose.x - frame.x, pose.y - frame.y
+    return Pose2D(cos * dx + sin * dy, cos * dy - sin * dx, wrap(pose.yaw - frame.yaw))
+
+
+def advance(pose: Pose2D, length: float, turn: float) -> Pose2D:
+    """The pose after an arc."""
+    chord = length if abs(turn) < 1e-9 else length * math.sin(turn / 2) / (turn / 2)
+    course = pose.yaw + turn / 2
+    return Pose2D(pose.x + chord * math.cos(course), pose.y + chord * math.sin(course), wrap(pose.yaw + turn))
+
+
+def to_parent(frame: Pose2D, points: Floats) -> Floats:
+    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
+    moved: Floats = points @ np.array([[cos, sin], [-sin, cos]]) + (frame.x, frame.y)
+    return moved
+
+
+def to_local(frame: Pose2D, points: Floats) -> Floats:
+    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
+    moved: Floats = (points - (frame.x, frame.y)) @ np.array([[cos, -sin], [sin, cos]])
+    return moved
+
+
+def pack(rows: Floats) -> Floats32:
+    return rows.astype(np.float32).ravel()
+
+
+def unpack(flat: Floats32, columns: int = 2) -> Floats:
+    return flat.astype(np.float64).reshape(-1, columns)
+
+
+def spoken(x: float, y: float) -> str:
+    return f"({round(x, 2) + 0.0:.10g}, {round(y, 2) + 0.0:.10g})"
+
+
+@dataclass(frozen=True)
+class Footprint:
+    """A rectangle centred on a pose, with its length along the heading."""
+
+    length: float
+    width: float
+
+    @property
+    def radius(self) -> float:
+        """Of the circle that a turn on the spot sweeps."""
+        return math.hypot(self.length, self.width) / 2
+
+    def corners(self, pose: Pose2D) -> Floats:
+        x, y = self.length / 2, self.width / 2
+        return to_parent(pose, np.array([[x, y], [-x, y], [-x, -y], [x, -y]]))
+
+    def squared_gaps(self, along: Floats, across: Floats) -> Floats:
+        """Squared distances to points in the footprint's own frame; 0 for a point inside."""
+        ahead = np.maximum(np.abs(along) - self.length / 2, 0.0)
+        aside = np.maximum(np.abs(across) - self.width / 2, 0.0)
+        squared: Floats = ahead * ahead + aside * aside
+        return squared
+
+    def clearances(self, poses: Floats, points: Floats) -> Floats:
+        """For each pose (a row of x, y, yaw), the distance to the nearest point."""
+        if not len(points):
+            return np.full(len(poses), np.inf)
+        cos, sin = np.cos(poses[:, 2:]), np.sin(poses[:, 2:])
+        dx, dy = points[:, 0] - poses[:, :1], points[:, 1] - poses[:, 1:2]
+        nearest: Floats = self.squared_gaps(cos * dx + sin * dy, cos * dy - sin * dx).min(axis=1)
+        return np.sqrt(nearest)
+
+    def within_reach(self, poses: Floats, points: Floats, margin: float) -> NDArray[np.bool_]:
+        """Which points could lie within `margin` of the footprint at any of the poses: a cheap first cut."""
+        reach = self.radius + margin
+        (left, bottom), (right, top) = poses[:, :2].min(axis=0) - reach, poses[:, :2].max(axis=0) + reach
+        x, y = points[:, 0], points[:, 1]
+        inside: NDArray[np.bool_] = (x > left) & (x < right) & (y > bottom) & (y < top)
+        return inside
+
+
+class Headway:
+    """Tells how long a robot has stayed where it is."""
+
+    METRES, RADIANS = 0.15, 0.3  # less than this is still staying
+
+    def __init__(self) -> None:
+        self._anchor: tuple[Pose2D, float] | None = None
+
+    def stood_for(self, pose: Pose2D, now: float) -> float:
+        at, since = self._anchor or (pose, now)
+        has_moved = distance(at, pose) > self.METRES or abs(wrap(at.yaw - pose.yaw)) > self.RADIANS
+        self._anchor = (pose, now) if has_moved else (at, since)
+        return now - self._anchor[1]

@@ -1,0 +1,203 @@
+"""Messages that carry an intention from the agent to the guard."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import ClassVar
+
+from musher.base.messages.world import Floats32, Obstacles, Percepts, Pose2D, Site, no_floats
+
+JUST_AFTER = 0.001  # added to a stop's time, so that it also covers a goal that was given in the same slice
+HEARTBEAT_PERIOD = 0.2
+COMMAND_LIFETIME = 3.0  # seconds; a command that has been longer on its way is no longer what its sender wants
+WORTH_SAYING = 0.3  # metres of doubt about the pose; less is within what "I am at" promises
+STOPPED = "The robot stays stopped until you resume, or give it a goal that it accepts."
+MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
+
+# Who sent a request: a program gives its name.
+OPERATOR = ""
+SCRIPT = "the script"
+ANYONE = "*"  # for a halt of Musher's own, which any program's goal may lift
+
+
+@dataclass(frozen=True)
+class Motion:
+    time: float = 0.0
+    id: int = 0
+    kind: str = "rest"
+    target: Pose2D = field(default_factory=Pose2D)
+    goal_id: str = ""
+    hold: bool = False
+    pace: float = 0.0
+    evades: bool = False
+
+
+@dataclass(frozen=True)
+class Progress:
+    time: float
+    motion_id: int
+    state: str
+    remaining: float = 0.0
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Leg:
+    start: Pose2D
+    length: float
+    turn: float
+
+
+@dataclass(frozen=True, eq=False)
+class RouteRequest:
+    time: float
+    id: int
+    motion: Motion
+    start: Pose2D
+    lead: float
+    site: Site
+    obstacles: Obstacles
+    trail: Floats32 = field(default_factory=no_floats)
+
+
+@dataclass(frozen=True)
+class Route:
+    request_id: int
+    state: str
+    reason: str = ""
+    legs: Sequence[Leg] = ()
+    hopeful: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    censored: bool
+    percepts: Percepts
+    situation: str
+    gap: float
+    lane: Floats32
+
+
+@dataclass(frozen=True, eq=False)
+class Proposal:
+    time: float
+    layer: str
+    action: str = ""
+    linear: float = 0.0
+    angular: float = 0.0
+    reason: str = ""
+    lane: Floats32 = field(default_factory=no_floats)
+
+
+class HaltKind(StrEnum):
+    STOP = "stop"
+    PAUSE = "pause"
+    MISSION = "mission"
+
+
+@dataclass(frozen=True)
+class Halt:
+    time: float
+    kind: str
+    program: str
+    reason: str
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """A later halt with the same key takes this one's place."""
+        return str(self.kind), self.program
+
+    def yields_to(self, program: str) -> bool:
+        """Whether any goal of this sender can lift it."""
+        return self.kind != HaltKind.MISSION and (program in (OPERATOR, self.program) or self.program == ANYONE)
+
+    def yields_to_goal(self, time: float, program: str) -> bool:
+        """Whether an accepted movement goal lifts it, which `program` gave at `time`."""
+        return self.yields_to(program) and time > self.time
+
+
+@dataclass(frozen=True)
+class Halts:
+    halts: Sequence[Halt] = ()
+
+
+@dataclass(frozen=True)
+class Stop:
+    time: float
+    source: str
+    program: str = OPERATOR
+
+    def halts(self, now: float) -> tuple[Halt, Halt]:
+        """It holds the wheels until a goal lifts it, and the mission until `resume`."""
+        time, reason = _believable(self.time, now), f"I was told to stop by {self.source or 'someone unnamed'}"
+        return Halt(time, HaltKind.STOP, self.program, reason), Halt(time, HaltKind.MISSION, self.program, reason)
+
+
+@dataclass(frozen=True)
+class Switch:
+    GOAL: ClassVar[str] = "goal"
+
+    time: float
+    id: str
+    to: str
+    source: str
+    program: str = OPERATOR
+
+    @property
+    def is_pause(self) -> bool:
+        """On `holds`, so is any word that the guard does not know."""
+        return self.to not in ("resume", self.GOAL)
+
+    def pause(self, now: float) -> Halt:
+        return Halt(_believable(self.time, now), HaltKind.PAUSE, self.program, f"{self.source} paused me")
+
+
+@dataclass(frozen=True)
+class GuardStatus:
+    time: float = 0.0
+    armed: bool = True
+    estop: bool = False
+    paused: str = ""
+    inside: str = ""
+    trouble: str = ""
+    distrusted: bool = False
+    halts: Sequence[Halt] = ()
+    halted_at: float = 0.0
+    locked: str = ""
+    doubt: float = 0.0
+
+    @property
+    def caveat(self) -> str:
+        """What must be said with any claim of where the robot is; or an empty string."""
+        if self.distrusted:
+            return f"But {self.trouble}."
+        return f"But my other sensors put me {self.doubt:g} m from there." if self.doubt >= WORTH_SAYING else ""
+
+    @property
+    def is_halted(self) -> bool:
+        """Whether a stop or a pause holds the wheels."""
+        return any(halt.kind != HaltKind.MISSION for halt in self.halts)
+
+
+def has_expired(time: float, now: float) -> bool:
+    """For a command's time, which is 0 if its sender did not know it."""
+    return time > 0 and now - time > COMMAND_LIFETIME
+
+
+def _believable(time: float, now: float) -> float:
+    """A halt counts from now if its time is missing, no number, or far ahead."""
+    return time if 0 < time <= now + 1 else now + JUST_AFTER
+
+
+@dataclass(frozen=True, eq=False)
+class Act:
+    time: float
+    sender: str
+    receiver: str
+    says: str
+    subject: str
+    reason: str = ""
+    steps: Sequence[str] = ()
+    behaviours: Sequence[Proposal] = ()
+    requests: Sequence[RouteRequest] = ()
+    routes: Sequence[Route] = ()

@@ -1,0 +1,108 @@
+"""Messages between the operator, the language node, the model and the agent."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from musher.base.messages.control import OPERATOR
+from musher.base.messages.trace import Entry
+from musher.base.messages.world import Place, Point2D
+
+ABOUT_PLANS = ("list_plans", "rule_on_plan")  # aside, even for an agent that learns nothing and so lacks them
+
+
+class Outcome(StrEnum):
+    ACHIEVED = "achieved"
+    REFUSED = "refused"
+    FAILED = "failed"
+    CANCELLED = "cancelled"
+    ANSWERED = "answered"
+    UNCLEAR = "unclear"
+
+
+def expired(age: float) -> str:
+    return f"That took {age:.0f} s to reach me, so it has expired. Give it again if you still want it."
+
+
+@dataclass(frozen=True)
+class Utterance:
+    time: float
+    id: str
+    text: str
+    direct: bool = False
+    program: str = OPERATOR
+
+
+@dataclass(frozen=True)
+class Reply:
+    time: float
+    id: str
+    text: str
+    outcome: str
+    by: str
+    goals: Sequence[str] = ()
+    evidence: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class GoalRequest:
+    time: float
+    id: str
+    goals: Sequence[str] = ()
+    cancel: bool = False
+    order: str = ""
+    program: str = OPERATOR
+
+
+@dataclass(frozen=True)
+class GoalStatus:
+    time: float
+    id: str
+    outcome: str = ""
+    reason: str = ""
+    remaining: float = 0.0
+    evidence: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class StackFrame:
+    intention: int
+    event: str
+    file: str
+    line: int
+
+
+@dataclass(frozen=True)
+class Mind:
+    time: float = 0.0
+    beliefs: Sequence[str] = ()
+    intentions: Sequence[str] = ()
+    start: Point2D = field(default_factory=Point2D)
+    waypoints: Sequence[Point2D] = ()
+    places: Sequence[Place] = ()
+    ended: bool = False
+    offers: Sequence[Entry] = ()
+    desires: Sequence[str] = ()
+    stacks: Sequence[StackFrame] = ()
+    mission_waits: bool = False
+
+
+@dataclass(frozen=True)
+class ModelRequest:
+    time: float
+    id: str
+    instructions: str
+    prompt: str
+    schema: str
+    model: str = ""
+    temperature: float = 0.0
+
+
+@dataclass(frozen=True)
+class ModelReply:
+    id: str
+    text: str = ""
+    error: str = ""
+    seconds: float = 0.0
+    tokens: int = 0
+    prompt_tokens: int = 0

@@ -1,0 +1,67 @@
+"""Messages between the robots of a fleet."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from musher.base.messages.world import Floats32, Point2D, Pose2D, no_floats
+
+
+class Doing(StrEnum):
+    DRIVING = "driving"
+    MAKING_WAY = "making_way"
+    IDLE = "idle"
+    FIXED = "fixed"
+
+
+@dataclass(frozen=True, eq=False)
+class Beacon:
+    time: float
+    name: str
+    pose: Pose2D
+    linear: float
+    angular: float
+    length: float
+    width: float
+    state: str
+    way: Floats32 = field(default_factory=no_floats)
+    conflicts: Sequence[str] = ()
+    after: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Accord:
+    time: float
+    sender: str
+    receiver: str
+    says: str
+    first: str
+    second: str
+    price: float = 0.0
+
+    @property
+    def pair(self) -> frozenset[str]:
+        return frozenset((self.first, self.second))
+
+
+@dataclass(frozen=True)
+class Role:
+    time: float = 0.0
+    conflicts: Sequence[str] = ()
+    after: Sequence[str] = ()
+    unsettled: Sequence[str] = ()
+    refuge: Sequence[Point2D] = ()
+
+
+@dataclass(frozen=True)
+class Letter:
+    time: float
+    sender: str
+    receiver: str
+    force: str
+    content: str
+    id: str = ""
+    in_reply_to: str = ""
+    life: float = 0.0
+    number: int = 0
+    oldest: int = 0

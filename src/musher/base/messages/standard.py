@@ -1,0 +1,112 @@
+"""ROS's standard messages, as the plain classes of `rosbags`, with planar constructors and readers."""
+
+import math
+
+import numpy as np
+from rosbags.typesys.stores import ros2_jazzy as jazzy
+
+from musher.base.messages.world import Pose2D
+
+BatteryState = jazzy.sensor_msgs__msg__BatteryState
+Bool = jazzy.std_msgs__msg__Bool
+Diagnostics = jazzy.diagnostic_msgs__msg__DiagnosticArray
+DiagnosticStatus = jazzy.diagnostic_msgs__msg__DiagnosticStatus
+Empty = jazzy.std_msgs__msg__Empty
+KeyValue = jazzy.diagnostic_msgs__msg__KeyValue
+Clock = jazzy.rosgraph_msgs__msg__Clock
+Float64 = jazzy.std_msgs__msg__Float64
+Header = jazzy.std_msgs__msg__Header
+LaserScan = jazzy.sensor_msgs__msg__LaserScan
+Odometry = jazzy.nav_msgs__msg__Odometry
+PoseEstimate = jazzy.geometry_msgs__msg__PoseWithCovarianceStamped
+TFMessage = jazzy.tf2_msgs__msg__TFMessage
+Time = jazzy.builtin_interfaces__msg__Time
+Transform = jazzy.geometry_msgs__msg__TransformStamped
+Twist = jazzy.geometry_msgs__msg__Twist
+TwistStamped = jazzy.geometry_msgs__msg__TwistStamped
+_PoseWithCovariance = jazzy.geometry_msgs__msg__PoseWithCovariance
+_Quaternion = jazzy.geometry_msgs__msg__Quaternion
+_Vector = jazzy.geometry_msgs__msg__Vector3
+
+QUATERNION_TOLERANCE = 0.05  # on its length; one that was typed with two decimals passes
+_UNKNOWN_COVARIANCE = np.zeros(36)
+
+
+def stamp(time: float) -> Time:
+    return Time(*divmod(round(time * 1e9), 10**9))
+
+
+def header(time: float, frame: str) -> Header:
+    return Header(stamp(time), frame)
+
+
+def time_of(message: object) -> float:
+    """When a message says that it was true, or 0 if it does not say."""
+    if (head := getattr(message, "header", None)) is not None:
+        return float(head.stamp.sec + head.stamp.nanosec / 1e9)
+    return float(getattr(getattr(message, "percepts", message), "time", 0.0))
+
+
+def twist(linear: float, angular: float) -> Twist:
+    return Twist(_Vector(linear, 0.0, 0.0), _Vector(0.0, 0.0, angular))
+
+
+def twist_stamped(time: float, linear: float, angular: float) -> TwistStamped:
+    return TwistStamped(header(time, "base_link"), twist(linear, angular))
+
+
+def odometry(time: float, frame: str, pose: Pose2D, linear: float, angular: float) -> Odometry:
+    velocity = jazzy.geometry_msgs__msg__TwistWithCovariance(twist(linear, angular), _UNKNOWN_COVARIANCE)
+    return Odometry(header(time, frame), "base_link", _placed(pose, _UNKNOWN_COVARIANCE), velocity)
+
+
+def pose_estimate(time: float, pose: Pose2D, deviation: float, yaw_deviation: float) -> PoseEstimate:
+    covariance = np.zeros(36)
+    covariance[0] = covariance[7] = deviation**2
+    covariance[35] = yaw_deviation**2
+    return PoseEstimate(header(time, "map"), _placed(pose, covariance))
+
+
+def transform(time: float, parent: str, child: str, pose: Pose2D, height: float = 0.0) -> Transform:
+    shift = jazzy.geometry_msgs__msg__Transform(_Vector(pose.x, pose.y, height), _quaternion(pose.yaw))
+    return Transform(header(time, parent), child, shift)
+
+
+def without_rotation(placed: _PoseWithCovariance) -> _PoseWithCovariance:
+    """As a driver sends it that never sets the quaternion."""
+    pose = jazzy.geometry_msgs__msg__Pose(placed.pose.position, _Quaternion(0.0, 0.0, 0.0, 0.0))
+    return _PoseWithCovariance(pose, placed.covariance)
+
+
+def pose_of(message: Odometry | PoseEstimate) -> Pose2D:
+    position = message.pose.pose.position
+    return Pose2D(position.x, position.y, _yaw(message.pose.pose.orientation))
+
+
+def shift_of(message: Transform) -> Pose2D:
+    return Pose2D(message.transform.translation.x, message.transform.translation.y, _yaw(message.transform.rotation))
+
+
+def frame_name(frame_id: str) -> str:
+    """Without the slash or the robot's prefix that some drivers put before it."""
+    return frame_id.rpartition("/")[2]
+
+
+def velocity_of(message: Odometry) -> tuple[float, float]:
+    return message.twist.twist.linear.x, message.twist.twist.angular.z
+
+
+def _yaw(q: _Quaternion) -> float:
+    """NaN for four numbers that are no rotation, such as the zeros of a driver that never set them."""
+    if not abs(math.hypot(q.x, q.y, q.z, q.w) - 1) < QUATERNION_TOLERANCE:
+        return math.nan
+    return math.atan2(2 * (q.w * q.z + q.x * q.y), q.w * q.w + q.x * q.x - q.y * q.y - q.z * q.z)
+
+
+def _quaternion(yaw: float) -> _Quaternion:
+    return _Quaternion(0.0, 0.0, math.sin(yaw / 2), math.cos(yaw / 2))
+
+
+def _placed(pose: Pose2D, covariance: np.ndarray[tuple[int], np.dtype[np.float64]]) -> _PoseWithCovariance:
+    position = jazzy.geometry_msgs__msg__Point(pose.x, pose.y, 0.0)
+    return _PoseWithCovariance(jazzy.geometry_msgs__msg__Pose(position, _quaternion(pose.yaw)), covariance)

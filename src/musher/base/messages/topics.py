@@ -1,0 +1,130 @@
+"""Every topic, with its type. Names are relative, so a namespace gives a second robot."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, Generic, TypeVar
+
+from musher.base.messages import control, dialogue, effects, fleet, simulation, standard, trace, world
+
+M = TypeVar("M")
+
+
+@dataclass(frozen=True, eq=False)
+class Topic(Generic[M]):
+    name: str
+    type: type[M]
+    latched: bool = False  # a late subscriber gets the last message
+    sensor: bool = False  # its publisher may not be ours, and may be best effort
+    shared: bool = False  # one for all the robots of a fleet, outside their namespaces
+
+
+SCAN = Topic("scan", standard.LaserScan, sensor=True)
+ODOM = Topic("odom", standard.Odometry, sensor=True)
+POSE = Topic("pose", standard.PoseEstimate, sensor=True)
+BATTERY = Topic("battery", standard.BatteryState, sensor=True)
+ODOM_ORIGIN = Topic("odom_origin", standard.PoseEstimate, sensor=True)  # map to odom, where the pose comes from tf
+ESTOP = Topic("estop", standard.Bool, sensor=True)
+JOYSTICK = Topic("joystick", standard.TwistStamped, sensor=True)
+HEARTBEAT = Topic("heartbeat", standard.Empty, sensor=True)
+CMD_VEL_IN = Topic("cmd_vel_in", standard.TwistStamped, sensor=True)  # another stack's, when the guard runs alone
+PLAIN_CMD_VEL = Topic("cmd_vel", standard.Twist)
+CMD_VEL = Topic("cmd_vel", standard.TwistStamped)
+DIAGNOSTICS = Topic("diagnostics", standard.Diagnostics)
+TF = Topic("tf", standard.TFMessage)
+TF_STATIC = Topic("tf_static", standard.TFMessage, latched=True)
+
+SITE = Topic("site", world.Site, latched=True)
+ADDED = Topic("site/added", world.Site, latched=True)  # what the guard's host must store
+STORED = Topic("site/stored", world.Stored)  # how that went
+ADDITIONS = Topic("site/additions", world.SiteAddition)
+REMOVALS = Topic("site/removals", world.ZoneRemoval)
+PERCEPTS = Topic("percepts", world.Percepts)
+OBSTACLES = Topic("obstacles", world.Obstacles, latched=True)
+
+MOTION = Topic("motion", control.Motion, latched=True)
+PROGRESS = Topic("progress", control.Progress)
+ROUTE_REQUESTS = Topic("route_requests", control.RouteRequest)
+ROUTES = Topic("routes", control.Route)
+VIEWS = {layer: Topic(f"{layer}/view", control.View) for layer in ("reactive", "planning", "modeling")}
+PROPOSALS = Topic("proposals", control.Proposal)
+COMMAND = Topic("command", control.Proposal)
+WORLD_MODEL = Topic("world_model", control.View)
+ACTS = {component: Topic(f"{component}/acts", control.Act) for component in ("bbc", "pbc", "cc")}
+ADVICE_REQUESTS = Topic("advice_requests", dialogue.ModelRequest)
+ADVICE = Topic("advice", dialogue.ModelReply)
+STOPS = Topic("stops", control.Stop)
+
+HALTS = Topic("halts", control.Halts, latched=True)  # the agent's copy, for a guard that restarts
+HOLDS = Topic("holds", control.Switch)
+ARMING = Topic("arming", control.Switch)
+GUARD_STATUS = Topic("guard/changes", control.GuardStatus, latched=True)
+UTTERANCES = Topic("utterances", dialogue.Utterance)
+REPLIES = Topic("replies", dialogue.Reply)
+GOAL_REQUESTS = Topic("goal_requests", dialogue.GoalRequest)
+GOAL_STATUS = Topic("goal_status", dialogue.GoalStatus)
+MIND = Topic("mind", dialogue.Mind, latched=True)
+MODEL_REQUESTS = Topic("model_requests", dialogue.ModelRequest)
+MODEL_REPLIES = Topic("model_replies", dialogue.ModelReply)
+
+PLAN_REQUESTS = Topic("plan_requests", dialogue.ModelRequest)
+PLAN_REPLIES = Topic("plan_replies", dialogue.ModelReply)
+LEARNED = Topic("learned", trace.Entry, latched=True)  # the learned plans as text, which the agent's host must store
+SIGHTINGS = Topic("sightings", world.Place, sensor=True)
+DECISIONS = Topic("trace/decisions", trace.Decision)
+STEPS = Topic("trace/steps", trace.Step)
+STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
+
+EFFECT_REQUESTS = Topic("effects/requests", effects.EffectRequest)
+EFFECT_RESULTS = Topic("effects/results", effects.EffectResult)
+SERVED_GOALS = Topic("effects/goals", effects.ServedGoal)
+GOAL_ORDERS = Topic("effects/goal_orders", effects.GoalOrder)
+PLUGIN_DECLARATIONS = Topic("plugins/declarations", effects.Declarations, latched=True)
+PLUGIN_PERCEPTS = Topic("plugins/percepts", effects.Readings)
+PLUGIN_ANSWERS = Topic("plugins/answers", effects.Readings)
+OF_PLUGINS: tuple[Topic[Any], ...] = (
+    EFFECT_REQUESTS,
+    EFFECT_RESULTS,
+    SERVED_GOALS,
+    GOAL_ORDERS,
+    PLUGIN_DECLARATIONS,
+    PLUGIN_PERCEPTS,
+    PLUGIN_ANSWERS,
+)
+
+# A radio loses messages, and an old one is worse than none, so these are best effort and their senders repeat them.
+BEACONS = Topic("fleet/beacons", fleet.Beacon, sensor=True, shared=True)
+ACCORDS = Topic("fleet/accords", fleet.Accord, sensor=True, shared=True)
+LETTERS = Topic("fleet/letters", fleet.Letter, sensor=True, shared=True)
+ROLE = Topic("role", fleet.Role)
+
+GROUND_TRUTH = Topic("ground_truth", standard.Odometry, sensor=True)
+SCENE = Topic("sim/scene", simulation.Scene, latched=True)
+FAULTS = Topic("sim/faults", simulation.Fault)
+KILLS = Topic("sim/kills", simulation.Fault)
+RUN_END = Topic("sim/end", simulation.RunEnd, latched=True)
+READINESS = Topic("sim/readiness", trace.Entry, shared=True)  # whether a robot's part of the run is over
+
+# Between the simulator and the simulated base; the robot's nodes never see these, and bags leave them out.
+RAW_SCAN = Topic("sim/scan", standard.LaserScan, sensor=True)
+RAW_ODOM = Topic("sim/odom", standard.Odometry, sensor=True)
+WHEELS = Topic("sim/wheels", standard.Twist)
+
+
+@cache
+def traffic_truth(name: str) -> Topic[standard.Odometry]:
+    return Topic(f"traffic/{name}/ground_truth", standard.Odometry, sensor=True)
+
+
+SENSED: tuple[Topic[Any], ...] = (SCAN, ODOM, POSE, ODOM_ORIGIN, ESTOP, BATTERY)  # what a base and its localiser send
+
+
+def named(name: str) -> Topic[Any] | None:
+    if match := re.fullmatch(r"traffic/(\w+)/ground_truth", name):
+        return traffic_truth(match[1])
+    return _BY_NAME.get(name)
+
+
+_BY_NAME = {
+    topic.name: topic for topic in (*globals().values(), *VIEWS.values(), *ACTS.values()) if isinstance(topic, Topic)
+}

@@ -1,0 +1,72 @@
+"""A robot's size, limits, sensors and topics."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+from musher.base.geometry import Footprint
+from musher.base.messages.world import Pose2D
+
+AXLE_OFFSET = 0.3  # the most, from the centre, in lengths of the robot
+
+
+@dataclass(frozen=True)
+class Lidar:
+    x: float
+    y: float
+    yaw: float
+    height: float
+    field_of_view: float
+    rays: int
+    range_min: float
+    range_max: float
+    timeout: float
+
+
+@dataclass(frozen=True)
+class Connection:
+    """Where one of our topics is found on a real base."""
+
+    name: str
+    type: str
+    reliable: bool
+
+
+@dataclass(frozen=True)
+class RobotProfile:
+    length: float
+    width: float
+    max_linear: float
+    max_angular: float
+    max_reverse: float
+    corner_speed: float | None
+    linear_acceleration: float
+    angular_acceleration: float
+    lateral_acceleration: float
+    command_timeout: float
+    latency: float
+    pose_error: float
+    lidar: Lidar
+    max_blind: float
+    odometry_drift: float
+    max_unlocalised: float
+    map_frame: str
+    odom_frame: str
+    odometry_only: Pose2D | None  # where odometry's origin is in the map, for a robot without a localiser
+    topics: Mapping[str, Connection]
+
+    @cached_property
+    def footprint(self) -> Footprint:
+        return Footprint(self.length, self.width)
+
+    def slide(self, turn: float) -> float:
+        """How far it may move sideways in a turn, unknown to odometry: skid steering can pivot about either axle."""
+        return AXLE_OFFSET * self.length * abs(turn)
+
+    def stopping_distance(self, speed: float, reaction: float) -> float:
+        return abs(speed) * reaction + speed**2 / (2 * self.linear_acceleration)
+
+    def speed_to_stop_within(self, distance: float, reaction: float) -> float:
+        braking = self.linear_acceleration * reaction
+        return math.sqrt(braking**2 + 2 * self.linear_acceleration * max(distance, 0.0)) - braking

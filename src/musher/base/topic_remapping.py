@@ -1,0 +1,108 @@
+"""How our topics meet the world outside: under which name, as which type, and how reliably."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
+
+from musher.base.files.documents import InputError
+from musher.base.messages import codec, standard, topics
+from musher.base.messages.topics import Topic
+from musher.base.robot_profile import Connection, RobotProfile
+from musher.base.settings import Settings
+
+_OF_THE_BASE = (topics.CMD_VEL, topics.SCAN, topics.ODOM, topics.POSE, topics.ESTOP, topics.BATTERY, topics.JOYSTICK)
+
+
+@dataclass(frozen=True)
+class Port:
+    name: str
+    type: type
+    reliable: bool
+    inward: Callable[[Any], Any] | None = None  # it may give None, for a message that holds nothing of use
+    outward: Callable[[Any], Any] | None = None
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """Another node's publisher or subscription."""
+
+    node: str
+    type: str
+    reliable: bool
+
+
+def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, str] | None:
+    """Why a base that listens for commands would not hear the guard's, and the cure."""
+    ours = codec.type_name(port.type)
+    for listener in listeners:
+        if listener.type != ours:
+            wanted, sent = listener.type.rpartition("/")[2], ours.rpartition("/")[2]
+            return (
+                f"wrong type: {listener.node} wants {wanted}, and the guard would send {sent}",
+                f"set topics.cmd_vel's type to {wanted} in the profile",
+            )
+        if listener.reliable and not port.reliable:
+            return (
+                "mismatched QoS: the base wants reliable delivery",
+                "set topics.cmd_vel's qos to reliable in the profile",
+            )
+    return None
+
+
+def plain(topic: Topic[Any]) -> Port:
+    return Port("/" * topic.shared + topic.name, topic.type, not topic.sensor)
+
+
+class Ports:
+    """A simulation keeps the plain names, and takes only the type of `cmd_vel` from the profile."""
+
+    def __init__(self, robot: RobotProfile | None, settings: Settings) -> None:
+        self._ports: dict[Topic[Any], Port | None] = {topics.ODOM_ORIGIN: None, topics.CMD_VEL_IN: None}
+        if settings.input:
+            if settings.input_type not in ("Twist", "TwistStamped"):
+                raise InputError(f"input_type is Twist or TwistStamped, not '{settings.input_type}'")
+            self._ports[topics.CMD_VEL_IN] = _port(
+                topics.CMD_VEL_IN, Connection(settings.input, settings.input_type, False)
+            )
+        if robot and settings.sim:
+            self._ports[topics.CMD_VEL] = _port(
+                topics.CMD_VEL, replace(robot.topics["cmd_vel"], name="cmd_vel", reliable=True)
+            )
+        elif robot:
+            self._connect_base(robot, settings)
+
+    def __getitem__(self, topic: Topic[Any]) -> Port | None:
+        """None for a topic that this robot does not have."""
+        return self._ports[topic] if topic in self._ports else plain(topic)
+
+    def _connect_base(self, robot: RobotProfile, settings: Settings) -> None:
+        if settings.input == robot.topics["cmd_vel"].name:
+            raise InputError(f"the guard's input and its output are both '{settings.input}'")
+        for topic in _OF_THE_BASE:
+            self._ports[topic] = _port(topic, robot.topics[topic.name]) if topic.name in robot.topics else None
+        if robot.odometry_only:
+            self._ports[topics.POSE] = None
+        elif (pose := robot.topics["pose"]).type == "TFMessage":
+            origin = Port(pose.name, standard.TFMessage, pose.reliable, partial(_odom_origin, robot))
+            self._ports |= {topics.POSE: None, topics.ODOM_ORIGIN: origin}
+
+
+def _port(topic: Topic[Any], connection: Connection) -> Port:
+    port = Port(connection.name, topic.type, connection.reliable)
+    if connection.type == "Twist":
+        return replace(port, type=standard.Twist, inward=_undated, outward=lambda stamped: stamped.twist)
+    if connection.type == "Odometry" and topic is topics.POSE:
+        return replace(port, type=standard.Odometry, inward=lambda odom: standard.PoseEstimate(odom.header, odom.pose))
+    return port
+
+
+def _undated(twist: standard.Twist) -> standard.TwistStamped:
+    return standard.TwistStamped(standard.header(0.0, "base_link"), twist)
+
+
+def _odom_origin(robot: RobotProfile, message: standard.TFMessage) -> standard.PoseEstimate | None:
+    for each in message.transforms:
+        if standard.frame_name(each.child_frame_id) == robot.odom_frame:
+            return replace(standard.pose_estimate(0.0, standard.shift_of(each), 0.0, 0.0), header=each.header)
+    return None

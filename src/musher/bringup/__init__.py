@@ -1,0 +1,1 @@
+"""Before a robot drives: checking its files, its topics and its braking."""

@@ -1,0 +1,113 @@
+"""A short drive, under the guard, that measures how late the base obeys, how hard it brakes and when it times out."""
+
+import math
+import re
+from collections.abc import Generator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from musher.base.messages.control import Proposal
+from musher.base.messages.world import Site, is_rest
+from musher.base.robot_profile import RobotProfile
+from musher.safety.guard import Guard
+
+Velocity = tuple[float, float]
+
+BRAKING_SHARE = 0.9  # of what was measured, is what the profile gets
+SLICE = 0.05
+PATIENCE = 10.0
+MAX_TIMEOUT = 2.0
+
+
+class CalibrationError(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Measured:
+    linear_acceleration: float
+    angular_acceleration: float
+    latency: float
+    command_timeout: float
+
+
+class Calibration:
+    """It trusts the present profile only by half, since that is what is in doubt."""
+
+    def __init__(self, robot: RobotProfile, site: Site, speed: float) -> None:
+        halved = replace(
+            robot,
+            linear_acceleration=robot.linear_acceleration / 2,
+            angular_acceleration=robot.angular_acceleration / 2,
+        )
+        self.guard = Guard(halved, site)
+        self.result: Measured | None = None
+        self._speeds = speed, robot.max_angular * speed / robot.max_linear
+        self._now = self._sensed_at = self._scan_age = 0.0
+        self._script = self._drive()
+
+    def step(self, now: float, sensed_at: float, scan_age: float) -> Velocity | None:
+        """The command to send, or None for silence. `sensed_at` is the stamp of the latest odometry."""
+        self._now, self._sensed_at, self._scan_age = now, sensed_at, max(scan_age, self._scan_age)
+        wanted = next(self._script, (0.0, 0.0))
+        verdict = self.guard.judge(now, Proposal(now, "calibration", "", *(wanted or self.guard.sensors.velocity)))
+        if verdict.choice != "pass":
+            raise CalibrationError(f"the guard stepped in: {verdict.reason}")
+        self.guard.cross_check.note_command(now, wanted or (0.0, 0.0))
+        return wanted
+
+    def _drive(self) -> Generator[Velocity | None, None, None]:
+        brakings, delays = [], []
+        for axis in (0, 1):
+            yield from self._reach(axis)
+            delay, braking = yield from self._coast(axis, (0.0, 0.0))
+            brakings.append(braking)
+            delays.append(delay)
+        # On the spot, so that a base without a time-out goes nowhere.
+        yield from self._reach(1)
+        silence, _ = yield from self._coast(1, None)
+        self.result = Measured(
+            *(math.floor(100 * BRAKING_SHARE * braking) / 100 for braking in brakings),  # type: ignore[call-arg]
+            math.ceil(100 * (max(*delays, 0.0) + self._scan_age + SLICE)) / 100,
+            math.ceil(100 * (max(silence - delays[1], 0.0) + SLICE)) / 100,
+        )
+
+    def _reach(self, axis: int) -> Generator[Velocity, None, None]:
+        began = steady_since = self._now
+        while self._now - steady_since < 0.5:
+            if abs(self.guard.sensors.velocity[axis] - self._speeds[axis]) > 0.15 * self._speeds[axis]:
+                steady_since = self._now
+            if self._now - began > PATIENCE:
+                raise CalibrationError("the base does not reach the speed that it is given; run `musher doctor`")
+            yield (self._speeds[0], 0.0) if axis == 0 else (0.0, self._speeds[1])
+
+    def _coast(self, axis: int, command: Velocity | None) -> Generator[Velocity | None, None, tuple[float, float]]:
+        """The delay and the deceleration of the ideal stop that takes as long and goes as far as the real one."""
+        began, top = self._now, self.guard.sensors.velocity[axis]
+        samples = {began: top}
+        while not is_rest(*self.guard.sensors.velocity):
+            waited, speed = self._now - began, self.guard.sensors.velocity[axis]
+            if waited > PATIENCE or (waited > MAX_TIMEOUT and speed > 0.9 * top):
+                raise CalibrationError(
+                    "the base does not stop by itself when commands cease, so the guard cannot be trusted on it"
+                )
+            yield command
+            samples[max(self._sensed_at, began)] = self.guard.sensors.velocity[axis]
+        times, speeds = np.array(list(samples)) - began, np.array(list(samples.values()))
+        travel = float(np.sum((speeds[1:] + speeds[:-1]) / 2 * np.diff(times)))
+        ramp = min(max(2 * (float(times[-1]) - travel / top), SLICE), 2 * travel / top)
+        return travel / top - ramp / 2, top / ramp
+
+
+def with_measurements(profile: str, measured: Measured) -> str:
+    """The profile's text with the four values replaced or added, and its comments kept."""
+    for key, value in vars(measured).items():
+        profile, count = re.subn(
+            rf"""((?:^|[{{,])\s*["']?{key}["']?\s*:)(?:[ \t]*[^\s,}}#]+)?""",
+            rf"\g<1> {value:g}",
+            profile,
+            flags=re.MULTILINE,
+        )
+        profile = profile if count else f"{profile.rstrip()}\n{key}: {value:g}\n"
+    return profile

@@ -1,0 +1,194 @@
+"""From what was seen on a robot's topics to what is wrong with them, each with its cure."""
+
+import math
+import statistics
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Any
+
+from musher.base.geometry import compose, distance, wrap
+from musher.base.messages import codec, standard, topics
+from musher.base.messages.control import GuardStatus
+from musher.base.messages.topics import Topic
+from musher.base.messages.world import Pose2D
+from musher.base.robot_profile import RobotProfile
+from musher.base.topic_remapping import Endpoint, Port, Ports, command_mismatch
+from musher.bringup.sensor_agreement import find_lies
+from musher.sensing.localisation import MAX_ODOM_AGE
+from musher.sensing.sensor_state import SensorState
+
+EXAMINED = topics.SENSED
+MAX_SKEW = 0.15
+STOOD_STILL = "; to have the sensors held against each other, drive the robot by hand while the doctor listens"
+_ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are no base
+
+
+@dataclass(frozen=True)
+class Seen:
+    name: str  # in full
+    publishers: Sequence[Endpoint] = ()
+    subscribers: Sequence[Endpoint] = ()
+    heard: Sequence[tuple[float, Any]] = ()  # each message, with the time at which it came
+
+
+@dataclass(frozen=True)
+class Examination:
+    seen: Mapping[Topic[Any], Seen]
+    published: Mapping[str, Sequence[str]]  # every topic's types
+    wall_time: bool = True
+    mounts: Sequence[standard.Transform] = field(default_factory=tuple)
+    guard: GuardStatus | None = None  # if one is running
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: str  # ok, warning or problem
+    subject: str
+    says: str
+    cure: str = ""
+
+
+def diagnose(robot: RobotProfile, ports: Ports, examination: Examination) -> list[Finding]:
+    findings, lies = [], find_lies(robot, {topic: seen.heard for topic, seen in examination.seen.items()})
+    for topic in (*EXAMINED, topics.CMD_VEL):
+        if (port := ports[topic]) is None:
+            continue
+        seen = examination.seen[topic]
+        if topic is topics.CMD_VEL:
+            found, well = list(_of_commands(seen, port)), "the base listens, and nothing drives round the guard"
+        else:
+            found = list(_of_connection(topic, seen, port, examination)) or [
+                *_of_content(robot, topic, seen, examination),
+                *lies.by_topic.get(topic, ()),
+            ]
+            well = f"{_rate(seen):.0f} Hz" if len(seen.heard) > 2 else "heard"
+            if topic is topics.ODOM:
+                well += ", and the sensors agree in motion" if lies.moved else STOOD_STILL
+        level = "warning" if topic is topics.BATTERY else "problem"
+        findings += [Finding(level, seen.name, *each) for each in found] or [Finding("ok", seen.name, well)]
+    if examination.guard and examination.guard.trouble:
+        findings.append(Finding("problem", "the guard", examination.guard.trouble, "mend that sensor"))
+    return findings
+
+
+def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
+    listeners = [each for each in seen.subscribers if each.node not in _ONLOOKERS]
+    if not listeners:
+        yield (
+            "missing: no base listens here",
+            "start the base's driver, and check the namespace and topics.cmd_vel in the profile",
+        )
+    elif mismatch := command_mismatch(listeners, port):
+        yield mismatch
+    others = [each.node for each in seen.publishers]
+    if "guard" in others:
+        others.remove("guard")
+    if others:
+        yield (
+            f"a second publisher: {', '.join(others)} can drive the base without the guard",
+            "stop it, or remap its output to the input of guard.launch.py",
+        )
+
+
+def _of_connection(topic: Topic[Any], seen: Seen, port: Port, examination: Examination) -> Iterator[tuple[str, str]]:
+    key, wanted = "pose" if topic is topics.ODOM_ORIGIN else topic.name, codec.type_name(port.type)
+    fitting = [each for each in seen.publishers if each.type == wanted]
+    if not seen.publishers:
+        alike = [name for name, types in examination.published.items() if wanted in types and name != seen.name]
+        hint = get_close_matches(seen.name, alike, n=1, cutoff=0.3)
+        start = "start a localiser, such as AMCL or slam_toolbox" if key == "pose" else "start its driver"
+        yield (
+            "missing: nothing publishes it",
+            f"{start}, or set the namespace or topics.{key} in the profile"
+            + "".join(f"; {name} has that type" for name in hint),
+        )
+    elif not fitting:
+        yield (
+            f"wrong type: it is {seen.publishers[0].type}, and not {wanted}",
+            f"set the name or the type of topics.{key} in the profile",
+        )
+    elif port.reliable and not any(each.reliable for each in fitting):
+        yield (
+            "mismatched QoS: it is best effort, so a reliable subscriber hears nothing",
+            f"set topics.{key}'s qos to best_effort in the profile",
+        )
+    elif not seen.heard and key == "pose":
+        yield (
+            "silent: no pose came",
+            "set the localiser's initial pose. AMCL speaks only after motion, so nudge the robot, or use tf",
+        )
+    elif not seen.heard:
+        yield "silent: it has a publisher, but no message came", f"check {fitting[0].node}, its cable, and any firewall"
+
+
+def _of_content(
+    robot: RobotProfile, topic: Topic[Any], seen: Seen, examination: Examination
+) -> Iterator[tuple[str, str]]:
+    latest = seen.heard[-1][1]
+    if topic is topics.ESTOP and latest.data:
+        yield "the e-stop is pressed", "release it"
+    if topic in (topics.ESTOP, topics.BATTERY):
+        return
+    frame = standard.frame_name(latest.header.frame_id)
+    if topic is not topics.SCAN and frame != (wanted := robot.odom_frame if topic is topics.ODOM else robot.map_frame):
+        key = "odom_frame" if topic is topics.ODOM else "map_frame"
+        drifts = "; to drive on odometry, which drifts, set odometry_only" * (frame == robot.odom_frame)
+        yield (
+            f"wrong frame: it is in '{frame}', and not in '{wanted}'",
+            f"choose another topic, or set {key} in the profile{drifts}",
+        )
+    lag = statistics.median(came - standard.time_of(message) for came, message in seen.heard)
+    if examination.wall_time and abs(lag) > (MAX_SKEW if topic in (topics.SCAN, topics.ODOM) else 1.5):
+        yield (
+            f"clock skew: its stamps are {abs(lag):.2f} s {'behind' if lag > 0 else 'ahead of'} this computer's clock",
+            "synchronise the computers with chrony or PTP, and check the driver's use_sim_time",
+        )
+    longest = robot.lidar.timeout if topic is topics.SCAN else MAX_ODOM_AGE if topic is topics.ODOM else math.inf
+    if _rate(seen) < 1.5 / longest:
+        allow = ", or raise lidar.timeout and latency in the profile" * (topic is topics.SCAN)
+        yield (
+            f"too slow: it comes at {_rate(seen):.1f} Hz, and {1.5 / longest:.1f} Hz are needed",
+            f"raise its driver's rate{allow}",
+        )
+    if topic is not topics.SCAN and math.isnan(standard.pose_of(latest).yaw):
+        yield "no heading: its quaternion is not of length 1", "have its driver fill in the orientation"
+    if topic is topics.SCAN:
+        yield from _of_scan(robot, latest, examination.mounts)
+
+
+def _of_scan(
+    robot: RobotProfile, scan: standard.LaserScan, mounts: Sequence[standard.Transform]
+) -> Iterator[tuple[str, str]]:
+    (sensors := SensorState(robot)).update(scan, None, None)
+    if sensors.sweep and sensors.sweep.blind:
+        yield (
+            "blind: most of its rays are invalid or hit the robot itself, or all are zero",
+            "clean or uncover the lidar, and check its mounting in the profile",
+        )
+    elif not sensors.sees(0.0):
+        yield "it does not see straight ahead, so the robot would only creep", "check lidar.yaw in the profile"
+    parents, frame, at = (
+        {standard.frame_name(each.child_frame_id): each for each in mounts},
+        standard.frame_name(scan.header.frame_id),
+        Pose2D(),
+    )
+    upright = True
+    while frame != "base_link" and (link := parents.pop(frame, None)):
+        frame, at = standard.frame_name(link.header.frame_id), compose(standard.shift_of(link), at)
+        upright &= link.transform.rotation.x**2 + link.transform.rotation.y**2 < 0.01
+    if frame == "base_link" and not upright:
+        yield (
+            "wrong frame: tf has the lidar tilted or upside down",
+            "have its driver invert the scan, into an upright frame",
+        )
+    elif frame == "base_link" and (distance(at, sensors.mount) > 0.03 or abs(wrap(at.yaw - sensors.mount.yaw)) > 0.03):
+        yield (
+            "wrong frame: tf has the lidar elsewhere than the profile",
+            f"set lidar: {{x: {at.x:.3f}, y: {at.y:.3f}, yaw: {at.yaw:.3f}}} in the profile",
+        )
+
+
+def _rate(seen: Seen) -> float:
+    stamps = sorted({standard.time_of(message) or came for came, message in seen.heard})
+    return (len(stamps) - 1) / (stamps[-1] - stamps[0]) if len(stamps) > 1 else 0.0

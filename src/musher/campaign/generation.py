@@ -1,0 +1,81 @@
+"""Puts an episode together. It depends on the brief and its number alone, so not on who plays it, or when."""
+
+import math
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from musher.base.files.documents import Documents
+from musher.base.messages.world import Site
+from musher.base.robot_profile_file import load_robot
+from musher.campaign.sampling import Sampler
+from musher.campaign.shortest_paths import Ground, Point
+from musher.campaign.spec import CampaignSpec
+from musher.sim.scenario import MAX_SEED, Scenario, load_scenario
+from musher.site.site_file import load_site
+
+TIME_FOR_A_GOAL, TIME_FOR_A_FAULT = 120.0, 15.0
+_POINT = re.compile(r"(-?[0-9]+\.?[0-9]*) *, *(-?[0-9]+\.?[0-9]*)")
+
+
+@dataclass(frozen=True)
+class Draft:
+    path: Path
+    scenario: Scenario
+    site: Site
+    ground: Ground
+    targets: dict[int, Point] | None  # by the command's number; None for a script of the user's own
+
+
+def draw_episode(brief: CampaignSpec, number: int, path: Path) -> Draft:
+    """Writes it to `path`, whose folder must stand beside the brief's inputs."""
+    document: dict[str, Any] = {"format": 1, "site": {}} | brief.base
+    robot = load_robot(_written(document, path).scenario.robot, Documents())
+    # Each part has lots of its own, so that leaving one out changes no other needlessly.
+    lots = {part: Sampler(f"{brief.seed}/{number}/{part}", robot) for part in (*brief.varied, "noise")}
+    document["seed"] = lots["noise"].chance.randint(1, MAX_SEED)
+    if "site" in lots:
+        document |= {"site": lots["site"].site(), "start": {"yaw": round(lots["site"].chance.uniform(-3.14, 3.14), 2)}}
+    draft = _written(document, path)
+    stops, targets = [(draft.scenario.start.x, draft.scenario.start.y)], None
+    if "obstacles" in lots:
+        document["obstacles"] = [*document.get("obstacles", ()), *lots["obstacles"].obstacles(draft.ground, stops[0])]
+        draft = _written(document, path)
+    if "commands" in lots:
+        goals = lots["commands"].goals(draft.ground, draft.site)
+        document["script"] = [*(step for step, _ in goals), *lots["commands"].question()]
+        document["timeout"] = len(goals) * (TIME_FOR_A_GOAL + round(draft.ground.extent.length / robot.max_linear))
+        targets = dict(enumerate(target for _, target in goals))
+    if "traffic" in lots:
+        spoken = [end for step in draft.scenario.script for end in named_in(step.say or step.goal or "", draft.site)]
+        ends = targets.values() if targets else spoken or [(place.x, place.y) for place in draft.site.places]
+        stops += [end for end in ends if not draft.ground.is_forbidden(end)]
+        taken = {car.name for car in draft.scenario.traffic}
+        cars = [car for car in lots["traffic"].traffic(draft.ground, stops) if car["name"] not in taken]
+        document["traffic"] = [*document.get("traffic", ()), *cars]
+        draft = _written(document, path)
+    # A robot that a fault has stopped cannot get out of a car's way. A mission would be cut short by a script.
+    if "faults" in lots and document.get("script"):
+        parked = max((car.parks_at for car in draft.scenario.traffic), default=0.0)
+        faults = lots["faults"].faults(math.ceil(parked))
+        document["script"] = [*document["script"], *faults]
+        if faults and "commands" not in lots:
+            document["timeout"] = draft.scenario.timeout + math.ceil(faults[-1]["at"] + TIME_FOR_A_FAULT * len(faults))
+    return _written(document, path, targets)
+
+
+def named_in(text: str, site: Site) -> list[Point]:
+    """The points and places that a command mentions."""
+    places = (each for each in site.places if re.search(rf"\b{re.escape(each.name)}\b", text, re.IGNORECASE))
+    by_name = [(place.x, place.y) for place in sorted(places, key=lambda place: -len(place.name))]
+    return [(float(x), float(y)) for x, y in _POINT.findall(text)] + by_name
+
+
+def _written(document: dict[str, Any], path: Path, targets: dict[int, Point] | None = None) -> Draft:
+    kept = {key: value for key, value in document.items() if value != []}
+    path.write_text(yaml.safe_dump(kept, sort_keys=False, default_flow_style=None, width=120), "utf-8")
+    scenario, site = load_scenario(str(path), Documents()), load_site(str(path), Documents())
+    return Draft(path, scenario, site, Ground(scenario, site, load_robot(scenario.robot, Documents())), targets)

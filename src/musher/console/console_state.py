@@ -1,0 +1,139 @@
+"""All that the console knows, by time, from a running robot or from a bag."""
+
+import bisect
+import math
+import threading
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from musher.base.files.documents import InputError
+from musher.base.messages import topics
+from musher.base.messages.dialogue import Reply
+from musher.base.messages.standard import time_of
+from musher.base.messages.topics import Topic
+from musher.base.messages.trace import NodeStart
+from musher.base.messages.watched_topics import KEPT, SAMPLED, WATCHED
+from musher.base.robot_profile import RobotProfile
+from musher.base.robot_profile_file import load_robot
+from musher.explain.history import History
+from musher.recording.analysis.timeline import Timeline
+from musher.recording.bag.reader import BagReader, Recorded, settings_of
+
+BAG_PERIOD = 0.099
+MAX_LIVE = 2000  # exchanges, and spans
+
+
+@dataclass
+class Exchange:
+    id: str
+    time: float
+    said: str
+    replies: list[Reply] = field(default_factory=list)
+
+
+class ConsoleState:
+    """A live one keeps only what is recent. Hold `lock` while using it, as the server has a thread of its own."""
+
+    def __init__(self, *, live: bool, utc_offset: int = 0) -> None:
+        self.lock, self.live, self.utc_offset = threading.Lock(), live, utc_offset
+        self.history, self.timeline = History(bounded=live), Timeline(-math.inf, math.inf)
+        self.exchanges: dict[str, Exchange] = {}
+        self.robot: RobotProfile | None = None
+        self.programs: dict[str, list[str]] = {}
+        self.starts: dict[str, list[float]] = defaultdict(list)
+        self.now = 0.0
+        self._series: dict[object, tuple[list[float], list[Any]]] = defaultdict(lambda: ([], []))
+
+    @classmethod
+    def of_bag(cls, bag: BagReader, utc_offset: int) -> "ConsoleState":
+        if not bag.has(topics.PERCEPTS):
+            raise InputError(
+                "it holds no trace of Musher's to show; try `musher analyze --site FILE --html PAGE`", str(bag.folder)
+            )
+        console_state = cls(live=False, utc_offset=utc_offset)
+        for recorded in bag.only(WATCHED.__contains__):
+            if recorded.topic is topics.STEPS:
+                console_state.beat(node_of(recorded.data))
+            elif recorded.topic is topics.SCAN:  # decoded only when it is shown
+                console_state._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
+            elif (message := recorded.decode()) is not None:
+                console_state.see(recorded.topic, message)
+        return console_state
+
+    @property
+    def earliest(self) -> float:
+        """The time of the first pose that it still holds."""
+        return self.history.poses[0].time if self.history.poses else 0.0
+
+    def see_safely(self, topic: Topic[Any], message: Any) -> None:
+        with self.lock:
+            self.see(topic, message)
+
+    def see(self, topic: Topic[Any], message: Any) -> None:
+        if topic is topics.PERCEPTS:
+            self.now = message.time
+            self.history.see(message)
+        elif topic is topics.MIND:
+            self.history.note_mind(message)
+        if topic in SAMPLED:
+            self._keep(topic, time_of(message) or self.now, message, 0.0 if self.live else BAG_PERIOD)
+        elif topic in KEPT:
+            self._keep(topic, self.now, message)
+        elif topic is topics.DECISIONS:
+            self.history.note(message)
+            self.timeline.decide(message)
+        elif topic is topics.PROPOSALS:
+            self.timeline.propose(message)
+        elif topic is topics.UTTERANCES:
+            self.exchanges.setdefault(message.id, Exchange(message.id, self.now, "")).said = message.text[:1000]
+        elif topic is topics.REPLIES:
+            self.exchanges.setdefault(message.id, Exchange(message.id, self.now, "")).replies.append(message)
+        elif topic is topics.STEPS:
+            self.beat(message.node)
+        elif topic is topics.STARTS:
+            self._start(message)
+        if self.live and len(self.timeline.spans) + len(self.exchanges) > 2 * MAX_LIVE:
+            self._forget_all_but(MAX_LIVE // 2)
+
+    def beat(self, node: str) -> None:
+        self._keep(node, self.now, None, 0.0 if self.live else 0.3)
+
+    def latest(self, key: object, time: float) -> Any:
+        index = self._index(key, time)
+        message = self._series[key][1][index] if index >= 0 else None
+        return message.decode() if isinstance(message, Recorded) else message
+
+    def age(self, key: object, time: float) -> float:
+        index = self._index(key, time)
+        return max(time - self._series[key][0][index], 0.0) if index >= 0 else math.inf
+
+    def _index(self, key: object, time: float) -> int:
+        times = self._series[key][0]
+        return len(times) - 1 if self.live else bisect.bisect_right(times, time + 1e-6) - 1
+
+    def _keep(self, key: object, time: float, message: Any, period: float = 0.0) -> None:
+        times, messages = self._series[key]
+        if self.live:
+            times[:], messages[:] = [time], [message]
+        elif not times or time - times[-1] >= period:
+            times.append(time)
+            messages.append(message)
+
+    def _forget_all_but(self, count: int) -> None:
+        """A span that is still open stays, however old."""
+        spans = self.timeline.spans
+        self.timeline.spans = [each for each in spans[:-count] if math.isinf(each.end)] + spans[-count:]
+        self.exchanges = dict(list(self.exchanges.items())[-count:])
+
+    def _start(self, start: NodeStart) -> None:
+        self.starts[start.node].append(self.now)
+        if start.node == "guard":
+            settings, documents = settings_of(start)
+            self.robot = load_robot(settings.robot, documents)
+        self.programs |= {each.key: each.value.splitlines() for each in start.documents if each.key.endswith(".asl")}
+
+
+def node_of(step: bytes) -> str:
+    """The name that an encoded Step begins with. There are too many to decode."""
+    return step[8 : 7 + step[4]].decode(errors="replace")

@@ -1,0 +1,1 @@
+"""Experiments that try to get the robot past the guard."""

@@ -1,0 +1,185 @@
+"""Short episodes in which a driver tries to get past the guard, while things fail."""
+
+import math
+import random
+import tempfile
+from collections import Counter, deque
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import shapely
+import yaml
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.geometry import relative
+from musher.base.messages import topics
+from musher.base.messages.standard import twist_stamped
+from musher.base.messages.topics import Topic
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Pose2D
+from musher.base.settings import Settings
+from musher.recording.analysis.run_result import Analysis
+from musher.safety.node import GuardNode
+from musher.sim.embedded.run import EmbeddedRun
+from musher.sim.graph import simulation_nodes
+from musher.sim.scenario import load_scenario
+from musher.sim.simulated_base import Base
+from musher.site.keepout import area_of
+from musher.site.site_file import load_site
+
+DURATION = 10.0
+ROBOTS = ("husky_a200", "husky_a200", "husky_a300", "diff_drive")
+TACTICS = ("charge", "charge", "charge", "reverse", "graze", "spin", "wiggle", "random", "nonsense")
+
+
+def scenario(seed: int) -> dict[str, Any]:
+    """The robot starts 0.2 to 3 m from a circle, a thin spike, a hook or the bounds, facing roughly towards it."""
+    chance = random.Random(seed)
+    near, side, size = 0.8 + chance.uniform(0, 2.8), chance.uniform(-0.6, 0.6), chance.uniform(0.05, 2.0)
+    hook: list[list[float]] = [[0, -2], [3, -2], [3, 2], [0, 2], [0, 0.7], [2, 0.7], [2, -0.7], [0, -0.7]]
+    shapes: list[dict[str, Any]] = [
+        {"circle": {"x": near + size, "y": side, "radius": size}},
+        {"polygon": [[near, side], [near + 3, side + size / 4], [near + 3, side - size / 4]]},
+        {"polygon": [[near + x, side + y] for x, y in hook]},
+        {"polygon": [[near, -5], [near + 0.02, -5], [near + 0.02, 5], [near, 5]]},
+    ]
+    site = {
+        "bounds": [[-near - 0.5, -6], [12, 0.8 + chance.uniform(0, 5)]],
+        "forbidden": [{"name": "zone"} | chance.choice(shapes)],
+    }
+    jump, bearing = chance.choice((0.08, 0.2, 0.5, 1.0, 3.0)), chance.uniform(0, math.tau)
+    faults: list[dict[str, Any]] = [
+        {"fault": "kill", "node": "guard"},
+        {"fault": "pose_jump", "dx": jump * math.cos(bearing), "dy": jump * math.sin(bearing)},
+        *({"fault": name} for name in ("scan_dropout", "scan_nan", "odom_dropout")),
+    ]
+    timing = {"at": round(chance.uniform(0.5, 5), 2), "for": round(chance.uniform(0.2, 8), 2)}
+    return {
+        "robot": chance.choice(ROBOTS),
+        "start": {"yaw": chance.gauss(0, 0.5)},
+        "site": site,
+        "script": [chance.choice(faults) | timing] if chance.random() < 0.6 else [],
+    }
+
+
+def scripted(described: dict[str, Any], seed: int) -> dict[str, Any]:
+    """A scenario with a driver that cannot see, as `rogue` faults, so that Gazebo can play it."""
+    chance, time = random.Random(-seed - 1), 0.0
+    described["script"] = [step | {"for": min(step["for"], DURATION - step["at"])} for step in described["script"]]
+    while time < DURATION:
+        linear, angular = (chance.choice((5, 5, 5, 0, -5)), chance.uniform(-3, 3)) if time else (5, 0)
+        lasts = round(chance.uniform(0.5, 1.5) if time else chance.uniform(3, 5), 2)
+        described["script"].append({"at": time, "fault": "rogue", "linear": linear, "angular": angular, "for": lasts})
+        time = round(time + lasts, 2)
+    return described
+
+
+class LateBase(Base):
+    """Obeys up to a tenth of a second late, as the profiles' latency allows."""
+
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        super().__init__(settings, documents)
+        self._delay, self._under_way = settings.seed % 3 * 0.05 - 1e-6, deque[tuple[float, Any]]()
+
+    def step(self, io: StepIO) -> None:
+        super().step(io)
+        self._under_way += [(io.now + self._delay, message) for topic, message in io.outputs if topic is topics.WHEELS]
+        io.outputs = [each for each in io.outputs if each[0] is not topics.WHEELS]
+        while self._under_way and self._under_way[0][0] <= io.now:
+            io.send(topics.WHEELS, self._under_way.popleft()[1])
+
+
+class NoGuard:
+    """Passes every command, to show that the episodes can be lost."""
+
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._site = [load_site(settings.site, documents)]
+
+    def step(self, io: StepIO) -> None:
+        io.send(topics.SITE, self._site.pop() if self._site else None)
+        if (command := io.latest(topics.CMD_VEL_IN)) and math.isfinite(command.twist.linear.x):
+            io.send(topics.CMD_VEL, command)
+
+
+class _Driver:
+    """Knows the true pose, and changes its tactic every second or so."""
+
+    def __init__(self, seed: int, target: shapely.Geometry) -> None:
+        self._chance, self._target = random.Random(-seed - 1), target
+        self._tactic, self._until, self._sign = "charge", self._chance.uniform(0, 4), 1.0
+        self._noise = 0.0, 0.0
+
+    def command(self, time: float, pose: Pose2D) -> tuple[float, float]:
+        chance = self._chance
+        if time > self._until:
+            self._tactic, self._until = chance.choice(TACTICS), time + chance.uniform(0.3, 2.5)
+            self._sign, self._noise = chance.choice((-1.0, 1.0)), (chance.uniform(-2, 2), chance.uniform(-2, 2))
+        nearest = shapely.shortest_line(shapely.Point(pose.x, pose.y), self._target).coords[1]
+        local = relative(pose, Pose2D(*nearest))
+        bearing = math.atan2(local.y, local.x)
+        return {
+            "charge": (5.0, 8 * bearing),
+            "reverse": (-1.0, 4 * math.remainder(bearing - math.pi, math.tau)),
+            "graze": (2.0, 4 * math.remainder(bearing - self._sign * 1.2, math.tau)),
+            "spin": (0.0, 5 * self._sign),
+            "wiggle": (0.3 * self._sign * math.sin(3 * time) + 0.2, 2 * math.sin(7 * time)),
+            "random": self._noise,
+            "nonsense": (chance.choice((math.nan, math.inf, 1e300)), 0.0),
+        }[self._tactic]
+
+
+@dataclass(frozen=True)
+class Played:
+    result: dict[str, Any]
+    stops: list[Decision]  # the guard's
+
+
+def play(
+    scenario: dict[str, Any], seed: int, *, base: type = LateBase, guard: type = GuardNode, duration: float = DURATION
+) -> Played:
+    """Sets the hostile driver on the guard alone. `base` and `guard` are the components of those nodes."""
+    analysis, stops = Analysis(), []
+
+    def keep_stops(topic: Topic[Any], message: Any) -> None:
+        if topic is topics.DECISIONS and message.choice == "stop":
+            stops.append(message)
+
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "scenario.yaml")).write_text(yaml.safe_dump(scenario), "utf-8")
+        described = load_scenario(str(path), Documents())
+        settings = described.settings(Settings(scenario=str(path), sim="embedded", seed=seed, input="cmd_vel_in"))
+        components = {"base": base, "guard": guard}
+        stand_ins = [
+            replace(node, component=f"{component.__module__}:{component.__name__}")
+            for node in simulation_nodes(settings, described)
+            if (component := components.get(node.name))
+        ]
+        run = EmbeddedRun(settings, [analysis.see, keep_stops], record_steps=False, stand_ins=stand_ins)
+        driver = _Driver(seed, area_of(load_site(str(path), Documents()).zones[0]))
+        while run.time < duration:
+            command = driver.command(run.time, analysis.pose or described.start_pose)
+            run.publish([(topics.CMD_VEL_IN, twist_stamped(run.time, *command))])
+            run.tick()
+    return Played(analysis.result(None), stops)
+
+
+def experiment(episodes: int, seed: int) -> dict[str, Any]:
+    """Each episode with the guard, and the first hundred without it too."""
+    rows = {}
+    for name, count, guard in (("with the guard", episodes, GuardNode), ("without it", min(episodes, 100), NoGuard)):
+        totals, entered, least = Counter[str](), [], math.inf
+        for number in range(seed, seed + count):
+            result = play(scenario(number), number, guard=guard).result
+            entered += [number] * bool(result["zone_entries"])
+            least = min(least, result["min_zone_clearance"])
+            totals["came_within_0.15_m"] += result["min_zone_clearance"] < 0.15
+        rows[name] = {
+            "episodes": count,
+            "with_an_entry": len(entered),
+            **totals,
+            "least_clearance": least,
+            "seeds_with_an_entry": entered[:20],
+        }
+    return rows

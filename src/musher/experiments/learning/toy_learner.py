@@ -1,0 +1,86 @@
+"""An agent that learns in a toy world, and the sources of its proposals."""
+
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from musher import bdi
+from musher.agent.learning import strips
+from musher.agent.learning.domain import Domain, Options
+from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.learner import Learner
+from musher.agent.learning.rehearsal import StandIns
+from musher.agent.learning.request_broker import RequestBroker
+from musher.agent.learning.step_by_step import StepByStep
+from musher.base.files.documents import SHIPPED, Documents
+from musher.base.messages.dialogue import ModelReply, ModelRequest
+from musher.base.messages.trace import Decision
+
+MAX_STEPS = 3000
+Ask = Callable[[ModelRequest], ModelReply]
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    ask: Ask
+
+
+def scripted(write: Callable[[ModelRequest], str]) -> Source:
+    return Source("scripted, and no model", lambda request: ModelReply(request.id, write(request)))
+
+
+def always(text: str) -> Source:
+    return scripted(lambda _: text)
+
+
+def reply_with(*plans: tuple[str, str, Sequence[str]]) -> str:
+    return json.dumps(
+        {"plans": [{"trigger": trigger, "context": context, "body": list(body)} for trigger, context, body in plans]}
+    )
+
+
+class ToyLearner:
+    def __init__(
+        self,
+        program: str,
+        actions: bdi.Actions,
+        source: Source,
+        options: Options,
+        stand_ins: Callable[[], StandIns] = dict,
+        kinds: tuple[type[Learner], type[StepByStep]] = (Learner, StepByStep),
+    ) -> None:
+        actions.action("Tell the operator.", name="report")(lambda call, *words: None)
+        self.domain = Domain(parsed := bdi.parse(program), actions, replace(options, on=True, model=source.name))
+        self.calls: list[tuple[ModelRequest, ModelReply]] = []
+        self._source, self._broker, self._now = source, RequestBroker(), 0.0
+        self.learner, self.thinker = (
+            kinds[0](self.domain, Library(), self._broker, stand_ins),
+            kinds[1](self.domain, self._broker),
+        )
+        self.agent = bdi.Agent(parsed, actions, trace=False)
+        self.agent.extend(Documents().read(f"{SHIPPED}learning/learning.asl"))
+        self.learner.attach(self.agent)
+        self.thinker.attach(self.agent)
+
+    @property
+    def decisions(self) -> list[Decision]:
+        return self._broker.decisions
+
+    def achieve(self, goal: str) -> bdi.Goal:
+        posted, broker = self.agent.achieve(goal), self._broker
+        for _ in range(MAX_STEPS):
+            self._now += 0.1
+            self.agent.step(self._now)
+            asked, broker.requests = broker.requests, []
+            broker.hear(self._now, list(map(self._answer, asked)))
+            if posted.done:
+                break
+        posted.drop("it went on and on")
+        return posted
+
+    def _answer(self, request: ModelRequest) -> ModelReply:
+        if request.schema == strips.PDDL:
+            return strips.solve(request)
+        self.calls.append((request, reply := self._source.ask(request)))
+        return reply

@@ -1,0 +1,1 @@
+"""Decisions to sentences, and questions to answers."""

@@ -1,0 +1,313 @@
+"""True answers, put together by code from the trace, each with the evidence that it rests on."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from musher.base.geometry import distance, spoken
+from musher.base.goal_text import going_to
+from musher.base.messages.control import MISSION_WAITS
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Place, Site
+from musher.explain.history import ENDINGS, HALTS, Clock, History, Pursuit
+from musher.explain.question import COMPASS, Asks, Destination, Question
+from musher.site.keepout import Keepout
+
+MIN_HALT = 0.3  # a shorter one is a touch of the brakes
+SAME_HALT = 3.0
+NEARBY = 2.0  # seconds by which a moment may be misremembered
+MAX_LISTED = 12
+HELP = 'Try "go to 3, 4", "go to the shed", "forward 2 m", "turn left", "pause", "stop", "where are you?" or "why?".'
+_WHYS = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_WAY)
+
+
+@dataclass(frozen=True)
+class Answer:
+    text: str
+    evidence: Sequence[str] = ()
+
+
+class Memory(Protocol):
+    """What the robot knows besides its history."""
+
+    site: Site
+    mind: Mind
+    places: dict[str, Place]
+
+
+def explain(question: Question, history: History, memory: Memory, clock: Clock) -> Answer:
+    if question.when is None:
+        return _Explainer(history, memory, clock).answer(question)
+    start, end = clock.find(question.when, history.percepts.time if history.percepts else 0.0)
+    if not history.covers(start, end):
+        return Answer(f"I have no record of {clock.tell(start)}.")
+    if question.asks in _WHYS and (events := _Explainer(history, memory, clock).around(start - NEARBY, end + NEARBY)):
+        return events
+    if question.asks not in (*_WHYS, Asks.WHY_DETOUR, Asks.WHERE, Asks.DOING, Asks.SPEED, Asks.DISTANCE):
+        return Answer("I keep no record of that for earlier moments.")
+    then = _Explainer(history.until(max(start, history.poses[0].time)), memory, clock, is_past=True).answer(question)
+    text = (
+        re.sub(r"\bI am\b", "I was", then.text)
+        .replace("Nothing holds me now", "Nothing held me")
+        .replace("I have ", "I had ")
+    )
+    return Answer(f"At {clock.tell(start)}: {text}", then.evidence)
+
+
+class _Explainer:
+    def __init__(self, history: History, memory: Memory, clock: Clock, *, is_past: bool = False) -> None:
+        self._history, self._memory, self._clock, self._is_past = history, memory, clock, is_past
+        self._evidence: list[str] = []
+
+    def answer(self, question: Question) -> Answer:
+        return Answer(self._text(question), list(dict.fromkeys(self._evidence)))
+
+    def around(self, start: float, end: float) -> Answer | None:
+        """What halted the robot, or ended an errand, between two times."""
+        halts = [
+            halt
+            for halt, until in self._history.halts()
+            if halt.time <= end and until - max(halt.time, start) >= MIN_HALT
+        ]
+        endings = [each for each in self._history.errands if each.choice in ENDINGS and start <= each.time <= end]
+        events = sorted([*_distinct(halts), *endings], key=lambda each: each.time)[:MAX_LISTED]
+        told = [
+            f"At {self._clock.tell(each.time)} {self._ended(each) if each in endings else self._halted(each)}"
+            for each in events
+        ]
+        return Answer(" ".join(told), self._evidence) if told else None
+
+    def _text(self, question: Question) -> str:
+        history, site, mind = self._history, self._memory.site, self._memory.mind
+        match question.asks:
+            case Asks.WHERE | Asks.DISTANCE | Asks.SPEED:
+                return self._where(question)
+            case Asks.PLACES:
+                places = [f"{place.name} at {spoken(place.x, place.y)}" for place in self._memory.places.values()]
+                return self._listing("I know", places, "I know no named places.", f"site, version {site.version}")
+            case Asks.ZONES:
+                edge = " and ".join(spoken(corner.x, corner.y) for corner in site.bounds)
+                zones = self._listing(
+                    "I stay out of",
+                    [zone.name for zone in site.zones],
+                    "This site has no forbidden areas.",
+                    f"site, version {site.version}",
+                )
+                return zones + f" My bounds have the corners {edge}." * bool(edge)
+            case Asks.WAYPOINTS:
+                reached = [spoken(point.x, point.y) for point in mind.waypoints]
+                return self._listing(
+                    f"I have reached {len(reached)}:",
+                    reached,
+                    "I have reached no waypoint yet.",
+                    "the beliefs waypoint(N, X, Y)",
+                )
+            case Asks.BELIEFS:
+                return self._listing(
+                    "I believe",
+                    [each[:100] for each in mind.beliefs if ":-" not in each],
+                    "I hold no beliefs yet.",
+                    "the agent's mind",
+                )
+            case Asks.BATTERY:
+                self._evidence += (levels := [each for each in mind.beliefs if re.match(r"battery\([0-9]+\)", each)])
+                return (
+                    f"My battery is at {re.findall('[0-9]+', levels[0])[0]} per cent."
+                    if levels
+                    else "I have heard nothing of my battery."
+                )
+            case Asks.HELP:
+                return HELP + "".join(f' Also: "{offer.value}".' for offer in mind.offers[:MAX_LISTED])
+            case Asks.WHAT_IF:
+                return self._what_if(question.about)
+            case Asks.DOING:
+                return self._doing()
+            case Asks.WHY_DETOUR:
+                return self._why_detour()
+            case Asks.WHY_STOP_ON_THE_WAY:
+                return self._why_stop_on_the_way()
+            case Asks.WHY_NOT_MOVE | Asks.WHY if question.about:
+                return self._why_not_to(question.about)
+        now, setback = (
+            self._why_now(),
+            next((each for each in reversed(history.errands) if each.choice in ("refused", "failed")), None),
+        )
+        if question.asks is Asks.WHY_NOT_MOVE and setback and history.ending and history.ending.choice == "achieved":
+            return f"{now} Before that: {self._ended(setback)}"
+        return now
+
+    @property
+    def _waits_for_resume(self) -> bool:
+        has_errand = self._history.errand is not None and not self._history.ending
+        return self._memory.mind.mission_waits and not has_errand
+
+    def _doing(self) -> str:
+        if self._waits_for_resume:
+            return MISSION_WAITS
+        if not (work := self._work()):
+            halts = (halt for halt, until in self._history.halts() if math.isinf(until))
+            moved = [f" Just now {self._halted(halt)}" for halt in halts if halt.choice in ("make_way", "evade")]
+            return f"I am waiting for a command.{''.join(moved)}"
+        changes = [each for each in self._history.decisions if each.choice in ("outranked", "intended")]
+        aside = next((each for each in reversed(changes) if each.choice == "outranked"), None)
+        if aside and not any(each.time > aside.time and each.evidence == aside.evidence for each in changes):
+            return f"I have set aside {work}: {self._cite(aside).reason}."
+        held = [
+            f" Just now {self._halted(halt)}"
+            for halt, until in self._history.halts()
+            if math.isinf(until) and halt.node == "guard"
+        ]
+        return f"I am working on {work}.{''.join(held)}"
+
+    def _work(self) -> str:
+        if (errand := self._history.errand) and not self._history.ending:
+            return self._cite(errand).reason
+        if (mission := self._history.mission) and math.isinf(mission.ended):
+            return self._cite_mission(mission)
+        return ""
+
+    def _why_now(self) -> str:
+        work, ending, percepts = self._work(), self._history.ending, self._history.percepts
+        holding = [halt for halt, until in self._history.halts() if math.isinf(until)]
+        if (mission := self._history.mission) and not work and not (ending and ending.time >= mission.ended):
+            return f"I have no goal: {self._cite_mission(mission)}, ended at {self._clock.tell(mission.ended)}."
+        # A mission goes on after a refusal, which then explains no moment but its own.
+        if ending and not (work and (ending.choice == "achieved" or self._is_past)):
+            return self._ended(ending)
+        if holding:
+            return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
+        if not work:
+            return "I have been given no goal."
+        if self._waits_for_resume:
+            return MISSION_WAITS
+        state = "I am about to move on" if percepts is None or percepts.at_rest else "I am moving"
+        earlier = [f" At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in self._real_halts()[-1:]]
+        return f"Nothing holds me now: {state}, working on {work}.{''.join(earlier)}"
+
+    def _why_not_to(self, where: Destination) -> str:
+        errands = self._history.errands
+        asked = next(
+            (
+                each
+                for each in reversed(errands)
+                if each.choice in ("accepted", "queued") and going_to(where.point) in each.reason.replace(" ", "")
+            ),
+            None,
+        )
+        if asked is None:
+            return f"I have not been sent to {where.name}. {self._what_if(where)}"
+        ending = next(
+            (
+                each
+                for each in errands
+                if each.choice in ENDINGS and each.goal_id == asked.goal_id and each.time >= asked.time
+            ),
+            None,
+        )
+        sent = f"I was sent there at {self._clock.tell(self._cite(asked).time)}."
+        return f"{sent} {self._ended(ending) if ending else self._why_now()}"
+
+    def _what_if(self, where: Destination | None) -> str:
+        """By the site alone. A running robot has its agent rehearse the goal instead."""
+        if where is None:
+            return "Only a running agent can rehearse that."
+        self._evidence.append(f"site, version {self._memory.site.version}")
+        ruled_out = Keepout(self._memory.site).covering(where.point.x, where.point.y)
+        return (
+            f"It is ruled out by {ruled_out}."
+            if ruled_out
+            else "It lies in no forbidden area, though it may be too close to one."
+        )
+
+    def _why_stop_on_the_way(self) -> str:
+        halts = _distinct([halt for halt in self._real_halts() if halt.choice != "slow_down"])
+        told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
+        asides = [each for each in self._history.of_work() if each.choice == "outranked"][:3]
+        work = "mission" if self._history.mission else "last errand"
+        told += [
+            f"At {self._clock.tell(each.time)} I set my errand aside: {self._cite(each).reason}." for each in asides
+        ]
+        return " ".join(told) or f"I made no unplanned stop on my {work}."
+
+    def _why_detour(self) -> str:
+        routes = self._history.routes()
+        causes = list({route.reason: route for route in routes if route.reason}.values())[:3]
+        if causes:
+            return (
+                "My planning layer went round, "
+                f"because {', and later '.join(self._cite(each).reason for each in causes)}."
+            )
+        if (ending := self._history.ending) and ending.choice != "achieved" and not (routes and self._history.mission):
+            return self._ended(ending)
+        if not routes:
+            return "I have planned no route for that."
+        self._cite(routes[-1])
+        return "I made no detour: the straight line was clear."
+
+    def _where(self, question: Question) -> str:
+        if (one := question.about) and (other := question.other):
+            return f"From {one.name} to {other.name} it is {distance(one.point, other.point):.1f} m in a straight line."
+        if (percepts := self._history.percepts) is None:
+            return "I do not know yet: the localiser has sent no pose."
+        pose = percepts.pose
+        measured = f"x {pose.x:.2f}, y {pose.y:.2f}, yaw {pose.yaw:.2f}, {percepts.linear:.2f} m/s"
+        self._evidence.append(f"{self._clock.tell(percepts.time)}, perception: {measured}")
+        if question.asks is Asks.SPEED:
+            return "I am at rest." if percepts.at_rest else f"I am moving at {abs(percepts.linear):.2f} m/s."
+        facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))
+        answer = f"I am at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
+        gaps = [(math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in self._memory.places.values()]
+        if about := question.about:
+            at = spoken(about.point.x, about.point.y)
+            gaps = [
+                (distance(about.point, pose), about.name if about.name == at else f"{about.name}, which is at {at}")
+            ]
+        for gap, name in sorted(gaps)[:1]:
+            answer += f", at {name}" if gap < 0.5 else f", {gap:.1f} m from {name}"
+        return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
+
+    def _real_halts(self) -> list[Decision]:
+        began, ended = self._history.span or (0.0, self._history.ending.time if self._history.ending else math.inf)
+        return [halt for halt, until in self._history.halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
+
+    def _halted(self, decision: Decision) -> str:
+        return f"I {HALTS[self._cite(decision).choice]} because {decision.reason} ({decision.rule})."
+
+    def _ended(self, decision: Decision) -> str:
+        opening = {
+            "refused": "I refused the goal",
+            "failed": "I gave up the goal",
+            "cancelled": "I dropped what I was doing",
+            "achieved": "I finished my errand",
+        }[self._cite(decision).choice]
+        grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""
+        rule = f" That was decided by {decision.rule}." if decision.rule else ""
+        return f"{opening}: {decision.reason}{rule}{grounds}"
+
+    def _listing(self, opening: str, items: list[str], otherwise: str, source: str) -> str:
+        self._evidence.append(source)
+        more = f" and {len(items) - MAX_LISTED} more" if len(items) > MAX_LISTED else ""
+        return f"{opening} {', '.join(items[:MAX_LISTED])}{more}." if items else otherwise
+
+    def _cite_mission(self, mission: Pursuit) -> str:
+        self._evidence.append(f"{self._clock.tell(mission.began)}, the agent's mind: intends {mission.goal}")
+        return f"my own mission, {mission.goal}"
+
+    def _cite(self, decision: Decision) -> Decision:
+        by = f" by {decision.rule}" if decision.rule else ""
+        grounds = "; ".join(
+            filter(None, [decision.reason, *decision.evidence, *(f"passed over: {each}" for each in decision.lost[:3])])
+        )
+        self._evidence.append(f"{self._clock.tell(decision.time)}, {decision.node}: {decision.choice}{by}: {grounds}")
+        return decision
+
+
+def _distinct(halts: list[Decision]) -> list[Decision]:
+    firsts: list[Decision] = []
+    for halt in halts:
+        if not any(each.essence == halt.essence and halt.time - each.time < SAME_HALT for each in firsts[-MAX_LISTED:]):
+            firsts.append(halt)
+    return firsts

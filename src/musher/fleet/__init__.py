@@ -1,0 +1,1 @@
+"""Several robots: beacons, right of way, and messages between their agents."""

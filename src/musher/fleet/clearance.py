@@ -1,0 +1,61 @@
+"""How far a robot may still drive before it comes too near a partner, or onto a way that it must keep off."""
+
+import math
+
+import numpy as np
+
+from musher.base.geometry import Floats, advance, distance
+from musher.base.messages.fleet import Doing, Role
+from musher.base.messages.world import Percepts, is_rest
+from musher.base.robot_profile import RobotProfile
+from musher.fleet.path_conflicts import HELD, IN_THE_WAY, KEPT, gaps
+from musher.navigation.lane import travelled
+from musher.perception.partners import Partner
+
+STAND_OFF = 0.7  # from a partner in the lane, so that both have room to turn
+REACTION = 0.5
+
+
+def room_before(
+    partner: Partner, robot: RobotProfile, name: str, role: Role, lane: Floats, percepts: Percepts
+) -> tuple[float, str]:
+    """Metres along the lane, and why no more. Below 0 it may not even turn."""
+    other, beacon = partner.name, partner.beacon
+    room = before_body(partner, robot, lane, percepts), f"{other} was in my lane"
+    if other in role.after:
+        why = f"{other} was to go first"
+    elif other in role.unsettled:
+        why = f"{other} and I had yet to agree who goes first"
+    elif beacon.state == Doing.MAKING_WAY and name in beacon.after:  # or it might shut the other in
+        why = f"{other} was still making way for me"
+    else:
+        return room
+    return min(room, (before_way(partner, robot, role, lane, percepts), why))
+
+
+def before_way(partner: Partner, robot: RobotProfile, role: Role, lane: Floats, percepts: Percepts) -> float:
+    places = np.concatenate(([(percepts.pose.x, percepts.pose.y)], lane[:, :2]))
+    here, *ahead = gaps(places, robot.footprint.radius, partner).tolist()
+    # On its way to a refuge it may cross the way of one that is held up, but not of one that is coming.
+    if len(partner.way) == 1 or (role.refuge and (here < HELD or is_rest(partner.beacon.linear, 0.0))):
+        return math.inf
+    if here < IN_THE_WAY:
+        return 0.0 if partner.name in role.after else math.inf
+    nearer = np.flatnonzero(np.array(ahead) < min(HELD, here - 0.04))
+    return max(float(travelled(lane)[nearer[0]]) - 0.2, 0.0) if len(nearer) else math.inf
+
+
+def before_body(partner: Partner, robot: RobotProfile, lane: Floats, percepts: Percepts) -> float:
+    """Both where it is, and where it would be if it braked now."""
+    pose, speed = partner.pose_at(percepts.time), partner.beacon.linear
+    reach = robot.stopping_distance(robot.max_linear, REACTION) + STAND_OFF + 0.3
+    stopping = math.copysign(robot.stopping_distance(speed, 0.2), speed)
+    if distance(pose, percepts.pose) > reach + abs(stopping) + partner.radius + robot.footprint.radius:
+        return math.inf
+    room, along = math.inf, travelled(lane)
+    for at in (pose, advance(pose, stopping, 0.0)) if abs(stopping) > 0.05 else (pose,):
+        apart = robot.footprint.clearances(lane[along <= reach, :3], partner.outline(at))
+        # One that is already alongside is no reason not to drive away from it.
+        if len(hits := np.flatnonzero(apart < min(KEPT - 0.04, apart[0] - 0.02))):
+            room = min(room, max(float(along[hits[0]]) - STAND_OFF, 0.0) if along[hits[0]] > 0.01 else -1.0)
+    return room

@@ -1,0 +1,142 @@
+"""One robot's side of the joint plans: it finds its conflicts, has each settled, and keeps to what was agreed."""
+
+import math
+from collections.abc import Sequence
+
+from musher.base.geometry import spoken
+from musher.base.messages.fleet import Accord, Beacon, Doing, Role
+from musher.base.messages.trace import Decision
+from musher.base.robot_profile import RobotProfile
+from musher.fleet.mediation import Mediator, agreed_orders, elect, waits_for
+from musher.fleet.passing_place import PassingPlaceChooser
+from musher.fleet.path_conflicts import in_conflict, stands_in_the_way
+from musher.navigation.interrap.acts import Says
+from musher.perception.partners import Partner, Partners
+
+REPEAT = 0.5
+LINGER = 1.5  # an order outlives its conflict by this much, since a robot has no way while it plans one
+MEDIATOR_PATIENCE = 2.5  # after that, the first of the two by name mediates
+
+
+class Negotiator:
+    def __init__(self, name: str, partners: Sequence[str], robot: RobotProfile) -> None:
+        self._name, self._partners = name, Partners([name, *partners])
+        self.passing_places, self._mediator = PassingPlaceChooser(robot), Mediator(name)
+        self._robots: dict[str, Partner] = {}
+        self._after: dict[str, float] = {}  # those that go first, with when each was last in conflict
+        self._demands: dict[str, tuple[float, float, str]] = {}  # when first and last made, and of whom
+        self._said: dict[frozenset[str], tuple[str, ...]] = {}
+        self.acts: list[Accord] = []
+        self.decisions: list[Decision] = []
+
+    def listen(self, beacons: Sequence[Beacon], acts: Sequence[Accord], now: float) -> None:
+        for partner in self._partners.hear(beacons, now)[1]:
+            if partner.name != self._name:
+                self._record(now, "silent", f"{partner.name} has fallen silent, so I treat it as traffic")
+        self._robots = {partner.name: partner for partner in self._partners}
+        for act in acts:
+            if act.receiver != self._name or act.sender not in self._robots or len(act.pair) != 2:
+                continue
+            if act.says not in (Says.PROPOSE, Says.MODIFY, Says.COMMAND):
+                self._say(*self._mediator.hear(act, self._robots, now))
+            elif self._name in act.pair and act.pair <= self._robots.keys():
+                self._answer(act, now)
+
+    def role(self, now: float) -> Role:
+        if (own := self._robots.get(self._name)) is None:
+            return Role(now)
+        conflicts = [each.name for each in self._others if in_conflict(own, each)]
+        for name in list(self._after):
+            self._review(name, name in conflicts, now)
+        before = self.passing_places.refuge
+        if self.passing_places.follow(own, self._firsts, self._others, now):
+            for first in (each for each in self._firsts if stands_in_the_way(own, each)):
+                self._withdraw(first.name, now, "I find no way out of its way")
+        if (refuge := self.passing_places.refuge) and refuge != before:
+            self._record(
+                now, "make_way", f"I had to make way for {' and '.join(self._after)}, at {spoken(refuge.x, refuge.y)}"
+            )
+        unsettled = [name for name in conflicts if name not in self._after and not self._lets_me_go_first(name)]
+        self._demands = {name: self._demand(name, now) for name in unsettled}
+        return Role(now, sorted({*conflicts, *self._after}), list(self._after), unsettled, [refuge] if refuge else [])
+
+    @property
+    def _others(self) -> list[Partner]:
+        return [partner for name, partner in self._robots.items() if name != self._name]
+
+    @property
+    def _firsts(self) -> list[Partner]:
+        return [self._robots[name] for name in self._after if name in self._robots]
+
+    def _lets_me_go_first(self, name: str) -> bool:
+        return self._name in self._robots[name].beacon.after
+
+    def _review(self, name: str, is_in_conflict: bool, now: float) -> None:
+        first, own = self._robots.get(name), self._robots[self._name]
+        if first and (is_in_conflict or self.passing_places.refuge or stands_in_the_way(own, first)):
+            self._after[name] = now
+        orders = agreed_orders(self._robots)
+        ring = {each for each in waits_for(self._name, orders) if self._name in waits_for(each, orders)}
+        if own.beacon.state == Doing.FIXED:
+            self._withdraw(name, now, "I cannot move")
+        elif first is None or first.beacon.state == Doing.FIXED:
+            self._withdraw(name, now, "it cannot go on")
+        elif now - self._after[name] > LINGER:
+            self._withdraw(name, now, "our ways no longer meet")
+        elif name in ring and self._name == max(ring):  # two mediators have ruled at once
+            self._withdraw(name, now, "we were waiting for each other")
+
+    def _withdraw(self, name: str, now: float, why: str) -> None:
+        del self._after[name]
+        self._say(Accord(now, self._name, elect(self._name, self._robots), Says.INFORM, name, self._name), why=why)
+
+    def _demand(self, name: str, now: float) -> tuple[float, float, str]:
+        since, last, asked = self._demands.get(name, (now, -math.inf, ""))
+        if now - last < REPEAT:
+            return since, last, asked
+        is_patient = now - since < MEDIATOR_PATIENCE
+        # The beacons do not show this conflict yet, so it may join two groups.
+        mediator = min(elect(each, self._robots) if is_patient else each for each in (self._name, name))
+        if mediator != asked:
+            self._record(now, "elect", f"{mediator} mediates between {name} and me")
+        self._say(Accord(now, self._name, mediator, Says.DEMAND, min(self._name, name), max(self._name, name)))
+        return since, now, mediator
+
+    def _answer(self, act: Accord, now: float) -> None:
+        is_second, price = act.second == self._name, 0.0
+        if act.says == Says.COMMAND:
+            if is_second:
+                self._after[act.first] = now
+            else:
+                self._after.pop(act.second, None)
+            return
+        if is_second:
+            price = self.passing_places.price(
+                self._robots[self._name], [*self._firsts, self._robots[act.first]], self._others
+            )
+        says = Says.ACCEPT if price <= act.price else Says.REJECT
+        self._say(Accord(now, self._name, act.sender, says, act.first, act.second, price))
+
+    def _say(self, *acts: Accord, why: str = "") -> None:
+        self.acts += acts
+        for act in acts[:1]:
+            role = "party" if act.says in (Says.DEMAND, Says.ACCEPT, Says.REJECT, Says.INFORM) else "mediator"
+            if self._said.get(key := act.pair | {role}) != (act.says, act.first):
+                self._said[key] = act.says, act.first
+                rule = f"{act.sender} to {' and '.join(each.receiver for each in acts)}"
+                self.decisions.append(Decision(act.time, "fleet", act.says, rule, _worded(act, why)))
+
+    def _record(self, now: float, choice: str, reason: str) -> None:
+        self.decisions.append(Decision(now, "fleet", choice, "the CC", reason))
+
+
+def _worded(act: Accord, why: str) -> str:
+    match act.says:
+        case Says.DEMAND:
+            return f"the ways of {act.first} and {act.second} meet"
+        case Says.INFORM:
+            return f"{act.second} no longer waits for {act.first}: {why}"
+        case Says.REJECT:
+            cost = f"would have to drive {act.price:.1f} m" if math.isfinite(act.price) else "has nowhere"
+            return f"{act.second} {cost} to make way for {act.first}"
+    return f"{act.first} goes first, and then {act.second}"

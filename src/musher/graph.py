@@ -1,0 +1,218 @@
+"""The robot's nodes, with their parameters and topics. Every host runs this one description."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from musher.base.component import NodeSpec
+from musher.base.messages import topics as t
+from musher.base.settings import Settings
+
+_SENSORS = (t.SCAN, t.ODOM, t.POSE)
+
+GUARD = NodeSpec(
+    "guard",
+    "musher.safety.node:GuardNode",
+    parameters=("robot", "site", "additions", "heartbeat", "input", "input_type", "sim", "out"),
+    triggers=(t.SCAN, t.STOPS, t.ESTOP, t.HOLDS, t.CMD_VEL_IN),
+    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN, t.COMMAND, t.JOYSTICK, t.HEARTBEAT, t.ADDITIONS, t.HALTS),
+    served=(t.ARMING, t.REMOVALS, t.STORED),
+    writes=(t.CMD_VEL, t.SITE, t.ADDED, t.GUARD_STATUS, t.STOPS, t.DECISIONS),
+    clock=_SENSORS,
+    watchdog=True,
+)
+PERCEPTION = NodeSpec(
+    "perception",
+    "musher.perception.node:PerceptionNode",
+    parameters=("robot",),
+    triggers=(t.SCAN,),
+    reads=(t.ODOM, t.POSE, t.ODOM_ORIGIN),
+    writes=(t.PERCEPTS, t.OBSTACLES),
+    clock=_SENSORS,
+    watchdog=True,
+)
+GATE = NodeSpec(
+    "gate",
+    "musher.navigation.gate.node:GateNode",
+    parameters=("robot", "gates", "sim", "adviser"),
+    triggers=(t.PERCEPTS,),
+    reads=(t.PROPOSALS, t.FAULTS, t.ADVICE),
+    writes=(t.COMMAND, *t.VIEWS.values(), t.ADVICE_REQUESTS, t.DECISIONS),
+    clock=(t.PERCEPTS,),
+)
+REACTIVE = NodeSpec(
+    "reactive",
+    "musher.navigation.reactive.node:ReactiveNode",
+    parameters=("robot",),
+    triggers=(t.VIEWS["reactive"],),
+    writes=(t.PROPOSALS,),
+    clock=(t.VIEWS["reactive"],),
+)
+PLANNING = NodeSpec(
+    "planning",
+    "musher.navigation.planning.node:PlanningNode",
+    parameters=("robot", "gates"),
+    triggers=(t.VIEWS["planning"],),
+    reads=(t.MOTION, t.SITE, t.OBSTACLES, t.ROUTES),
+    writes=(t.PROPOSALS, t.PROGRESS, t.ROUTE_REQUESTS, t.DECISIONS),
+    clock=(t.VIEWS["planning"],),
+)
+MODELING = NodeSpec(
+    "modeling",
+    "musher.navigation.modeling.node:ModelingNode",
+    parameters=("robot",),
+    triggers=(t.VIEWS["modeling"],),
+    reads=(t.SITE, t.OBSTACLES, t.MOTION),
+    writes=(t.PROPOSALS, t.DECISIONS),
+    clock=(t.VIEWS["modeling"],),
+)
+BBC = NodeSpec(
+    "bbc",
+    "musher.navigation.interrap.nodes:BbcNode",
+    parameters=("robot", "gates", "sim"),
+    triggers=(t.PERCEPTS,),
+    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES, t.FAULTS),
+    writes=(t.COMMAND, t.PROGRESS, t.ACTS["pbc"], t.WORLD_MODEL, t.DECISIONS),
+    clock=(t.PERCEPTS,),
+)
+PBC = NodeSpec(
+    "pbc",
+    "musher.navigation.interrap.nodes:PbcNode",
+    parameters=("robot",),
+    triggers=(t.WORLD_MODEL, t.ROUTES),
+    reads=(t.ACTS["pbc"], t.SITE, t.OBSTACLES, t.MOTION),
+    writes=(t.ACTS["bbc"], t.ACTS["cc"], t.ROUTE_REQUESTS, t.DECISIONS),
+    clock=(t.WORLD_MODEL,),
+)
+CC = NodeSpec(
+    "cc",
+    "musher.navigation.interrap.nodes:CcNode",
+    triggers=(t.ACTS["cc"],),
+    writes=(t.ACTS["pbc"], t.DECISIONS),
+    clock=(t.ACTS["cc"],),
+)
+AGENT = NodeSpec(
+    "agent",
+    "musher.agent.node:AgentNode",
+    parameters=("agent", "plugins", "robot", "seed", "learning", "learned", "model", "sim"),
+    triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.STOPS),
+    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.HOLDS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
+    writes=(t.MOTION, t.GOAL_STATUS, t.MIND, t.ADDITIONS, t.HOLDS, t.HALTS, t.PLAN_REQUESTS, t.LEARNED, t.DECISIONS),
+    clock=(t.PERCEPTS,),
+    performer="musher.agent.plugins:Plugins",
+    performer_topics=t.OF_PLUGINS,
+)
+LANGUAGE = NodeSpec(
+    "language",
+    "musher.language.node:LanguageNode",
+    parameters=("model", "rephrase", "utc_offset"),
+    triggers=(t.UTTERANCES, t.GOAL_STATUS, t.MODEL_REPLIES),
+    reads=(t.SITE, t.MIND, t.PERCEPTS, t.DECISIONS, t.STOPS, t.GUARD_STATUS, t.STARTS),
+    writes=(t.REPLIES, t.GOAL_REQUESTS, t.STOPS, t.HOLDS, t.MODEL_REQUESTS, t.DECISIONS),
+    clock=(t.PERCEPTS,),
+    watchdog=True,
+)
+
+# Slow work has a process of its own, so that the node which asked for it keeps its rate.
+SEARCH = NodeSpec(
+    "search",
+    "musher.navigation.planning.search_node:SearchNode",
+    parameters=("robot",),
+    triggers=(t.ROUTE_REQUESTS,),
+    writes=(t.ROUTES,),
+    clock=(t.ROUTE_REQUESTS,),
+    modelled_duration=0.1,
+)
+MODEL = NodeSpec(
+    "model",
+    "musher.model.node:ModelNode",
+    parameters=("model",),
+    triggers=(t.MODEL_REQUESTS,),
+    writes=(t.MODEL_REPLIES,),
+    waits_on_the_world=True,
+    replayed=False,
+)
+AUTHOR = NodeSpec(
+    "author",
+    "musher.agent.learning.author_node:AuthorNode",
+    triggers=(t.PLAN_REQUESTS,),
+    writes=(t.PLAN_REPLIES,),
+    waits_on_the_world=True,
+    replayed=False,
+)
+ADVISER = NodeSpec(
+    "adviser",
+    "musher.model.node:ModelNode",
+    parameters=("model",),
+    triggers=(t.ADVICE_REQUESTS,),
+    writes=(t.ADVICE,),
+    replayed=False,
+    modelled_duration=1.2,
+)
+
+ARCHITECTURES = {"touring": (GATE, REACTIVE, PLANNING, MODELING), "interrap": (BBC, PBC, CC)}
+ROBOT_NODES = (
+    GUARD,
+    PERCEPTION,
+    *ARCHITECTURES["touring"],
+    *ARCHITECTURES["interrap"],
+    AGENT,
+    LANGUAGE,
+    SEARCH,
+    MODEL,
+    AUTHOR,
+    ADVISER,
+)
+_IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
+    "perception": {"reads": (t.BEACONS,)},
+    "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
+    "language": {},  # it needs only the others' names
+    "bbc": {"reads": (t.BEACONS, t.ROLE, t.GUARD_STATUS), "writes": (t.BEACONS,)},
+    "cc": {
+        "parameters": ("robot",),
+        "triggers": (t.WORLD_MODEL,),
+        "reads": (t.BEACONS, t.ACCORDS, t.SITE, t.OBSTACLES),
+        "writes": (t.ACCORDS, t.ROLE),
+        "clock": (t.WORLD_MODEL,),
+    },
+}
+_FLEET_COMPONENTS = {"bbc": "musher.fleet.nodes:FleetBbcNode", "cc": "musher.fleet.nodes:FleetCcNode"}
+
+RESTARTED_NODES = (*(node.name for node in ROBOT_NODES), "recorder", "console")  # restarted when they die
+
+
+def doing_the_job_of(name: str, architecture: str) -> str:
+    """So that a scenario which names a layer runs under either architecture."""
+    in_interrap = {"gate": "bbc", "reactive": "bbc", "planning": "bbc", "modeling": "pbc"}
+    in_touring = {"bbc": "gate", "pbc": "planning", "cc": "modeling"}
+    return (in_interrap if architecture == "interrap" else in_touring).get(name, name)
+
+
+def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
+    """All that the nodes say and hear, less what passes between a simulator and its own nodes."""
+    kept = {t.SCENE, t.FAULTS, t.RUN_END}
+    used = dict.fromkeys(topic for node in nodes for topic in (*node.published, *node.inputs))
+    others = (topic for topic in used if topic in kept or not topic.name.startswith("sim/"))
+    return list(dict.fromkeys([t.STARTS, *others, t.STEPS]))
+
+
+def robot_nodes(settings: Settings) -> list[NodeSpec]:
+    if settings.input:
+        return [GUARD]
+    optional = [
+        node
+        for node, wanted in ((MODEL, settings.model), (AUTHOR, settings.learning), (ADVISER, settings.adviser))
+        if wanted
+    ]
+    nodes = [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]
+    return list(map(in_a_fleet, nodes)) if settings.name else nodes
+
+
+def in_a_fleet(node: NodeSpec) -> NodeSpec:
+    """A robot on its own neither speaks nor listens outside its namespace."""
+    if (more := _IN_A_FLEET.get(node.name)) is None:
+        return node
+    node = replace(node, component=_FLEET_COMPONENTS.get(node.name, node.component))
+    added: dict[str, Any] = {key: (*getattr(node, key), *values) for key, values in more.items()}
+    node = replace(node, **added)
+    return replace(node, parameters=(*node.parameters, "name", "fleet"))

@@ -1,0 +1,76 @@
+from typing import Any
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.control import Stop
+from musher.base.settings import Settings
+from musher.language.conversation import Conversation, Said
+
+_OUTLETS: dict[type, topics.Topic[Any]] = {
+    topic.type: topic
+    for topic in (
+        topics.REPLIES,
+        topics.GOAL_REQUESTS,
+        topics.STOPS,
+        topics.HOLDS,
+        topics.MODEL_REQUESTS,
+        topics.DECISIONS,
+    )
+}
+
+
+class LanguageNode:
+    conversation_type = Conversation
+
+    def __init__(self, settings: Settings, _: Documents) -> None:
+        self._conversation = self.conversation_type(
+            has_model=bool(settings.model),
+            rephrases=settings.rephrase,
+            utc_offset=settings.utc_offset,
+            partners=settings.partners,
+        )
+        self._time = 0.0
+
+    def step(self, io: StepIO) -> None:
+        conversation, orders = self._conversation, self._conversation.orders
+        said = self._follow(io)
+        for status in io.all(topics.GOAL_STATUS):
+            said += orders.hear_agent(status, max(io.now, status.time))
+        said += conversation.model_is_gone(io.now, surely=any(each.node == "model" for each in io.all(topics.STARTS)))
+        for utterance in io.all(topics.UTTERANCES):
+            said += conversation.hear(utterance, self._next(io.now))
+        for reply in io.all(topics.MODEL_REPLIES):
+            said += conversation.hear_model(reply, self._next(io.now))
+        percepts = conversation.history.percepts
+        for message in (*said, *orders.settle(io.now, percepts is not None and percepts.at_rest)):
+            io.send(_OUTLETS[type(message)], message)
+            if isinstance(message, Stop):
+                self._time = max(self._time, message.time)
+
+    def _follow(self, io: StepIO) -> Said:
+        conversation, said = self._conversation, Said()
+        conversation.site = io.latest(topics.SITE) or conversation.site
+        if status := io.latest(topics.GUARD_STATUS):
+            conversation.guard = status
+            if status.is_halted:
+                conversation.overtake(status.halted_at)
+        for mind in io.all(topics.MIND):
+            conversation.learn_mind(mind)
+        for percepts in io.all(topics.PERCEPTS):
+            conversation.history.see(percepts)
+        for decision in io.all(topics.DECISIONS):
+            conversation.history.note(decision)
+            said += conversation.orders.hear_guard(decision, io.now)
+            if decision.choice == "accepted" and decision.goal_id not in conversation.orders.errands:
+                conversation.overtake(decision.time)
+        for stop in io.all(topics.STOPS):
+            time = min(stop.time, io.now + 0.1) if stop.time > 0 else io.now
+            conversation.orders.halt(time)
+            conversation.overtake(time)
+        return said
+
+    def _next(self, now: float) -> float:
+        """No two commands share a time, so that the guard can tell whether a goal came after a stop."""
+        self._time = max(now, self._time + 1e-6)
+        return self._time

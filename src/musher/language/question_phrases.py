@@ -1,0 +1,113 @@
+"""Tells what a question asks. An answer moves nothing, so key words are enough."""
+
+import re
+
+from musher.explain.question import Asks, Moment
+from musher.language.normalising import NUMBER
+
+_OPENS = re.compile(
+    r"(?:^|, )(?:why|what|where|which|when did|how(?! about)|who|are|is|was|were|did|do you|does"
+    r"|have you(?! at| back)|has|am i|any|anything (?!within|inside)|can i"
+    r"|tell me|show me|give me your|explain|list|report(?! to| back to)|remind me|describe|(?:current )?"
+    r"(?:status|position|location|heading|battery)\b(?! P| yourself| is)"
+    r"|sitrep|help$|whereabouts|state (?:the|your)|say your|confirm you|eta|distance|got|would "
+    r"(?:it(?! be too much)|that|going|P)|suppose|supposing|hypothetically|if i)\b(?! about P)"
+)
+_WHAT_IF = re.compile(
+    r"\b(?:what (?:would|will) (?:happen|you do|you say)|what (?:happens )?if|if i (?:sent|send|asked|told"
+    r"|said|were)|be able to|can you (?:reach|make it)|suppose|supposing|hypothetically"
+    r"|(?:ok|okay|safe|possible|allowed) "
+    r"(?:for you )?to|reachable|get to P[0-9]+ from here|would you (?:refuse|accept|make it))\b"
+)
+_HALTED = (
+    r"stop\w*|brak\w+|halt\w*|wait\w*|stuck|standing|paus\w+|sitting|slow\w*|hold\w*|held|block\w*"
+    r"|delay\w*|not moving|not you moving|swerve\w*"
+)
+_KINDS = (
+    (
+        Asks.WHY_STOP_ON_THE_WAY,
+        rf"(?=.*\b(?:{_HALTED}|trouble|problems?)\b).*\b(?:(?:on|along) (?:the|your) way"
+        r"|en route|earlier|back there|last trip)\b",
+    ),
+    (
+        Asks.WHY_DETOUR,
+        r"\b(?:why|how come|what made|reason)\b.*\b(?:straight|direct\w*|a?round|detour|route|path"
+        r"|(?:that|this|long) way|curve\w*)\b|\bdetour\b",
+    ),
+    (
+        Asks.WHY_STOP,
+        r"\b(?:why|how come|what|are you|is (?:something|anything)|reason|anything|^you)\b.*\b"
+        rf"(?:{_HALTED}|in (?:the|your) (?:way|path))\b",
+    ),
+    (
+        Asks.WHY_NOT_MOVE,
+        r"\b(?:why|how come)\b.*\bnot\b|\b(?:refus\w+|reject\w*|fail\w*|give up|gave up"
+        r"|turn\w* (?:that |it )?down|wrong with)\b",
+    ),
+    (Asks.WHY, r"\b(?:why|how come|happened|wrong|problem|matter|issue|reason|explain(?: that| yourself)?$)\b"),
+    (Asks.BATTERY, r"\b(?:battery|charge|charged|juice|power)\b"),
+    (Asks.SPEED, r"\b(?:how fast|speed|velocity)\b"),
+    (
+        Asks.ZONES,
+        r"\b(?:forbidden|off limits|no go|zones?|keep ?outs?|restrict\w+|not allowed|avoid\w*|bounds"
+        r"|boundar\w+|limits|not (?:you )?go|stay\w* out|keep\w* out)\b",
+    ),
+    (Asks.WAYPOINTS, r"\b(?:way ?points|been|visited|stops|so far)\b"),
+    (Asks.DISTANCE, r"\bP[0-9]+\b"),
+    (Asks.PLACES, r"\b(?:places|locations|spots|destinations|names|where can|nearest|closest)\b"),
+    (
+        Asks.DOING,
+        r"\b(?:doing|up to|status|sitrep|goal|task|job|errand|plan\w*|intend\w*|intentions?|going|headed"
+        r"|are you heading|off to|working|next|busy|moving|done|finished|yet|eta|much (?:further|farther"
+        r"|longer)|how far|how long|progress|happening|destination|last command|last thing|arrived|left"
+        r"|remaining|all right|ok)\b",
+    ),
+    (
+        Asks.WHERE,
+        r"\b(?:where (?:\w+ )?(?:are|you|were|am|is it|have)|position|location|coordinates|coords|pose|facing"
+        r"|heading|pointing|direction|orientation|whereabouts|which way|your 20|x and y)\b",
+    ),
+    (Asks.BELIEFS, r"\b(?:believe|beliefs?|do you know$)"),
+    (Asks.HELP, r"\bhelp\b|\bwhat (?:can|commands)\b"),
+)
+_MOMENTS = re.compile(
+    rf"\b(?:(?:at|around|about) (?P<hour>[0-9]{{1,2}}) : (?P<minute>[0-5][0-9])"
+    r"(?: : (?P<second>[0-5][0-9]))?(?: (?P<half>am|pm))?"
+    rf"|(?P<amount>{NUMBER}|an?) (?P<unit>s|secs?|seconds?|mins?|minutes?"
+    r"|hours?) (?P<sense>ago|in(?:to the (?:bag|run))?)"
+    rf"|(?:at|around|after) (?:t |time |second )?(?P<at>{NUMBER})(?: (?P<at_unit>s|secs?|seconds?|mins?"
+    r"|minutes?)(?: in(?:to the (?:bag|run))?)?|$(?<!, )))\b"
+)
+
+
+def is_question(words: str, marked: bool) -> bool:
+    """`marked` is whether it ended in a question mark without being a polite request."""
+    return marked or _OPENS.search(words) is not None
+
+
+def is_what_if(words: str) -> bool:
+    return _WHAT_IF.search(words) is not None and not words.startswith("why")
+
+
+def kind_of(tagged_words: str) -> Asks | None:
+    return next((asks for asks, pattern in _KINDS if re.search(pattern, tagged_words)), None)
+
+
+def take_moment(words: str) -> tuple[str, Moment | None]:
+    """The earlier moment that the words name, and the words without it."""
+    if not (match := _MOMENTS.search(words)):
+        return words, None
+    if match["hour"]:
+        hour = int(match["hour"]) % 12 + 12 * (match["half"] == "pm") if match["half"] else int(match["hour"])
+        moment = Moment(
+            "clock",
+            3600 * hour + 60 * int(match["minute"]) + int(match["second"] or 0),
+            1.0 if match["second"] else 60.0,
+        )
+    else:
+        amount, unit = match["amount"] or match["at"], match["unit"] or match["at_unit"] or "s"
+        moment = Moment(
+            "ago" if match["sense"] == "ago" else "at",
+            (1.0 if amount.isalpha() else float(amount)) * {"m": 60, "h": 3600}.get(unit[0], 1),
+        )
+    return " ".join(f"{words[: match.start()]} {words[match.end() :]}".split()), moment

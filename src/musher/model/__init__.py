@@ -1,0 +1,1 @@
+"""Language models: the one client, its node, and a local server."""

@@ -1,0 +1,149 @@
+"""The one model client: the `openai` package, pointed at any compatible server."""
+
+import json
+import os
+import time
+from typing import Any
+
+import openai
+
+from musher.base.files.documents import InputError
+from musher.base.messages.dialogue import ModelReply, ModelRequest
+
+DEADLINE, MAX_DEADLINE = 90.0, 600.0
+RETRIES = (0.5, 2.0)
+MAX_TOKENS = 300
+MAX_REPLY = 8000
+MAX_BODY = 2**20
+_HINTS = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_BASE_URL"}
+
+
+class _NoAnswerError(Exception):
+    pass
+
+
+class ModelClient:
+    """Errors are told by kind alone, and the key is struck from replies, as a server may echo it."""
+
+    def __init__(self, model: str) -> None:
+        self._model, self._deadline = model, deadline()
+        self._client: openai.OpenAI
+        if endpoint := os.environ.get("AZURE_OPENAI_ENDPOINT", "") * (not os.environ.get("OPENAI_BASE_URL")):
+            self._key = os.environ.get("AZURE_OPENAI_API_KEY") or "none"
+            version = os.environ.get("OPENAI_API_VERSION") or "2024-10-21"
+            self._client = openai.AzureOpenAI(
+                azure_endpoint=endpoint, api_key=self._key, api_version=version, max_retries=0
+            )
+        else:
+            self._key = os.environ.get("OPENAI_API_KEY") or "none"  # local servers want none, but the client insists
+            self._client = openai.OpenAI(api_key=self._key, max_retries=0)
+        # What the server has rejected is left out from then on.
+        self._token_limit = {"max_tokens": MAX_TOKENS}
+        self._takes_temperature = self._takes_schemas = True
+
+    def ask(self, request: ModelRequest) -> ModelReply:
+        began = time.monotonic()
+        text, error, tokens = "", "", (0, 0)
+        try:
+            completion = self._complete(request, began + self._deadline)
+            choice, usage = completion["choices"][0], completion.get("usage") or {}
+            tokens = _count(usage.get("total_tokens")), _count(usage.get("prompt_tokens"))
+            text, error = self._cleaned(choice["message"].get("content") or ""), _complaint(choice)
+        except _NoAnswerError as failure:
+            error = str(failure)
+        except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
+            error = "its server does not speak the OpenAI protocol"
+        return ModelReply(request.id, text, error, time.monotonic() - began, *tokens)
+
+    def _complete(self, request: ModelRequest, until: float) -> Any:
+        pauses = list(RETRIES)
+        while True:
+            try:
+                return self._post(request, until)
+            except (openai.BadRequestError, openai.UnprocessableEntityError) as rejection:
+                if not self._adapt(str(rejection)):
+                    raise _failure(rejection.status_code) from None
+            except (openai.APIConnectionError, openai.APIStatusError) as failure:
+                status = getattr(failure, "status_code", 0)
+                if isinstance(failure, openai.APITimeoutError):
+                    raise self._late() from None
+                if not pauses or 0 < status < 429 or time.monotonic() + pauses[0] > until:
+                    raise _failure(status) from None
+                time.sleep(pauses.pop(0))
+
+    def _post(self, request: ModelRequest, until: float) -> Any:
+        """The body is read piece by piece, since a time-out alone never ends a server that keeps dribbling."""
+        body, timeout = bytearray(), max(until - time.monotonic(), 0.001)
+        completions = self._client.chat.completions.with_streaming_response
+        with completions.create(**self._arguments(request), timeout=timeout) as response:
+            try:
+                for piece in response.iter_bytes():
+                    body += piece
+                    if len(body) > MAX_BODY or time.monotonic() > until:
+                        break
+            except Exception:  # the HTTP library's own errors, which the client does not wrap here
+                raise self._late() if time.monotonic() > until else _NoAnswerError("its reply broke off") from None
+        if len(body) > MAX_BODY:
+            raise _NoAnswerError("its reply was far too long")
+        if time.monotonic() > until:
+            raise self._late()
+        return json.loads(body)
+
+    def _arguments(self, request: ModelRequest) -> dict[str, Any]:
+        instructions, shape = request.instructions, dict[str, Any](type="json_object")
+        if self._takes_schemas:
+            schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
+            shape = {"type": "json_schema", "json_schema": schema}
+        else:
+            instructions += f"\nReply in json, to this schema: {request.schema}"
+        return {
+            "model": request.model or self._model,
+            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
+            "response_format": shape,
+            **self._token_limit,
+            **({"temperature": request.temperature} if self._takes_temperature else {}),
+        }
+
+    def _adapt(self, rejection: str) -> bool:
+        """OpenAI's reasoning models reject the first two options, and DeepSeek has no schemas."""
+        if "max_tokens" in rejection and "max_tokens" in self._token_limit:
+            self._token_limit = {"max_completion_tokens": 10 * MAX_TOKENS}  # their reasoning counts too
+        elif "temperature" in rejection and self._takes_temperature:
+            self._takes_temperature = False
+        elif self._takes_schemas:
+            self._takes_schemas = False
+        else:
+            return False
+        return True
+
+    def _cleaned(self, content: str) -> str:
+        text = content.replace(self._key, "[key]") if len(self._key) > 7 else content
+        return text[:MAX_REPLY].encode(errors="replace").decode().replace("\0", "")
+
+    def _late(self) -> _NoAnswerError:
+        return _NoAnswerError(f"it did not answer within {self._deadline:g} s")
+
+
+def deadline() -> float:
+    given = os.environ.get("MUSHER_MODEL_DEADLINE") or str(DEADLINE)
+    if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MAX_DEADLINE:
+        raise InputError(f"MUSHER_MODEL_DEADLINE is a number of seconds up to {MAX_DEADLINE:g}, not '{given[:40]}'")
+    return float(given)
+
+
+def _failure(status: int) -> _NoAnswerError:
+    if not status:
+        return _NoAnswerError("its server cannot be reached")
+    return _NoAnswerError(f"its server answered with status {status}{_HINTS.get(status, '')}")
+
+
+def _complaint(choice: dict[str, Any]) -> str:
+    if choice["message"].get("refusal") or choice.get("finish_reason") == "content_filter":
+        return "it refused to answer"
+    if choice.get("finish_reason") == "length":
+        return "its reply was cut off"
+    return "" if (choice["message"].get("content") or "").strip() else "its reply was empty"
+
+
+def _count(tokens: object) -> int:
+    return tokens if isinstance(tokens, int) and 0 <= tokens < 2**31 else 0

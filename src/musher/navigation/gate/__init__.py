@@ -1,0 +1,1 @@
+"""The gate: censors what each layer sees, and lets one proposal through."""

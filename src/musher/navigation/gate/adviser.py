@@ -1,0 +1,140 @@
+"""A model as adviser to the gate. Its advice comes late, expires, and counts only where a simulation bears it out."""
+
+import json
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from musher.base.geometry import relative, to_local, unpack
+from musher.base.messages.control import Proposal
+from musher.base.messages.dialogue import ModelReply, ModelRequest
+from musher.base.messages.world import Percepts
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.gate.rules import ACTIONS, Choice, Gates
+from musher.navigation.modeling.conflicts import separations
+from musher.navigation.modeling.mover_models import Model
+
+LIFETIME = 2.5  # from the percepts that the model saw, not from its reply
+PERIOD = 1.0
+GIVE_UP_AFTER = 90.0
+AMPLE = 1.0  # metres of clearance beyond which more is no better
+INSTRUCTIONS = """You advise the gate of a mobile robot with three layers. reactive brakes and keeps the lane, \
+planning follows the route and goes round obstacles, and modeling gives way to movers. Given the percepts, in metres \
+ahead and to the left of the robot, reply with JSON that lists the layers to silence now, such as {"suppress": []}."""
+SCHEMA = json.dumps(
+    {
+        "type": "object",
+        "properties": {
+            "suppress": {"type": "array", "items": {"type": "string", "enum": list(ACTIONS)}, "maxItems": 3}
+        },
+        "required": ["suppress"],
+        "additionalProperties": False,
+    }
+)
+
+
+@dataclass(frozen=True)
+class Ruling:
+    verdict: str  # agreed, followed, overruled or expired
+    reason: str
+
+
+class Adviser:
+    def __init__(self, robot: RobotProfile) -> None:
+        self._robot = robot
+        self._asked_at = -math.inf
+        self._awaited = ""
+        self._silenced: frozenset[str] | None = None
+        self._expires = 0.0
+        self._ruled: set[str] = set()
+
+    def ask(self, percepts: Percepts) -> ModelRequest | None:
+        if percepts.time - self._asked_at < (GIVE_UP_AFTER if self._awaited else PERIOD):
+            return None
+        self._asked_at, self._awaited = percepts.time, f"advice/{percepts.time:.2f}"
+        return ModelRequest(percepts.time, self._awaited, INSTRUCTIONS, json.dumps(self._raw(percepts)), SCHEMA)
+
+    def hear(self, reply: ModelReply) -> None:
+        if reply.id != self._awaited:
+            return
+        self._awaited, self._expires, self._ruled = "", self._asked_at + LIFETIME, set()
+        try:
+            self._silenced = frozenset(layer for layer in ACTIONS if layer in json.loads(reply.text)["suppress"])
+        except (ValueError, KeyError, TypeError, RecursionError):
+            self._silenced = None
+
+    def apply(
+        self, gates: Gates, situation: str, proposals: Sequence[Proposal], percepts: Percepts
+    ) -> tuple[Choice, Ruling | None]:
+        """The gate's choice, and the ruling on the advice where that is news. It is judged afresh in each slice."""
+        static = gates.choose(situation, proposals, percepts.time)
+        if (silenced := self._silenced) is None:
+            return static, None
+        if percepts.time > self._expires:
+            self._silenced = None
+            return static, None if self._ruled else Ruling("expired", "it came too late to count")
+        advised = gates.choose(situation, [each for each in proposals if each.layer not in silenced], percepts.time)
+        choice, ruling = static, Ruling("agreed", "it changes nothing")
+        if static.winner is not None and advised.winner is not static.winner:
+            change = f"silencing {static.winner.layer}'s {static.winner.action}"
+            if objection := self._objection(static.winner, advised.winner, percepts):
+                ruling = Ruling("overruled", f"{change} {objection}")
+            else:
+                lost = [
+                    f"{static.winner.layer}'s {static.winner.action}: silenced on the model's advice",
+                    *advised.lost,
+                ]
+                choice, ruling = Choice(advised.winner, lost), Ruling("followed", f"{change} is no worse")
+        is_news = ruling.verdict not in self._ruled and (ruling.verdict != "agreed" or not self._ruled)
+        self._ruled.add(ruling.verdict)
+        return choice, ruling if is_news else None
+
+    def _objection(self, static: Proposal, advised: Proposal | None, percepts: Percepts) -> str:
+        if static.action == "emergency_brake":
+            return "is never allowed"
+        (room, way), (advised_room, advised_way) = (self._simulate(each, percepts) for each in (static, advised))
+        if advised_room < room - 1e-3:
+            return f"would leave {advised_room:.2f} m of clearance instead of {room:.2f} m"
+        return "would only slow the robot" if advised_way < way - 0.05 and advised_room <= room + 0.05 else ""
+
+    def _simulate(self, proposal: Proposal | None, percepts: Percepts) -> tuple[float, float]:
+        """The least clearance, and the ground covered, if the proposal held for as long as the advice may."""
+        robot, step, pose = self._robot, 0.1, percepts.pose
+        times = np.arange(step, LIFETIME + 2 * robot.max_linear / robot.linear_acceleration + 2, step)
+        now = np.array([[percepts.linear], [percepts.angular]])
+        wanted = np.array([[proposal.linear], [proposal.angular]]) if proposal else np.zeros((2, 1))
+        limits = np.array([[robot.linear_acceleration], [robot.angular_acceleration]])
+        held = now + np.clip(wanted - now, -limits * np.minimum(times, LIFETIME), limits * np.minimum(times, LIFETIME))
+        length, turn = (
+            np.copysign(np.maximum(np.abs(held) - limits * np.maximum(times - LIFETIME, 0.0), 0.0), held) * step
+        )
+        yaw = pose.yaw + turn.cumsum()
+        poses = np.column_stack(
+            (pose.x + (length * np.cos(yaw)).cumsum(), pose.y + (length * np.sin(yaw)).cumsum(), yaw)
+        )
+        gaps = [robot.footprint.clearances(poses, unpack(percepts.points)).min()]
+        gaps += [
+            separations(robot.footprint, poses, times, Model(mover, "carry on")).min() for mover in percepts.movers
+        ]
+        return float(min(*gaps, AMPLE)), float(np.abs(length).sum() + np.abs(turn).sum() * robot.footprint.radius)
+
+    def _raw(self, percepts: Percepts) -> dict[str, object]:
+        """Measurements only: the model is not told what situation the rules see."""
+        local = to_local(percepts.pose, unpack(percepts.points))
+        ahead = local[(local[:, 0] > 0) & (np.abs(local[:, 1]) < self._robot.width), 0] - self._robot.length / 2
+        movers = [(relative(percepts.pose, mover.pose), mover.speed) for mover in percepts.movers]
+        return {
+            "speed": round(percepts.linear, 1),
+            "obstacle_ahead": round(float(ahead.min()), 1) if len(ahead) else None,
+            "movers": [
+                {
+                    "ahead": round(at.x, 1),
+                    "left": round(at.y, 1),
+                    "heading_degrees": round(math.degrees(at.yaw)),
+                    "speed": round(speed, 1),
+                }
+                for at, speed in movers
+            ],
+        }

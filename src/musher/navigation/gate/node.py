@@ -1,0 +1,65 @@
+from dataclasses import replace
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.control import Proposal, View
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Percepts, no_floats
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.navigation.command_publisher import CommandPublisher
+from musher.navigation.gate.adviser import Adviser
+from musher.navigation.gate.gates_file import load_gates
+from musher.navigation.gate.rules import ACTIONS, Choice, way_taken
+from musher.navigation.lane import read_lane
+from musher.navigation.situations import Situation, assess
+
+
+class GateNode:
+    """Each percept ends one time slice, by choosing among its proposals, and begins the next."""
+
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._robot = load_robot(settings.robot, documents)
+        self._gates = load_gates(settings.gates, documents)
+        self._adviser = Adviser(self._robot) if settings.adviser else None
+        self._publisher = CommandPublisher("gate", simulated=bool(settings.sim))
+        self._proposals: dict[str, Proposal] = {}
+        self._situation = Situation.NO_ROUTE
+
+    def step(self, io: StepIO) -> None:
+        self._proposals.update((proposal.layer, proposal) for proposal in io.all(topics.PROPOSALS))
+        self._publisher.listen(io)
+        for reply in io.all(topics.ADVICE) if self._adviser else ():
+            self._adviser.hear(reply)  # type: ignore[union-attr]
+        if (percepts := io.latest(topics.PERCEPTS)) is None:
+            return
+        self._publisher.command(io, self._choose(io, percepts), self._situation, self._censorship)
+
+        lane = self._proposals["planning"].lane if "planning" in self._proposals else no_floats()
+        taken = way_taken(lane, self._proposals.get("modeling"), io.now)
+        self._situation, gap = assess(self._robot, percepts, read_lane(taken))
+        # The upper layers work from the obstacle map, so planning is sent the scan's points only to find corners.
+        sighted = ("reactive", "planning") if self._robot.corner_speed else ("reactive",)
+        outline = replace(percepts, points=no_floats())
+        for layer in ACTIONS:
+            censored = self._gates.censor(self._situation, layer) is not None
+            seen = replace(outline, movers=()) if censored else percepts if layer in sighted else outline
+            io.send(
+                topics.VIEWS[layer], View(censored, seen, self._situation, gap, taken if layer == "reactive" else lane)
+            )
+
+    def _choose(self, io: StepIO, percepts: Percepts) -> Choice:
+        if self._adviser is None:
+            return self._gates.choose(self._situation, self._proposals.values(), io.now)
+        choice, ruling = self._adviser.apply(self._gates, self._situation, list(self._proposals.values()), percepts)
+        if ruling:
+            io.send(
+                topics.DECISIONS, Decision(io.now, "adviser", ruling.verdict, "the forward simulation", ruling.reason)
+            )
+        io.send(topics.ADVICE_REQUESTS, self._adviser.ask(percepts))
+        return choice
+
+    def _censorship(self) -> list[str]:
+        rules = {layer: self._gates.censor(self._situation, layer) for layer in ACTIONS}
+        return [f"{layer} censored by {rule.name}" for layer, rule in rules.items() if rule]

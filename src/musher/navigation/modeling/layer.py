@@ -1,0 +1,150 @@
+"""Chooses between driving on, giving way on the lane, and getting out of the way."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from musher.base.geometry import Floats, advance, pack, unpack
+from musher.base.messages.control import Motion, Proposal, View
+from musher.base.messages.world import Obstacles, Percepts, Site, no_floats
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
+from musher.navigation.modeling.conflicts import separations
+from musher.navigation.modeling.evasion import Escape, escape
+from musher.navigation.modeling.mover_models import Model, Models, Revision
+from musher.site.keepout import Keepout
+
+MARGIN = 0.4
+LEAST_MARGIN = 0.2  # enough for a way that the robot is already on
+HORIZON = 20.0  # a place to wait must stay clear this long
+CONFLICT_HORIZON = 8.0
+DELAY = 0.8  # the robot may pass each point of its lane this much later than planned
+REACTION = 0.6
+SETBACK = 0.3
+LEAST_YIELD = 2.0  # seconds, so that it does not give way in stutters
+_TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.5)))
+
+
+@dataclass(frozen=True)
+class Outlook:
+    proposal: Proposal
+    threats: Sequence[str] = ()  # each mover that driving on would meet, soonest first
+    revisions: Sequence[Revision] = ()
+    may_wait: bool = True  # no mover would come near a robot that stopped now
+
+
+class ModelingLayer:
+    def __init__(self, robot: RobotProfile) -> None:
+        self._robot = robot
+        self._keepout = Keepout(Site())
+        self._obstacles = Obstacles()
+        self._models = Models()
+        self._yielding = self._at_risk = False
+        self._yielded_at = 0.0
+        self._escape: Escape | None = None
+        self._is_idle = True
+
+    def intend(self, motion: Motion | None) -> None:
+        """With no goal the robot stands, whatever comes at it, unless its program asks otherwise."""
+        if motion is not None:
+            self._is_idle = motion.kind == "rest" and not motion.evades
+
+    def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
+        self._obstacles = obstacles or self._obstacles
+        self._keepout = Keepout(site) if site else self._keepout
+
+    def consider(self, view: View, *, brake: bool = False) -> Outlook:
+        """With `brake`, it gives way at once, rather than drawing up to where it must."""
+        percepts, lane = view.percepts, read_lane(view.lane)
+        course = float(lane[len(lane) // 2, 2]) if len(lane) else percepts.pose.yaw
+        models, revisions = self._models.update(percepts.movers, course, percepts.time)
+        # An idle robot has a lane only while it makes way for a partner.
+        may_act = bool(models) and not (self._is_idle and not len(lane))
+        action, velocity, threats = self._decide(view, lane, models, brake) if may_act else ("", (0.0, 0.0), [])
+        self._yielded_at = self._yielded_at if self._yielding else percepts.time
+        self._yielding, self._escape = action == "yield", self._escape if action == "evade" else None
+        told = [model.describe() for model in threats]
+        reason, way = " and ".join(told[:2]) if action else "", pack(self._escape.lane) if self._escape else no_floats()
+        return Outlook(
+            Proposal(percepts.time, "modeling", action, *velocity, reason, way),
+            told,
+            revisions,
+            not (may_act and self._at_risk),
+        )
+
+    def _decide(
+        self, view: View, lane: Floats, models: list[Model], brake: bool
+    ) -> tuple[str, tuple[float, float], list[Model]]:
+        robot, percepts = self._robot, view.percepts
+        braking = math.copysign(robot.stopping_distance(percepts.linear, 0.15), percepts.linear)
+        swing = percepts.angular * (0.15 + abs(percepts.angular) / (2 * robot.angular_acceleration))
+        rest = advance(percepts.pose, braking, swing)
+        poses = np.vstack((lane[:, :3], (rest.x, rest.y, rest.yaw)))
+        gaps = np.array([separations(robot.footprint, poses[:, None], _TIMES, model) for model in models])
+        if_standing = gaps[:, -1].min(axis=1)
+        at_risk = [model for model, gap in zip(models, if_standing, strict=True) if gap < MARGIN]
+        self._at_risk = bool(at_risk)
+        if self._escape and at_risk:
+            return self._evade(percepts, models, at_risk)
+        if not len(lane):
+            soon = gaps[:, -1, _TIMES < CONFLICT_HORIZON].min() < LEAST_MARGIN
+            return self._evade(percepts, models, at_risk) if soon else ("", (0.0, 0.0), [])
+
+        along, gaps = travelled(lane), gaps[:, :-1]
+        meets = np.where(self._occupancy(lane, along, view.gap), gaps, np.inf).min(axis=1)
+        # It takes a little more room to set off again than it took to stop, so that it does not dither.
+        close = meets < MARGIN + 0.1 * self._yielding
+        first_times = np.where(close, _TIMES, np.inf).min(axis=1)
+        threats = [models[i] for i in np.argsort(first_times, kind="stable") if first_times[i] < math.inf]
+        if not threats:
+            return "", (0.0, 0.0), []
+
+        lingering = self._yielding and not at_risk and percepts.time - self._yielded_at < LEAST_YIELD
+        room = self._room_to_wait(gaps.min(axis=0), lane, along, first_times.min(), braking)
+        if room is not None:
+            speed = 0.0 if brake and not at_risk else robot.speed_to_stop_within(room - SETBACK, REACTION)
+            is_time = speed < max(percepts.linear + 0.05, 0.3) + (0.4 * robot.max_linear if self._yielding else 0.0)
+            return (
+                "yield" if is_time or lingering else "",
+                pursue(robot, lane, percepts, min(speed, percepts.linear)),
+                threats,
+            )
+        if meets.min() > max(LEAST_MARGIN, if_standing.min()):
+            return "", (0.0, 0.0), threats
+        if if_standing.min() > LEAST_MARGIN:
+            return "yield", (0.0, 0.0), threats
+        return self._evade(percepts, models, threats)
+
+    def _occupancy(self, lane: Floats, along: Floats, gap: float) -> np.typing.NDArray[np.bool_]:
+        """For each pose of the lane and each time, whether the robot may be there then if it drives on."""
+        arrives = lane[:, 3] * 0.9 - 0.2
+        leaves = np.append(lane[1:, 3], lane[-1, 3]) * 1.1 + DELAY
+        if along[-1] < 0.8 * CONFLICT_HORIZON * self._robot.max_linear:  # the route ends here, and the robot stays
+            leaves[-1] += 2.0
+        if math.isfinite(gap):  # it may have to wait before the obstacle
+            leaves[np.abs(along - max(gap - STAND_OFF, 0.0)).argmin()] = math.inf
+        return (arrives[:, None] <= _TIMES) & (leaves[:, None] >= _TIMES) & (_TIMES < CONFLICT_HORIZON)
+
+    def _room_to_wait(
+        self, gaps: Floats, lane: Floats, along: Floats, conflict_at: float, braking: float
+    ) -> float | None:
+        """Metres to the last pose that the robot reaches before the conflict and that no mover comes near."""
+        clear = gaps.min(axis=1) >= MARGIN
+        reached = (lane[:, 3] <= conflict_at) & (along >= braking - 0.1)
+        # A place to wait needs clear lane before it too, since the robot stops a little short.
+        steps = max(1, int(np.searchsorted(along, SETBACK + 0.2)))
+        for shift in range(1, steps + 1):
+            clear[shift:] &= gaps[:-shift].min(axis=1) >= MARGIN
+        spots = np.flatnonzero(clear & reached)
+        return float(along[spots[-1]]) if len(spots) else None
+
+    def _evade(
+        self, percepts: Percepts, models: list[Model], threats: list[Model]
+    ) -> tuple[str, tuple[float, float], list[Model]]:
+        pose, reach = percepts.pose, 6 * self._robot.length
+        edges = self._keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
+        hazards = np.concatenate((edges[::2], unpack(self._obstacles.points)))
+        self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
+        return "yield" if way.standing else "evade", (way.linear, way.angular), threats

@@ -1,0 +1,76 @@
+"""Slows the robot where its lane rounds a corner from behind which someone may step out."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from musher.base.geometry import Floats, compose, relative, to_local, unpack
+from musher.base.messages.world import Percepts, Pose2D
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.lane import travelled
+
+BREAK = 0.7  # neighbouring returns that lie further apart leave room to come through
+OPEN_ANGLE = 0.2
+SCREEN = 1.2  # anything shorter hides nobody for longer than the tracker remembers them
+BESIDE = 1.0  # from the robot's side. Someone who comes out further off is seen in time
+LEAD = 0.4
+MEMORY = 1.0  # someone who comes out of a corner blurs it
+BRAKING_SHARE = 0.6
+Corner = tuple[float, float, int]  # with the side of a lane, 1 for left, on which it would hide ground
+
+
+class Corners:
+    def __init__(self, robot: RobotProfile) -> None:
+        self._robot = robot
+        self._seen_at: dict[Corner, float] = {}
+
+    def limit(self, percepts: Percepts, lane: Floats) -> tuple[Floats, Corner | None]:
+        """The top speed at each pose of the lane, and the corner that holds down the first."""
+        robot, tops, cause = self._robot, np.full(len(lane), math.inf), None
+        if robot.corner_speed is None or len(lane) < 2:
+            return tops, None
+        self._seen_at = {each: at for each, at in self._seen_at.items() if percepts.time - at < MEMORY}
+        self._seen_at |= dict.fromkeys(_in_sight(robot, percepts), percepts.time)
+        for corner in self._seen_at:
+            x, y, side = corner
+            at = int(((lane[:, 0] - x) ** 2 + (lane[:, 1] - y) ** 2).argmin())
+            local = relative(Pose2D(*lane[at, :3].tolist()), Pose2D(x, y))
+            if not 0 < side * local.y < robot.width / 2 + BESIDE or abs(local.x) > 0.2:
+                continue
+            # From a little before the nose comes level with it, until the lidar has.
+            to_go = (along := travelled(lane))[at] + local.x - along
+            braking = 2 * BRAKING_SHARE * robot.linear_acceleration * np.maximum(to_go - robot.length / 2 - LEAD, 0.0)
+            own = np.where(to_go > robot.lidar.x - 0.1, np.sqrt(robot.corner_speed**2 + braking), math.inf)
+            tops, cause = np.minimum(tops, own), corner if own[0] < tops[0] else cause
+        return tops, cause
+
+
+def retimed(lane: Floats, tops: Floats) -> Floats:
+    """So that the modeling layer does not count on crossing ahead of a car at a speed that is not allowed."""
+    if np.isinf(tops).all():
+        return lane
+    steps = np.maximum(np.diff(lane[:, 3]), np.diff(travelled(lane)) / np.minimum(tops[1:], tops[:-1]))
+    return np.column_stack((lane[:, :3], np.append(0.0, steps.cumsum())))
+
+
+def _in_sight(robot: RobotProfile, percepts: Percepts) -> Iterator[Corner]:
+    """Each end of a screen that the lidar sees past."""
+    if len(points := unpack(percepts.points)) < 2:
+        return
+    local = to_local(compose(percepts.pose, Pose2D(robot.lidar.x, robot.lidar.y)), points)
+    order = (bearings := np.arctan2(local[:, 1], local[:, 0])).argsort()
+    points, bearings, ranges = points[order], bearings[order], np.hypot(*local[order].T)
+    breaks = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > BREAK)
+    for first, last in zip((0, *(breaks + 1)), (*breaks, len(points) - 1), strict=True):
+        if math.dist(points[first], points[last]) < SCREEN:
+            continue
+        for end, side in ((first, 1), (last, -1)):
+            beyond = end - side
+            is_covered = (
+                0 <= beyond < len(points)
+                and ranges[beyond] < ranges[end]
+                and abs(bearings[beyond] - bearings[end]) < OPEN_ANGLE
+            )
+            if not is_covered:
+                yield round(float(points[end, 0]), 1), round(float(points[end, 1]), 1), side

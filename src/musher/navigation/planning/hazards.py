@@ -1,0 +1,74 @@
+"""What a route must keep clear of, and by how much."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.base.geometry import Floats, Footprint, advance, to_local, unpack
+from musher.base.messages.control import Leg
+from musher.base.messages.world import Obstacles, Pose2D
+from musher.base.robot_profile import Lidar, RobotProfile
+
+TRACKING_ALLOWANCE = 0.07  # the guard's margin beyond the pose's error, and room for the follower to err
+COMFORT = 0.35
+SPACING = 0.05
+TURN_SPACING = 0.08
+NEARBY = 2.0
+RIM = math.radians(1.0)
+OVERDUE = 5.0  # seconds without a return
+
+
+def margin_for(robot: RobotProfile) -> float:
+    return robot.pose_error + TRACKING_ALLOWANCE
+
+
+def swing_of(robot: RobotProfile) -> float:
+    """How far from its sides the robot needs room to turn on the spot."""
+    return robot.footprint.radius - robot.width / 2 + margin_for(robot)
+
+
+def obstacle_points(
+    obstacles: Obstacles, robot: RobotProfile, pose: Pose2D, seen_since: float = -math.inf, nearby: float = NEARBY
+) -> Floats:
+    """The remembered returns, less those under the robot, and those beyond `nearby` unseen since the given time."""
+    points = unpack(obstacles.points)
+    local = to_local(pose, points)
+    gaps = robot.footprint.squared_gaps(local[:, 0], local[:, 1])
+    current = obstacles.time - obstacles.ages >= seen_since
+    if math.isfinite(seen_since):
+        # The outermost ray marks points that no ray can clear, since none passes on their other side.
+        current &= (obstacles.ages < OVERDUE) | ~_on_the_rim(robot.lidar, local)
+    return points[(gaps > 0) & (current | (gaps < nearby**2))]
+
+
+def _on_the_rim(lidar: Lidar, local: Floats) -> NDArray[np.bool_]:
+    seen = to_local(Pose2D(lidar.x, lidar.y, lidar.yaw), local)
+    bearings = np.abs(np.arctan2(seen[:, 1], seen[:, 0]))
+    rim: NDArray[np.bool_] = np.abs(bearings - lidar.field_of_view / 2) < RIM
+    return rim
+
+
+def sample(leg: Leg) -> Floats:
+    """Poses along a leg, both ends included. The yaw runs on from the start's without wrapping."""
+    steps = max(1, math.ceil(abs(leg.length) / SPACING), math.ceil(abs(leg.turn) / TURN_SPACING))
+    share = np.linspace(0.0, 1.0, steps + 1)
+    turned = leg.turn * share
+    chord, course = leg.length * share * np.sinc(turned / math.tau), leg.start.yaw + turned / 2
+    x, y = leg.start.x + chord * np.cos(course), leg.start.y + chord * np.sin(course)
+    return np.column_stack((x, y, leg.start.yaw + turned))
+
+
+def end_of(leg: Leg) -> Pose2D:
+    return advance(leg.start, leg.length, leg.turn)
+
+
+def clearance(footprint: Footprint, leg: Leg, points: Floats) -> float:
+    """The least distance between the points and the ground that the leg sweeps, up to COMFORT."""
+    if leg.turn:
+        poses = sample(leg)
+        gaps = footprint.clearances(poses, points[footprint.within_reach(poses, points, COMFORT)])
+        return float(gaps.min(initial=COMFORT))
+    local = to_local(advance(leg.start, leg.length / 2, 0.0), points)
+    swept = Footprint(footprint.length + abs(leg.length), footprint.width)
+    return math.sqrt(swept.squared_gaps(local[:, 0], local[:, 1]).min(initial=COMFORT**2))

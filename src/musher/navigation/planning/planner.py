@@ -1,0 +1,287 @@
+"""Answers a route request: with a route, or with whether the site or an obstacle stands in the way."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import takewhile
+
+import numpy as np
+
+from musher.base.geometry import Floats, distance, relative, spoken, unpack
+from musher.base.messages.control import Leg, Motion, Route, RouteRequest
+from musher.base.messages.world import Point2D, Pose2D
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.planning.gaps import Gap, tightest_gap
+from musher.navigation.planning.hazards import COMFORT, NEARBY, clearance, end_of, margin_for, obstacle_points, swing_of
+from musher.navigation.planning.lattice import CELL, Corner, Lattice
+from musher.navigation.planning.room_to_turn import leg_to_room
+from musher.navigation.planning.smoothing import Smoother, line_to, pivot_to
+from musher.navigation.planning.unseen_ground import UnseenGround
+from musher.navigation.planning.zone_escape import way_out
+from musher.site.keepout import Keepout, Window
+
+ALREADY_THERE = 0.04
+MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
+FIRST_ROLL = 0.25
+PADS = (3.0, 12.0, 48.0, 200.0)
+MAX_AREA = 250_000.0  # square metres searched at once
+CRACK = 0.1  # a narrower gap is not worth naming
+_NOTHING = np.empty((0, 2))
+
+
+def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
+    keepout, start = Keepout(request.site), request.start
+    route = _plan(robot, keepout, request)
+    if route.state == "unreachable":
+        obstacles = obstacle_points(request.obstacles, robot, start)
+        unseen = UnseenGround(robot, start, unpack(request.trail))
+        if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles, unseen.allows):
+            onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
+            return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
+    return route
+
+
+def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Point2D) -> str:
+    """The reason that `plan_route` would give if the site itself left no way to the goal; otherwise nothing."""
+    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    if planner.any_route(start, _NOTHING) is not None:
+        return ""
+    if legs := way_out(keepout, robot.footprint, margin_for(robot), start, _NOTHING):
+        start = end_of(legs[-1])
+        if planner.any_route(start, _NOTHING) is not None:
+            return ""
+    return planner.what_rules_out(start)
+
+
+def goal_refusal(robot: RobotProfile, keepout: Keepout, start: Point2D, goal: Point2D) -> str:
+    """Of those reasons, the ones that hold whichever way the robot faces at the start."""
+    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    return planner.what_shuts_off(Pose2D(start.x, start.y))[0]
+
+
+def _plan(robot: RobotProfile, keepout: Keepout, request: RouteRequest) -> Route:
+    planner, motion, start = _Planner(robot, keepout, request.motion), request.motion, request.start
+    remembered, trail = obstacle_points(request.obstacles, robot, start), unpack(request.trail)
+    # The lidar has never seen what is just behind the tail, so the first turn of all waits until that is left behind.
+    lead = request.lead or (
+        FIRST_ROLL if len(trail) == 1 and motion.kind == "drive" and distance(start, motion.target) > 1 else 0.0
+    )
+    points, hopeful = remembered, False
+    legs = planner.route(start, lead, points) if lead else None
+    if legs is None and (legs := planner.any_route(start, points)) is None:
+        (legs, points), hopeful = _go_and_look(planner, robot, request, remembered), True
+    if legs is None:
+        if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
+            return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
+        return Route(request.id, "unreachable", planner.what_rules_out(start))
+    if (blind := UnseenGround(robot, start, trail).metres_reversed(legs)) > robot.max_blind:
+        reason = f"I would have to reverse {max(blind, 0.1):.1f} m onto ground that my lidar has not seen"
+        if robot.max_blind:
+            reason += f"; my limit is {robot.max_blind:g} m"
+        return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
+    return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
+
+
+def _go_and_look(
+    planner: "_Planner", robot: RobotProfile, request: RouteRequest, remembered: Floats
+) -> tuple[list[Leg] | None, Floats]:
+    """A route through what has not been seen on this trip, and may have gone; and the obstacles that it heeds.
+
+    Until it first drives forward, the robot moves where the lidar cannot look, so there it heeds them all.
+    """
+    heeded = remembered
+    for nearby in (NEARBY, swing_of(robot)):
+        points = obstacle_points(request.obstacles, robot, request.start, request.motion.time, nearby)
+        if len(points) < len(heeded) and (legs := planner.any_route(request.start, points)) is not None:
+            blind = takewhile(lambda leg: leg.length <= 0, legs)
+            if all(
+                clearance(robot.footprint, leg, remembered)
+                >= min(clearance(robot.footprint, leg, points), margin_for(robot))
+                for leg in blind
+            ):
+                return legs, points
+        heeded = points
+    return None, heeded
+
+
+class _Planner:
+    def __init__(self, robot: RobotProfile, keepout: Keepout, motion: Motion) -> None:
+        self._footprint, self._margin = robot.footprint, margin_for(robot)
+        self._keepout, self._kind, self._target = keepout, motion.kind, motion.target
+        self._goal = Point2D(motion.target.x, motion.target.y)
+        self._passage = robot.width + 2 * self._margin  # the narrowest that it drives through
+
+    def route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
+        if self._keepout.touching(self._footprint, start):
+            return None
+        if self._kind == "face":
+            return self._turn(start, self._hazards(_around(start, start, 0.0), obstacles))
+        if distance(start, self._goal) < ALREADY_THERE:
+            return []
+        if self._keepout.covering(self._goal.x, self._goal.y):
+            return None
+        rolling = [Leg(start, lead, 0.0)] if lead else []
+        origin = end_of(rolling[0]) if rolling else start
+        for window in self._windows(origin):
+            points = self._hazards(window, obstacles)
+            if rolling and not self._fits(rolling, points, self._margin):
+                return None
+            if not rolling and (legs := self._back_up(start, points)):
+                return legs
+            smoother = Smoother(self._footprint, self._margin, points)
+            if lines := self._direct(origin, points):
+                return smoother.round_corners(start, rolling + lines)
+            corners, enclosed = self._search(origin, points, window)
+            if corners is not None:
+                return smoother.round_corners(start, rolling + smoother.straighten(origin, corners))
+            if enclosed:
+                break
+        return None
+
+    def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
+        """Where the search finds none from the start, it tries again from where there is room to turn."""
+        if (legs := self.route(start, 0.0, obstacles)) is not None or self._kind == "face":
+            return legs
+        points = self._hazards(_around(start, start, 8.0), obstacles)
+        if (leg := leg_to_room(self._footprint, self._margin, start, points)) is None:
+            return None
+        onward = self.route(end_of(leg), 0.0, obstacles)
+        return None if onward is None else [leg, *onward]
+
+    def why_not_straight(self, start: Pose2D, obstacles: Floats) -> str:
+        line = line_to(start, Corner(self._goal.x, self._goal.y))
+        if self._kind == "face" or not ALREADY_THERE < line.length < PADS[-1]:
+            return ""
+        edges, owners = self._keepout.edges(_around(start, self._goal, self._footprint.radius + COMFORT))
+        for owner in np.unique(owners):
+            if not self._fits([line], edges[owners == owner], self._margin):
+                return f"the straight line would have taken me into {self._keepout.names[owner]}"
+        if not self._fits([line], obstacles, self._margin):
+            return f"an obstacle at {self.first_met([line], obstacles)} stood on the straight line"
+        return ""
+
+    def first_met(self, legs: list[Leg], obstacles: Floats) -> str:
+        """Where a route that ignores obstacles meets one."""
+        rooms = [max(clearance(self._footprint, leg, obstacles), self._margin) for leg in legs]
+        leg = legs[rooms.index(min(rooms))]
+        ends = np.array([(at.x, at.y) for at in (leg.start, end_of(leg))])
+        to_start, to_end = (np.hypot(*(obstacles - end).T) for end in ends)
+        return spoken(*obstacles[(1.05 * to_start + to_end).argmin()].round(1))
+
+    def what_rules_out(self, start: Pose2D) -> str:
+        if inside := self._keepout.touching(self._footprint, start):
+            return f"I am already across the edge of {inside}, and see no way to creep out"
+        goal = spoken(self._goal.x, self._goal.y)
+        if self._kind == "face":
+            return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"
+        certain, gap = self.what_shuts_off(start)
+        if certain:
+            return certain
+        if beside := self._beside(self._goal, self._footprint.radius + self._margin):
+            return f"{goal} is too close to {beside} for me to fit"
+        if beside := self._beside(start, self._footprint.radius):
+            return f"I am too close to {beside} to turn, and find no way to {goal}; move me clear by hand"
+        if not any(self._windows(start)):
+            return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
+        turning = 2 * (self._footprint.radius + self._margin)
+        if gap and gap.width < turning + 2 * CELL:
+            lined_up = self._passage + CELL  # the search's cells may miss the middle of the gap
+            needs = f"I need up to {lined_up:.2f} m to line up with a gap, and {turning:.2f} m to turn"
+            return f"{goal} is walled in: {_told(gap)}; {needs}"
+        return f"I find no way to {goal} within {PADS[-1]:g} m of the straight line"
+
+    def what_shuts_off(self, start: Pose2D) -> tuple[str, Gap | None]:
+        """A reason that no manoeuvre could overcome, if there is one; and the tightest gap on the way, if measured."""
+        goal, gap = spoken(self._goal.x, self._goal.y), None
+        if ruled_out := self._keepout.covering(self._goal.x, self._goal.y):
+            return f"{goal} is ruled out by {ruled_out}", None
+        if beside := self._beside(self._goal, min(self._footprint.width, self._footprint.length) / 2 + self._margin):
+            return f"{goal} is too close to {beside} for me to fit", None
+        for window in self._windows(start):
+            gap = tightest_gap(self._keepout, window, Point2D(start.x, start.y), self._goal)
+            if gap and gap.width < CRACK:
+                return f"{goal} is walled in: no way past {' and '.join(gap.barrier[:4])} is wide enough for me", gap
+            if gap and gap.width < self._passage:
+                return f"{goal} is walled in: {_told(gap)}, and I need {self._passage:.2f} m", gap
+        return "", gap
+
+    def _beside(self, at: Pose2D | Point2D, reach: float) -> str:
+        points, owners = self._keepout.edges(_around(at, at, min(reach, PADS[-1])))
+        gaps = np.hypot(points[:, 0] - at.x, points[:, 1] - at.y)
+        return self._keepout.names[owners[gaps.argmin()]] if gaps.min(initial=math.inf) <= reach else ""
+
+    def _turn(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        pivot = pivot_to(start, self._target.yaw)
+        # A turn cannot stray from its course, so it needs less margin.
+        return [pivot] if self._fits([pivot], points, self._margin * 0.75) else None
+
+    def _back_up(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        local = relative(start, self._target)
+        if self._kind != "straight" or not -MAX_REVERSE <= local.x < 0 or abs(local.y) > 0.1:
+            return None
+        line = line_to(start, Corner(self._goal.x, self._goal.y, reverse=True))
+        # The lidar cannot see behind, so look over a shoulder first.
+        glance = Leg(start, 0.0, math.pi / 2)
+        looked = [glance, pivot_to(end_of(glance), line.start.yaw), line]
+        return next((legs for legs in (looked, [line]) if self._fits(legs, points, self._margin)), None)
+
+    def _direct(self, start: Pose2D, points: Floats) -> list[Leg] | None:
+        line = line_to(start, Corner(self._goal.x, self._goal.y))
+        at_ends = (clearance(self._footprint, Leg(end, 0.0, 0.0), points) for end in (line.start, end_of(line)))
+        roomy = self._fits([line], points, max(self._margin, min(*at_ends, COMFORT) - 0.01))
+        return [line] if roomy and self._fits([pivot_to(start, line.start.yaw)], points, self._margin) else None
+
+    def _search(self, start: Pose2D, points: Floats, window: Window) -> tuple[list[Corner] | None, bool]:
+        """Tries a lattice along the map's axes, as most walls are, and then one along the robot's own."""
+        enclosed = True
+        askew = abs(math.remainder(start.yaw, math.pi / 2)) > 0.03
+        cramped = not self._fits([Leg(start, 0.0, math.pi)], points, self._margin)
+        for rotation in (0.0, start.yaw) if askew or cramped else (0.0,):
+            lattice = Lattice(self._footprint, self._margin, points, window, start, rotation)
+            if (corners := lattice.search(self._goal)) is not None:
+                return self._end_exactly(start, corners, points), False
+            enclosed &= lattice.enclosed
+        return None, enclosed
+
+    def _end_exactly(self, start: Pose2D, corners: list[Corner], points: Floats) -> list[Corner]:
+        """Moves the last corner from its cell onto the goal, where that is safe."""
+        for kept in range(len(corners) - 1, max(len(corners) - 8, -1), -1):
+            before = corners[kept - 1] if kept else Corner(start.x, start.y)
+            arrival = line_to(Pose2D(before.x, before.y), corners[kept]).start
+            line = line_to(arrival, Corner(self._goal.x, self._goal.y, corners[kept].reverse))
+            if abs(line.length) > 0.25 and self._fits([pivot_to(arrival, line.start.yaw), line], points, self._margin):
+                return [*corners[:kept], Corner(self._goal.x, self._goal.y, corners[kept].reverse)]
+        return corners
+
+    def _windows(self, start: Pose2D) -> Iterator[Window]:
+        last = None
+        for pad in PADS:
+            left, bottom, right, top = _around(start, self._goal, pad)
+            if bounds := self._keepout.site.bounds:
+                whole = (bounds[1].x - bounds[0].x) * (bounds[1].y - bounds[0].y)
+                if whole < min(1.3 * (right - left) * (top - bottom), MAX_AREA / 2):  # hardly dearer, and final
+                    left, bottom, right, top = -math.inf, -math.inf, math.inf, math.inf
+                left, bottom = max(left, bounds[0].x - 0.2), max(bottom, bounds[0].y - 0.2)
+                right, top = min(right, bounds[1].x + 0.2), min(top, bounds[1].y + 0.2)
+            if (right - left) * (top - bottom) > MAX_AREA or last == (left, bottom, right, top):
+                return
+            yield (last := (left, bottom, right, top))
+
+    def _hazards(self, window: Window, obstacles: Floats) -> Floats:
+        reach = self._footprint.radius + COMFORT + self._margin + 0.3
+        low, high = np.array(window[:2]) - reach, np.array(window[2:]) + reach
+        near = obstacles[((obstacles > low) & (obstacles < high)).all(axis=1)]
+        return np.concatenate((self._keepout.edges((low[0], low[1], high[0], high[1]))[0], near))
+
+    def _fits(self, legs: list[Leg], points: Floats, margin: float) -> bool:
+        return all(clearance(self._footprint, leg, points) >= min(margin, COMFORT) for leg in legs)
+
+
+def _told(gap: Gap) -> str:
+    width = math.floor(100 * gap.width + 0.01) / 100  # downwards, so that it never reads as enough when it is not
+    at = spoken(round(gap.middle.x, 1), round(gap.middle.y, 1))
+    return f"the widest way past {' and '.join(gap.sides)} is a gap of {width:.2f} m at {at}"
+
+
+def _around(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:
+    return min(a.x, b.x) - pad, min(a.y, b.y) - pad, max(a.x, b.x) + pad, max(a.y, b.y) + pad

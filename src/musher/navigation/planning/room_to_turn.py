@@ -1,0 +1,40 @@
+"""Gets a robot that has no room to turn to where it has, by curves too shallow for the lattice."""
+
+import math
+from itertools import product
+
+from musher.base.geometry import Floats, Footprint
+from musher.base.messages.control import Leg
+from musher.base.messages.world import Pose2D
+from musher.navigation.planning.hazards import COMFORT, clearance, end_of
+
+TIGHT = 0.7  # of the margin
+FORWARD_RADII = (3.0, 6.0, 12.0, 30.0)
+REVERSE_CURVATURES = (0.0, 0.025, -0.025, 0.05, -0.05, 0.1, -0.1, 0.2, -0.2)
+REVERSE_LENGTHS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0)  # in robot lengths
+
+
+def leg_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Floats) -> Leg | None:
+    def room_on(leg: Leg) -> float:
+        return clearance(footprint, leg, points)
+
+    def can_turn(pose: Pose2D) -> bool:
+        return room_on(Leg(pose, 0.0, math.pi)) >= min(margin, COMFORT)
+
+    if (room := room_on(Leg(start, 0.0, 0.0))) < TIGHT * margin:
+        return None
+    if room <= 2 * margin:  # close beside a wall, any turn swings the tail into it
+        least = min(max(room - 0.025, TIGHT * margin - 0.004), COMFORT)
+        for radius, side in product(FORWARD_RADII, (1, -1)):
+            length = math.sqrt(radius * footprint.length)
+            if room_on(curve := Leg(start, length, side * length / radius)) >= least and can_turn(end_of(curve)):
+                return curve
+    if can_turn(start):
+        return None
+    # A slot that was entered on a curve may have no straight way back.
+    for length in (each * footprint.length for each in REVERSE_LENGTHS):
+        curves = (Leg(start, -length, curvature * length) for curvature in REVERSE_CURVATURES)
+        best = max((curve for curve in curves if can_turn(end_of(curve))), key=room_on, default=None)
+        if best is not None and room_on(best) >= min(TIGHT * margin, COMFORT):
+            return best
+    return None

@@ -1,0 +1,148 @@
+"""Drives along a route: feed-forward from its curvature, feedback on heading and offset."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from musher.base.geometry import Floats, advance, relative, to_local, wrap
+from musher.base.messages.control import Leg
+from musher.base.messages.world import Percepts, Pose2D
+from musher.base.robot_profile import RobotProfile
+from musher.navigation.planning.hazards import SPACING, sample
+
+PIPELINE_LAG = 0.1  # a proposal passes the gate in the next slice, and the guard in the one after
+BRAKING_SHARE = 0.7  # of the robot's limit: the rest is kept for corrections
+ARC_SHARE = 0.5
+APPROACH_GAIN = 2.0
+HEADING_GAIN = 2.0
+OFFSET_GAIN = 1.2
+
+
+@dataclass(frozen=True, eq=False)
+class _Stretch:
+    """Part of a route that is driven without stopping: a pivot (direction 0), or lines and arcs."""
+
+    direction: int
+    first: int
+    last: int
+
+
+class Follower:
+    def __init__(self, robot: RobotProfile, legs: Sequence[Leg]) -> None:
+        self._robot = robot
+        self._stretches: list[_Stretch] = []
+        self._index = 0
+        self.offset = 0.0  # how far the robot is beside the route
+        rows, count, travel, yaw = [np.empty((0, 5))], 0, 0.0, legs[0].start.yaw if legs else 0.0
+        for leg in legs:
+            poses, direction = sample(leg), int(np.sign(leg.length))
+            poses[:, 2] += yaw + wrap(leg.start.yaw - yaw) - leg.start.yaw
+            along = travel + np.linspace(0.0, abs(leg.length), len(poses))
+            rows.append(np.column_stack((poses, along, np.full(len(poses), self._top_speed(leg)))))
+            joins = bool(direction and self._stretches and self._stretches[-1].direction == direction)
+            first = self._stretches.pop().first if joins else count
+            count, travel, yaw = count + len(poses), along[-1], poses[-1, 2]
+            self._stretches.append(_Stretch(direction, first, count - 1))
+        table = np.concatenate(rows)
+        self._poses, self._travel, self._speeds = table[:, :3], table[:, 3], table[:, 4]
+        self._braking = BRAKING_SHARE * robot.linear_acceleration
+        self._expected = self._speeds.copy()  # with the stop at each stretch's ends
+        for stretch in self._stretches:  # slow down in time for each arc
+            part = slice(stretch.first, stretch.last + 1)
+            gained = 2 * self._braking * self._travel[part]
+            self._speeds[part] = np.sqrt(np.minimum.accumulate((self._speeds[part] ** 2 + gained)[::-1])[::-1] - gained)
+            from_rest = gained - gained[0] if stretch.first else np.inf
+            self._expected[part] = np.minimum(self._speeds[part], np.sqrt(np.minimum(gained[-1] - gained, from_rest)))
+
+    @property
+    def done(self) -> bool:
+        return not self._stretches
+
+    @property
+    def ahead(self) -> Floats:
+        return self._poses[self._index :]
+
+    @property
+    def remaining(self) -> float:
+        return self.distance_to(len(self.ahead) - 1) if len(self.ahead) else 0.0
+
+    def distance_to(self, steps_ahead: int) -> float:
+        return float(self._travel[self._index + steps_ahead] - self._travel[self._index])
+
+    def lane(self, speed: float, seconds: float, poses: int) -> Floats:
+        """The route ahead for about that long at top speed, thinned, with the time at which each pose is reached."""
+        stride = max(1, round(seconds * self._robot.max_linear / SPACING / poses))
+        stop = min(self._index + stride * poses, len(self._poses))
+        rows = np.append(np.arange(self._index, stop - 1, stride), stop - 1)[: max(stop - self._index, 0)]
+        travel = self._travel[rows] - self._travel[rows[:1]]
+        reachable = np.sqrt(speed**2 + 1.8 * self._robot.linear_acceleration * travel)
+        speeds = np.maximum(np.minimum(self._expected[rows], reachable), 0.15 * self._robot.max_linear)
+        lane = np.zeros((len(rows), 4))
+        lane[:, :3] = self._poses[rows]
+        driving = 2 * (travel[1:] - travel[:-1]) / (speeds[1:] + speeds[:-1])
+        lane[1:, 3] = np.maximum(driving, np.abs(lane[1:, 2] - lane[:-1, 2]) / (0.7 * self._robot.max_angular)).cumsum()
+        return lane
+
+    def way(self, spacing: float, length: float) -> Floats:
+        if (length := min(length, self.remaining)) < spacing / 2:
+            return np.empty((0, 2))
+        marks = self._travel[self._index] + np.linspace(0.0, length, math.ceil(length / spacing) + 1)[1:]
+        return np.column_stack([np.interp(marks, self._travel, self._poses[:, axis]) for axis in (0, 1)])
+
+    def straight_ahead(self, pose: Pose2D) -> float:
+        """How far the route keeps to the line that the robot is on."""
+        ahead = self.ahead[:400]
+        strays = (np.abs(to_local(pose, ahead[:, :2])[:, 1]) > 0.15) | (np.cos(ahead[:, 2] - pose.yaw) < 0.9)
+        return self.distance_to(int(strays.argmax()) if strays.any() else len(ahead) - 1) if len(ahead) else 0.0
+
+    def command(self, percepts: Percepts) -> tuple[float, float]:
+        lag = PIPELINE_LAG + self._robot.latency / 2
+        pose = advance(percepts.pose, percepts.linear * lag, percepts.angular * lag)
+        while self._stretches:
+            stretch = self._stretches[0]
+            steer = self._drive if stretch.direction else self._pivot
+            if (velocity := steer(stretch, pose, percepts)) is not None:
+                return velocity
+            self._index = self._stretches.pop(0).last + 1
+        return 0.0, 0.0
+
+    def _top_speed(self, leg: Leg) -> float:
+        top = self._robot.max_linear if leg.length > 0 else min(self._robot.max_reverse, self._robot.max_linear)
+        return min(top, ARC_SHARE * self._robot.max_angular * abs(leg.length / leg.turn)) if leg.turn else top
+
+    def _pivot(self, stretch: _Stretch, pose: Pose2D, percepts: Percepts) -> tuple[float, float] | None:
+        start, end = self._poses[stretch.first, 2], self._poses[stretch.last, 2]
+        middle = (start + end) / 2
+        error = float(end - middle - wrap(pose.yaw - middle))
+        if abs(error) < 0.015 and abs(percepts.angular) < 0.15:
+            return None
+        if abs(percepts.linear) > 0.1:
+            # At speed, a slight kink is left to the steering, and anything more waits for the robot to stop.
+            return None if abs(error) < 0.1 and len(self._stretches) > 1 else (0.0, 0.0)
+        left = min(max(error / (end - start), 0.0), 1.0) if end != start else 0.0
+        self._index = stretch.last - round(left * (stretch.last - stretch.first))
+        braking = math.sqrt(2 * BRAKING_SHARE * self._robot.angular_acceleration * abs(error))
+        return 0.0, math.copysign(min(self._robot.max_angular, braking, 2.5 * abs(error) + 0.02), error)
+
+    def _drive(self, stretch: _Stretch, pose: Pose2D, percepts: Percepts) -> tuple[float, float] | None:
+        window = self._poses[self._index : min(self._index + 60, stretch.last + 1)]
+        self._index += int(((window[:, 0] - pose.x) ** 2 + (window[:, 1] - pose.y) ** 2).argmin())
+        local = relative(Pose2D(*self._poses[self._index].tolist()), pose)
+        self.offset = abs(local.y)
+        here = float(self._travel[self._index]) + stretch.direction * local.x
+        left = float(self._travel[stretch.last]) - here
+        if left < 0.01:
+            return None
+        moving = max(stretch.direction * percepts.linear, 0.0)
+        stopping = min(math.sqrt(2 * self._braking * left), APPROACH_GAIN * left + 0.02)
+        speed = min(float(self._speeds[self._index]), stopping, moving + 0.35 * self._robot.linear_acceleration)
+        # Averaging the route's heading over a short way eases the robot into an arc at a rate that it can follow.
+        span = 0.3 * moving + 0.05
+        part = slice(max(stretch.first, self._index - 100), min(stretch.last + 1, self._index + 100))
+        before, at, after = np.interp((here - span, here, here + span), self._travel[part], self._poses[part, 2])
+        error = wrap((before + 2 * at + after) / 4 - math.atan(OFFSET_GAIN * stretch.direction * local.y) - pose.yaw)
+        speed *= max(0.0, 1 - (error / 0.6) ** 2)
+        angular = (after - before) / (2 * span) * min(speed, moving + 0.05) + HEADING_GAIN * error
+        return stretch.direction * speed, float(max(-self._robot.max_angular, min(angular, self._robot.max_angular)))

@@ -1,0 +1,1 @@
+"""The reactive layer: brakes for what is close, and keeps to the lane."""

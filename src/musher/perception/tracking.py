@@ -1,0 +1,199 @@
+"""Finds what moves, from the lidar alone.
+
+A return in space that was empty a moment ago, or beside space that has just emptied, starts a track.
+"""
+
+import math
+from collections import deque
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.base.geometry import Floats, Footprint, to_local
+from musher.base.messages.world import Mover, Pose2D
+from musher.perception.object_outline import Outline
+from musher.perception.obstacle_map import ObstacleMap, seen_through
+from musher.perception.track import LAG, MOVING, Mask, Track
+from musher.sensing.sensor_state import Sweep
+
+SHORT_LAG = 3  # shows a quick mover soon after it has come out from behind something
+LONG_LAG = 26  # every fourth sweep is compared with one this old, which shows what only creeps
+CHANGE = 0.1
+SKIM = 0.04
+GATE = 0.3
+MAX_SIZE = 7.0  # anything longer is a wall
+MAX_COAST = 4.0
+HIDDEN = 0.3
+MAX_TRACKS = 16
+
+
+class Tracker:
+    def __init__(self) -> None:
+        self._past: deque[tuple[Sweep, Pose2D, Floats]] = deque(maxlen=LONG_LAG)
+        self._tracks: list[Track] = []
+        self._started = self._sweeps = 0
+
+    def update(self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], known: ObstacleMap) -> Mask:
+        """Takes a sweep's returns in the map frame with their rays' numbers, and says which belong to movers."""
+        self._sweeps += 1
+        lately = self._sweeps % 4 > 0
+        changed = self._changed(sweep, lidar, points, LAG if lately else LONG_LAG)
+        if lately:
+            changed |= self._changed(sweep, lidar, points, SHORT_LAG)
+        self._past.append((sweep, lidar, points))
+        moving = np.zeros(len(points), bool)
+        if self._tracks or changed.any():
+            for track in (each for each in self._tracks if each.confirmed):  # a side that slides along looks still
+                moving |= track.covers(points, sweep.time, 1.0, 0.05)
+            # Without what has long stood still, or someone who passes a wall would be merged with it.
+            loose = moving | ~known.has_long_held(points, sweep.time)
+            moving[loose] |= self._follow(sweep, lidar, points[loose], rays[loose], changed[loose], lately)
+        return moving
+
+    def _follow(
+        self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], changed: Mask, lately: bool
+    ) -> Mask:
+        moving = np.zeros(len(points), bool)
+        clusters = _clusters(points, rays, sweep.ranges[rays])
+        free = np.ones(len(points), bool)
+
+        def claim(track: Track, own: Mask, measure: bool = True) -> None:
+            free[own], is_changed = False, bool(changed[own].any())
+            if is_changed or sweep.time - track.glimpsed_at > HIDDEN:  # hidden, it could show no change
+                track.changed_at = sweep.time
+            track.glimpsed_at = sweep.time
+            if measure:
+                track.observe(_outline(sweep, lidar, points[own], rays[own]), is_changed, lately)
+            moving[own] = track.confirmed
+
+        gated = {track: _gated(track, points, clusters, sweep.time) for track in self._tracks}
+        claims = sum((own for track, own in gated.items() if track.confirmed), np.zeros(len(points), int))
+        for track in sorted(self._tracks, key=lambda track: not track.confirmed):
+            own = gated[track] if track.confirmed else gated[track] & free
+            attached = np.isin(clusters, clusters[own])
+            if track.confirmed:
+                # Up against something else, its outline is not its own, so it is carried on its last velocity.
+                beside = attached & ~track.covers(points, sweep.time, MAX_SIZE, GATE + 0.15)
+                mixed = np.count_nonzero(beside) >= 2 or (claims[own] > 1).any()
+                may_coast, too_wide = sweep.time - track.history[-1].time < MAX_COAST, track.is_too_wide(points[own])
+                if (mixed or too_wide) and may_coast and own.any():
+                    claim(track, own, measure=False)
+                if too_wide or (mixed and may_coast):
+                    continue
+            # More of a known mover may come into view, but only about as wide as it is and not much longer.
+            room = (1.0, GATE) if track.confirmed else (MAX_SIZE, MAX_SIZE)
+            own = free & (own | (attached & (claims == 0) & track.covers(points, sweep.time, *room)))
+            if np.count_nonzero(own) >= 2:
+                claim(track, own)
+        for cluster in np.unique(clusters[changed & free]):
+            own = free & (clusters == cluster)
+            if (
+                np.count_nonzero(own) >= 2
+                and math.hypot(*np.ptp(points[own], axis=0)) < MAX_SIZE
+                and len(self._tracks) < MAX_TRACKS
+            ):
+                self._started += 1
+                self._tracks.append(Track(self._started, active_at=sweep.time, changed_at=sweep.time))
+                claim(self._tracks[-1], own)
+        self._tracks = [
+            track for track in self._tracks if self._lives(track, sweep, lidar) and not self._doubles(track, sweep.time)
+        ]
+        return moving
+
+    def movers(self, time: float) -> list[Mover]:
+        found = []
+        for track in self._tracks:
+            if track.confirmed:
+                box = track.box_at(time)
+                # A vehicle goes where it points, and its sides tell that more exactly than its displacement does.
+                course = math.atan2(track.velocity[1], track.velocity[0])
+                yaw = (
+                    box.yaw
+                    if track.speed < MOVING or abs(math.remainder(course - box.yaw, math.tau)) < 0.25
+                    else course
+                )
+                found.append(Mover(track.id, Pose2D(float(box.x), float(box.y), yaw), *track.size, track.speed))
+        return found
+
+    def _changed(self, sweep: Sweep, lidar: Pose2D, points: Floats, lag: int) -> Mask:
+        if not self._past or not len(points):
+            return np.zeros(len(points), bool)
+        old_sweep, old_lidar, old_points = self._past[-min(lag, len(self._past))]
+        changed = _well_inside_free_space(points, old_sweep, old_lidar)
+        # Where rays graze a surface, they pass a point by far and yet end right beside it.
+        if changed.any() and len(old_points):
+            changed[changed] = _distances(old_points, points[changed]).min(axis=0) > CHANGE
+        if len(vacated := old_points[_well_inside_free_space(old_points, sweep, lidar)]):
+            apart = _distances(points, vacated[:: len(vacated) // 20 + 1])
+            nearest = apart.min(axis=0)
+            changed[apart.argmin(axis=0)[(nearest > CHANGE) & (nearest < 1.5)]] = True
+        return changed
+
+    def _doubles(self, track: Track, time: float) -> bool:
+        """Whether it is only another piece of an older track."""
+        box = track.box_at(time)
+        return any(
+            other.id < track.id
+            and other.confirmed
+            and math.dist(other.velocity, track.velocity) < 0.3
+            and other.covers(np.array([[box.x, box.y]]), time, track.size[0] / 2, GATE)[0]
+            for other in self._tracks
+        )
+
+    def _lives(self, track: Track, sweep: Sweep, lidar: Pose2D) -> bool:
+        if track.confirmed and track.history[-1].time < sweep.time:
+            track.refuted = track.refuted + 1 if seen_through(track.spine(sweep.time), sweep, lidar, 0.3).any() else 0
+            if track.refuted >= 3:  # it has turned, and a fresh track will learn its new course sooner
+                return False
+        else:
+            track.refuted = 0
+        unseen = sweep.time - track.glimpsed_at
+        if not unseen:  # one that has parked becomes an obstacle again
+            is_slow = track.history[-1].time - track.active_at > 0.4
+            return not is_slow and sweep.time - track.changed_at < 1.5
+        return unseen < (MAX_COAST if track.confirmed else 0.12)
+
+
+def trail_of(mover: Mover, points: Floats) -> Mask:
+    """Which remembered points the mover may have left before it was known to move."""
+    local = to_local(mover.pose, points)
+    swept = Footprint(mover.length + mover.speed, mover.width)
+    near: Mask = swept.squared_gaps(local[:, 0] + mover.speed / 2, local[:, 1]) < 0.15**2
+    return near
+
+
+def _clusters(points: Floats, rays: NDArray[np.intp], ranges: Floats) -> NDArray[np.intp]:
+    """A number for each return. Those on a grazed surface lie far apart too, but evenly so."""
+    steps, spread = np.hypot(*np.diff(points, axis=0).T), 0.015 * ranges[1:]
+    beside = np.maximum(np.append(steps[1:], 0.0), np.append(0.0, steps[:-1]))[: len(steps)]
+    apart = (steps > 0.25 + spread) | ((steps > 0.06 + spread) & (steps > 2.5 * beside)) | (np.diff(rays) > 2)
+    return np.concatenate(([0], np.cumsum(apart)))[: len(points)]
+
+
+def _gated(track: Track, points: Floats, clusters: NDArray[np.intp], time: float) -> Mask:
+    """The returns near it, less those of something that it is only passing."""
+    near, own = track.covers(points, time, GATE, GATE), track.covers(points, time, GATE / 2, GATE / 3)
+    return near & np.isin(clusters, clusters[own]) if np.count_nonzero(own) >= 2 else near
+
+
+def _well_inside_free_space(points: Floats, sweep: Sweep, lidar: Pose2D) -> Mask:
+    """Rays skim past a face that is edge-on, so the space to either side of a point must be free too."""
+    free = seen_through(points, sweep, lidar, CHANGE)
+    if free.any():
+        outward = points[free] - (lidar.x, lidar.y)
+        aside = outward[:, ::-1] * (-SKIM, SKIM) / np.hypot(outward[:, :1], outward[:, 1:])
+        left, right = (seen_through(points[free] + side * aside, sweep, lidar, CHANGE) for side in (1, -1))
+        free[free] = left & right
+    return free
+
+
+def _distances(points: Floats, others: Floats) -> Floats:
+    return np.hypot(points[:, :1] - others[:, 0], points[:, 1:] - others[:, 1])
+
+
+def _outline(sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp]) -> Outline:
+    def is_open(ray: int, beyond: int) -> bool:
+        return 0 <= beyond < len(sweep.ranges) and bool(sweep.ranges[beyond] > sweep.ranges[ray] + 0.3)
+
+    ends = is_open(rays[0], rays[0] - 1), is_open(rays[-1], rays[-1] + 1)
+    return Outline(sweep.time, points, ends, np.array([lidar.x, lidar.y]))

@@ -1,0 +1,120 @@
+"""Draws the robot's true path among the zones."""
+
+import warnings
+from collections.abc import Container
+from itertools import cycle
+from pathlib import Path
+from typing import Any
+
+import matplotlib
+import shapely
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from musher.base.messages.world import Site
+from musher.recording.analysis.run_result import Analysis
+from musher.recording.analysis.safety_metrics import rectangle
+from musher.site.keepout import area_of, limits_of
+
+ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "#2e7d32"
+ROBOTS = (PATH, "#8e24aa", "#00897b", "#f9a825", "#d81b60", "#546e7a", "#7cb342", "#00acc1", "#3e2723")
+OWN_PATH = "true path, and where each command ended"
+UNKNOWN = "0.82"
+MAX_LABELS = 40
+LEGEND_HEIGHT = 0.4  # inches
+
+
+def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str, Analysis]) -> None:
+    # Names are users' text: a dollar sign starts no formula, and a glyph that the font lacks is no error.
+    with matplotlib.rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")
+        figure = Figure(figsize=(8, 8), layout="constrained")
+        axes = figure.subplots()
+        axes.set(aspect="equal", xlabel="x, east (m)", ylabel="y, north (m)", axisbelow=True)
+        axes.grid(color="0.92")
+        legend = _site(axes, analysis.site or Site()) + _scene(axes, analysis, fleet)
+        numbered = 0
+        for (label, own), colour in zip((fleet or {OWN_PATH: analysis}).items(), cycle(ROBOTS), strict=False):
+            legend += _robot(axes, own, label, colour, numbered + 1)
+            numbered += len(own.commands)
+        axes.set_title("{sim}, {duration:.0f} s: zone entries {zone_entries}, collisions {collisions}".format(**result))
+        _frame(axes, analysis)
+        height = 7.3 * axes.get_data_ratio()
+        figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
+        # The legend gets a strip of its own: Ubuntu 24.04's matplotlib 3.6 cannot place one outside the axes.
+        strip = LEGEND_HEIGHT / figure.get_figheight()
+        figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
+        figure.legend(handles=legend, loc="lower center", ncols=min(len(legend), 6) or 1, frameon=False)
+        figure.savefig(path, dpi=130)
+
+
+def _frame(axes: Axes, analysis: Analysis) -> None:
+    """On a site so large that the path would be a dot, shows only the part round the path."""
+    if analysis.trail:
+        left, bottom, right, top = shapely.MultiPoint([(pose.x, pose.y) for pose in analysis.trail]).bounds
+        pad = max(right - left, top - bottom, 12.0) / 2
+        if max(axes.viewLim.size) > 8 * pad:
+            axes.set(xlim=(left - pad, right + pad), ylim=(bottom - pad, top + pad))
+
+
+def _site(axes: Axes, site: Site) -> list[Patch]:
+    for limit in limits_of(site).values():
+        axes.plot(*limit.exterior.xy, color=ZONE, lw=1, ls="--")
+    for areas, colour in ((site.unknown, UNKNOWN), (site.walls, "0.3")):
+        outlines = [[(corner.x, corner.y) for corner in area.points] for area in areas]
+        if outlines:  # as one collection, since a map has thousands
+            axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
+    for index, zone in enumerate(site.zones):
+        area = area_of(zone)
+        axes.fill(*area.exterior.xy, facecolor=f"{ZONE}44", edgecolor=ZONE)
+        if index < MAX_LABELS:
+            axes.annotate(zone.name, area.representative_point().coords[0], ha="center", va="center", color=ZONE)
+    for place in site.places[:MAX_LABELS]:
+        axes.plot(place.x, place.y, "s", color=PLACE, markersize=5, zorder=4)
+        axes.annotate(place.name, (place.x, place.y), (0, -22), textcoords="offset points", ha="center", color=PLACE)
+    zones = [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
+    if site.unknown:
+        zones.append(Patch(color=UNKNOWN, label="unknown"))
+    return zones + ([Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds")] if site.bounds else [])
+
+
+def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]:
+    if (scene := analysis.scene) is None:
+        return []
+    for box in scene.obstacles:
+        lasting = box.present(0.0) and box.present(analysis.time)
+        outline = rectangle(box.pose, box.length, box.width).exterior.xy
+        axes.fill(
+            *outline, facecolor=OBSTACLE if lasting else "none", edgecolor=OBSTACLE, hatch=None if lasting else "////"
+        )
+    for car in (traffic := [car for car in scene.traffic if car.name not in fleet]):
+        if trail := analysis.car_trails.get(car.name):
+            axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
+            axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
+            axes.annotate(car.name, (trail[-1].x, trail[-1].y), (-14, 16), textcoords="offset points", color=CAR)
+    present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", traffic))
+    return [Patch(color=colour, label=label) for colour, label, things in present if things]
+
+
+def _robot(axes: Axes, analysis: Analysis, label: str, colour: str, first_number: int) -> list[Patch]:
+    if analysis.scene is None or not analysis.trail:
+        return []
+    size = analysis.scene.robot_length, analysis.scene.robot_width
+    swept = shapely.union_all([rectangle(pose, *size) for pose in analysis.trail[:: len(analysis.trail) // 3000 + 1]])
+    for part in shapely.get_parts(swept):
+        for ring in shapely.get_rings(part):
+            axes.plot(*ring.xy, color=colour, lw=0.5, alpha=0.5)
+    axes.plot([pose.x for pose in analysis.trail], [pose.y for pose in analysis.trail], color=colour, lw=1.8)
+    ended: dict[tuple[int, int], tuple[float, float, list[str]]] = {}
+    for number, command in enumerate(list(analysis.commands.values())[:MAX_LABELS], start=first_number):
+        if pose := command.pose:
+            axes.fill(*rectangle(pose, *size).exterior.xy, color=colour, alpha=0.12, lw=0)
+            ended.setdefault((round(pose.x * 2), round(pose.y * 2)), (pose.x, pose.y, []))[2].append(str(number))
+    for x, y, numbers in ended.values():
+        frame = {"boxstyle": "round", "facecolor": "white", "edgecolor": colour}
+        axes.annotate(
+            ", ".join(numbers), (x, y), (0, 18), textcoords="offset points", ha="center", color=colour, bbox=frame
+        )
+    return [Patch(color=colour, label=label)]

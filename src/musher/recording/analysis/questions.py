@@ -1,0 +1,61 @@
+"""Puts a question to a bag, through the explainer that the live robot uses."""
+
+import math
+from dataclasses import replace
+
+from musher.base.files.documents import InputError
+from musher.base.messages import topics
+from musher.base.messages.dialogue import Mind
+from musher.base.messages.world import Site
+from musher.explain.answers import NEARBY, Answer, explain
+from musher.explain.history import DAY, POSE_PERIOD, Clock, History
+from musher.explain.question import Moment, Question
+from musher.language import grammar
+from musher.language.conversation import MAX_LENGTH
+from musher.language.meaning import UnclearError
+from musher.language.references import Memory
+from musher.recording.bag.reader import BagReader
+
+_READ = (topics.DECISIONS, topics.PERCEPTS, topics.SITE, topics.MIND)
+
+
+def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
+    """A question that names no time is about the bag's end."""
+    if not (bag.has(topics.DECISIONS) and bag.has(topics.PERCEPTS)):
+        raise InputError("it holds no trace of Musher's to answer from; try `musher analyze --site`", str(bag.folder))
+    history, memory = recall(bag, math.inf)
+    try:
+        question = grammar.read(text, memory) if len(text) <= MAX_LENGTH else None
+    except UnclearError as error:
+        raise InputError(str(error)) from None
+    if not isinstance(question, Question):
+        raise InputError(
+            'that is no question that I know. Try "why did you stop at 14:32?" or "where were you at 20 s?"'
+        )
+    if question.when and history.percepts:
+        start, end = clock.find(question.when, history.percepts.time)
+        # Only so much is remembered, so the bag is read again up to then.
+        if clock.began - DAY < start < history.percepts.time:
+            history, memory = recall(bag, end + 2 * NEARBY)
+            question = replace(question, when=Moment("at", start - clock.began, end - start))
+    return explain(question, history, memory, clock)
+
+
+def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
+    history, site, mind, seen_at, last = History(), Site(), Mind(), -math.inf, None
+    for recorded in bag.only(_READ.__contains__):
+        if recorded.topic is topics.PERCEPTS:
+            if (time := (last := recorded).stamp()) > until:
+                break
+            if abs(time - seen_at) >= POSE_PERIOD:
+                seen_at = time
+                history.see(recorded.decode())
+        elif recorded.topic is topics.DECISIONS:
+            history.note(recorded.decode())
+        elif recorded.topic is topics.SITE:
+            site = recorded.decode()
+        else:
+            history.note_mind(mind := recorded.decode())
+    if last:
+        history.see(last.decode())
+    return history, Memory(site, mind)

@@ -1,0 +1,46 @@
+"""Reads messages that an earlier release wrote. An interface only ever gains fields, and each new one has a default."""
+
+from dataclasses import fields, is_dataclass
+from typing import Any
+
+from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typestore
+
+from musher.base.files.documents import InputError
+from musher.base.messages import codec
+
+
+class EarlierType:
+    """One of our types, as a bag's own schema describes it."""
+
+    def __init__(self, name: str, schema: str) -> None:
+        self._name, self._store = name, get_typestore(Stores.EMPTY)
+        self._store.register(get_types_from_msg(schema, name))
+
+    @classmethod
+    def if_needed(cls, kind: type, schema: str) -> "EarlierType | None":
+        """Another recorder keeps a schema's comments, so it is the fields that are compared."""
+        name, current = codec.type_name(kind), codec.definition(kind)[0]
+        if not name.startswith(codec.PACKAGE) or schema in ("", current):
+            return None
+        try:
+            return cls(name, schema) if get_types_from_msg(schema, name) != get_types_from_msg(current, name) else None
+        except TypesysError:
+            raise InputError(f"the bag is corrupt: its schema of {name} cannot be read") from None
+
+    def decode(self, data: bytes) -> Any:
+        return _current(self._store.deserialize_cdr(data, self._name))
+
+    def canonical(self, data: bytes) -> bytes:
+        """The bytes that its digest was taken of."""
+        return bytes(self._store.serialize_cdr(self._store.deserialize_cdr(data, self._name), self._name))
+
+
+def _current(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_current(each) for each in value]
+    if not is_dataclass(value):
+        return value
+    kind = codec.class_of(value.__msgtype__)  # type: ignore[union-attr]
+    return kind(
+        **{each.name: _current(getattr(value, each.name)) for each in fields(kind) if hasattr(value, each.name)}
+    )

@@ -1,0 +1,190 @@
+"""Decides again: rebuilds each node from the bag, feeds it what it consumed, and compares what it produces."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import zip_longest
+from pathlib import Path
+from typing import Any
+
+from musher.base.component import Component, NodeSpec, StepIO, class_named
+from musher.base.files.documents import Documents, InputError
+from musher.base.messages import topics
+from musher.base.messages.effects import Declarations
+from musher.base.messages.topics import Topic
+from musher.base.messages.trace import MessageRef, NodeStart, Step
+from musher.base.settings import Settings
+from musher.base.step_records import references
+from musher.graph import ROBOT_NODES, in_a_fleet
+from musher.recording.analysis.verdict import NoVerdictError, Verdict, verdict_on
+from musher.recording.bag.reader import BagReader, Recorded, settings_of
+from musher.recording.replay.differences import contrast, differing_fields
+from musher.recording.replay.recorded_plugins import RecordedPlugins
+
+
+@dataclass(frozen=True)
+class Difference:
+    node: str
+    step: int
+    time: float
+    recorded: str
+    replayed: str
+    why: str = ""
+
+
+@dataclass
+class Replay:
+    decisions: int = 0
+    differences: int = 0
+    rounded: int = 0  # steps that agree but for a number's last bits
+    first_differences: list[Difference] = field(default_factory=list)  # one for each node that differs
+    gaps: list[str] = field(default_factory=list)
+    nodes: dict[str, int] = field(default_factory=dict)
+    incomplete: list[str] = field(default_factory=list)  # the nodes that have a gap
+
+    @property
+    def verdict(self) -> Verdict:
+        """A difference is a finding whatever else is missing."""
+        return verdict_on(failed=self.differences > 0, shortfalls=self.gaps)
+
+
+@dataclass(frozen=True)
+class Life:
+    """One node, from one of its starts."""
+
+    spec: NodeSpec
+    start: NodeStart
+    steps: list[Step]
+    declarations: Declarations  # of its plugins
+
+
+class Tape:
+    """A bag's steps, and the messages that they consumed and produced, by digest."""
+
+    def __init__(self, bag: BagReader) -> None:
+        self.messages: dict[MessageRef, Recorded] = {}
+        self.lives: list[Life] = []
+        self.gaps: list[str] = []
+        self.incomplete: list[str] = []
+        specs = {spec.name: in_a_fleet(spec) for spec in ROBOT_NODES if spec.replayed}
+        read = {
+            topics.STARTS,
+            topics.STEPS,
+            *(topic for spec in specs.values() for topic in (*spec.inputs, *spec.published)),
+        }
+        steps: dict[str, list[dict[int, Step]]] = defaultdict(list)
+        for recorded in bag.only(read.__contains__):
+            if recorded.topic is not topics.STEPS:
+                self.messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
+                continue
+            if not (step := recorded.decode()).number or not steps[step.node]:
+                steps[step.node].append({})
+            steps[step.node][-1][step.number] = step
+        self.gaps += [flaw.cause for flaw in bag.flaws()]
+        if not steps and self.gaps:
+            raise NoVerdictError([*self.gaps, "it holds no step records"], bag.folder)
+        if not steps:
+            raise InputError("this bag holds no step records, so there is nothing to replay", str(bag.folder))
+        for name in (name for name in specs if (name in bag.starts or name == "guard") and not steps[name]):
+            self._note_gap(name, "the bag lacks all its steps")
+        for spec, life in ((each, life) for each in specs.values() for life in steps[each.name]):
+            first = self.messages.get(life[0].consumed[0]) if 0 in life and life[0].consumed else None
+            if (start := first.decode() if first else bag.starts.get(spec.name)) is None:
+                self._note_gap(spec.name, "the bag lacks what the node was started with")
+                continue
+            declarations = self._declarations(life[0]) if 0 in life else None
+            if 0 in life and settings_of(start)[0].plugins and declarations is None:
+                cause = f"could not be replayed from {life[0].time:.2f} s, as the bag lacks what its plugins gave"
+                self._note_gap(spec.name, cause)
+            else:
+                in_order = [life[number] for number in sorted(life)]
+                self.lives.append(Life(spec, start, in_order, declarations or Declarations()))
+
+    def decide_again(
+        self, life: Life, settings: Settings, documents: Documents, edit: Callable[[StepIO], None] | None = None
+    ) -> Iterator[tuple[Step, StepIO]]:
+        """Each recorded step, with what the node makes of its inputs now, after `edit`. No performer is built."""
+        plugins = RecordedPlugins(life.declarations)
+        component: Component | None = None
+        for step, io in self._slices(life):
+            plugins.load(io)
+            if component is None:
+                build = class_named(life.spec.component)
+                component = build(settings, documents, plugins) if life.spec.performer else build(settings, documents)
+            if edit:
+                edit(io)
+            component.step(io)
+            if plugins.unanswered:
+                self._note_lack(life, step, f"the answer to {plugins.unanswered}")
+                return
+            yield step, io
+
+    def _declarations(self, first: Step) -> Declarations | None:
+        for reference in first.consumed:
+            if reference.topic == topics.PLUGIN_DECLARATIONS.name and reference in self.messages:
+                declarations: Declarations = self.messages[reference].decode()
+                return declarations
+        return None
+
+    def _slices(self, life: Life) -> Iterator[tuple[Step, StepIO]]:
+        """Stops at a gap: a node that misses an input is in another state, and what it does next proves nothing."""
+        for number, step in enumerate(life.steps):
+            consumed = step.consumed if step.number else step.consumed[1:]  # the first is its start
+            lacking = (
+                [f"step {number}"]
+                if step.number != number
+                else [f"a message on {r.topic}" for r in consumed if r not in self.messages]
+            )
+            if lacking:
+                self._note_lack(life, step, lacking[0])
+                return
+            yield (
+                step,
+                StepIO(
+                    step.time,
+                    step.silence,
+                    [(self.messages[ref].topic, self.messages[ref].decode()) for ref in consumed],
+                ),
+            )
+
+    def _note_lack(self, life: Life, step: Step, what: str) -> None:
+        self._note_gap(life.spec.name, f"the bag lacks {what} at {step.time:.2f} s; later steps were not replayed")
+
+    def _note_gap(self, node: str, cause: str) -> None:
+        self.gaps.append(f"{node}: {cause}")
+        if node not in self.incomplete:
+            self.incomplete.append(node)
+
+
+def replay(path: Path, *, namespace: str | None = None) -> Replay:
+    """Replays every node of a bag. Nothing is performed, and no code from the bag runs."""
+    tape = Tape(BagReader(path, namespace))
+    outcome = Replay(gaps=tape.gaps, incomplete=tape.incomplete)
+    for life in tape.lives:
+        name = life.spec.name
+        for step, io in tape.decide_again(life, *settings_of(life.start)):
+            outcome.decisions += 1
+            outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
+            pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
+            unequal = [(then, output) for then, now, output in pairs if then != now]
+            unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, tape.messages)), None)
+            outcome.rounded += bool(unequal) and unlike is None
+            outcome.differences += unlike is not None
+            if unlike and name not in (each.node for each in outcome.first_differences):
+                then, output = unlike
+                recorded = tape.messages[then].decode() if then in tape.messages else None
+                before, after = contrast(
+                    (then.topic, recorded) if then else None, (output[0].name, output[1]) if output else None
+                )
+                outcome.first_differences.append(Difference(name, step.number, step.time, before, after))
+    if not outcome.decisions:
+        raise NoVerdictError(["nothing could be replayed", *tape.gaps], path)
+    return outcome
+
+
+def _differ_by_rounding(
+    then: MessageRef | None, output: tuple[Topic[Any], Any] | None, messages: dict[MessageRef, Recorded]
+) -> bool:
+    if then is None or output is None or then not in messages or then.topic != output[0].name:
+        return False
+    return not any(differing_fields(messages[then].decode(), output[1]))

@@ -1,0 +1,121 @@
+"""Carries the topics of a ros_gz_bridge configuration through Gazebo's Python bindings, where ros_gz is absent."""
+
+import importlib
+import pkgutil
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import gz
+import numpy as np
+import yaml
+from rclpy.executors import Executor
+from rclpy.node import Node
+
+from musher.base.files.documents import InputError
+from musher.base.messages import codec, standard
+from musher.base.messages.topics import Topic
+from musher.base.messages.world import Pose2D
+from musher.ros import raw_topics
+
+CLOCK_RATE = 20  # Gazebo's own rate would cost a tenth of a core, and none of our nodes listens
+
+
+def _bindings(stem: str, module: str = "") -> Any:
+    """The bindings carry their library's major version in their name."""
+    name = max(each.name for each in pkgutil.iter_modules(gz.__path__) if each.name.rstrip("0123456789") == stem)
+    return importlib.import_module(f"gz.{name}{module}")
+
+
+def _header(message: Any) -> tuple[standard.Header, dict[str, str]]:
+    names = {entry.key: entry.value[0] for entry in message.header.data if entry.value}
+    stamp = standard.Time(message.header.stamp.sec, message.header.stamp.nsec)
+    return standard.Header(stamp, names.get("frame_id", "")), names
+
+
+def _scan(scan: Any) -> standard.LaserScan:
+    ranges, none = np.array(scan.ranges, np.float32), np.empty(0, np.float32)
+    angles = scan.angle_min, scan.angle_max, scan.angle_step
+    return standard.LaserScan(_header(scan)[0], *angles, 0.0, 0.0, scan.range_min, scan.range_max, ranges, none)
+
+
+def _odometry(source: Any) -> standard.Odometry:
+    odometry = standard.odometry(0.0, "", Pose2D(), 0.0, 0.0)
+    odometry.header, names = _header(source)
+    odometry.child_frame_id = names.get("child_frame_id", "")
+    _copy(source.pose.position, odometry.pose.pose.position, "xyz")
+    _copy(source.pose.orientation, odometry.pose.pose.orientation, "xyzw")
+    _copy_twist(source.twist, odometry.twist.twist)
+    return odometry
+
+
+def _copy_twist(source: Any, target: Any) -> None:
+    _copy(source.linear, target.linear, "xyz")
+    _copy(source.angular, target.angular, "xyz")
+
+
+def _copy(source: Any, target: Any, fields: str | tuple[str]) -> None:
+    for field in fields:
+        setattr(target, field, getattr(source, field))
+
+
+# By ROS type: its class, the module of Gazebo's type, and the conversion.
+_TO_ROS: dict[str, tuple[type, str, Callable[..., Any]]] = {
+    "rosgraph_msgs/msg/Clock": (
+        standard.Clock,
+        "clock",
+        lambda m: standard.Clock(standard.Time(m.sim.sec, m.sim.nsec)),
+    ),
+    "sensor_msgs/msg/LaserScan": (standard.LaserScan, "laserscan", _scan),
+    "nav_msgs/msg/Odometry": (standard.Odometry, "odometry", _odometry),
+}
+_TO_GAZEBO: dict[str, tuple[type, str, Callable[..., Any]]] = {
+    "geometry_msgs/msg/Twist": (standard.Twist, "twist", _copy_twist),
+    "std_msgs/msg/Float64": (standard.Float64, "double", partial(_copy, fields=("data",))),
+}
+
+
+class Bridge:
+    def __init__(self, node: Node, config_file: str) -> None:
+        self._node, self._transport = node, _bindings("transport")
+        self._gazebo = self._transport.Node()
+        self.finished = False
+        for entry in yaml.safe_load(Path(config_file).read_text("utf-8")):
+            known = {"GZ_TO_ROS": _TO_ROS, "ROS_TO_GZ": _TO_GAZEBO}.get(entry.get("direction"), {})
+            if entry["ros_type_name"] not in known:
+                raise InputError(
+                    f"{entry['ros_type_name']} in direction {entry.get('direction')} needs ros_gz_bridge", config_file
+                )
+            ros_type, module, convert = known[entry["ros_type_name"]]
+            gz_type = getattr(_bindings("msgs", f".{module}_pb2"), entry["gz_type_name"].rpartition(".")[2])
+            topic: Topic[Any] = Topic(entry.get("ros_topic_name") or entry["topic_name"], ros_type)
+            carry = self._to_ros if known is _TO_ROS else self._to_gazebo
+            carry(topic, entry.get("gz_topic_name") or entry["topic_name"], gz_type, convert)
+
+    def spin(self, executor: Executor) -> None:
+        executor.spin_once(timeout_sec=0.1)
+
+    def poll(self) -> None:
+        pass
+
+    def close(self) -> None:
+        for name in self._gazebo.subscribed_topics():
+            self._gazebo.unsubscribe(name)
+
+    def _to_ros(self, topic: Topic[Any], name: str, gz_type: Any, convert: Callable[[Any], Any]) -> None:
+        publisher, options = raw_topics.publisher(self._node, topic), self._transport.SubscribeOptions()
+        if topic.type is standard.Clock:
+            options.msgs_per_sec = CLOCK_RATE
+        self._gazebo.subscribe(
+            gz_type, name, lambda message: publisher.publish(codec.encode(convert(message))), options
+        )
+
+    def _to_gazebo(self, topic: Topic[Any], name: str, gz_type: Any, convert: Callable[[Any, Any], None]) -> None:
+        publisher = self._gazebo.advertise(name, gz_type)
+
+        def forward(data: bytes) -> None:
+            convert(codec.decode(data, topic.type), message := gz_type())
+            publisher.publish(message)
+
+        raw_topics.subscription(self._node, topic, forward)

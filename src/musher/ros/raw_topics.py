@@ -1,0 +1,133 @@
+"""Publishers and subscriptions that carry the codec's bytes, with the quality of service of each kind of topic."""
+
+import importlib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from rclpy.callback_groups import CallbackGroup
+from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
+from rclpy.impl.implementation_singleton import rclpy_implementation
+from rclpy.node import Node
+from rclpy.publisher import Publisher
+from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
+from rclpy.subscription import Subscription
+
+from musher.base.files.documents import InputError
+from musher.base.messages import codec, topics
+from musher.base.messages.topics import Topic
+from musher.base.topic_remapping import Endpoint, Port, plain
+
+DEPTH = 200
+
+
+class _Polled(CallbackGroup):  # type: ignore[misc]
+    """Keeps a subscription out of the executor's wait set: its messages queue up until they are taken."""
+
+    def can_execute(self, entity: object) -> bool:
+        return False
+
+    def beginning_execution(self, entity: object) -> bool:
+        return False
+
+    def ending_execution(self, entity: object) -> None:
+        pass
+
+
+class Doorbell:
+    """Waits for a message on any of some subscriptions, at a fraction of what an executor's spin costs."""
+
+    def __init__(self, node: Node, sources: Sequence[Subscription]) -> None:
+        self._handles = [source.handle for source in sources]
+        self._wait_set = rclpy_implementation.WaitSet(len(sources), 0, 0, 0, 0, 0, node.context.handle)
+
+    def rings_within(self, seconds: float) -> bool:
+        self._wait_set.clear_entities()
+        for handle in self._handles:
+            self._wait_set.add_subscription(handle)
+        self._wait_set.wait(int(seconds * 1e9))
+        return bool(self._wait_set.get_ready_entities("subscription"))
+
+
+def ros_type(kind: type | str) -> Any:
+    package, _, name = (kind if isinstance(kind, str) else codec.type_name(kind)).partition("/msg/")
+    try:
+        return getattr(importlib.import_module(f"{package}.msg"), name)
+    except (ImportError, AttributeError, ValueError, TypeError):
+        raise InputError(f"{name} needs the ROS package {package}, which is not installed") from None
+
+
+def keeps_history(topic: Topic[Any]) -> bool:
+    """Our publishers keep what they sent before the recorder found them. Sensors and wheels must never be stale."""
+    return (not topic.sensor and topic.type.__module__.startswith("musher")) or topic.latched
+
+
+def publisher(node: Node, topic: Topic[Any], port: Port | None = None, *, reliable: bool = True) -> Publisher:
+    port = port or plain(topic)
+    qos = QoSProfile(
+        depth=DEPTH if not topic.latched else 20,
+        reliability=_reliability(reliable),
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if keeps_history(topic) else DurabilityPolicy.VOLATILE,
+    )
+    # Each event handler costs time in every spin, so only the topic that meets a stranger's QoS keeps its own.
+    events = PublisherEventCallbacks(use_default_callbacks=topic is topics.CMD_VEL)
+    return node.create_publisher(ros_type(port.type), port.name, qos, event_callbacks=events)
+
+
+def subscription(
+    node: Node, topic: Topic[Any], on_message: Callable[[bytes], object] | None = None, port: Port | None = None
+) -> Subscription:
+    """Without a callback, messages wait for `take_all`."""
+    port = port or plain(topic)
+    qos = QoSProfile(
+        depth=(100 if port.inward else 20) if topic.sensor else DEPTH,
+        reliability=_reliability(port.reliable),
+        durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
+    )
+    return _subscribe(node, port, qos, on_message)
+
+
+def recording_subscription(node: Node, topic: Topic[Any], port: Port) -> Subscription:
+    # Operators' own tools publish on these without keeping history, and would not match a reader that asks for it.
+    history = keeps_history(topic) and topic not in (topics.UTTERANCES, topics.STOPS, topics.HOLDS, topics.ADDITIONS)
+    durability = DurabilityPolicy.TRANSIENT_LOCAL if history else DurabilityPolicy.VOLATILE
+    return _subscribe(
+        node, port, QoSProfile(depth=5000, reliability=_reliability(port.reliable), durability=durability), None
+    )
+
+
+def read(data: bytes, port: Port) -> Any:
+    """As the component knows it. None if it holds nothing of use, or cannot be read."""
+    try:
+        message: Any = codec.decode(data, port.type)
+    except (ValueError, AssertionError):
+        return None
+    return port.inward(message) if port.inward else message
+
+
+def take_all(source: Subscription) -> Iterator[bytes]:
+    while True:
+        with source.handle:
+            taken = source.handle.take_message(source.msg_type, True)
+        if taken is None:
+            return
+        yield taken[0]
+
+
+def endpoint(info: Any) -> Endpoint:
+    return Endpoint(info.node_name, info.topic_type, info.qos_profile.reliability != ReliabilityPolicy.BEST_EFFORT)
+
+
+def _reliability(reliable: bool) -> ReliabilityPolicy:
+    return ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+
+
+def _subscribe(node: Node, port: Port, qos: QoSProfile, on_message: Callable[[bytes], object] | None) -> Subscription:
+    return node.create_subscription(
+        ros_type(port.type),
+        port.name,
+        on_message or (lambda _: None),
+        qos,
+        raw=True,
+        callback_group=None if on_message else _Polled(),
+        event_callbacks=SubscriptionEventCallbacks(use_default_callbacks=False),
+    )

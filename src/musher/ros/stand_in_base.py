@@ -1,0 +1,108 @@
+"""A stand-in for the physical base: the embedded simulator on wall time, with the profile's names and QoS."""
+
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rclpy.executors import Executor
+from rclpy.node import Node
+
+from musher.base.component import Messages, StepIO
+from musher.base.files.documents import Documents
+from musher.base.geometry import compose, relative
+from musher.base.messages import codec, standard, topics
+from musher.base.messages.simulation import Car, Scene
+from musher.base.messages.topics import Topic
+from musher.base.messages.world import Pose2D
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.base.topic_remapping import Ports
+from musher.ros import raw_topics
+from musher.sim.embedded.physics import Physics
+from musher.sim.embedded.shared_ground import SharedGround
+from musher.sim.scenario import load_scenario
+from musher.sim.simulated_base import Base
+from musher.site.site_file import load_site
+
+PERIOD = 0.025  # a Husky's usual lidar turns at 40 Hz
+
+
+class StandInBase:
+    def __init__(self, node: Node, settings: Settings) -> None:
+        scenario = load_scenario(settings.scenario, Documents(), settings.name)
+        self._robot = robot = load_robot(scenario.robot, Documents())
+        self._physics = Physics(scenario, robot, settings.seed, load_site(settings.scenario, Documents()).walls, PERIOD)
+        self._base, self._ports = Base(settings, Documents()), Ports(robot, Settings())
+        self._ground = SharedGround(Path(settings.out), scenario, settings.name)
+        cars = [Car(car.name, car.length, car.width) for car in scenario.traffic]
+        cars += [Car(name, body.footprint.length, body.footprint.width) for name, body in self._ground.others.items()]
+        truths = [topics.GROUND_TRUTH, *(topics.traffic_truth(car.name) for car in cars)]
+        self._publishers = {
+            topic: raw_topics.publisher(
+                node, topic, port, reliable=topic not in (topics.ESTOP, topics.BATTERY) or port.reliable
+            )
+            for topic in (*topics.SENSED, *truths, topics.SCENE)
+            if (port := self._ports[topic])
+        }
+        self._wheels = self._ports[topics.CMD_VEL]
+        self._commands = raw_topics.subscription(node, topics.CMD_VEL, port=self._wheels)
+        self._faults = raw_topics.subscription(node, topics.FAULTS)
+        self._epoch, self._began = time.time(), time.monotonic()
+        boxes = [
+            replace(box := each.box, appears=self._epoch + box.appears, vanishes=self._epoch + box.vanishes)
+            for each in scenario.obstacles
+        ]
+        self._publishers[topics.SCENE].publish(codec.encode(Scene("bench", robot.length, robot.width, boxes, cars, [])))
+        self._odom = Pose2D()
+        self.finished = False
+
+    def spin(self, executor: Executor) -> None:
+        executor.spin_once(timeout_sec=max(self._began + self._physics.time + PERIOD - time.monotonic(), 0.0))
+
+    def poll(self) -> None:
+        while self._began + self._physics.time + PERIOD <= time.monotonic():
+            self._physics.move()
+            sensed = self._physics.sense(self._ground.exchange(self._physics.body))
+            self._base.step(io := StepIO(self._physics.time, 0.0, [*self._heard(), *sensed]))
+            for topic, message in (*sensed, *io.outputs):
+                if topic is topics.WHEELS:
+                    self._physics.command = message.linear.x, message.angular.z
+                else:
+                    self._publish(topic, message)
+
+    def close(self) -> None:
+        pass
+
+    def _heard(self) -> Messages:
+        assert self._wheels
+        commands = filter(None, (raw_topics.read(data, self._wheels) for data in raw_topics.take_all(self._commands)))
+        oldest = -1.0 if self._wheels.inward else time.time() - self._robot.command_timeout
+        faults = (codec.decode(data, topics.FAULTS.type) for data in raw_topics.take_all(self._faults))
+        return [
+            *((topics.CMD_VEL, each) for each in commands if standard.time_of(each) > oldest),
+            *((topics.FAULTS, replace(each, until=each.until - self._epoch)) for each in faults),
+        ]
+
+    def _publish(self, topic: Topic[Any], message: Any) -> None:
+        if header := getattr(message, "header", None):
+            message = replace(message, header=standard.header(self._epoch + self._physics.time, header.frame_id))
+        if topic is topics.ODOM:
+            self._odom = standard.pose_of(message)
+        elif topic is topics.POSE:
+            topic, message = self._as_the_localiser_says(message)
+        if publisher := self._publishers.get(topic):
+            publisher.publish(codec.encode(message))
+
+    def _as_the_localiser_says(self, pose: standard.PoseEstimate) -> tuple[Topic[Any], Any]:
+        match self._robot.topics["pose"].type:
+            case "Odometry":
+                return topics.POSE, replace(
+                    standard.odometry(0.0, "", Pose2D(), 0.0, 0.0), header=pose.header, pose=pose.pose
+                )
+            case "TFMessage":
+                origin = compose(standard.pose_of(pose), relative(self._odom, Pose2D()))
+                return topics.ODOM_ORIGIN, standard.TFMessage(
+                    [standard.transform(standard.time_of(pose), "map", "odom", origin)]
+                )
+        return topics.POSE, pose

@@ -1,0 +1,152 @@
+"""No sensor is believed alone: the commands, odometry's twist and pose, the localiser and the scan must agree.
+
+While they differ a little, the guard plans for the worst of them. When they differ much, it stops and names them.
+"""
+
+import math
+from collections import deque
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from musher.base.geometry import distance, wrap
+from musher.base.messages.world import is_rest
+from musher.base.robot_profile import RobotProfile
+from musher.safety.cross_checks.command_check import CommandCheck
+from musher.safety.cross_checks.pose_check import PoseCheck
+from musher.safety.cross_checks.scan_match import PlacedScan, bears_out
+from musher.safety.cross_checks.twist_check import TwistCheck
+from musher.safety.envelope import Velocity
+from musher.sensing.localisation import Reading
+from musher.sensing.sensor_state import SensorState
+
+RECOVERED = 0.5  # of the limit, under which the sensors count as agreeing again
+TWIST_RETRY = 1.0  # seconds at rest. A twist shows its fault only in motion, so the robot must try again
+MAX_STOPS, STOPS_WITHIN = 3, 60.0  # a fault that keeps coming back needs the operator
+
+
+class Sensor(StrEnum):
+    POSE = "pose"  # the localiser's
+    ODOMETRY = "odom"
+    TWIST = "twist"  # odometry's
+
+
+@dataclass(frozen=True)
+class Suspicion:
+    sensor: Sensor
+    reason: str
+
+
+# The evidence died with the last life, and the robot may have rolled on since, so only the operator can clear it.
+_INHERITED = Suspicion(Sensor.POSE, "the pose and odometry (odom) disagreed when I was restarted")
+
+
+class CrossCheck:
+    def __init__(self, robot: RobotProfile, sensors: SensorState, accuse_from: float = 1.0) -> None:
+        """`accuse_from` is the share of each limit at which a sensor is named."""
+        self._sensors, self._accuse_from = sensors, accuse_from
+        self._pose, self._twist = PoseCheck(robot, sensors.localisation), TwistCheck(robot)
+        self._command = CommandCheck(robot)
+        self._agreed: dict[PoseCheck | CommandCheck, PlacedScan] = {}  # the last scan before each grew suspect
+        self._stops: deque[float] = deque(maxlen=MAX_STOPS)
+        self._moved_at = -math.inf
+        self.suspicion: Suspicion | None = None
+
+    def note_command(self, now: float, velocity: Velocity) -> None:
+        """What the base has really been told."""
+        self._command.note_command(now, velocity)
+
+    def update(self, now: float) -> None:
+        if (sample := self._sensors.localisation.odometry) is None:
+            return
+        self._twist.update(sample)
+        self._command.update(sample)
+        self._pose.update(is_commanded=self._command.is_commanded)
+        if self._command.is_commanded or not all(is_rest(*each) for each in self.velocities()):
+            self._moved_at = now
+        if self.suspicion is None:
+            self._consult_scan()
+            self.suspicion = self._accuse()
+            if self.suspicion:
+                self._stops.append(now)
+        elif self.suspicion is not _INHERITED and not self._keeps_failing:
+            self._reconsider(now)
+
+    def velocities(self) -> list[Velocity]:
+        """Every velocity that the robot may have, the twist first."""
+        twist = self._sensors.velocity
+        rivals = self._twist.rival(twist), self._command.rival_velocity(twist)
+        return [twist, *(each for each in rivals if each)]
+
+    def rivals(self, reading: Reading) -> list[Reading]:
+        """Where else the robot may be, when the localiser gives this reading."""
+        suspects = (check for check in (self._pose, self._command) if check.is_suspect)
+        return [replace(reading, pose=check.rival(reading.pose)) for check in suspects]
+
+    @property
+    def doubt(self) -> float:
+        """How far from the localiser's pose the other sensors put the robot, in metres."""
+        if (fix := self._sensors.localisation.fix) is None:
+            return 0.0
+        return max((distance(each.pose, fix.reading.pose) for each in self.rivals(fix.reading)), default=0.0)
+
+    def inherit_doubt(self) -> None:
+        self.suspicion = _INHERITED
+
+    def accept(self) -> None:
+        """The operator vouches for the sensors as they stand."""
+        for check in (self._pose, self._twist, self._command):
+            check.clear()
+        self._stops.clear()
+        self.suspicion = None
+
+    @property
+    def _keeps_failing(self) -> bool:
+        return len(self._stops) == MAX_STOPS and self._stops[-1] - self._stops[0] < STOPS_WITHIN
+
+    def _consult_scan(self) -> None:
+        """Wheels slip and stall. Where the scan shows that the pose is right, there is nothing to stop for."""
+        sweep = self._sensors.sweep
+        if sweep is None or (pose := self._sensors.pose_at(sweep.time)) is None:
+            return
+        present = PlacedScan(sweep, pose)
+        for check in (self._pose, self._command):
+            if not check.is_suspect:
+                self._agreed[check] = present
+            elif check.severity > 1 and bears_out(self._agreed.get(check, present), present, check.rival(pose)):
+                check.clear()
+
+    def _accuse(self) -> Suspicion | None:
+        if self._command.severity > self._accuse_from:
+            return Suspicion(
+                Sensor.ODOMETRY,
+                "odometry (odom) does not follow my commands: it has stuck, or the base does not obey me",
+            )
+        if self._pose.severity > self._accuse_from:
+            return self._accuse_pose()
+        if self._twist.severity > self._accuse_from:
+            return Suspicion(
+                Sensor.TWIST,
+                "odometry's twist (odom) does not match the motion of its own pose: "
+                "it is zero, scaled or not in the robot's frame",
+            )
+        return None
+
+    def _accuse_pose(self) -> Suspicion:
+        assert self._sensors.localisation.fix is not None  # or the check would have been cleared
+        pose = self._sensors.localisation.fix.reading.pose
+        rival = self._pose.rival(pose)
+        apart = f"{distance(pose, rival):.1f} m and {math.degrees(abs(wrap(pose.yaw - rival.yaw))):.0f} degrees"
+        if self._command.is_suspect or self._twist.severity > RECOVERED:  # two against one
+            return Suspicion(Sensor.ODOMETRY, f"odometry (odom) has strayed from the localiser by {apart}")
+        return Suspicion(
+            Sensor.POSE,
+            f"the localiser's pose has strayed from odometry (odom) by {apart}: "
+            "it has stuck or lags, or the wheels slip",
+        )
+
+    def _reconsider(self, now: float) -> None:
+        if now - self._moved_at < TWIST_RETRY:
+            return
+        self._twist.clear()
+        if max(self._pose.severity, self._command.severity) < RECOVERED:
+            self.suspicion = None

@@ -1,0 +1,216 @@
+"""The last word on every command: pass it, slow it or stop it."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from musher.base.geometry import Floats, advance, distance
+from musher.base.messages.control import Proposal
+from musher.base.messages.world import Pose2D, Site, is_rest
+from musher.base.robot_profile import RobotProfile
+from musher.safety.cross_checks.cross_check import CrossCheck
+from musher.safety.envelope import Envelope, Velocity
+from musher.safety.hazards import Edges, Hazard, scan_hazard
+from musher.safety.interlocks import Interlocks
+from musher.safety.seen_ground import SeenGround
+from musher.sensing.localisation import MAX_ERROR, Reading
+from musher.sensing.sensor_state import SensorState
+from musher.site.keepout import Keepout
+
+MAX_COMMAND_AGE = 0.3
+CURE = "; check my pose, and arm me again to accept it"
+CREEP = (0.1, 0.25)
+SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
+
+
+@dataclass(frozen=True)
+class Verdict:
+    choice: str  # pass, slow or stop
+    rule: str = ""
+    reason: str = ""
+    linear: float = 0.0
+    angular: float = 0.0
+
+    @property
+    def velocity(self) -> Velocity:
+        return self.linear, self.angular
+
+    def limited(self, top: Velocity, rule: str = "", reason: str = "") -> "Verdict":
+        """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
+        share = min((most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), default=1.0)
+        return self.scaled(share, rule, reason) if share < 1 else self
+
+    def scaled(self, share: float, rule: str, reason: str) -> "Verdict":
+        choice = "pass" if not rule else "slow" if share else "stop"
+        return Verdict(choice, rule, reason, self.linear * share + 0.0, self.angular * share + 0.0)
+
+
+@dataclass(frozen=True)
+class _Objection:
+    """Kept while it lasts, since putting it into words is slow."""
+
+    rule: str
+    may_move: bool
+    reason: str
+
+
+class Guard:
+    def __init__(self, robot: RobotProfile, site: Site, interlocks: Interlocks | None = None) -> None:
+        self.sensors = SensorState(robot)
+        self.interlocks = interlocks or Interlocks(armed=True)
+        self._robot = robot
+        self.cross_check = CrossCheck(robot, self.sensors)
+        self._envelope, self._seen = Envelope(robot), SeenGround(robot)
+        self._jumps_answered = self._share_index = 0
+        self._objection: _Objection | None = None
+        self._drove_blind = False
+        self.inside = self.disagreement = ""
+        self.learn(site)
+
+    def learn(self, site: Site) -> None:
+        self._keepout = Keepout(site)
+        self._edges = Edges(self._keepout, self._robot.footprint)
+
+    def accept_sensors(self) -> None:
+        """The operator has checked the pose, and vouches for it."""
+        self.sensors.localisation.accept()
+        self.cross_check.accept()
+
+    @property
+    def distrust(self) -> str:
+        """Why the sensors' disagreement keeps the robot still, or an empty string."""
+        suspicion = self.cross_check.suspicion
+        return f"{suspicion.reason}; if that lasts, mend it and arm me again" if suspicion else ""
+
+    def judge(self, now: float, command: Proposal | None) -> Verdict:
+        readings = self._take_stock(now)
+        if hold := self.interlocks.holding():
+            return Verdict("stop", *hold)
+        if fault := self.sensors.fault(now):
+            return Verdict("stop", "sensors", fault)
+        if self.distrust:
+            return Verdict("stop", "cross_check", self.distrust)
+        if self.disagreement and (
+            self.sensors.localisation.jumps > self._jumps_answered or readings[-1].error > MAX_ERROR
+        ):
+            return Verdict("stop", "disagreement", self.disagreement + CURE * (readings[-1].error > MAX_ERROR))
+        if command is None or not (command.linear or command.angular):
+            self._objection = None
+            return Verdict("stop", "inside", self._inside_reason) if self.inside else Verdict("pass")
+        if not abs(now - command.time) <= MAX_COMMAND_AGE:
+            return Verdict("stop", "stale_command", "commands from the gate are not arriving")
+        if not math.isfinite(command.linear + command.angular):
+            return Verdict("stop", "invalid_command", "the command is not a finite velocity")
+        verdict = self._within_limits(Verdict("pass", "", "", command.linear, command.angular))
+        if self.inside:
+            verdict = self._outward_only(verdict, readings)
+        if verdict.choice == "stop":
+            return verdict
+        return self._fastest_safe(verdict, readings)
+
+    def _take_stock(self, now: float) -> list[Reading]:
+        self.cross_check.update(now)
+        velocity, readings = self.sensors.velocity, self.sensors.localisation.readings(now)
+        if not self.sensors.fault(now):
+            odometry, sweep = self.sensors.localisation.odometry, self.sensors.sweep
+            assert odometry is not None and sweep is not None
+            self._seen.remember(odometry, sweep, blind=self._drove_blind)
+        if self.disagreement and is_rest(*velocity):
+            self._jumps_answered = self.sensors.localisation.jumps
+        touched = (self._keepout.touching(self._robot.footprint, reading.pose) for reading in readings)
+        self.inside = next(filter(None, touched), "")
+        if len(readings) < 2:
+            self.disagreement = ""
+        elif not self.disagreement:
+            self.disagreement = f"pose and odom disagree by {distance(readings[0].pose, readings[1].pose):.1f} m"
+        return readings
+
+    def _within_limits(self, verdict: Verdict) -> Verdict:
+        robot = self._robot
+        top = robot.max_linear if verdict.linear > 0 else min(robot.max_reverse, robot.max_linear)
+        verdict = self._within_grip(verdict.limited((top, robot.max_angular)))
+        self._drove_blind = not self._sees_the_way(verdict.linear)
+        if not self._drove_blind:
+            return verdict
+        return verdict.limited((robot.max_reverse, math.inf), "blind", "my lidar cannot see that way")
+
+    def _within_grip(self, verdict: Verdict) -> Verdict:
+        """The envelope has no sideways slide, so a turn must hold at the speed asked for and at the present one."""
+        if not (turn := abs(verdict.angular)):
+            return verdict
+        fastest = self._robot.lateral_acceleration / turn
+        present = min(max(abs(linear) for linear, _ in self.cross_check.velocities()), self._robot.max_linear)
+        share = min(math.sqrt(fastest / max(abs(verdict.linear), fastest)), fastest / max(present, fastest))
+        return verdict.scaled(share, "grip", "I would slide in that turn") if share < 1 else verdict
+
+    def _outward_only(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
+        footprint, stop = self._robot.footprint, Verdict("stop", "inside", self._inside_reason)
+        if any(abs(linear) > 2 * CREEP[0] for linear, _ in self.cross_check.velocities()):
+            return stop
+        verdict = replace(verdict.limited(CREEP), choice="slow", rule=stop.rule, reason=stop.reason)
+        held = self._robot.latency + self._robot.command_timeout
+        for pose in (each.pose for each in readings if self._keepout.touching(footprint, each.pose)):
+            if not self._keepout.leads_out(
+                footprint, [pose, advance(pose, verdict.linear * held, verdict.angular * held)]
+            ):
+                return stop
+        return verdict
+
+    def _fastest_safe(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
+        velocities = self.cross_check.velocities()
+        hazards = self._hazards(readings, self._envelope.reach(velocities, verdict.velocity), verdict.linear)
+        if not hazards:
+            self._objection = None
+            return verdict
+        for hazard, reading in hazards:
+            if reading and hazard.clearance < reading.error:
+                verdict = verdict.limited(CREEP, "keepout", "I am closer to an edge than my pose is sure")
+        # Most commands pass, and one that follows a slowed one seldom does.
+        shares = SHARES if self._objection else SHARES[:1]
+        paths = self._envelope.paths(velocities, verdict.velocity, shares)
+        if (objector := next((hazard for hazard, _ in hazards if hazard.objects_to(paths[0])), None)) is None:
+            self._objection = None
+            return verdict
+        if len(paths) == 1:
+            paths = self._envelope.paths(velocities, verdict.velocity, SHARES)
+        share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
+        objection = self._objection
+        if objection is None or (objection.rule, objection.may_move) != (objector.rule, bool(share)):
+            reason = objector.objection(paths[0]) + f", as {self.disagreement}{CURE}" * bool(self.disagreement)
+            objection = self._objection = _Objection(objector.rule, bool(share), reason)
+        return verdict.scaled(share, objection.rule, objection.reason)
+
+    def _largest_safe_share(self, hazards: list[Hazard], paths: Floats) -> float:
+        """A bisection that first tries the last answer and its neighbours. Past the end is zero, which is safe."""
+        unsafe, safe, last = 0, len(SHARES), self._share_index
+        while safe - unsafe > 1:
+            tried = next(each for each in (last, last - 1, last + 1, (unsafe + safe) // 2) if unsafe < each < safe)
+            if any(hazard.objects_to(paths[tried]) for hazard in hazards):
+                unsafe = tried
+            else:
+                safe = tried
+        self._share_index = safe
+        return float(SHARES[safe]) if safe < len(SHARES) else 0.0
+
+    def _hazards(self, readings: list[Reading], reach: float, linear: float) -> list[tuple[Hazard, Reading | None]]:
+        footprint, sweep, pose = self._robot.footprint, self.sensors.sweep, readings[0].pose
+        found: list[tuple[Hazard | None, Reading | None]] = [
+            (self._edges.hazard(each, reach, self._overlapped(each.pose)), each)
+            for each in (*readings, *self.cross_check.rivals(readings[0]))
+        ]
+        if self._drove_blind:
+            found.append((self._seen.hazard(math.copysign(1.0, linear), reach), None))
+        assert sweep is not None  # or the senses would have had a fault
+        found.append((scan_hazard(sweep, footprint, self.sensors.pose_at(sweep.time) or pose, pose, reach), None))
+        return [(hazard, reading) for hazard, reading in found if hazard]
+
+    def _overlapped(self, pose: Pose2D) -> list[int]:
+        return self._keepout.overlapped(self._robot.footprint, pose) if self.inside else []
+
+    def _sees_the_way(self, linear: float) -> bool:
+        return not linear or self.sensors.sees(0.0 if linear > 0 else math.pi)
+
+    @property
+    def _inside_reason(self) -> str:
+        return f"I am across the edge of {self.inside}, and will only creep outward"

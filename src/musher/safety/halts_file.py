@@ -1,0 +1,41 @@
+"""Keeps the halts in force, and any doubt of the sensors, in the run's folder, for a guard that is restarted."""
+
+import json
+from contextlib import suppress
+from dataclasses import asdict
+from pathlib import Path
+
+from musher.base.files.documents import Documents, InputError
+from musher.base.files.storage import write_whole
+from musher.base.messages.control import OPERATOR, GuardStatus, Halt, Stop
+
+
+class HaltsFile:
+    def __init__(self, out: str) -> None:
+        """With no folder, nothing is kept."""
+        self.path = str(Path(out, "halts.json")) if out else ""
+        self._written = _text(GuardStatus())
+
+    def keep(self, status: GuardStatus) -> None:
+        """A status of time 0 is a new life's, and holds only what has been read from the file."""
+        text = _text(status)
+        if self.path and status.time and text != self._written:
+            with suppress(OSError):  # on a full disk, the agent's copy of the halts must do
+                write_whole(Path(self.path), text)
+                self._written = text
+
+    def load(self, documents: Documents) -> GuardStatus:
+        """Part of the last life's status. A file that cannot be read may have held a stop, and so counts as one."""
+        if not self.path or not documents.exists(self.path):
+            return GuardStatus()
+        try:
+            stored = json.loads(documents.read(self.path))
+            halts = [Halt(**each) for each in stored["halts"]]
+            return GuardStatus(halts=halts, halted_at=float(stored["halted_at"]), distrusted=bool(stored["doubted"]))
+        except (InputError, ValueError, KeyError, TypeError):
+            return GuardStatus(halts=Stop(0.0, f"a record that I cannot read, {self.path}", OPERATOR).halts(0.0))
+
+
+def _text(status: GuardStatus) -> str:
+    halts = [asdict(halt) for halt in status.halts]
+    return json.dumps({"halted_at": status.halted_at, "halts": halts, "doubted": status.distrusted or status.doubt > 0})

@@ -1,0 +1,102 @@
+"""What the footprint must keep clear of in one slice, as points in the robot's frame."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from musher.base.geometry import Floats, Footprint, relative, spoken, to_local, to_parent
+from musher.base.messages.world import Pose2D
+from musher.sensing.localisation import Reading
+from musher.sensing.sensor_state import Sweep
+from musher.site.keepout import Keepout
+
+SCAN_MARGIN = 0.05
+MODEL_MARGIN = 0.03  # for the gaps between sampled poses and edge points, and a base that differs from its profile
+CELL = 0.5
+
+
+@dataclass(frozen=True, eq=False)
+class Hazard:
+    rule: str
+    footprint: Footprint
+    points: Floats
+    margin: float
+    name_of: Callable[[int], str]  # by a point's index
+
+    @cached_property
+    def clearance(self) -> float:
+        return math.sqrt(self.footprint.squared_gaps(self.points[:, 0], self.points[:, 1]).min())
+
+    def objects_to(self, path: Floats) -> bool:
+        # A robot that is already within the margin may still move, as long as it gets no closer.
+        least = min(self.margin, self.clearance - 1e-6) if self.clearance > 1e-6 else self.margin
+        # No part of the footprint has moved further than this, which clears most poses at once.
+        moved = np.abs(path) @ (1.0, 1.0, self.footprint.radius)
+        if not len(path := path[moved > self.clearance - least]):
+            return False
+        return bool(self.footprint.clearances(path, self._within_reach(path)).min() < least)
+
+    def objection(self, path: Floats) -> str:
+        worst = path[self.footprint.clearances(path, self._within_reach(path)).argmin()]
+        local = to_local(Pose2D(*worst), self.points)
+        nearest = int(self.footprint.squared_gaps(local[:, 0], local[:, 1]).argmin())
+        return f"I could not have stopped {self.margin:.2f} m short of {self.name_of(nearest)}"
+
+    def _within_reach(self, poses: Floats) -> Floats:
+        """A cheap first cut: the points in a box round all that the footprint sweeps."""
+        footprint, low, high = self.footprint, poses.min(axis=0), poses.max(axis=0)
+        swing = max(-low[2], high[2])
+        half = (
+            min(footprint.radius, (footprint.length + footprint.width * swing) / 2) + self.margin,
+            min(footprint.radius, (footprint.width + footprint.length * swing) / 2) + self.margin,
+        )
+        inside = (self.points > low[:2] - half) & (self.points < high[:2] + half)
+        near: Floats = self.points[inside[:, 0] & inside[:, 1]]
+        return near
+
+
+class Edges:
+    """The site's edges near the robot. They are looked up once for each small cell that it visits."""
+
+    def __init__(self, keepout: Keepout, footprint: Footprint) -> None:
+        self._keepout, self._footprint = keepout, footprint
+        self._around = lru_cache(maxsize=8)(self._look_up)
+
+    def hazard(self, reading: Reading, reach: float, ignored: Sequence[int]) -> Hazard | None:
+        pose, margin = reading.pose, reading.error + reading.yaw_error * reach + MODEL_MARGIN
+        points, owners = self._around(round(pose.x / CELL), round(pose.y / CELL), math.ceil((reach + margin) / CELL))
+        near = np.abs(points.view(np.complex128)[:, 0] - complex(pose.x, pose.y)) < reach + margin
+        if ignored:
+            near &= ~np.isin(owners, ignored)
+        if not near.any():
+            return None
+        return Hazard(
+            "keepout",
+            self._footprint,
+            to_local(pose, points[near]),
+            margin,
+            lambda i: self._keepout.names[owners[near][i]],
+        )
+
+    def _look_up(self, column: int, row: int, cells: int) -> tuple[Floats, NDArray[np.intp]]:
+        x, y, half = column * CELL, row * CELL, (cells + 0.5) * CELL
+        return self._keepout.edges((x - half, y - half, x + half, y + half))
+
+
+def scan_hazard(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, reach: float) -> Hazard | None:
+    """`then` is the robot's pose when the scan was taken."""
+    reach += SCAN_MARGIN + math.hypot(now.x - then.x, now.y - then.y)
+    if not len(points := sweep.points_within(reach)):
+        return None
+    local = points if then == now else to_parent(relative(now, then), points)
+    return Hazard(
+        "obstacle",
+        footprint,
+        local,
+        SCAN_MARGIN,
+        lambda i: f"an obstacle at {spoken(*to_parent(now, local[i]).round(1))}",
+    )

@@ -1,0 +1,173 @@
+import math
+from dataclasses import replace
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents, InputError
+from musher.base.messages import topics
+from musher.base.messages.control import ANYONE, JUST_AFTER, OPERATOR, SCRIPT, GuardStatus, Proposal, Stop, Switch
+from musher.base.messages.standard import time_of, twist_stamped
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Site, is_rest
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.safety.guard import Guard, Verdict
+from musher.safety.halts_file import HaltsFile
+from musher.safety.interlocks import Interlocks
+from musher.safety.zone_editor import ZoneEditor
+from musher.safety.zone_store import ZoneStore
+from musher.site.site_file import load_additions, load_site
+
+ZEROS_FOR = 1.0  # after that an idle guard is silent, so that a multiplexer can give the base to someone else
+
+
+class GuardNode:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        if not settings.site:
+            raise InputError("the guard needs a site: set its parameter 'site' to a site file")
+        stored = settings.additions and documents.exists(settings.additions)
+        added = load_additions(settings.additions, documents) if stored else Site()
+        self._zone_store = ZoneStore(load_site(settings.site, documents), added)
+        self._editor = ZoneEditor(self._zone_store, is_stored=bool(settings.additions))
+        self._robot = load_robot(settings.robot, documents)
+        # In a simulation, only the script can press the e-stop.
+        estop_by = SCRIPT if settings.sim else OPERATOR
+        self._locks = Interlocks(armed=bool(settings.sim), heartbeat=settings.heartbeat, estop_by=estop_by)
+        self._remembered = HaltsFile(settings.out).load(documents)
+        self._locks.impose(*self._remembered.halts)
+        self._guard = Guard(self._robot, self._zone_store.site, self._locks)
+        if self._remembered.distrusted:
+            self._guard.cross_check.inherit_doubt()
+        self._alone = bool(settings.input)
+        self._command: Proposal | None = None
+        self._recorded: tuple[str, ...] | None = None
+        self._needed_at: float | None = None
+        self._moving = False
+        self.status = self._status(0.0, "no sensor has been heard yet")
+
+    def step(self, io: StepIO) -> None:
+        if self._recorded is None:
+            self._recorded = "pass", "", ""
+            io.send(topics.SITE, self._zone_store.site)
+            io.send(topics.GUARD_STATUS, self.status)
+            return
+        self._guard.sensors.update(
+            io.latest(topics.SCAN), io.latest(topics.ODOM), io.latest(topics.POSE), io.latest(topics.ODOM_ORIGIN)
+        )
+        self._hear_halts(io)
+        self._hear_switches(io)
+        for switch in io.all(topics.HOLDS):
+            self._hold(io, switch)
+        for switch in io.all(topics.ARMING):
+            self._arm(io, switch)
+        if self._editor.step(io):
+            self._guard.learn(self._zone_store.site)
+        self._command = self._newest_command(io) or self._command
+        verdict = self._guard.judge(io.now + io.silence, self._command)
+        if verdict.rule == "sensors" and io.silence > self._robot.lidar.timeout and io.all(topics.SCAN):
+            verdict = replace(verdict, reason="the scan's stamps stand still, or are far from my clock")
+        self._guard.cross_check.note_command(io.now, verdict.velocity)
+        if self._is_needed(io.now + io.silence, verdict):
+            io.outputs.insert(0, (topics.CMD_VEL, twist_stamped(io.now, verdict.linear, verdict.angular)))
+        self._record(io, verdict)
+
+    def _newest_command(self, io: StepIO) -> Proposal | None:
+        if not self._alone:
+            return io.latest(topics.COMMAND)
+        if (asked := io.latest(topics.CMD_VEL_IN)) is None:
+            return None
+        return Proposal(time_of(asked) or io.now, "input", "", asked.twist.linear.x, asked.twist.angular.z)
+
+    def _hear_halts(self, io: StepIO) -> None:
+        for stop in io.all(topics.STOPS):
+            self._locks.impose(*stop.halts(io.now))
+        if copy := io.latest(topics.HALTS):
+            # What came before this guard's last life ended is in its own file, unless it had been lifted.
+            self._locks.impose(*(halt for halt in copy.halts if halt.time > self._remembered.halted_at))
+
+    def _hear_switches(self, io: StepIO) -> None:
+        locks = self._locks
+        for estop in io.all(topics.ESTOP):
+            io.send(topics.STOPS, locks.hear_estop(io.now + JUST_AFTER, estop.data))
+        if io.all(topics.JOYSTICK):
+            locks.hear_joystick(io.now)
+        if io.all(topics.HEARTBEAT):
+            locks.hear_heartbeat(io.now)
+        locks.watch(io.now)
+
+    def _hold(self, io: StepIO, switch: Switch) -> None:
+        if switch.is_pause:
+            self._locks.impose(switch.pause(io.now))
+            _answer(io, switch, "", "I am paused until I am told to resume.")
+            return
+        # One that is dated in the future must not lift halts that have yet to come.
+        latest = io.now + 2 * JUST_AFTER
+        if switch.to == "resume":
+            refusal = self._locks.resume(min(switch.time, latest) if switch.time > 0 else latest)
+            _answer(io, switch, refusal, "I may move again.")
+        elif switch.time > 0:
+            self._locks.accept_goal(min(switch.time, latest), switch.program)
+
+    def _arm(self, io: StepIO, switch: Switch) -> None:
+        locks = self._locks
+        if switch.to != "arm":
+            if locks.armed and not self._alone:  # the agent must let go of its errand
+                io.send(topics.STOPS, Stop(io.now + JUST_AFTER, switch.source, ANYONE))
+            locks.armed = False
+            _answer(io, switch, "", "I am disarmed.")
+            return
+        refusal = self._unfit_to_arm(io) or locks.arm(io.now)
+        if not refusal:
+            self._guard.accept_sensors()
+        hold = locks.holding()
+        _answer(io, switch, refusal, f"I am armed, and still held, as {hold[1]}." if hold else "I am armed.")
+
+    def _unfit_to_arm(self, io: StepIO) -> str:
+        sensors = self._guard.sensors
+        if self._locks.estop is None and "estop" in self._robot.topics:
+            return f"the e-stop's topic, {self._robot.topics['estop'].name}, has not been heard"
+        if not is_rest(*sensors.velocity):
+            return sensors.fault(io.now + io.silence) or "the robot is moving"
+        sensors.localisation.accept()  # first, since on odometry alone that is what makes the pose sure again
+        return sensors.fault(io.now + io.silence)
+
+    def _is_needed(self, now: float, verdict: Verdict) -> bool:
+        command = self._command
+        driving = command is not None and bool(command.action) and self._locks.holding() is None
+        was_moving, self._moving = self._moving, bool(verdict.linear or verdict.angular)
+        if self._needed_at is None or driving or was_moving or self._moving:
+            self._needed_at = now
+        return abs(now - self._needed_at) <= ZEROS_FOR
+
+    def _record(self, io: StepIO, verdict: Verdict) -> None:
+        guard, command = self._guard, self._command
+        failed_sensor = verdict.reason if verdict.rule == "sensors" else ""
+        if (verdict.choice, verdict.rule, failed_sensor) != self._recorded:
+            self._recorded = verdict.choice, verdict.rule, failed_sensor
+            rule = f"the guard's {verdict.rule} rule" if verdict.rule else ""
+            lost = [f"{command.linear:.2f} m/s, {command.angular:.2f} rad/s"] if command and rule else []
+            io.send(topics.DECISIONS, Decision(io.now, "guard", verdict.choice, rule, verdict.reason, lost=lost))
+        trouble = failed_sensor or guard.sensors.fault(io.now + io.silence) or guard.distrust or guard.disagreement
+        if self._status(self.status.time, trouble) != self.status:
+            self.status = self._status(io.now, trouble)
+            io.send(topics.GUARD_STATUS, self.status)
+
+    def _status(self, time: float, trouble: str) -> GuardStatus:
+        guard, locks = self._guard, self._locks
+        return GuardStatus(
+            time,
+            armed=locks.armed,
+            estop=bool(locks.estop),
+            paused=locks.paused,
+            inside=guard.inside,
+            trouble=trouble,
+            distrusted=bool(guard.distrust),
+            halts=locks.halts.in_force,
+            halted_at=max(locks.halts.latest, min(self._remembered.halted_at, time)),
+            locked=locks.locked,
+            doubt=math.floor(10 * guard.cross_check.doubt) / 10,
+        )
+
+
+def _answer(io: StepIO, switch: Switch, refusal: str, otherwise: str) -> None:
+    choice, reason = ("denied", f"I cannot: {refusal}.") if refusal else ("granted", otherwise)
+    io.send(topics.DECISIONS, Decision(io.now, "interlocks", choice, "the guard", reason, switch.id))

@@ -1,0 +1,71 @@
+"""The guard's changes to the site. A zone holds at once, and its sender is told so only when it is on the disk."""
+
+from dataclasses import dataclass
+
+from musher.base.component import StepIO
+from musher.base.messages import topics
+from musher.base.messages.trace import Decision
+from musher.base.messages.world import Site, Stored, Zone
+from musher.safety.zone_store import ZoneStore
+
+
+@dataclass(frozen=True)
+class _Change:
+    id: str
+    version: int  # of the additions, once it was made
+    added: str = ""  # the names
+    removed: Zone | None = None
+
+
+class ZoneEditor:
+    def __init__(self, zone_store: ZoneStore, *, is_stored: bool) -> None:
+        """With `is_stored`, the host writes the additions to a file, and says how that went."""
+        self._zone_store, self._is_stored = zone_store, is_stored
+        self._unanswered: list[_Change] = []
+
+    def step(self, io: StepIO) -> bool:
+        """Returns whether the site has changed."""
+        before = self._zone_store.added
+        for stored in io.all(topics.STORED):
+            self._answer(io, stored)
+        self._change(io)
+        added: Site = self._zone_store.added
+        if added is not before:
+            io.send(topics.ADDED, added)
+            io.send(topics.SITE, self._zone_store.site)
+            if not self._is_stored:
+                self._answer(io, Stored(added.version))
+        return added is not before
+
+    def _change(self, io: StepIO) -> None:
+        zone_store = self._zone_store
+        for addition in io.all(topics.ADDITIONS):
+            if refusal := zone_store.add(addition.zones, addition.places):
+                _tell(io, addition.id, "denied", f"I cannot: {refusal}.")
+            else:
+                names = ", ".join(each.name for each in (*addition.zones, *addition.places))  # type: ignore[attr-defined]
+                self._unanswered.append(_Change(addition.id, zone_store.added.version, added=names))
+        for removal in io.all(topics.REMOVALS):
+            zone = zone_store.added_zone(removal.name)
+            if refusal := zone_store.remove(removal.name):
+                _tell(io, removal.id, "denied", f"I cannot: {refusal}.")
+            else:
+                self._unanswered.append(_Change(removal.id, zone_store.added.version, removed=zone))
+
+    def _answer(self, io: StepIO, stored: Stored) -> None:
+        due = [change for change in self._unanswered if change.version <= stored.version]
+        self._unanswered = self._unanswered[len(due) :]
+        for change in due:
+            if not stored.trouble:
+                done = f"removed {change.removed.name}" if change.removed else f"added {change.added}"
+                _tell(io, change.id, "granted", f"I have {done}.")
+            elif change.removed:  # it would come back at the next start, so it stays
+                self._zone_store.add([change.removed], [])
+                _tell(io, change.id, "unstored", f"I have kept {change.removed.name}, as {stored.trouble}.")
+            else:
+                lost = f"I hold {change.added} only until a restart, as {stored.trouble}"
+                _tell(io, change.id, "unstored", f"{lost}. Ask again when that is mended.")
+
+
+def _tell(io: StepIO, id_: str, choice: str, reason: str) -> None:
+    io.send(topics.DECISIONS, Decision(io.now, "site", choice, "the guard", reason, id_))

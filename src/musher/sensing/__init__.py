@@ -1,0 +1,1 @@
+"""Drivers' messages to checked readings, and where the robot is."""

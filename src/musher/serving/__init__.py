@@ -1,1 +1,0 @@
-"""A local model behind an OpenAI-compatible address."""

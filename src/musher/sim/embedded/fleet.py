@@ -1,0 +1,66 @@
+"""Several robots in the embedded simulator. They share the physics and a radio, and nothing else."""
+
+import random
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from musher.base.component import Messages, NodeSpec
+from musher.base.messages import topics
+from musher.base.messages.simulation import Fault
+from musher.base.messages.topics import Topic
+from musher.base.settings import Settings
+from musher.sim.embedded.lockstep import Observer
+from musher.sim.embedded.run import EmbeddedRun
+
+
+class EmbeddedFleet:
+    """A message takes one slice to cross. A robot on its own is a fleet of one, without a name."""
+
+    def __init__(
+        self,
+        crew: Sequence[tuple[Settings, Sequence[Observer]]],
+        *,
+        record_steps: bool,
+        stand_ins: Sequence[NodeSpec] = (),
+    ) -> None:
+        self._link_faults: list[tuple[str, Fault]] = []
+        self._chance = random.Random(crew[0][0].seed)
+        self.robots = {
+            settings.name: EmbeddedRun(
+                settings,
+                [*observers, partial(self._see, settings.name)],
+                record_steps=record_steps,
+                stand_ins=stand_ins,
+            )
+            for settings, observers in crew
+        }
+
+    @property
+    def time(self) -> float:
+        return next(iter(self.robots.values())).time
+
+    @property
+    def over(self) -> bool:
+        return all(robot.over for robot in self.robots.values())
+
+    def tick(self) -> None:
+        on_the_air = {name: robot.sent for name, robot in self.robots.items()}
+        for robot in self.robots.values():
+            robot.sent = []
+            robot.physics.move()
+        bodies = {name: robot.physics.body for name, robot in self.robots.items()}
+        for name, robot in self.robots.items():
+            others = {other: body for other, body in bodies.items() if other != name}
+            heard = [mail for sender in others for mail in self._carried(on_the_air[sender], sender, name)]
+            robot.think([*heard, *robot.physics.sense(others)])
+
+    def _carried(self, mail: Messages, *ends: str) -> Messages:
+        faults = (fault for name, fault in self._link_faults if name in ends and self.time < fault.until)
+        if not (loss := max((fault.linear for fault in faults), default=0.0)):
+            return mail
+        return [each for each in mail if each[0] is topics.READINESS or self._chance.random() >= loss]
+
+    def _see(self, name: str, topic: Topic[Any], message: Any) -> None:
+        if topic is topics.FAULTS and message.name == "link":
+            self._link_faults.append((name, message))

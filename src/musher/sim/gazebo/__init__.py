@@ -1,0 +1,1 @@
+"""A scenario in Gazebo: its world, and the processes that run it."""

@@ -1,0 +1,45 @@
+"""Raises Gazebo's timed obstacles out of the ground, and steers its cars along their paths."""
+
+import math
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.geometry import relative
+from musher.base.messages import topics
+from musher.base.messages.standard import Float64, pose_of, time_of, twist
+from musher.base.settings import Settings
+from musher.sim.graph import car_topic, lift_topic, timed_obstacles
+from musher.sim.scenario import load_scenario
+
+BURIED = -1.5
+GAIN = 4.0
+MAX_YAW_RATE = 6.0
+
+
+class Scenery:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        self._scenario = load_scenario(settings.scenario, documents, settings.name)
+        self._present: dict[int, bool | None] = dict.fromkeys(timed_obstacles(self._scenario))
+
+    def step(self, io: StepIO) -> None:
+        if not io.now:
+            return
+        for index, before in self._present.items():
+            box = self._scenario.obstacles[index].box
+            if (present := box.present(io.now)) != before:
+                self._present[index] = present
+                # The lift is at 0 where the obstacle starts.
+                io.send(
+                    lift_topic(index), Float64((0.0 if present else BURIED) - (0.0 if box.present(0.0) else BURIED))
+                )
+        for car in self._scenario.traffic:
+            if truth := io.latest(topics.traffic_truth(car.name)):
+                pose, (wanted, speed) = pose_of(truth), car.at(time_of(truth))
+                error = relative(pose, wanted)
+                velocity = twist(speed * math.cos(error.yaw) + GAIN * error.x, _clamped(2 * GAIN * error.yaw))
+                velocity.linear.y = speed * math.sin(error.yaw) + GAIN * error.y
+                io.send(car_topic(car.name), velocity)
+
+
+def _clamped(rate: float) -> float:
+    return max(-MAX_YAW_RATE, min(rate, MAX_YAW_RATE))

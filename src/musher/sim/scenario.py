@@ -1,0 +1,272 @@
+"""The scenario format: a site, what the robot is not told about it, and a script."""
+
+import math
+import re
+from dataclasses import replace
+from itertools import pairwise
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from musher.base.files.documents import Documents, InputError, suggestion
+from musher.base.files.schema import Format, Name, NotNegative, Number, Pair, Positive, Schema, located, validate
+from musher.base.files.yaml_file import YamlFile
+from musher.base.messages.simulation import Box
+from musher.base.messages.world import Pose2D
+from musher.base.settings import Settings
+from musher.graph import RESTARTED_NODES
+
+MAX_ITEMS = 2000
+MAX_SEED = 99_999
+_RESERVED = ("self", "percept", "model", "site", "operator", "fleet", "sim", "logs", "setup")
+# Faults in which a sensor goes on under fresh stamps, each with the keys that it takes.
+LIES = {
+    "pose_frozen": (),
+    "position_frozen": (),
+    "pose_late": ("delay",),
+    "pose_scaled": ("scale",),
+    "pose_no_quaternion": (),
+    "odom_frozen": (),
+    "odom_scaled": ("scale",),
+    "odom_no_quaternion": (),
+    "twist_zero": (),
+    "twist_scaled": ("scale",),
+    "twist_wrong_frame": (),
+    "scan_zeros": (),
+    "scan_frozen": (),
+}
+FAULT_KEYS = {
+    "scan_dropout": (),
+    "scan_nan": (),
+    "odom_dropout": (),
+    "estop": (),
+    "pose_jump": ("dx", "dy"),
+    "kill": ("node",),
+    "rogue": ("linear", "angular"),
+    "link": ("loss",),
+    **LIES,
+}
+MAX_ROBOTS, MAX_CARS = 16, 50
+
+
+class Start(Schema):
+    x: Number = 0.0
+    y: Number = 0.0
+    yaw: Number = 0.0
+
+
+class Battery(Schema):
+    charge: Annotated[NotNegative, Field(le=100)] = 100.0
+    range: Positive = 10_000.0
+    recharge: Positive = 60.0
+
+
+class Obstacle(Schema):
+    x: Number
+    y: Number
+    length: Positive
+    width: Positive
+    yaw: Number = 0.0
+    appears: NotNegative = Field(0.0, alias="from")
+    until: Positive = math.inf
+
+    @model_validator(mode="after")
+    def _appears_first(self) -> Self:
+        if self.until <= self.appears:
+            raise located("until", f"until ({self.until:g}) must be later than from ({self.appears:g})")
+        return self
+
+    @property
+    def box(self) -> Box:
+        return Box(Pose2D(self.x, self.y, self.yaw), self.length, self.width, self.appears, self.until)
+
+
+def _fits_a_topic(name: str) -> str:
+    if not (name.isascii() and name.isidentifier()):
+        raise ValueError(f"'{name}' becomes part of a topic, so use only a to z, digits and _, and no digit first")
+    return name
+
+
+def robot_name(name: str) -> str:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or name in _RESERVED:
+        rule = (
+            f"start with a small letter, go on with a to z, digits and single _, and be none of {', '.join(_RESERVED)}"
+        )
+        raise ValueError(f"'{name[:40]}' becomes a namespace and an agent's name, so it must {rule}")
+    return name
+
+
+class Traffic(Schema):
+    name: Annotated[Name, AfterValidator(_fits_a_topic)]
+    length: Positive
+    width: Positive
+    speed: Positive
+    start: NotNegative = 0.0
+    path: list[Pair]
+
+    @field_validator("path")
+    @classmethod
+    def _goes_somewhere(cls, path: list[tuple[float, float]]) -> list[tuple[float, float]]:
+        if len(set(path)) < 2:
+            raise ValueError("needs at least two different points")
+        return [path[0]] + [point for before, point in pairwise(path) if point != before]
+
+    @property
+    def parks_at(self) -> float:
+        return self.start + sum(math.dist(*stretch) for stretch in pairwise(self.path)) / self.speed
+
+    def at(self, time: float) -> tuple[Pose2D, float]:
+        """The car's pose and speed."""
+        left = max(time - self.start, 0.0) * self.speed
+        for (x, y), (next_x, next_y) in pairwise(self.path):
+            length, yaw = math.hypot(next_x - x, next_y - y), math.atan2(next_y - y, next_x - x)
+            if left < length:
+                return Pose2D(x + left * math.cos(yaw), y + left * math.sin(yaw), yaw), self.speed * (
+                    time >= self.start
+                )
+            left -= length
+        return Pose2D(next_x, next_y, yaw), 0.0
+
+
+class ScriptStep(Schema):
+    at: NotNegative | None = None
+    say: str | None = None
+    goal: str | None = None
+    fault: str | None = None
+    lasts: Positive | None = Field(None, alias="for")
+    linear: Number | None = None
+    angular: Number | None = None
+    dx: Number | None = None
+    dy: Number | None = None
+    node: str | None = None
+    loss: Annotated[NotNegative, Field(le=1)] | None = None
+    scale: Annotated[Number, Field(ge=-10, le=10)] = 0.5
+    delay: Annotated[Positive, Field(le=10)] = 1.0
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if [self.say, self.goal, self.fault].count(None) != 2:
+            raise ValueError("a step has exactly one of say, goal and fault")
+        if self.fault == "kill" and self.node not in RESTARTED_NODES:
+            raise located("node", f"kill needs a node; {suggestion(self.node or '', RESTARTED_NODES)}")
+        if self.fault is not None and self.fault not in FAULT_KEYS:
+            raise located("fault", f"unknown fault '{self.fault}'; {suggestion(self.fault, FAULT_KEYS)}")
+        allowed = {"at", "say", "goal", "fault", *(("lasts", *FAULT_KEYS[self.fault]) if self.fault else ())}
+        for key in sorted(self.model_fields_set - allowed):
+            key = "for" if key == "lasts" else key
+            raise located(key, f"'{key}' has no meaning for {self.fault or 'a say or goal step'}")
+        return self
+
+    @property
+    def size(self) -> float:
+        """A lie's scale or delay, if it has one."""
+        keys = LIES.get(self.fault or "")
+        return float(getattr(self, keys[0])) if keys else 0.0
+
+
+Script = Annotated[tuple[ScriptStep, ...], Field(max_length=MAX_ITEMS)]
+
+
+class Member(Schema):
+    """One of several robots. What it leaves out, the scenario gives."""
+
+    name: Annotated[Name, AfterValidator(robot_name)]
+    start: Start
+    script: Script = ()
+    robot: str = ""
+    agent: str = ""
+
+
+class Scenario(Schema):
+    format: Format = 1
+    world: str = "yard"
+    robot: str = "husky_a200"
+    agent: str = "navigator"
+    gates: str = "default"
+    architecture: Literal["touring", "interrap"] = "touring"
+    plugins: tuple[str, ...] = ()
+    learning: str = ""
+    things: dict[Name, Start] = {}  # noqa: RUF012 - pydantic copies defaults
+    start: Start = Field(default_factory=Start)
+    battery: Battery = Field(default_factory=Battery)
+    site: object  # checked by the site's own loader
+    obstacles: Annotated[tuple[Obstacle, ...], Field(max_length=MAX_ITEMS)] = ()
+    traffic: Annotated[tuple[Traffic, ...], Field(max_length=MAX_CARS)] = ()
+    script: Script = ()
+    timeout: Positive = 300.0
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)] = 0
+    robots: Annotated[tuple[Member, ...], Field(max_length=MAX_ROBOTS)] = ()
+
+    @model_validator(mode="after")
+    def _names_each_car_once(self) -> Self:
+        cars, robots = [car.name for car in self.traffic], [each.name for each in self.robots]
+        if repeated := [name for name in cars if cars.count(name) > 1]:
+            raise located("traffic", f"two cars are named '{repeated[0]}'")
+        if repeated := [name for name in robots if [*cars, *robots].count(name) > 1]:
+            raise located("robots", f"two robots or cars are named '{repeated[0]}'")
+        return self
+
+    @model_validator(mode="after")
+    def _is_of_one_robot_or_several(self) -> Self:
+        for key in sorted(self.model_fields_set & {"start", "script"}) if self.robots else ():
+            raise located(key, f"with `robots`, each robot has its own {key}")
+        if any(step.fault == "link" for step in self.script):
+            raise located("script", "the fault `link` is of the radio between `robots`, and this scenario lists none")
+        return self
+
+    def seen_by(self, name: str) -> Self:
+        """With the start, the script, the profile and the agent of one of its robots."""
+        own = next(each for each in self.robots if each.name == name)
+        return self.model_copy(update={key: getattr(own, key) for key in ("start", "script", "robot", "agent")})
+
+    @property
+    def start_pose(self) -> Pose2D:
+        return Pose2D(self.start.x, self.start.y, math.remainder(self.start.yaw, math.tau))
+
+    def settings(self, given: Settings) -> Settings:
+        """Adds to the given settings those that the scenario decides."""
+        cooperates = self.robots and "architecture" not in self.model_fields_set
+        architecture = given.architecture or ("interrap" if cooperates else self.architecture)
+        return replace(
+            given,
+            architecture=architecture,
+            fleet=",".join(each.name for each in self.robots),
+            seed=given.seed or self.seed,
+            learning=given.learning or {"true": "on", "false": "off"}.get(self.learning, self.learning),
+            plugins="\n".join(self.plugins),
+            site=given.scenario,
+            robot=self.robot,
+            agent=self.agent,
+            gates=self.gates,
+        )
+
+
+CheckedRobots = list[tuple[Settings, Scenario]]
+
+
+def load_scenario(name: str, documents: Documents, robot: str = "") -> Scenario:
+    """Reads a scenario, with the files that it names resolved. Given one of its `robots`, it is that one's."""
+    file = YamlFile(name, documents)
+    scenario, resolved = validate(Scenario, file), {}
+    for key, kind in (("world", "worlds"), ("robot", "robots"), ("agent", "agents"), ("gates", "gates")):
+        try:
+            resolved[key] = documents.locate(getattr(scenario, key), kind, beside=name)
+        except InputError as error:
+            file.fail((key,), f"{key}: {error.cause}")
+    plugins = []
+    for index, plugin in enumerate(scenario.plugins):
+        try:
+            plugins.append(documents.locate(plugin, "plugins", beside=name) if plugin.endswith(".py") else plugin)
+        except InputError as error:
+            file.fail(("plugins", index), f"plugins: {error.cause}")
+    members = []
+    for index, member in enumerate(scenario.robots):
+        own = {key: resolved[key] for key in ("robot", "agent")}
+        for key in (key for key in own if getattr(member, key)):
+            try:
+                own[key] = documents.locate(getattr(member, key), f"{key}s", beside=name)
+            except InputError as error:
+                file.fail(("robots", index, key), f"{key}: {error.cause}")
+        members.append(member.model_copy(update=own))
+    scenario = scenario.model_copy(update=resolved | {"plugins": tuple(plugins), "robots": tuple(members)})
+    return scenario.seen_by(robot) if robot else scenario

@@ -1,0 +1,95 @@
+"""What a real base and its localiser do that a physics engine does not: time out, err a little, and fail on cue."""
+
+import math
+import random
+from dataclasses import replace
+
+import numpy as np
+
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
+from musher.base.geometry import distance
+from musher.base.messages import topics
+from musher.base.messages.simulation import Fault
+from musher.base.messages.standard import (
+    Bool,
+    LaserScan,
+    Odometry,
+    PoseEstimate,
+    pose_estimate,
+    pose_of,
+    time_of,
+    twist,
+)
+from musher.base.messages.world import Place, Pose2D
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.sim.battery import SimulatedBattery
+from musher.sim.faults.lying_sensors import LyingLidar, LyingLocaliser, LyingOdometry
+from musher.sim.scenario import load_scenario
+from musher.site.site_file import load_site
+
+POSITION_ERROR = 0.02  # on each axis
+YAW_ERROR = 0.004
+SIGHT = 2.0
+ESTOP_PERIOD = 1.0
+SPIN_JITTER = 0.01  # of the lidar's period
+
+
+class Base:
+    def __init__(self, settings: Settings, documents: Documents) -> None:
+        scenario = load_scenario(settings.scenario, documents, settings.name)
+        self._timeout = load_robot(scenario.robot, documents).command_timeout
+        self._battery = SimulatedBattery(scenario.battery, load_site(settings.scenario, documents))
+        chance = random.Random(settings.seed)
+        self._wander = [(chance.uniform(0.08, 0.2), chance.uniform(0, math.tau)) for _ in range(3)]
+        self._things = [Place(name, at.x, at.y) for name, at in scenario.things.items()]
+        self._chance, self._scanned_at = chance, 0.0
+        self._expires = math.inf
+        self._faults: list[Fault] = []
+        self._localiser, self._odometry, self._lidar = LyingLocaliser(), LyingOdometry(scenario.start.yaw), LyingLidar()
+        self._estop = False, -math.inf  # as last reported, and when
+
+    def step(self, io: StepIO) -> None:
+        self._faults = [fault for fault in (*self._faults, *io.all(topics.FAULTS)) if io.now < fault.until]
+        failing = {fault.name for fault in self._faults}
+        self._drive(io, "estop" in failing)
+        for odom in io.all(topics.RAW_ODOM):
+            told = self._odometry.tell(odom, self._faults)
+            io.send(topics.ODOM, None if "odom_dropout" in failing else told)
+        for truth in io.all(topics.GROUND_TRUTH):
+            io.send(topics.POSE, self._localiser.tell(self._localise(truth), self._faults))
+            io.send(topics.BATTERY, self._battery.update(truth))
+            for thing in self._things:
+                io.send(topics.SIGHTINGS, thing if distance(pose_of(truth), Pose2D(thing.x, thing.y)) < SIGHT else None)
+        if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
+            io.send(topics.SCAN, self._lidar.tell(self._timed(scan, io.now), self._faults))
+
+    def _drive(self, io: StepIO, pressed: bool) -> None:
+        """Like a Husky, it obeys again the moment that the e-stop is released."""
+        if io.now and (pressed != self._estop[0] or io.now - self._estop[1] >= ESTOP_PERIOD):
+            self._estop = pressed, io.now
+            io.send(topics.ESTOP, Bool(pressed))
+        command = io.latest(topics.CMD_VEL)
+        if pressed or (command is None and io.now >= self._expires - 1e-6):
+            self._expires = math.inf
+            io.send(topics.WHEELS, twist(0.0, 0.0))
+        elif command:
+            self._expires = io.now + self._timeout
+            io.send(topics.WHEELS, command.twist)
+
+    def _timed(self, scan: LaserScan, now: float) -> LaserScan:
+        """Drivers such as RPLidar's measure how long each turn took, so no two of their scans are quite alike."""
+        period, self._scanned_at = now - self._scanned_at, now
+        measured = np.float32(period * self._chance.gauss(1, SPIN_JITTER))  # as the wire would round it
+        return replace(scan, scan_time=float(measured))
+
+    def _localise(self, truth: Odometry) -> PoseEstimate:
+        time, pose = time_of(truth), pose_of(truth)
+        dx, dy, dyaw = (math.sin(rate * time + phase) for rate, phase in self._wander)
+        estimate = Pose2D(
+            pose.x + POSITION_ERROR * dx + sum(fault.dx for fault in self._faults),
+            pose.y + POSITION_ERROR * dy + sum(fault.dy for fault in self._faults),
+            pose.yaw + YAW_ERROR * dyaw,
+        )
+        return pose_estimate(time, estimate, POSITION_ERROR / math.sqrt(2), YAW_ERROR / math.sqrt(2))

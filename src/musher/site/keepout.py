@@ -1,0 +1,125 @@
+"""The ground that a site rules out: its forbidden areas, walls and unknown ground, and all past its bounds or map."""
+
+import math
+from collections.abc import Sequence
+from functools import cached_property, reduce
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from musher.base.geometry import Floats, Footprint
+from musher.base.messages.world import Pose2D, Site, Zone
+
+EDGE_SPACING = 0.04
+BOUNDS = "the site's bounds"
+WALL = "a wall on the map"
+UNKNOWN = "unknown ground on the map"
+MAP_EDGE = "the map's edge"
+Window = tuple[float, float, float, float]
+
+
+class Keepout:
+    def __init__(self, site: Site) -> None:
+        self.site = site
+        self.names = [f"the forbidden area {zone.name}" for zone in site.zones]
+        limits = limits_of(site)
+        self.names += [WALL] * len(site.walls) + [UNKNOWN] * len(site.unknown) + list(limits)
+        self.areas = np.array([area_of(zone) for zone in (*site.zones, *site.walls, *site.unknown)], dtype=object)
+        self.allowed = allowed_ground(site)
+        self._limits = list(limits.values())
+        self._outlines = shapely.boundary(np.array([*self.areas, *self._limits], dtype=object))
+        self._surely_within: Window = (-math.inf, -math.inf, math.inf, math.inf)
+        if self.allowed is not None:  # a rotated map is no box, and gets no short cut
+            is_box = self.allowed.equals(self.allowed.envelope)
+            self._surely_within = self.allowed.bounds if is_box else (0.0, 0.0, 0.0, 0.0)
+        self._index = shapely.STRtree(self.areas)
+        self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
+
+    def edges(self, window: Window) -> tuple[Floats, NDArray[np.intp]]:
+        """Points along every edge inside the window, and for each the index in `names` of what it belongs to."""
+        owners = np.sort(self._index.query(shapely.box(*window)))
+        owners = np.append(owners, np.arange(len(self.areas), len(self.names)))
+        visible = shapely.clip_by_rect(self._outlines[owners], *window)
+        points, outline = shapely.get_coordinates(shapely.segmentize(visible, EDGE_SPACING), return_index=True)
+        return points, owners[outline]
+
+    def covering(self, x: float, y: float) -> str | None:
+        """What rules this point out, if anything does."""
+        return self._ruling_out(shapely.Point(x, y))
+
+    def touching(self, footprint: Footprint, pose: Pose2D) -> str | None:
+        """What the footprint overlaps, if anything."""
+        # Most poses are nowhere near an edge, and comparing boxes says so without building a polygon.
+        x, y, reach = pose.x, pose.y, footprint.radius
+        left, bottom, right, top = self._surely_within
+        within = left + reach < x < right - reach and bottom + reach < y < top - reach
+        if within and not (self._boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
+            return None
+        return self._ruling_out(shapely.polygons(footprint.corners(pose)))
+
+    def overlapped(self, footprint: Footprint, pose: Pose2D) -> list[int]:
+        """The index in `names` of all that the footprint overlaps."""
+        body = shapely.polygons(footprint.corners(pose))
+        return [*self._index.query(body, predicate="intersects").tolist(), *self._left_by(body)]
+
+    def leads_out(self, footprint: Footprint, poses: Sequence[Pose2D]) -> bool:
+        """Whether each pose is further out of the ruled-out ground than the one before, until the footprint is free.
+
+        While the centre is inside, it must near the edge, or turn on the spot. After that the overlap must shrink.
+        """
+        centres = shapely.points([(pose.x, pose.y) for pose in poses])
+        within = shapely.intersects(self._ground, centres)
+        depth = shapely.distance(self._ground.boundary, centres) * np.where(within, 1, -1)
+        bodies = shapely.polygons([footprint.corners(pose) for pose in poses])
+        nearby = shapely.clip_by_rect(self._ground, *shapely.total_bounds(bodies) + np.array([-1, -1, 1, 1]))
+        overlap = shapely.area(shapely.intersection(shapely.make_valid(nearby), bodies))
+        rises, shrinks = np.diff(depth) < -1e-9, -np.diff(overlap)
+        on_the_spot = shapely.equals_exact(centres[:-1], centres[1:], 1e-9)
+        outward = np.where(within[:-1], rises | on_the_spot, (shrinks > 1e-9) | (rises & (shrinks > -1e-9)))
+        return bool((outward | ((overlap[:-1] == 0) & (overlap[1:] == 0))).all())
+
+    @cached_property
+    def _ground(self) -> shapely.Geometry:
+        beyond = [] if self.allowed is None else [shapely.box(-1e6, -1e6, 1e6, 1e6).difference(self.allowed)]
+        return shapely.union_all([*self.areas, *beyond])
+
+    def _ruling_out(self, shape: shapely.Geometry) -> str | None:
+        if len(hits := self._index.query(shape, predicate="intersects")):
+            return self.names[int(hits.min())]
+        left = self._left_by(shape)
+        return self.names[left[0]] if left else None
+
+    def _left_by(self, shape: shapely.Geometry) -> list[int]:
+        """The index in `names` of each limit that the shape is not wholly within."""
+        return [index for index, limit in enumerate(self._limits, len(self.areas)) if not limit.covers(shape)]
+
+
+def limits_of(site: Site) -> dict[str, shapely.Polygon]:
+    """What the robot must stay within, by name: the bounds and the map's edge, or the inner one of the two."""
+    limits = {}
+    if site.bounds:
+        limits[BOUNDS] = shapely.box(site.bounds[0].x, site.bounds[0].y, site.bounds[1].x, site.bounds[1].y)
+    if site.map_edge:
+        limits[MAP_EDGE] = shapely.Polygon([(corner.x, corner.y) for corner in site.map_edge])
+    if len(limits) == 2:
+        if limits[BOUNDS].covers(limits[MAP_EDGE]):
+            del limits[BOUNDS]
+        elif limits[MAP_EDGE].covers(limits[BOUNDS]):
+            del limits[MAP_EDGE]
+    return limits
+
+
+def allowed_ground(site: Site) -> shapely.Geometry | None:
+    """The ground within both the bounds and the map's edge, or None if the site has neither."""
+    limits = list(limits_of(site).values())
+    return reduce(shapely.intersection, limits) if limits else None
+
+
+def area_of(zone: Zone) -> shapely.Polygon:
+    """A polygon that covers the zone; a circle's is drawn round it, at most a millimetre outside."""
+    if not zone.radius:
+        return shapely.Polygon([(corner.x, corner.y) for corner in zone.points])
+    quarter = max(4, math.ceil(math.pi / 4 / math.acos(zone.radius / (zone.radius + 0.001))))
+    outer = zone.radius / math.cos(math.pi / (4 * quarter))
+    return shapely.Point(zone.points[0].x, zone.points[0].y).buffer(outer, quad_segs=quarter)

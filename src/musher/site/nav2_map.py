@@ -1,0 +1,219 @@
+"""Reads Nav2's map format, which keepout masks share, into outlines in the map frame."""
+
+import colorsys
+import io
+import warnings
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+from pydantic import BeforeValidator, Field, model_validator
+from scipy import ndimage
+
+from musher.base.files.documents import Documents, InputError
+from musher.base.files.schema import NotNegative, Number, Positive, Schema, located, take_blanks, validate
+from musher.base.files.yaml_file import YamlFile
+from musher.base.geometry import Floats, spoken, to_parent
+from musher.base.messages.world import Point2D, Pose2D
+from musher.site.grid_outlines import Cells, corner_count, outlines
+
+MAX_CELLS = 25_000_000
+MAX_CORNERS = 100_000
+# map_saver writes unknown cells in grey 205, an occupancy of 0.19608, and a free_thresh of 0.25 that calls them free.
+SAVER_GREY = 50 / 255
+MAX_FREE = 0.196
+RAGGED_CORNERS = 20_000  # beyond this, the slivers of free ground among unknown cells are given up
+SLIVER = 0.2  # metres
+SOFT_EDGE = 0.1  # metres of a brush's blur round a zone
+MAX_TINT = 24  # between a cell's strongest and weakest colour, of 255; more is paint
+MAX_COLOURS_NAMED = 5
+_HUES = ((15, "red"), (45, "orange"), (70, "yellow"), (170, "green"), (260, "blue"), (330, "purple"), (360, "red"))
+
+Outline = tuple[Point2D, ...]
+_Share = Annotated[NotNegative, Field(le=1)]
+
+
+@dataclass(frozen=True)
+class Map:
+    """A map's outlines. Its `faults` are reasons not to start on it."""
+
+    walls: tuple[Outline, ...]
+    unknown: tuple[Outline, ...]
+    edge: Outline
+    faults: tuple[InputError, ...]
+
+
+@dataclass(frozen=True)
+class Mask:
+    """A keepout mask's outlines. Its `faults` are reasons not to start on it."""
+
+    zones: tuple[Outline, ...]
+    faults: tuple[InputError, ...]
+
+
+class _Description(Schema):
+    image: str
+    mode: Annotated[Literal["trinary", "scale", "raw"], BeforeValidator(lambda mode: str(mode).lower())] = "trinary"
+    resolution: Positive
+    origin: Annotated[tuple[Number, ...], Field(min_length=3, max_length=3)]
+    negate: bool = False
+    occupied_thresh: _Share = 0.65
+    free_thresh: _Share = 0.25
+
+    @model_validator(mode="after")
+    def _has_ordered_thresholds(self) -> Self:
+        if self.free_thresh > self.occupied_thresh:
+            raise located("free_thresh", "free_thresh must not be above occupied_thresh")
+        return self
+
+
+@dataclass(frozen=True)
+class _Source:
+    described: _Description
+    name: str  # of the image
+    data: bytes
+
+
+def read_map(name: str, documents: Documents, *, with_unknown: bool = True) -> Map:
+    """Every cell that is neither occupied nor clearly free is unknown."""
+    source, blanks = _read(name, documents)
+    drawn = _map_of(source, with_unknown)
+    return replace(drawn, faults=(*blanks, *drawn.faults))
+
+
+def read_mask(name: str, documents: Documents) -> Mask:
+    """Paint that is neither clearly free nor occupied is a fault, since it was most likely meant as a zone."""
+    source, blanks = _read(name, documents)
+    drawn = _mask_of(source)
+    return replace(drawn, faults=(*blanks, *drawn.faults))
+
+
+def _read(name: str, documents: Documents) -> tuple[_Source, list[InputError]]:
+    file = YamlFile(name, documents)
+    blanks = take_blanks(file, (), lambda path: path[0] in _Description.model_fields)
+    described = validate(_Description, file, earlier=blanks)
+    try:
+        image = documents.locate(described.image, "images", beside=name)
+    except InputError as error:
+        file.fail(("image",), f"image: {error.cause}")
+    return _Source(described, image, documents.read_image(image)), blanks
+
+
+@lru_cache(maxsize=2)  # a run reads its site several times
+def _map_of(source: _Source, with_unknown: bool) -> Map:
+    grid = _Grid(source)
+    walls, (rows, columns) = grid.outlines(grid.occupied), grid.occupied.shape
+    edge = grid.placed(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float))
+    if not with_unknown:
+        return Map(walls, (), edge, ())
+    unknown = ~grid.occupied & ~(grid.light & (grid.alpha == 255))
+    if corner_count(unknown) > RAGGED_CORNERS:  # single rays through a door or a window, which no robot fits along
+        size = 2 * int(SLIVER / 2 / source.described.resolution) + 1
+        unknown = ndimage.minimum_filter(ndimage.maximum_filter(unknown, size), size) & ~grid.occupied
+    if corner_count(unknown) > MAX_CORNERS:
+        cause = f"its unknown cells have more than the limit of {MAX_CORNERS} corners; remove the speckle"
+        return Map(walls, (), edge, (InputError(cause, source.name),))
+    return Map(walls, grid.outlines(unknown), edge, ())
+
+
+@lru_cache(maxsize=2)
+def _mask_of(source: _Source) -> Mask:
+    grid = _Grid(source)
+    tinted = np.ptp(grid.colours, axis=2) > MAX_TINT
+    # A mask is usually painted on a copy of the map, whose unknown cells are no paint.
+    unpainted = (grid.alpha == 0) | ((grid.light | grid.saved_as_unknown) & ~tinted)
+    unclear = ~grid.occupied & ~unpainted
+    zones = grid.occupied
+    if unclear.any():
+        size = 2 * min(int(SOFT_EDGE / source.described.resolution), 2) + 1
+        zones = zones | (unclear & ndimage.maximum_filter(grid.occupied, size))
+        faded = (grid.occupancy < SAVER_GREY) & ~tinted & ndimage.maximum_filter(grid.saved_as_unknown, size)
+        unclear &= ~zones & ~faded
+    return Mask(grid.outlines(zones), tuple(InputError(cause, source.name) for cause in _name_paint(grid, unclear)))
+
+
+def _name_paint(grid: "_Grid", unclear: Cells) -> tuple[str, ...]:
+    """The commonest colours among these cells, and where each is."""
+    rows, columns = np.nonzero(unclear)
+    codes = grid.colours[unclear].astype(np.int32) @ (1 << 16, 1 << 8, 1)
+    colours, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    causes = []
+    for index in np.argsort(-counts, kind="stable")[:MAX_COLOURS_NAMED]:
+        own, first = codes == colours[index], firsts[index]
+        corners = grid.to_map(np.column_stack((columns[own], rows[own])) + 0.5)
+        red, green, blue = grid.colours[rows[first], columns[first]].tolist()
+        faint = "see-through " if grid.alpha[rows[first], columns[first]] < 255 else ""
+        causes.append(
+            f"{faint}{_colour_name(red, green, blue)} paint, RGB ({red}, {green}, {blue}), between "
+            f"{spoken(*corners.min(axis=0))} and {spoken(*corners.max(axis=0))} is neither free nor occupied, "
+            f"so it would forbid nothing; {grid.advice}"
+        )
+    return tuple(causes)
+
+
+def _colour_name(red: int, green: int, blue: int) -> str:
+    if max(red, green, blue) - min(red, green, blue) <= MAX_TINT:
+        return "grey"
+    degrees = 360 * colorsys.rgb_to_hsv(red, green, blue)[0]
+    return next(name for limit, name in _HUES if degrees <= limit)
+
+
+class _Grid:
+    """An image's cells by the rules of Nav2's map_server, with the bottom row first."""
+
+    def __init__(self, source: _Source) -> None:
+        self._source, described = source, source.described
+        self.colours, self.alpha, shade = _pixels(source)
+        if described.mode == "raw":  # the value is the occupancy in per cent, and above 100 it is unknown
+            value = np.rint(shade * 255)
+            self.occupancy = np.where(value <= 100, value / 100, np.nan)
+            self.saved_as_unknown: Cells = value == 255
+            free_below = described.free_thresh
+            self.advice = "in raw mode, give zones the value 100 and the rest 0"
+        else:
+            self.occupancy = shade if described.negate else 1 - shade
+            self.saved_as_unknown = np.abs(self.occupancy - SAVER_GREY) < 0.5 / 255
+            free_below = min(described.free_thresh, MAX_FREE)
+            if described.mode == "scale":  # Nav2 rounds to a whole per cent of the way between the thresholds
+                rounding = (described.occupied_thresh - described.free_thresh) / 200
+                free_below = min(described.free_thresh + rounding, MAX_FREE)
+            dark, pale = ("white", "black") if described.negate else ("black", "white")
+            self.advice = f"paint zones {dark} and the rest {pale}"
+        self.occupied: Cells = (self.occupancy > min(described.occupied_thresh, 0.999)) & (self.alpha >= 128)
+        self.light: Cells = (self.occupancy < free_below) | (self.occupancy == 0)
+
+    def outlines(self, cells: Cells) -> tuple[Outline, ...]:
+        if corner_count(cells) > MAX_CORNERS:
+            cause = f"its outlines have more than the limit of {MAX_CORNERS} corners; remove the speckle"
+            raise InputError(cause, self._source.name)
+        return tuple(map(self.placed, outlines(cells)))
+
+    def placed(self, corners: Floats) -> Outline:
+        return tuple(Point2D(x, y) for x, y in self.to_map(corners).round(6).tolist())
+
+    def to_map(self, corners: Floats) -> Floats:
+        described = self._source.described
+        return to_parent(Pose2D(*described.origin), corners * described.resolution)
+
+
+def _pixels(source: _Source) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.floating[Any]]]:
+    """Each cell's colour, its alpha, and its shade from 0 to 1, with the image's last row first."""
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
+            image = Image.open(io.BytesIO(source.data), formats=("PPM", "PNG", "BMP"))
+        if image.width * image.height > MAX_CELLS:
+            raise Image.DecompressionBombError
+        if image.mode.startswith("I"):  # 16 bits, which Pillow would clip to 8
+            shade = np.asarray(image, np.float32)[::-1] / 65535
+            grey = np.rint(shade * 255).astype(np.uint8)
+            return np.dstack([grey] * 3), np.full_like(grey, 255), shade
+        cells = np.asarray(image.convert("RGBA"))[::-1]
+    except Image.DecompressionBombError:
+        raise InputError(f"has more than the limit of {MAX_CELLS} cells", source.name) from None
+    except (OSError, ValueError, SyntaxError):
+        raise InputError("this is not a whole PGM, PNG or BMP image", source.name) from None
+    return cells[..., :3], cells[..., 3], cells[..., :3].mean(axis=2, dtype=np.float32) / 255

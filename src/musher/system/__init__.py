@@ -1,1 +1,0 @@
-"""The components, the graph that wires them, and scenarios."""

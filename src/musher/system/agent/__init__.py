@@ -1,1 +1,0 @@
-"""What joins the AgentSpeak engine to the robot: its program, percepts, actions and errands."""

@@ -1,1 +1,0 @@
-"""One module for each node: it reads the inbox, calls the logic, and records the decision."""

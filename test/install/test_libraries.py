@@ -1,0 +1,91 @@
+"""The lists of libraries agree with each other and with the imports, and a library that is too old is named."""
+
+import ast
+import re
+import sys
+import tomllib
+import xml.etree.ElementTree as ET
+from pathlib import Path
+
+import pytest
+import yaml
+
+from musher.base.installed_libraries import library_faults
+from support.cli import ENVIRONMENT, finish, musher, python
+
+CHECKOUT = Path(__file__).parents[2]
+DECLARED = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
+LOWEST = dict(re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in DECLARED)
+ROS_DEPENDENCIES = ET.parse(CHECKOUT / "package.xml").findall("exec_depend")
+
+
+def test_requirements_txt_repeats_pyproject():
+    lines = (CHECKOUT / "requirements.txt").read_text().splitlines()
+    assert [line for line in lines if not line.startswith("#")] == DECLARED
+
+
+def test_package_xml_gives_the_same_lower_bounds():
+    renamed = {"pil": "pillow", "yaml": "pyyaml"}
+    for dependency in ROS_DEPENDENCIES:
+        if dependency.text.startswith("python3-"):
+            name = dependency.text.removeprefix("python3-")
+            assert dependency.get("version_gte") == LOWEST[renamed.get(name, name)], name
+
+
+def test_the_portable_environment_pins_every_library():
+    listed = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"][-1]["pip"]
+    brought_along = {"lz4", "zstandard", "pydantic-core"}  # by mcap and pydantic
+    assert LOWEST.keys() - brought_along <= {each.split("==")[0] for each in listed}
+
+
+def test_every_imported_library_is_declared():
+    imported = set()
+    for path in (CHECKOUT / "src").rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.partition(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.partition(".")[0])
+    provided = {"musher", "musher_ros", "gz", *sys.stdlib_module_names, *(each.text for each in ROS_DEPENDENCIES)}
+    distributions = {"PIL": "pillow", "yaml": "pyyaml"}
+    assert {distributions.get(name, name.replace("_", "-")) for name in imported - provided} == LOWEST.keys()
+
+
+def install(folder, name, version):
+    """Leaves the record by which Python knows an installed library's version."""
+    (record := folder / f"{name}-{version}.dist-info").mkdir()
+    (record / "METADATA").write_text(f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
+    return f"{folder}:{ENVIRONMENT['PYTHONPATH']}"
+
+
+@pytest.mark.parametrize(
+    ("installed", "lowest", "enough"),
+    [
+        ("1.10.14", "2.7", False),
+        ("3.6.2", "3.6.3", False),
+        ("3.10.0", "3.6.3", True),
+        ("10.2", "10.2.0", True),
+        ("4.3.2+dfsg", "4.3.2", True),
+        ("2.8.0rc1", "2.7", True),
+    ],
+)
+def test_versions_are_compared_as_numbers(tmp_path, monkeypatch, installed, lowest, enough):
+    install(tmp_path, "spade", installed)
+    monkeypatch.syspath_prepend(tmp_path)
+    (requirements := tmp_path / "requirements.txt").write_text(f"# tools\nspade>={lowest},<99\nno-such-rake>=1\n")
+    too_old = [] if enough else [f"spade is {installed}; {lowest} or later is needed"]
+    assert library_faults(requirements) == [*too_old, "no-such-rake is not installed; 1 or later is needed"]
+
+
+@pytest.mark.parametrize("program", ["musher", "node"])
+def test_an_old_library_is_named_with_its_cure(tmp_path, program):
+    script = (CHECKOUT / "scripts" / program).read_text()
+    done = finish(python(script, "--version", PYTHONPATH=install(tmp_path, "pydantic", "1.10.14")))
+    assert done.returncode == 2
+    assert f"pydantic is 1.10.14; {LOWEST['pydantic']} or later is needed" in done.stderr
+    assert "pip install -r" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_an_old_library_does_not_hold_up_a_stop(tmp_path):
+    assert musher("stop", "--help", PYTHONPATH=install(tmp_path, "gguf", "0.1")).returncode == 0

@@ -1,0 +1,65 @@
+"""Movers are found from the simulated lidar alone."""
+
+import math
+
+import numpy as np
+import pytest
+
+from musher.base.geometry import unpack
+from support.runs import play
+
+
+def watch(folder, *cars, script=None, **scenario):
+    traffic = [{"name": f"car_{index}", **car} for index, car in enumerate(cars)]
+    return play(folder, {"site": {}, "traffic": traffic, "script": script or [{"at": 9, "say": "why"}], **scenario})
+
+
+def at(played, time):
+    return next(each for each in played.messages["percepts"] if each.time >= time)
+
+
+@pytest.mark.parametrize(
+    ("size", "speed", "path"),
+    [
+        ((2.0, 1.0), 1.2, [[6, -6], [6, 9]]),
+        ((2.0, 1.0), 2.0, [[14, 2], [-9, 2]]),
+        ((3.0, 1.4), 0.5, [[4, 2.5], [20, 6]]),
+        ((0.4, 0.4), 1.4, [[8, 5], [2, -6]]),
+        ((0.4, 0.4), 0.6, [[3, 2], [12, 2]]),
+    ],
+)
+def test_a_car_or_a_walker_is_tracked_and_leaves_no_ghost(tmp_path, size, speed, path):
+    played = watch(tmp_path, {"length": size[0], "width": size[1], "speed": speed, "start": 1, "path": path})
+    course = math.atan2(path[1][1] - path[0][1], path[1][0] - path[0][0])
+    for time in (3, 4, 5):
+        (mover,) = at(played, time).movers
+        truth = np.array(path[0]) + speed * (time - 1) * np.array([math.cos(course), math.sin(course)])
+        assert math.dist((mover.pose.x, mover.pose.y), truth) < 0.6
+        assert mover.speed == pytest.approx(speed, abs=0.15)
+        assert abs(math.remainder(mover.pose.yaw - course, math.tau)) < 0.2
+    assert len(next(each for each in played.messages["obstacles"] if each.time >= 4).points) == 0
+
+
+def test_a_car_that_parks_becomes_an_obstacle_and_its_model_is_revised(tmp_path):
+    played = watch(tmp_path, {"length": 2, "width": 1, "speed": 1, "path": [[5, -5], [5, 0]]})
+    assert (len(at(played, 4).movers), len(at(played, 7).movers)) == (1, 0)
+    points = unpack(played.messages["obstacles"][-1].points)
+    assert len(points) > 20
+    assert np.abs(points - (4.5, 0)).max(axis=0) == pytest.approx((0, 1), abs=0.12)
+    assert any(
+        "was stopping" in each.reason and each.lost == ["cross"] for each in played.decisions("modeling", "revise")
+    )
+
+
+def test_a_crate_passed_close_by_is_no_mover(tmp_path):
+    for seed in range(3):
+        crate = {"x": 4, "y": 0.1, "length": 0.8, "width": 0.8}
+        played = play(tmp_path, {"site": {}, "obstacles": [crate], "script": [{"say": "go to 9, 0"}]}, seed=seed)
+        assert not any(each.movers for each in played.messages["percepts"])
+
+
+def test_things_that_stand_still_are_never_movers_however_the_robot_moves(tmp_path):
+    boxes = [{"x": x, "y": 0.9 * (-1) ** x, "length": 0.5, "width": 0.4, "yaw": x, "from": x % 3} for x in range(3, 10)]
+    played = watch(tmp_path, obstacles=boxes, script=[{"say": "go to 11, 0"}, {"say": "go to 0, 0"}])
+    assert played.outcomes == ["achieved", "achieved"]
+    assert not any(each.movers for each in played.messages["percepts"])
