@@ -72,9 +72,8 @@ def campaign(
             with closing(played):
                 _follow(played, results_folder, len(left))
         except (SystemExit, OSError):
-            note(
-                f"{len(results_folder.records)} episodes are stored. To resume, repeat the command with --out '{folder}'"
-            )
+            stored = len(results_folder.records)
+            note(f"{stored} episodes are stored. To resume, repeat the command with --out '{folder}'")
             raise
         result = _report(results_folder, episodes)
     show(json.dumps(result, indent=2) if as_json else f"{statistics.summary(result)}\nAll is in {folder}")
