@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from musher.bdi.post import Envelope
+from musher.bdi import Envelope
 from musher.fleet.reliable_channel import MAX_LENGTH, MAX_WAITING, ReliableChannel
 
 

@@ -21,8 +21,7 @@ from musher.base.messages.effects import (
     ServedGoal,
 )
 from musher.base.messages.trace import Decision
-from musher.bdi.builtins import Arity
-from musher.bdi.unification import resolve
+from musher.bdi import Arity, resolve
 
 
 class Outside(Protocol):

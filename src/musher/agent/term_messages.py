@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from musher import bdi
 from musher.base.messages.effects import Problem, TermPart
-from musher.bdi.terms import Collection, ListTerm, Var
-from musher.bdi.unification import resolve
+from musher.bdi import Collection, ListTerm, Var, resolve
 
 
 def parts_of(value: object) -> list[TermPart]:

@@ -5,7 +5,7 @@ from collections import deque
 from dataclasses import replace
 
 from musher.base.messages.fleet import Letter
-from musher.bdi.post import Envelope
+from musher.bdi import Envelope
 
 GREETING = "greeting"
 GREETING_PERIOD = 0.5

@@ -7,7 +7,7 @@ from musher.base.component import StepIO
 from musher.base.messages import topics
 from musher.base.messages.trace import MAX_EVIDENCE, Decision
 from musher.base.settings import Settings
-from musher.bdi.post import Envelope, Post
+from musher.bdi import Envelope, Post
 from musher.fleet.reliable_channel import MAX_LENGTH, ReliableChannel
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from musher import bdi
 from musher.base.messages.dialogue import ABOUT_PLANS, Mind
-from musher.bdi.unification import detach, unify
+from musher.bdi import detach, unify
 
 
 def are_aside(goals: Sequence[str], mind: Mind) -> bool:

@@ -6,7 +6,7 @@ from typing import Any
 
 from musher import bdi
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
-from musher.bdi.terms import ListTerm
+from musher.bdi import ListTerm
 
 CHOICES = {
     "by": ("plans", "thinking"),

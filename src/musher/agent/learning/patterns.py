@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from musher import bdi
-from musher.bdi.terms import ListTerm, Var, variables
+from musher.bdi import ListTerm, Var, variables
 
 Bindings = dict[str, bdi.Term]
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from musher import bdi
 from musher.agent.learning.domain import Domain
 from musher.agent.learning.patterns import key_of, match, names_in
-from musher.bdi.terms import ListTerm, Var
+from musher.bdi import ListTerm, Var
 
 MAX_TEXT, MAX_PLANS = 4000, 8
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "\\==")

@@ -8,7 +8,7 @@ from musher import bdi
 from musher.agent.learning.domain import Domain
 from musher.agent.learning.knowledge_graph import Knowledge
 from musher.agent.learning.patterns import Bindings, filled, match
-from musher.bdi.terms import is_ground
+from musher.bdi import is_ground
 
 MAX_DEPTH, MAX_CHAINS = 6, 200
 

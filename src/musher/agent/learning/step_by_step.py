@@ -15,7 +15,7 @@ from musher.agent.learning.patterns import filled, match
 from musher.agent.learning.reasoner import Reasoner, Ruling
 from musher.agent.learning.request_broker import RequestBroker
 from musher.base.messages.dialogue import ModelReply, ModelRequest
-from musher.bdi.terms import is_ground
+from musher.bdi import is_ground
 
 MAX_STEPS = 40
 _INSTRUCTIONS = """You steer an agent, one step at a time. Reply in JSON with the next step, and with any facts that \

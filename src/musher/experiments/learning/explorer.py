@@ -12,7 +12,7 @@ from musher.agent.learning.learned_plans import Learned
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns
-from musher.bdi.terms import is_ground
+from musher.bdi import is_ground
 from musher.experiments.learning.toy_learner import Source, ToyLearner, always, reply_with
 
 WAYS = {
