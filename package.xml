@@ -19,6 +19,7 @@
   <exec_depend>nav_msgs</exec_depend>
   <!-- The rest of requirements.txt comes from pip: rosdep has no key for most of it, or one that is too old. -->
   <exec_depend version_gte="3.9.1">python3-aiohttp</exec_depend>
+  <exec_depend version_gte="4.12.3">python3-bs4</exec_depend>
   <exec_depend version_gte="3.6.3">python3-matplotlib</exec_depend>
   <exec_depend version_gte="1.26.4">python3-numpy</exec_depend>
   <exec_depend version_gte="10.2">python3-pil</exec_depend>

@@ -8,11 +8,12 @@ import signal
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 
 from bootstrap import portable, sourced
-from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
+from bootstrap.steps import CHECKOUT, PIP_INSTALL, Job, SetupError, fingerprint, home, once, tell
 
 TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
 QUICK = ("test/bdi", "test/base", "test/perception", "test/sensing", "--ignore=test/bdi/test_properties.py")
@@ -21,19 +22,37 @@ PACKAGE_FOLDERS = ("interfaces", "launch", "config", "worlds", "scripts", "src")
 
 
 def main(arguments: list[str]) -> int:
+    """Acts as `./musher ARGUMENTS`. It returns an exit status, unless another program has taken over the process."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        python, variables = sourced.prepare() if sourced.usable() else portable.prepare()
+        if arguments[:1] == ["test"]:
+            python, variables = _prepare_for_tests()
+            return _test(python, variables, arguments[1:])
+        python, variables = _prepare()
         variables = _with_package(python, variables)
-        if arguments[:2] == ["model", "serve"] or arguments[:1] == ["test"]:
+        if arguments[:2] == ["model", "serve"]:
             variables = portable.with_ollama(variables)
-        if arguments[:1] != ["test"]:
-            program = arguments[1:] if arguments[:1] == ["python"] else ["-P", "-m", "musher", *arguments]
-            os.execve(python, [str(python), *program], variables)
-        return _test(python, variables, arguments[1:])
+        program = arguments[1:] if arguments[:1] == ["python"] else ["-P", "-m", "musher", *arguments]
+        os.execve(python, [str(python), *program], variables)
     except (SetupError, OSError) as error:
         tell(str(error))
         return 1
+
+
+def _prepare() -> tuple[Path, dict[str, str]]:
+    return sourced.prepare() if sourced.usable() else portable.prepare()
+
+
+def _prepare_for_tests() -> tuple[Path, dict[str, str]]:
+    """Each installer keeps one core busy at most, so those that do not share a folder run side by side."""
+    with ThreadPoolExecutor() as background:
+        programs = background.submit(_add_programs)
+        python, variables = _prepare()
+        with_ollama = background.submit(portable.with_ollama, variables)
+        _add_test_tools(python, variables)
+        variables = _with_package(python, variables)
+        programs.result()
+        return python, variables | {"PATH": with_ollama.result()["PATH"]}
 
 
 def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
@@ -43,7 +62,8 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
 
     def make(job: Job) -> None:
         # A copy, since the interface generators cannot work under a path with spaces.
-        (source := workspace / "src").mkdir(parents=True)
+        source = workspace / "src"
+        source.mkdir(parents=True)
         for name in PACKAGE_FILES:
             shutil.copy(CHECKOUT / name, source / name)
         for name in PACKAGE_FOLDERS:
@@ -62,9 +82,13 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
         "LD_LIBRARY_PATH": [install / "lib"],
         "AMENT_PREFIX_PATH": [install],
     }
-    return variables | {
-        key: os.pathsep.join([*map(str, paths), *filter(None, [variables.get(key)])]) for key, paths in added.items()
-    }
+    extended = dict(variables)
+    for key, paths in added.items():
+        searched = [str(path) for path in paths]
+        if variables.get(key):
+            searched.append(variables[key])
+        extended[key] = os.pathsep.join(searched)
+    return extended
 
 
 def _add_programs() -> None:
@@ -80,17 +104,19 @@ def _add_programs() -> None:
             )
 
 
-def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
-    """Every check, and all tests but the long ones. With arguments, only pytest runs, and it gets them."""
-    tools = sourced.test_tools(python, variables)
+def _add_test_tools(python: Path, variables: dict[str, str]) -> None:
+    tools = sourced.read_pyproject(python, variables)["dependency-groups"]["test"]
     stamp = python.parents[1] / f"tools-{fingerprint(*tools)}"
 
     def make(job: Job) -> None:
-        job.run("installing the test tools", [python, "-m", "pip", "install", *tools], variables)
+        job.run("installing the test tools", [python, *PIP_INSTALL, *tools], variables)
         stamp.mkdir()
 
     once(stamp, make)
-    _add_programs()
+
+
+def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
+    """Every check, and all tests but the long ones. With arguments, only pytest runs, and it gets them."""
     if arguments[:1] == ["--quick"]:
         return subprocess.call([python, "-P", "-m", "pytest", *QUICK, *arguments[1:]], env=variables, cwd=CHECKOUT)
     if arguments:

@@ -8,7 +8,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from bootstrap.steps import CHECKOUT, Job, SetupError, fingerprint, home, once, tell
+from bootstrap.steps import CHECKOUT, PIP_INSTALL, Job, SetupError, fingerprint, home, once, tell
 
 OLLAMA = "ollama=*=cpu*"
 RATTLER = "py-rattler>=0.9,<1"
@@ -34,7 +34,7 @@ def prepare() -> tuple[Path, dict[str, str]]:
     def make(job: Job) -> None:
         tell(f"preparing Gazebo and ROS 2 in {prefix}; this happens once, and takes about 5 GB")
         install_conda(job, prefix, conda, "Gazebo and a compiler")
-        install = [str(prefix / "bin/python"), "-m", "pip", "install", "--no-input", *pip]
+        install: list[str | Path] = [prefix / "bin/python", *PIP_INSTALL, *pip]
         job.run("installing ROS 2 and the Python libraries", install, _variables(prefix))
         # The message wheels' CMake files name the Python of the machine that built them.
         for path in prefix.glob("share/*/cmake/*rosidl_generator_pyExport.cmake"):
@@ -56,8 +56,9 @@ def with_ollama(variables: dict[str, str]) -> dict[str, str]:
 def install_conda(job: Job, prefix: Path, packages: list[str], what: str) -> None:
     """Makes a conda environment at `prefix`. `what` names it in the progress lines."""
     command: list[str | Path]
-    if tool := next(filter(None, map(shutil.which, ("micromamba", "mamba", "conda"))), None):
-        command = [tool, "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
+    tools = [tool for tool in ("micromamba", "mamba", "conda") if shutil.which(tool)]
+    if tools:
+        command = [tools[0], "create", "--yes", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"]
     else:
         helper = home() / "rattler"
         job.run("making a place for the conda installer", [sys.executable, "-m", "venv", "--clear", helper])

@@ -8,6 +8,7 @@ import rattler
 
 
 async def install(prefix: str, specs: list[str]) -> None:
+    """Solves the specs against conda-forge, and installs the result."""
     records = await rattler.solve(["conda-forge"], specs, virtual_packages=rattler.VirtualPackage.detect())
     await rattler.install(records, target_prefix=prefix, show_progress=False)
 

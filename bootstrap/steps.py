@@ -15,13 +15,15 @@ from pathlib import Path
 
 CHECKOUT = Path(__file__).resolve().parents[1]
 HEARTBEAT = 15
+PIP_INSTALL = ("-m", "pip", "install", "--no-input")
 
 
 class SetupError(Exception):
-    pass
+    """A step failed; the text says which, and where its log is."""
 
 
 def tell(text: str) -> None:
+    """Prints a line of progress, on standard error."""
     print(f"musher: {text}", file=sys.stderr, flush=True)
 
 
@@ -39,17 +41,25 @@ def home() -> Path:
 
 
 def fingerprint(*parts: str | Path) -> str:
+    """A short hash of texts and of files' contents, to name a folder after what it was made from."""
     digest = hashlib.sha256()
     for part in parts:
-        digest.update(part.name.encode() + part.read_bytes() if isinstance(part, Path) else part.encode())
+        if isinstance(part, Path):
+            digest.update(part.name.encode() + part.read_bytes())
+        else:
+            digest.update(part.encode())
     return digest.hexdigest()[:10]
 
 
 class Job:
+    """Runs the commands of one set-up step, with their output in one log."""
+
     def __init__(self, log: Path, lock: int) -> None:
-        self._log, self._lock = log, lock
+        self._log = log
+        self._lock = lock
 
     def run(self, doing: str, command: Sequence[str | Path], environment: Mapping[str, str] | None = None) -> None:
+        """Runs a command to its end. `doing` describes it in the progress lines and in an error."""
         tell(f"{doing} ...")
         began = time.monotonic()
         with self._log.open("ab") as log:
@@ -78,6 +88,7 @@ class Job:
 
 
 def once(folder: Path, make: Callable[[Job], None]) -> None:
+    """Has `make` create the folder, unless an earlier call has completed it."""
     stamp = folder / ".complete"
     if stamp.exists():
         return

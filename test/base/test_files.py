@@ -24,6 +24,8 @@ SAVED = {
     "bom": CLEAN.encode("utf-8-sig"),
     "utf-16": CLEAN.encode("utf-16"),
     "windows-1252": CLEAN.encode("cp1252"),
+    "utf-16, big-endian": f"\ufeff{CLEAN}".encode("utf-16-be"),
+    "windows-1252 with cr": CLEAN.replace("\n", "\r").encode("cp1252"),
     "decomposed": CLEAN.replace("é", "e\u0301").encode(),
     "exponent": CLEAN.replace("0.1", "1e-1").encode(),
     "bare point": CLEAN.replace("0.5", ".5").encode(),
@@ -51,6 +53,24 @@ def test_names_that_yaml_would_retype_stay_text(tmp_path):
 @pytest.mark.parametrize("way", SAVED)
 def test_a_file_as_people_save_it_reads_like_a_clean_one(tmp_path, way):
     assert site_of(tmp_path, SAVED[way]) == site_of(tmp_path, CLEAN.encode())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", ["a", "é", "Größe: 5 €", "# “Œuvre” … ±2°\n" + "x: 1\n" * 2000 + "señal: 1"])
+def test_no_text_is_too_short_or_too_plain_to_be_decoded_rightly(tmp_path, encoding, text):
+    (tmp_path / "file").write_bytes(text.encode(encoding))
+    assert Documents().read(str(tmp_path / "file")) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig"])
+def test_an_empty_file_is_empty_text(tmp_path, encoding):
+    (tmp_path / "file").write_bytes("".encode(encoding))
+    assert Documents().read(str(tmp_path / "file")) == ""
+
+
+def test_another_encoding_is_refused_and_not_guessed_at(tmp_path):
+    with pytest.raises(InputError, match="is not a text file in UTF-8, UTF-16 or Windows-1252"):
+        site_of(tmp_path, CLEAN.replace("Café", "倉庫、入口").encode("shift-jis"))
 
 
 def zone(text):

@@ -10,12 +10,15 @@ from pathlib import Path
 import pytest
 import yaml
 
+from musher.base.extras import EXTRAS
 from musher.base.installed_libraries import library_faults
 from support.cli import ENVIRONMENT, finish, musher, python
 
 CHECKOUT = Path(__file__).parents[2]
-DECLARED = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["dependencies"]
-LOWEST = dict(re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in DECLARED)
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+DECLARED = PROJECT["dependencies"]
+OPTIONAL = [each for libraries in PROJECT["optional-dependencies"].values() for each in libraries]
+LOWEST = dict(re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in DECLARED + OPTIONAL)
 ROS_DEPENDENCIES = ET.parse(CHECKOUT / "package.xml").findall("exec_depend")
 
 
@@ -24,8 +27,12 @@ def test_requirements_txt_repeats_pyproject():
     assert [line for line in lines if not line.startswith("#")] == DECLARED
 
 
+def test_the_extras_that_errors_name_are_pyproject_s():
+    assert PROJECT["optional-dependencies"] == EXTRAS
+
+
 def test_package_xml_gives_the_same_lower_bounds():
-    renamed = {"pil": "pillow", "yaml": "pyyaml"}
+    renamed = {"bs4": "beautifulsoup4", "pil": "pillow", "yaml": "pyyaml"}
     for dependency in ROS_DEPENDENCIES:
         if dependency.text.startswith("python3-"):
             name = dependency.text.removeprefix("python3-")
@@ -47,8 +54,9 @@ def test_every_imported_library_is_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     provided = {"musher", "musher_ros", "gz", *sys.stdlib_module_names, *(each.text for each in ROS_DEPENDENCIES)}
-    distributions = {"PIL": "pillow", "yaml": "pyyaml"}
-    assert {distributions.get(name, name.replace("_", "-")) for name in imported - provided} == LOWEST.keys()
+    distributions = {"bs4": "beautifulsoup4", "PIL": "pillow", "yaml": "pyyaml"}
+    used = {distributions.get(name, name.replace("_", "-")) for name in imported - provided}
+    assert used == LOWEST.keys() - {"pyperplan"}  # which is run, and never imported
 
 
 def install(folder, name, version):
@@ -72,7 +80,7 @@ def install(folder, name, version):
 def test_versions_are_compared_as_numbers(tmp_path, monkeypatch, installed, lowest, enough):
     install(tmp_path, "spade", installed)
     monkeypatch.syspath_prepend(tmp_path)
-    (requirements := tmp_path / "requirements.txt").write_text(f"# tools\nspade>={lowest},<99\nno-such-rake>=1\n")
+    requirements = ["# tools", f"spade>={lowest},<99", "no-such-rake>=1"]
     too_old = [] if enough else [f"spade is {installed}; {lowest} or later is needed"]
     assert library_faults(requirements) == [*too_old, "no-such-rake is not installed; 1 or later is needed"]
 
@@ -88,4 +96,13 @@ def test_an_old_library_is_named_with_its_cure(tmp_path, program):
 
 
 def test_an_old_library_does_not_hold_up_a_stop(tmp_path):
-    assert musher("stop", "--help", PYTHONPATH=install(tmp_path, "gguf", "0.1")).returncode == 0
+    assert musher("stop", "--help", PYTHONPATH=install(tmp_path, "matplotlib", "0.1")).returncode == 0
+
+
+def test_a_missing_extra_is_named_with_its_install_command(tmp_path):
+    done = musher("model", "serve", PYTHONPATH=install(tmp_path, "huggingface_hub", "0.1"))
+    assert done.returncode == 2
+    assert "`musher model serve` needs Musher's extra 'model-server'" in done.stderr
+    assert "pip install '.[model-server]'" in done.stderr
+    assert "pip install 'huggingface-hub>=0.26' 'openai>=1.55.3'" in done.stderr
+    assert "Traceback" not in done.stderr

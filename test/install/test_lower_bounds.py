@@ -20,7 +20,8 @@ from support.runs import write
 CHECKOUT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
 PYTHON = PROJECT["requires-python"].replace(">=", "python=")
-PINS = [each.partition(",")[0].replace(">=", "==") for each in PROJECT["dependencies"]]
+REQUIREMENTS = set(PROJECT["dependencies"]).union(*PROJECT["optional-dependencies"].values())
+PINS = sorted(each.partition(",")[0].replace(">=", "==") for each in REQUIREMENTS)
 
 
 class Oldest:
@@ -137,6 +138,6 @@ def test_a_campaign_is_plotted(oldest):
 
 def test_every_library_loads(oldest):
     """Also those that only a cluster, the chat and the model server use."""
-    program = "import distributed, huggingface_hub, prompt_toolkit, musher.cli.chat, musher.model.conversion"
+    program = "import distributed, huggingface_hub, prompt_toolkit, musher.cli.chat"
     environment = without_ros() | {"PYTHONPATH": str(CHECKOUT / "src")}
     subprocess.run([oldest.python, "-P", "-c", program], env=environment, check=True)

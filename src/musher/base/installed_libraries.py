@@ -3,8 +3,8 @@
 import re
 import shlex
 import sys
+from collections.abc import Iterable
 from importlib import metadata
-from pathlib import Path
 
 from musher.base.shipped_files import share
 
@@ -14,7 +14,7 @@ _LOWER_BOUND = re.compile(r"^([\w.-]+)>=([\d.]+)", re.MULTILINE)
 def require_libraries() -> None:
     """Exits with status 2, naming the cause and the cure, if a library is missing or too old."""
     requirements = share() / "requirements.txt"
-    faults = library_faults(requirements)
+    faults = library_faults(requirements.read_text("utf-8").splitlines())
     if not faults:
         return
     lines = [
@@ -28,10 +28,10 @@ def require_libraries() -> None:
     sys.exit(2)
 
 
-def library_faults(requirements: Path) -> list[str]:
-    """A line for each library of a requirements file that is missing, or older than its lower bound."""
+def library_faults(requirements: Iterable[str]) -> list[str]:
+    """A line for each library that is missing, or older than its requirement's lower bound."""
     faults = []
-    for name, lowest in _LOWER_BOUND.findall(requirements.read_text("utf-8")):
+    for name, lowest in _LOWER_BOUND.findall("\n".join(requirements)):
         try:
             installed = metadata.version(name)
         except metadata.PackageNotFoundError:

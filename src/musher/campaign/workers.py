@@ -12,6 +12,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 
 from musher import __version__
+from musher.base.extras import require_extra
 from musher.base.files.documents import InputError
 from musher.campaign.episode import play
 from musher.campaign.judging import Record
@@ -60,6 +61,7 @@ def locally(brief: CampaignSpec, numbers: Sequence[int], jobs: int, note: Callab
 
 
 def on_a_cluster(brief: CampaignSpec, numbers: Sequence[int], address: str, note: Callable[[str], None]) -> Records:
+    require_extra("cluster", "--scheduler")
     from distributed import Client, KilledWorker, as_completed
 
     if address.rpartition("://")[0] not in ("", "tcp", "tls"):

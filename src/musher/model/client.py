@@ -5,8 +5,7 @@ import os
 import time
 from typing import Any
 
-import openai
-
+from musher.base.extras import require_extra
 from musher.base.files.documents import InputError
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 
@@ -19,16 +18,24 @@ _HINTS = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_B
 
 
 class _NoAnswerError(Exception):
-    pass
+    """The text says why, for the user."""
 
 
 class ModelClient:
-    """Errors are told by kind alone, and the key is struck from replies, as a server may echo it."""
+    """Asks one model. Errors are told by kind alone, and the key is struck from replies, as a server may echo it.
+
+    `openai` is an extra, so it is imported only once there is a client.
+    """
 
     def __init__(self, model: str) -> None:
-        self._model, self._deadline = model, deadline()
+        require_extra("model", "a language model")
+        import openai
+
+        self._model = model
+        self._deadline = deadline()
         self._client: openai.OpenAI
-        if endpoint := os.environ.get("AZURE_OPENAI_ENDPOINT", "") * (not os.environ.get("OPENAI_BASE_URL")):
+        endpoint = os.environ.get("AZURE_OPENAI_ENDPOINT")
+        if endpoint and not os.environ.get("OPENAI_BASE_URL"):
             self._key = os.environ.get("AZURE_OPENAI_API_KEY") or "none"
             version = os.environ.get("OPENAI_API_VERSION") or "2024-10-21"
             self._client = openai.AzureOpenAI(
@@ -39,23 +46,33 @@ class ModelClient:
             self._client = openai.OpenAI(api_key=self._key, max_retries=0)
         # What the server has rejected is left out from then on.
         self._token_limit = {"max_tokens": MAX_TOKENS}
-        self._takes_temperature = self._takes_schemas = True
+        self._takes_temperature = True
+        self._takes_schemas = True
 
     def ask(self, request: ModelRequest) -> ModelReply:
+        """Waits for the answer until the deadline. A failure is a reply with an `error`, and is never raised."""
+        import openai
+
         began = time.monotonic()
-        text, error, tokens = "", "", (0, 0)
+        text = error = ""
+        tokens = prompt_tokens = 0
         try:
             completion = self._complete(request, began + self._deadline)
-            choice, usage = completion["choices"][0], completion.get("usage") or {}
-            tokens = _count(usage.get("total_tokens")), _count(usage.get("prompt_tokens"))
-            text, error = self._cleaned(choice["message"].get("content") or ""), _complaint(choice)
+            choice = completion["choices"][0]
+            usage = completion.get("usage") or {}
+            tokens = _count(usage.get("total_tokens"))
+            prompt_tokens = _count(usage.get("prompt_tokens"))
+            error = _complaint(choice)
+            text = self._cleaned(choice["message"].get("content") or "")
         except _NoAnswerError as failure:
             error = str(failure)
         except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError, RecursionError):
             error = "its server does not speak the OpenAI protocol"
-        return ModelReply(request.id, text, error, time.monotonic() - began, *tokens)
+        return ModelReply(request.id, text, error, time.monotonic() - began, tokens, prompt_tokens)
 
     def _complete(self, request: ModelRequest, until: float) -> Any:
+        import openai
+
         pauses = list(RETRIES)
         while True:
             try:
@@ -73,7 +90,8 @@ class ModelClient:
 
     def _post(self, request: ModelRequest, until: float) -> Any:
         """The body is read piece by piece, since a time-out alone never ends a server that keeps dribbling."""
-        body, timeout = bytearray(), max(until - time.monotonic(), 0.001)
+        body = bytearray()
+        timeout = max(until - time.monotonic(), 0.001)
         completions = self._client.chat.completions.with_streaming_response
         with completions.create(**self._arguments(request), timeout=timeout) as response:
             try:
@@ -82,7 +100,9 @@ class ModelClient:
                     if len(body) > MAX_BODY or time.monotonic() > until:
                         break
             except Exception:  # the HTTP library's own errors, which the client does not wrap here
-                raise self._late() if time.monotonic() > until else _NoAnswerError("its reply broke off") from None
+                if time.monotonic() > until:
+                    raise self._late() from None
+                raise _NoAnswerError("its reply broke off") from None
         if len(body) > MAX_BODY:
             raise _NoAnswerError("its reply was far too long")
         if time.monotonic() > until:
@@ -90,19 +110,22 @@ class ModelClient:
         return json.loads(body)
 
     def _arguments(self, request: ModelRequest) -> dict[str, Any]:
-        instructions, shape = request.instructions, dict[str, Any](type="json_object")
+        instructions = request.instructions
+        shape: dict[str, Any] = {"type": "json_object"}
         if self._takes_schemas:
             schema = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
             shape = {"type": "json_schema", "json_schema": schema}
         else:
             instructions += f"\nReply in json, to this schema: {request.schema}"
-        return {
+        arguments = {
             "model": request.model or self._model,
             "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
             "response_format": shape,
             **self._token_limit,
-            **({"temperature": request.temperature} if self._takes_temperature else {}),
         }
+        if self._takes_temperature:
+            arguments["temperature"] = request.temperature
+        return arguments
 
     def _adapt(self, rejection: str) -> bool:
         """OpenAI's reasoning models reject the first two options, and DeepSeek has no schemas."""
@@ -125,6 +148,7 @@ class ModelClient:
 
 
 def deadline() -> float:
+    """The seconds that a call may take with its retries, from MUSHER_MODEL_DEADLINE."""
     given = os.environ.get("MUSHER_MODEL_DEADLINE") or str(DEADLINE)
     if not given.replace(".", "", 1).isdecimal() or not 0 < float(given) <= MAX_DEADLINE:
         raise InputError(f"MUSHER_MODEL_DEADLINE is a number of seconds up to {MAX_DEADLINE:g}, not '{given[:40]}'")
@@ -142,7 +166,9 @@ def _complaint(choice: dict[str, Any]) -> str:
         return "it refused to answer"
     if choice.get("finish_reason") == "length":
         return "its reply was cut off"
-    return "" if (choice["message"].get("content") or "").strip() else "its reply was empty"
+    if not (choice["message"].get("content") or "").strip():
+        return "its reply was empty"
+    return ""
 
 
 def _count(tokens: object) -> int:

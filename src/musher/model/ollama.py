@@ -1,4 +1,4 @@
-"""Starts Ollama on loopback, with a model that is fetched and converted on first use."""
+"""Starts Ollama on loopback, with a model that is fetched on first use, and that Ollama imports as it is published."""
 
 import os
 import shutil
@@ -12,12 +12,13 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from musher.base.child_processes import Child, stop
+from musher.base.extras import require_extra
 from musher.base.files.documents import InputError, suggestion
 
 MODELS = {f"smollm2-{size.lower()}": f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")}
 START_TIMEOUT = 60.0
-_FILES = ("config.json", "tokenizer.json", "model.safetensors")
-_MODELFILE = '''FROM ./model.gguf
+_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json", "model.safetensors")
+_MODELFILE = '''FROM .
 TEMPLATE """{{ range .Messages }}<|im_start|>{{ .Role }}
 {{ .Content }}<|im_end|>
 {{ end }}<|im_start|>assistant
@@ -32,15 +33,16 @@ def serving(model: str, port: int, tell: Callable[[str], None]) -> Iterator[tupl
     """The server, and its base URL. With port 0, any free one is taken."""
     if model not in MODELS:
         raise InputError(f"unknown model '{model}'; {suggestion(model, MODELS)}")
-    if not (ollama := shutil.which("ollama")):
+    require_extra("model-server", "`musher model serve`")
+    ollama = shutil.which("ollama")
+    if not ollama:
         raise InputError(
             "Ollama is not installed. `./musher model serve` installs it, and so does `conda install ollama`"
         )
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    (home := Path(os.environ.get("MUSHER_HOME") or cache / "musher").absolute() / "models").mkdir(
-        parents=True, exist_ok=True
-    )
-    port = _free(port)
+    home = Path(os.environ.get("MUSHER_HOME") or cache / "musher").absolute() / "models"
+    home.mkdir(parents=True, exist_ok=True)
+    port = _free_port(port)
     # Not the ROS environment's libraries, and not the user's own store of models.
     environment = {
         key: value for key, value in os.environ.items() if not key.startswith(("LD_LIBRARY_PATH", "OLLAMA_", "OPENAI_"))
@@ -48,6 +50,8 @@ def serving(model: str, port: int, tell: Callable[[str], None]) -> Iterator[tupl
         "HOME": str(home),
         "OLLAMA_HOST": f"127.0.0.1:{port}",
         "OLLAMA_KEEP_ALIVE": "-1",
+        # Its older engine splits an imported SmolLM2's text into other tokens than the model was trained on.
+        "OLLAMA_NEW_ENGINE": "1",
         "OLLAMA_NO_CLOUD": "1",
         "OLLAMA_NOPRUNE": "1",
     }
@@ -59,11 +63,12 @@ def serving(model: str, port: int, tell: Callable[[str], None]) -> Iterator[tupl
         )
 
     try:
-        _await(server, port)
+        _wait_until_listening(server, port)
         if run("show", model).returncode:
             with tempfile.TemporaryDirectory(dir=home) as folder:
                 _prepare(model, Path(folder), tell)
-                if (created := run("create", model, cwd=folder)).returncode:
+                created = run("create", model, "--quantize", "q8_0", cwd=folder)
+                if created.returncode:
                     raise ConnectionError(f"Ollama could not import {model}: {created.stderr.strip()[-300:]}")
         yield server, f"http://127.0.0.1:{port}/v1"
     finally:
@@ -72,7 +77,7 @@ def serving(model: str, port: int, tell: Callable[[str], None]) -> Iterator[tupl
             server.log.unlink(missing_ok=True)
 
 
-def _free(port: int) -> int:
+def _free_port(port: int) -> int:
     with socket.socket() as probe:
         probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
         try:
@@ -82,7 +87,7 @@ def _free(port: int) -> int:
         return int(probe.getsockname()[1])
 
 
-def _await(server: Child, port: int) -> None:
+def _wait_until_listening(server: Child, port: int) -> None:
     deadline = time.monotonic() + START_TIMEOUT
     while server.process.poll() is None and time.monotonic() < deadline:
         with socket.socket() as probe:
@@ -93,9 +98,8 @@ def _await(server: Child, port: int) -> None:
 
 
 def _prepare(model: str, folder: Path, tell: Callable[[str], None]) -> None:
+    """Puts the model's published files into the folder, with the Modelfile by which Ollama imports them."""
     from huggingface_hub import hf_hub_download
-
-    from musher.model.conversion import convert
 
     tell(f"Fetching {MODELS[model]}. This happens once.")
     try:
@@ -103,9 +107,8 @@ def _prepare(model: str, folder: Path, tell: Callable[[str], None]) -> None:
         fetched = [hf_hub_download(MODELS[model], name) for name in _FILES]
     except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
         raise ConnectionError(f"{MODELS[model]} could not be fetched: {str(error).splitlines()[0]}") from None
-    tell("Converting it ...")
-    convert(Path(fetched[0]).parent, folder / "model.gguf")
-    # Half of the cores, so that the robot keeps the rest.
-    (folder / "Modelfile").write_text(
-        f"{_MODELFILE}PARAMETER num_thread {max((os.cpu_count() or 1) // 2, 1)}\n", "utf-8"
-    )
+    tell("Importing it into Ollama ...")
+    for path in fetched:
+        shutil.copy(path, folder)  # Ollama follows no link that leaves the folder
+    threads = max((os.cpu_count() or 1) // 2, 1)  # the robot keeps the other half
+    (folder / "Modelfile").write_text(f"{_MODELFILE}PARAMETER num_thread {threads}\n", "utf-8")

@@ -1,7 +1,6 @@
 """Reads the files that users write, and remembers them so that a bag can hold all that a node was built from."""
 
 import base64
-import codecs
 import os.path
 import stat
 import unicodedata
@@ -10,6 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from musher.base.shipped_files import share
+from musher.text_decoding import decode_text
 
 MAX_BYTES = 4 * 2**20
 MAX_IMAGE_BYTES = 64 * 2**20
@@ -22,8 +22,11 @@ class InputError(Exception):
     """Something that the user gave cannot be used. The text names the file, the line and the cause."""
 
     def __init__(self, cause: str, file: str = "", line: int = 0, column: int = 0, excerpt: str = "") -> None:
-        where = ":".join(str(part) for part in (file and on_disk(file), line, column) if part)
-        pointer = f"\n    {excerpt}\n    {' ' * (column - 1)}^" if excerpt and column and len(excerpt) < 200 else ""
+        path = on_disk(file) if file else ""
+        where = ":".join(str(part) for part in (path, line, column) if part)
+        pointer = ""
+        if excerpt and column and len(excerpt) < 200:
+            pointer = f"\n    {excerpt}\n    {' ' * (column - 1)}^"
         super().__init__(f"{where}: {cause}{pointer}" if where else cause)
         self.cause = cause
 
@@ -52,9 +55,12 @@ class Documents:
         return self._recorded is not None
 
     def read(self, name: str) -> str:
+        """The text, with plain line ends and spaces, and with accents composed."""
         if self._recorded is None:
             text = _read_text(name)
-        elif (text := self._recorded.get(name, "\0")) == "\0":
+        elif name in self._recorded:
+            text = self._recorded[name]
+        else:
             raise InputError("the recording does not hold this file", name)
         self.read_so_far[name] = text
         return text
@@ -68,7 +74,10 @@ class Documents:
         return data
 
     def exists(self, name: str) -> bool:
-        return os.path.lexists(on_disk(name)) if self._recorded is None else name in self._recorded
+        """Whether the recording holds the file or, without a recording, the disk does."""
+        if self._recorded is not None:
+            return name in self._recorded
+        return os.path.lexists(on_disk(name))
 
     def locate(self, reference: str, kind: str, beside: str = "") -> str:
         """Resolves a shipped name, or a path relative to the file `beside` (or to the working folder)."""
@@ -80,7 +89,8 @@ class Documents:
         else:
             spellings = dict.fromkeys((reference, reference.replace("\\", "/"), os.path.expanduser(reference)))  # noqa: PTH111
             paths = [os.path.normpath(each if each.startswith("/") else folder + each) for each in spellings]
-            candidates = [*paths, shipped] if "." in reference or "/" in reference else [shipped, *paths]
+            looks_like_a_path = "." in reference or "/" in reference
+            candidates = [*paths, shipped] if looks_like_a_path else [shipped, *paths]
         for candidate in candidates:
             if self.exists(candidate):
                 return candidate
@@ -91,10 +101,13 @@ class Documents:
 
 
 def on_disk(name: str) -> Path:
+    """The path of a file, given its path or its shipped name."""
     if not name.startswith(SHIPPED):
         return Path(name)
     inside = name.removeprefix(SHIPPED)
-    return share() / inside if inside.startswith("worlds") else share() / "config" / inside
+    if inside.startswith("worlds"):
+        return share() / inside
+    return share() / "config" / inside
 
 
 def suggestion(word: str, known: Iterable[str]) -> str:
@@ -116,9 +129,9 @@ def _is_misspelling(word: str, name: str) -> bool:
         return True
     if len(name) < 4:
         return False
-    typed, right = word, name
-    while typed and typed[:1] == right[:1]:
-        typed, right = typed[1:], right[1:]
+    agreeing = len(os.path.commonprefix([word, name]))  # noqa: RUF071 - they are no paths
+    typed = word[agreeing:]
+    right = name[agreeing:]
     swapped = typed[:2][::-1] + typed[2:]
     return right in (typed[1:], swapped) or right[1:] in (typed, typed[1:])
 
@@ -137,18 +150,11 @@ def _read_bytes(name: str, limit: int) -> bytes:
 
 
 def _read_text(name: str) -> str:
-    text = _decode(_read_bytes(name, MAX_BYTES), name)
+    try:
+        text = decode_text(_read_bytes(name, MAX_BYTES))
+    except UnicodeError as error:
+        raise InputError(str(error), name, 1) from None
     if "\0" in text:
         raise InputError("is not a text file", name, text.count("\n", 0, text.index("\0")) + 1)
     text = text.replace("\r\n", "\n").replace("\r", "\n").replace("\N{NO-BREAK SPACE}", " ")
     return unicodedata.normalize("NFC", text.lstrip("\N{BYTE ORDER MARK}"))
-
-
-def _decode(data: bytes, name: str) -> str:
-    utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if utf16 else ("utf-8", "cp1252"):
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise InputError("is not a text file in UTF-8, UTF-16 or Windows-1252", name, 1)

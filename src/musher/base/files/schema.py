@@ -35,8 +35,10 @@ def _number(value: object) -> float:
 
 
 def _positive(value: float) -> float:
-    if value <= 0:
-        raise ValueError(f"must be positive, but is {'negative: ' if value else ''}{value:g}")
+    if value < 0:
+        raise ValueError(f"must be positive, but is negative: {value:g}")
+    if value == 0:
+        raise ValueError(f"must be positive, but is {value:g}")
     return value
 
 
@@ -156,8 +158,11 @@ def _value_at(file: YamlFile, path: KeyPath) -> object:
 
 
 def explain(error: ErrorDetails) -> tuple[KeyPath, str]:
-    path, context = tuple(part for part in error["loc"] if part != "[key]"), error.get("ctx", {})
-    key = next((part for part in reversed(path) if isinstance(part, str)), "the file")
+    """One of pydantic's errors in a user's words, with the place of the value that it is about."""
+    path = tuple(part for part in error["loc"] if part != "[key]")
+    context = error.get("ctx", {})
+    keys = [part for part in path if isinstance(part, str)]
+    key = keys[-1] if keys else "the file"
     match error["type"]:
         case "located":
             return (*path, context["key"]), context["cause"]

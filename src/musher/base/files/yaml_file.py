@@ -14,6 +14,8 @@ _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
 class YamlFile:
+    """A parsed file: its `data`, and errors that point at the line of any value in it."""
+
     def __init__(self, name: str, documents: Documents) -> None:
         self.name = name
         self._text = documents.read(name)
@@ -42,10 +44,11 @@ class YamlFile:
         data = None
         for event in events:
             if isinstance(event, yaml.NodeEvent):
-                earlier, data = data, self._value(event, events, ())
-                if earlier is not None and data is not None:
+                document = self._value(event, events, ())
+                if data is None:
+                    data = document
+                elif document is not None:
                     self._fail_at(event.start_mark, "a second document starts here; a file holds one")
-                data = data if earlier is None else earlier
         if data is None:
             raise InputError("the file is empty", self.name, 1)
         return data
@@ -63,7 +66,8 @@ class YamlFile:
             value, size = self._anchors[event.anchor]
             self._values += size
         elif isinstance(event, yaml.ScalarEvent):
-            value = None if not event.style and event.value in ("", "~", "null", "Null", "NULL") else event.value
+            is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
+            value = None if is_null else event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, events, (*path, index)) for index, item in enumerate(_children(events))]
         else:
@@ -89,14 +93,16 @@ class YamlFile:
             if key.value != "<<":
                 own[key.value] = value
                 continue
-            for source in value if isinstance(value, list) else [value]:
+            sources = value if isinstance(value, list) else [value]
+            for source in sources:
                 if not isinstance(source, dict):
                     self._fail_at(key.start_mark, "<< merges only mappings")
                 merged = source | merged
         return merged | own
 
     def _fail_syntax(self, error: yaml.MarkedYAMLError) -> NoReturn:
-        mark, cause = error.problem_mark, f"{error.problem}"
+        mark = error.problem_mark
+        cause = str(error.problem)
         if error.context and error.context_mark and mark and error.context_mark.line != mark.line:
             cause += f" {error.context} that starts on line {error.context_mark.line + 1}"
         if mark and "\t" in self._line(mark.line)[: mark.column + 1]:
@@ -114,10 +120,13 @@ class YamlFile:
         raise self._error_at(mark, cause) from None
 
     def _error_at(self, mark: Any, cause: str) -> InputError:
-        line, column = (mark.line, mark.column) if mark else (0, 0)
+        line = mark.line if mark else 0
+        column = mark.column if mark else 0
         return InputError(cause, self.name, line + 1, column + 1, self._line(line).replace("\t", " "))
 
 
 def _children(events: Iterator[Any]) -> Iterator[Any]:
-    while not isinstance(event := next(events), yaml.CollectionEndEvent):
+    for event in events:
+        if isinstance(event, yaml.CollectionEndEvent):
+            return
         yield event
