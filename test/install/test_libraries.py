@@ -56,7 +56,7 @@ def test_every_imported_library_is_declared():
     provided = {"musher", "musher_ros", "gz", *sys.stdlib_module_names, *(each.text for each in ROS_DEPENDENCIES)}
     distributions = {"bs4": "beautifulsoup4", "PIL": "pillow", "yaml": "pyyaml"}
     used = {distributions.get(name, name.replace("_", "-")) for name in imported - provided}
-    assert used == LOWEST.keys() - {"pyperplan"}  # which is run, and never imported
+    assert used == LOWEST.keys() - {"pyperplan", "lz4"}  # one is run, and mcap imports the other
 
 
 def install(folder, name, version):

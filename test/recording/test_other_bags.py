@@ -4,10 +4,13 @@ from contextlib import closing
 
 import pytest
 import yaml
+from mcap.writer import Writer
 from rosbags.highlevel import AnyReader
 from rosbags.rosbag2 import CompressionFormat, CompressionMode, StoragePlugin
 
 from musher.base.files.documents import InputError
+from musher.recording.bag.mcap_file import McapFile
+from musher.recording.bag.storage import Storage
 from support import foreign
 from support.cli import analysed, invoked
 from support.foreign import write_foreign
@@ -125,6 +128,64 @@ def test_a_bag_that_is_cut_off_is_read_as_far_as_it_goes(tmp_path, site, storage
     file.write_bytes(file.read_bytes()[: file.stat().st_size * 2 // 3])
     result = analysed(bag, *site)
     assert (1 < result["duration"] < 6, "cut off" in result["warnings"][0]) == (True, True)
+
+
+def test_a_sqlite_bag_with_a_type_that_its_recorder_could_not_define_is_read(tmp_path, site):
+    bag = write_foreign(tmp_path / "bag", AMCL | {"/scan": foreign.lidar})
+    with closing(sqlite3.connect(next(bag.glob("*.db3")))) as database:
+        database.executescript("UPDATE message_definitions SET encoding = 'unknown' WHERE topic_type LIKE '%Scan'")
+    result = analysed(bag, *site)
+    assert (result["zone_entries"], result["duration"]) == (1, 6.0)
+
+
+def test_what_a_killed_recorder_left_in_the_write_ahead_log_is_read_and_not_changed(tmp_path, site):
+    file = next(write_foreign(tmp_path / "bag", AMCL).glob("*.db3"))
+    with closing(sqlite3.connect(file)) as database:
+        rows = database.execute("SELECT * FROM messages").fetchall()
+        database.executescript("DELETE FROM messages; PRAGMA journal_mode = WAL")
+        database.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows)
+        database.commit()
+        left = shutil.copytree(file.parent, tmp_path / "left", ignore=shutil.ignore_patterns("*.yaml", "*-shm"))
+    before = contents(left)
+    result = analysed(left, *site)
+    assert (result["zone_entries"], result["duration"], "cut off" in result["warnings"][0]) == (1, 6.0, True)
+    assert contents(left) == before
+
+
+def write_mcap(path, payloads, **options):
+    with path.open("wb") as file:
+        writer = Writer(file, **options)
+        writer.start()
+        channel = writer.register_channel("/chatter", "cdr", writer.register_schema("Text", "ros2msg", b""))
+        for time, payload in enumerate(payloads):
+            writer.add_message(channel, time, payload, time)
+        writer.finish()
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("options", [{"use_chunking": False}, {"chunk_size": 1}])
+def test_an_mcap_file_cut_at_any_byte_gives_whole_messages_only(tmp_path, options):
+    payloads = [b"first", b"second", b"third"]
+    path = tmp_path / "bag.mcap"
+    whole = write_mcap(path, payloads, **options)
+    counts = []
+    for length in range(len(whole)):
+        path.write_bytes(whole[:length])
+        file = McapFile(path)
+        read = [data for _, _, data in file.messages(lambda _: True)]
+        assert (read, file.cut_off) == (payloads[: len(read)], True)
+        counts.append(len(read))
+    assert (counts, set(counts)) == (sorted(counts), {0, 1, 2, 3})
+
+
+def test_a_message_that_the_disk_turned_to_zeros_is_a_hole(tmp_path):
+    path = tmp_path / "bag.mcap"
+    whole = write_mcap(path, [b"first", b"lost!", b"third"], use_chunking=False)
+    end = whole.index(b"lost!") + 5
+    path.write_bytes(whole[: end - 36] + bytes(36) + whole[end:])  # as long as four empty records
+    storage = Storage(path)
+    assert [data for _, _, data in storage.messages(lambda _: True)] == [b"first", b"third"]
+    assert storage.warnings == ["bag.mcap lacks 1 of its messages, so the bag has a hole"]
 
 
 @pytest.mark.parametrize(

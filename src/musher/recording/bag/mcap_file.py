@@ -1,35 +1,26 @@
-"""Streams one MCAP file, also one that was cut off.
-
-The `mcap` package builds an object for every message. Most are skipped here, and framing them by hand is ten times
-quicker.
-"""
+"""Streams one MCAP file through the `mcap` package, also one that was cut off."""
 
 import io
-import struct
-import zlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
-from typing import BinaryIO
 
-import lz4.frame
-import zstandard
 from mcap import records
-from mcap.data_stream import ReadDataStream
-from mcap.opcode import Opcode
-from mcap.reader import SeekingReader
+from mcap.reader import FOOTER_SIZE, SeekingReader
+from mcap.stream_reader import StreamReader, breakup_chunk
+from mcap.summary import Summary
+from mcap.writer import MCAP0_MAGIC as MAGIC
 
 from musher.base.files.documents import InputError
 
-MAGIC = b"\x89MCAP0\r\n"
 MAX_RECORD = 2**30
-_FRAME, _MESSAGE, _CHUNK = struct.Struct("<BQ"), struct.Struct("<BQHIQ"), struct.Struct("<QQQII")
-_FOOTER = struct.Struct("<QQI")
 
 
 @dataclass(frozen=True)
 class Channel:
+    """A topic as a bag declares it. The type is empty if its messages are not in CDR."""
+
     name: str
     type: str
     schema: str = field(default="", compare=False)
@@ -49,16 +40,42 @@ Raw = tuple[Channel, int, bytes]  # the time is in nanoseconds
 
 
 def is_finished(path: Path) -> bool:
+    """Whether its writer closed it: an MCAP file ends with the same bytes that it begins with."""
     with path.open("rb") as file:
         file.seek(max(path.stat().st_size - len(MAGIC), len(MAGIC)))
         return file.read() == MAGIC
 
 
+def read_summary(path: Path) -> Summary | None:
+    """The channels and counts at the end of a finished file. None if they are absent or broken."""
+    with path.open("rb") as file:
+        try:
+            return SeekingReader(file, record_size_limit=MAX_RECORD).get_summary()
+        except Exception:  # the package raises whatever the damage leads to
+            return None
+
+
+class _WholeReads(io.BufferedReader):
+    """Raises where a file is cut. The package would pass half a message on as a whole one."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        if size is None or size > MAX_RECORD:
+            raise ValueError("no record is that long")
+        data = super().read(size)
+        if len(data) < size:
+            raise EOFError
+        return data
+
+
 class McapFile:
+    """Read in the order of writing, a chunk at a time. `cut_off` and `marks` are known once the messages are read."""
+
     def __init__(self, path: Path) -> None:
-        self.path, self.cut_off, self.position = path, False, 0
+        self.path = path
+        self.position = 0  # how far the reading has come, in bytes
+        self.cut_off = False
+        self.marks: dict[Mark, str] = {}
         self.declared: dict[int, Channel] = {}
-        self.marks: dict[Mark, str] = {}  # known once its messages have been read
         self._schemas: dict[int, records.Schema] = {}
         with path.open("rb") as file:
             if not MAGIC.startswith(file.read(len(MAGIC))):
@@ -66,104 +83,79 @@ class McapFile:
 
     def channels(self) -> set[Channel]:
         """Those that have messages."""
-        try:
-            with self.path.open("rb") as file:
-                summary = SeekingReader(file).get_summary()
-            assert summary and summary.statistics and summary.channels
-            self._schemas |= summary.schemas
-            counts = summary.statistics.channel_message_counts
-            return {self._described(each) for each in summary.channels.values() if counts.get(each.id)}
-        except Exception:  # no summary, or a broken one: reading it all finds out which
+        summary = read_summary(self.path)
+        if not (summary and summary.statistics and summary.channels):
             return {channel for channel, _, _ in self.messages(lambda _: True)}
+        self._schemas |= summary.schemas
+        counts = summary.statistics.channel_message_counts
+        return {self._described(each) for each in summary.channels.values() if counts.get(each.id)}
 
     def messages(self, wanted: Callable[[Channel], bool]) -> Iterator[Raw]:
+        """The wanted channels' messages, as far as the file goes."""
         kept: dict[int, Channel] = {}
+        for record in self._records_up_to_a_cut():
+            if isinstance(record, records.Message):
+                if record.channel_id in kept:
+                    yield kept[record.channel_id], record.log_time, record.data
+            elif isinstance(record, records.Schema):
+                self._schemas[record.id] = record
+            elif isinstance(record, records.Channel):
+                self.declared[record.id] = self._described(record)
+                if wanted(self.declared[record.id]):
+                    kept[record.id] = self.declared[record.id]
+            elif isinstance(record, records.Metadata) and record.name in list(Mark):
+                self.marks[Mark(record.name)] = record.metadata.get("cause", "")
+
+    def _records_up_to_a_cut(self) -> Iterator[records.McapRecord]:
         try:
-            for block in self._blocks():
-                at, size = 0, len(block)
-                while at < size:
-                    if block[at] == Opcode.MESSAGE:
-                        _, length, id_, _, time = _MESSAGE.unpack_from(block, at)
-                        if id_ in kept:
-                            yield kept[id_], time, block[at + 31 : at + 9 + length]
-                    else:
-                        opcode, length = _FRAME.unpack_from(block, at)
-                        self._declare(opcode, block[at + 9 : at + 9 + length])
-                        kept = {id_: channel for id_, channel in self.declared.items() if wanted(channel)}
-                    at += 9 + length
-        except (
-            struct.error,
-            ValueError,
-            LookupError,
-            EOFError,
-            RuntimeError,
-            zstandard.ZstdError,
-            OverflowError,
-        ) as error:
+            yield from self._records()
+        except OSError:
+            raise
+        except Exception as error:  # the package raises whatever the damage leads to
             if is_finished(self.path):
                 raise InputError(f"the bag is corrupt near byte {self.position}", str(self.path)) from error
-            self.cut_off = True
+        self.cut_off = not is_finished(self.path)
 
-    def _blocks(self) -> Iterator[bytes]:
-        """Runs of whole records: a chunk's content, or one record that stands outside any."""
-        with self.path.open("rb") as file:
-            file.seek(len(MAGIC))
-            while True:
+    def _records(self) -> Iterator[records.McapRecord]:
+        """Those of the data section, with each chunk unpacked and checked against its checksum."""
+        with _WholeReads(io.FileIO(self.path)) as file:
+            count = 0
+            for outer in StreamReader(file, emit_chunks=True, record_size_limit=MAX_RECORD).records:
                 self.position = file.tell()
-                opcode, length = _FRAME.unpack(frame := file.read(_FRAME.size))
-                if opcode in (Opcode.DATA_END, Opcode.FOOTER):
-                    self.cut_off = not is_finished(self.path)
-                    if opcode == Opcode.DATA_END and not self.cut_off:
-                        self._check_length(file, self.position + _FRAME.size + length)
-                    return
-                if not opcode or length > MAX_RECORD or len(body := file.read(length)) < length:
-                    raise EOFError
-                if opcode == Opcode.CHUNK:
-                    yield _unpacked(body)
-                elif opcode in (Opcode.MESSAGE, Opcode.SCHEMA, Opcode.CHANNEL, Opcode.METADATA):
-                    yield frame + body
+                if isinstance(outer, records.DataEnd | records.Footer):
+                    break
+                for record in _unpacked(outer):
+                    if isinstance(record, records.Message):
+                        count += 1
+                    yield record
+            if isinstance(outer, records.DataEnd) and is_finished(self.path):
+                self._look_for_a_hole(file, count)
 
-    def _check_length(self, file: BinaryIO, data_end: int) -> None:
-        """The footer says where the data should end, which shows whole chunks that have been lost."""
-        file.seek(-_FOOTER.size - len(MAGIC), io.SEEK_END)
-        summary_start, _, _ = _FOOTER.unpack(file.read(_FOOTER.size))
-        if summary_start > data_end:
-            self.marks[Mark.HOLE] = f"{self.path.name} lacks {summary_start - data_end} bytes, so the bag has a hole"
-
-    def _declare(self, opcode: int, body: bytes) -> None:
-        try:
-            stream = ReadDataStream(io.BytesIO(body))
-            if opcode == Opcode.SCHEMA:
-                schema = records.Schema.read(stream)
-                self._schemas[schema.id] = schema
-            elif opcode == Opcode.CHANNEL:
-                channel = records.Channel.read(stream)
-                self.declared[channel.id] = self._described(channel)
-            elif opcode == Opcode.METADATA:
-                record = records.Metadata.read(stream)
-                if record.name in list(Mark):
-                    self.marks[Mark(record.name)] = record.metadata.get("cause", "")
-        except Exception as error:  # the package's own kinds, for a record that ends too soon
-            raise ValueError from error
+    def _look_for_a_hole(self, file: _WholeReads, count: int) -> None:
+        """The file's end says where the data should stop and how many messages it holds, which shows lost chunks."""
+        data_end = file.tell()
+        file.seek(-FOOTER_SIZE - len(MAGIC), io.SEEK_END)
+        footer = next(StreamReader(file, skip_magic=True).records)
+        summary = read_summary(self.path)
+        if isinstance(footer, records.Footer) and footer.summary_start > data_end:
+            lack = f"{footer.summary_start - data_end} bytes"
+        elif summary and summary.statistics and summary.statistics.message_count > count:
+            lack = f"{summary.statistics.message_count - count} of its messages"
+        else:
+            return
+        self.marks[Mark.HOLE] = f"{self.path.name} lacks {lack}, so the bag has a hole"
 
     def _described(self, channel: records.Channel) -> Channel:
-        if (schema := self._schemas.get(channel.schema_id)) is None or channel.message_encoding != "cdr":
+        schema = self._schemas.get(channel.schema_id)
+        if schema is None or channel.message_encoding != "cdr":
             return Channel(channel.topic, "")
         text = schema.data.decode(errors="replace") if schema.encoding == "ros2msg" else ""
         return Channel(f"/{channel.topic.lstrip('/')}", schema.name, text, channel.metadata)
 
 
-def _unpacked(chunk: bytes) -> bytes:
-    _, _, size, checksum, letters = _CHUNK.unpack_from(chunk)
-    method, packed = chunk[_CHUNK.size : _CHUNK.size + letters], chunk[_CHUNK.size + letters + 8 :]
-    if size > MAX_RECORD:
-        raise ValueError
-    unpackers: dict[bytes, Callable[[], bytes]] = {
-        b"": lambda: packed,
-        b"zstd": lambda: zstandard.ZstdDecompressor().stream_reader(packed).read(size),
-        b"lz4": lambda: lz4.frame.LZ4FrameDecompressor().decompress(packed, size),
-    }
-    data = unpackers[method]()
-    if len(data) != size or (checksum and zlib.crc32(data) != checksum):
-        raise ValueError
-    return data
+def _unpacked(record: records.McapRecord) -> list[records.McapRecord]:
+    if not isinstance(record, records.Chunk):
+        return [record]
+    if record.uncompressed_size > MAX_RECORD:
+        raise ValueError("no chunk is that long")
+    return breakup_chunk(record, validate_crc=True)

@@ -1,11 +1,12 @@
-"""Finds a bag's files, MCAP or sqlite3, and streams their messages. It needs no metadata.yaml, and changes nothing."""
+"""Finds a bag's files, MCAP or sqlite3, and streams their messages. It changes nothing.
+
+`rosbags` opens a folder only if its metadata.yaml and all its files are there. A recorder that was killed leaves less.
+"""
 
 import re
-import shutil
-import sqlite3
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -15,11 +16,14 @@ import zstandard
 
 from musher.base.files.documents import InputError
 from musher.recording.bag.mcap_file import MAX_RECORD, Channel, Mark, McapFile, Raw
+from musher.recording.bag.sqlite_file import SqliteFile
+from musher.text_decoding import decode_text
 
 METADATA = "metadata.yaml"
 _SUFFIXES = (".mcap", ".db3", ".mcap.zstd", ".db3.zstd")
 _NUMBERED = re.compile(r"(.*_)([0-9]+)(\.(?:mcap|db3)(?:\.zstd)?)")
-_ZSTD, _SQLITE = b"\x28\xb5\x2f\xfd", b"SQLite format 3\0"
+_ZSTD = b"\x28\xb5\x2f\xfd"
+_SQLITE = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True)
@@ -38,14 +42,19 @@ def storage_files(folder: Path) -> list[Path]:
 
 
 class Storage:
+    """A bag, given its folder, one of its files, or the folder of the run that recorded it."""
+
     def __init__(self, path: Path) -> None:
         if not path.exists():
             raise InputError("there is no such file or folder", str(path))
-        path = path.parent if path.name == METADATA else path
+        if path.name == METADATA:
+            path = path.parent
         if path.is_dir() and not storage_files(path) and (path / "bag").is_dir():  # a run's output folder
             path = path / "bag"
-        self.path, self.paths = path, storage_files(path) if path.is_dir() else [path]
-        if robots := [] if self.paths else sorted(each.parent.name for each in path.glob("*/bag")):
+        self.path = path
+        self.paths = storage_files(path) if path.is_dir() else [path]
+        robots = sorted(each.parent.name for each in path.glob("*/bag"))
+        if robots and not self.paths:
             raise InputError(
                 f"this folder holds several bags; name the folder of one: {', '.join(robots[:20])}", str(path)
             )
@@ -57,6 +66,7 @@ class Storage:
 
     @cached_property
     def channels(self) -> list[Channel]:
+        """Those that have messages, by name."""
         found: set[Channel] = set()
         for file in self._files:
             with self._sparing_the_rest(file.path):
@@ -65,6 +75,7 @@ class Storage:
 
     @property
     def warnings(self) -> list[str]:
+        """The flaws, in words."""
         return [flaw.cause for flaw in self.flaws()]
 
     def flaws(self) -> list[Flaw]:
@@ -93,16 +104,19 @@ class Storage:
         return bool(number and self.path.with_name(f"{number[1]}{int(number[2]) + 1}{number[3]}").exists())
 
     def messages(self, wanted: Callable[[Channel], bool]) -> Iterator[Raw]:
+        """The wanted channels' messages, file after file."""
         sizes = [file.path.stat().st_size for file in self._files]
         for index, file in enumerate(self._files):
             with self._sparing_the_rest(file.path):
-                for count, message in enumerate(file.messages(wanted)):
+                for count, (channel, time, data) in enumerate(file.messages(wanted)):
                     if not count % 4096:
                         self.on_progress((sum(sizes[:index]) + file.position) / (sum(sizes) or 1))
-                    yield message if message[2][:4] != _ZSTD else (*message[:2], _expanded(message[2], file.path))
+                    if data.startswith(_ZSTD):
+                        data = _expanded(data, file.path)
+                    yield channel, time, data
 
     @cached_property
-    def _files(self) -> "list[McapFile | _SqliteFile]":
+    def _files(self) -> list[McapFile | SqliteFile]:
         files = []
         for path in self.paths:
             with self._sparing_the_rest(path):
@@ -126,21 +140,26 @@ class Storage:
         """Those that the metadata lists, or without it, the first of each run of numbers that the files skip."""
         if listed := self._listed():
             return [name for name in listed if not (self.path / name).exists()]
-        missing, expected = [], {"bag_": 0} if self.path.is_dir() else {}
-        for number in filter(None, (_NUMBERED.fullmatch(path.name) for path in self.paths)):
-            stem, index, suffix = number[1], int(number[2]), number[3]
-            if index > expected.get(stem, index):
+        missing = []
+        expected = {"bag_": 0} if self.path.is_dir() else {}
+        for path in self.paths:
+            numbered = _NUMBERED.fullmatch(path.name)
+            if numbered is None:
+                continue
+            stem, number, suffix = numbered.groups()
+            if stem in expected and int(number) > expected[stem]:
                 missing.append(f"{stem}{expected[stem]}{suffix}")
-            expected[stem] = index + 1
+            expected[stem] = int(number) + 1
         return missing
 
-    def _open(self, path: Path) -> "McapFile | _SqliteFile":
+    def _open(self, path: Path) -> McapFile | SqliteFile:
         if not path.is_file():
             raise InputError("this is not a bag: it is no file", str(path))
         with path.open("rb") as file:
             opening = file.read(16)
         if opening.startswith(_ZSTD) and path.suffix == ".zstd":
-            with path.open("rb") as packed, (copy := self._copy_of(path).with_suffix("")).open("wb") as plain:
+            copy = self._copy_of(path).with_suffix("")
+            with path.open("rb") as packed, copy.open("wb") as plain:
                 try:
                     zstandard.ZstdDecompressor().copy_stream(packed, plain)
                 except zstandard.ZstdError:
@@ -148,14 +167,9 @@ class Storage:
             return self._open(copy)
         if opening.startswith(b"#ROSBAG"):
             raise InputError("this is a ROS 1 bag; rosbags-convert turns it into a ROS 2 one", str(path))
-        if opening != _SQLITE:
-            return McapFile(path)
-        if (log := Path(f"{path}-wal")).exists() and log.stat().st_size:  # reading it in place would write to it
-            shutil.copyfile(log, self._copy_of(log))
-            unclosed = _SqliteFile(shutil.copyfile(path, self._copy_of(path)), "mode=rw")
-            unclosed.cut_off |= not path.with_name(METADATA).exists()  # its recorder never finished
-            return unclosed
-        return _SqliteFile(path, "mode=ro&immutable=1")
+        if opening == _SQLITE:
+            return SqliteFile(path, has_metadata=path.with_name(METADATA).exists())
+        return McapFile(path)
 
     def _copy_of(self, path: Path) -> Path:
         self._scratch = self._scratch or tempfile.TemporaryDirectory(prefix="musher-bag-")
@@ -163,57 +177,10 @@ class Storage:
 
     def _listed(self) -> list[str]:
         with suppress(OSError, ValueError, LookupError, TypeError, yaml.YAMLError):
-            text = (self.path / METADATA).read_text("utf-8")
+            text = decode_text((self.path / METADATA).read_bytes())
             information = yaml.load(text, getattr(yaml, "CSafeLoader", yaml.SafeLoader))["rosbag2_bagfile_information"]
             return [Path(name).name for name in information["relative_file_paths"]]
         return []
-
-
-class _SqliteFile:
-    def __init__(self, path: Path, mode: str) -> None:
-        self.path, self._address, self.position = path, f"{path.absolute().as_uri()}?{mode}", 0
-        with path.open("rb") as file:
-            header = file.read(32)
-        pages, page_size = int.from_bytes(header[28:32], "big"), int.from_bytes(header[16:18], "big")
-        self.marks: dict[Mark, str] = {}
-        self.cut_off = path.stat().st_size < pages * page_size
-
-    def channels(self) -> set[Channel]:
-        used = {id_ for (id_,) in self._rows("SELECT topic_id FROM messages")}
-        return {channel for id_, channel in self._topics().items() if id_ in used}
-
-    def messages(self, wanted: Callable[[Channel], bool]) -> Iterator[Raw]:
-        kept = {id_: channel for id_, channel in self._topics().items() if wanted(channel)}
-        # By row, which is the order of writing, and works in a file whose index was lost.
-        query = (
-            f"SELECT topic_id, timestamp, data FROM messages WHERE topic_id IN ({','.join(map(str, kept))}) ORDER BY id"
-        )
-        self.position = 0
-        for id_, time, data in self._rows(query):
-            self.position += len(data)
-            yield kept[id_], time, data
-
-    def _topics(self) -> dict[int, Channel]:
-        schemas = {}
-        if list(self._rows("SELECT 1 FROM sqlite_master WHERE name = 'message_definitions'")):
-            schemas = dict(
-                self._rows(
-                    "SELECT topic_type, encoded_message_definition FROM message_definitions WHERE encoding = 'ros2msg'"
-                )
-            )
-        rows = self._rows("SELECT id, name, type FROM topics")
-        return {int(id_): Channel(f"/{name.lstrip('/')}", kind, schemas.get(kind, "")) for id_, name, kind in rows}
-
-    def _rows(self, query: str) -> Iterator[tuple]:  # type: ignore[type-arg]
-        try:
-            with closing(sqlite3.connect(self._address, uri=True)) as database:
-                database.execute("PRAGMA writable_schema = ON")  # lets a file that is shorter than it claims be read
-                yield from database.execute(query)
-        except sqlite3.OperationalError as error:
-            raise InputError(f"this is not a bag: {error}", str(self.path)) from None
-        except sqlite3.DatabaseError as error:
-            if not self.cut_off:
-                raise InputError(f"the bag is corrupt: {error}", str(self.path)) from None
 
 
 def _expanded(data: bytes, path: Path) -> bytes:
