@@ -1,6 +1,6 @@
 """How our topics meet the world outside: under which name, as which type, and how reliably."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
@@ -10,12 +10,15 @@ from musher.base.messages import codec, standard, topics
 from musher.base.messages.topics import Topic
 from musher.base.robot_profile import Connection, RobotProfile
 from musher.base.settings import Settings
+from musher.base.transform_tree import TransformTree
 
 _OF_THE_BASE = (topics.CMD_VEL, topics.SCAN, topics.ODOM, topics.POSE, topics.ESTOP, topics.BATTERY, topics.JOYSTICK)
 
 
 @dataclass(frozen=True)
 class Port:
+    """A topic as it appears in ROS, with the conversions between its type there and ours."""
+
     name: str
     type: type
     reliable: bool
@@ -37,7 +40,8 @@ def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, st
     ours = codec.type_name(port.type)
     for listener in listeners:
         if listener.type != ours:
-            wanted, sent = listener.type.rpartition("/")[2], ours.rpartition("/")[2]
+            wanted = listener.type.rpartition("/")[2]
+            sent = ours.rpartition("/")[2]
             return (
                 f"wrong type: {listener.node} wants {wanted}, and the guard would send {sent}",
                 f"set topics.cmd_vel's type to {wanted} in the profile",
@@ -51,11 +55,13 @@ def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, st
 
 
 def plain(topic: Topic[Any]) -> Port:
-    return Port("/" * topic.shared + topic.name, topic.type, not topic.sensor)
+    """The port of a topic that no profile renames."""
+    name = f"/{topic.name}" if topic.shared else topic.name
+    return Port(name, topic.type, not topic.sensor)
 
 
 class Ports:
-    """A simulation keeps the plain names, and takes only the type of `cmd_vel` from the profile."""
+    """The port of each topic. A simulation keeps the plain names, and takes only `cmd_vel`'s type from the profile."""
 
     def __init__(self, robot: RobotProfile | None, settings: Settings) -> None:
         self._ports: dict[Topic[Any], Port | None] = {topics.ODOM_ORIGIN: None, topics.CMD_VEL_IN: None}
@@ -76,14 +82,20 @@ class Ports:
         """None for a topic that this robot does not have."""
         return self._ports[topic] if topic in self._ports else plain(topic)
 
+    def of(self, wanted: Iterable[Topic[Any]]) -> dict[Topic[Any], Port]:
+        """The ports of those of the topics that this robot has."""
+        ports = {topic: self[topic] for topic in wanted}
+        return {topic: port for topic, port in ports.items() if port}
+
     def _connect_base(self, robot: RobotProfile, settings: Settings) -> None:
         if settings.input == robot.topics["cmd_vel"].name:
             raise InputError(f"the guard's input and its output are both '{settings.input}'")
         for topic in _OF_THE_BASE:
             self._ports[topic] = _port(topic, robot.topics[topic.name]) if topic.name in robot.topics else None
+        pose = robot.topics.get("pose")
         if robot.odometry_only:
             self._ports[topics.POSE] = None
-        elif (pose := robot.topics["pose"]).type == "TFMessage":
+        elif pose and pose.type == "TFMessage":
             origin = Port(pose.name, standard.TFMessage, pose.reliable, partial(_odom_origin, robot))
             self._ports |= {topics.POSE: None, topics.ODOM_ORIGIN: origin}
 
@@ -102,7 +114,7 @@ def _undated(twist: standard.Twist) -> standard.TwistStamped:
 
 
 def _odom_origin(robot: RobotProfile, message: standard.TFMessage) -> standard.PoseEstimate | None:
-    for each in message.transforms:
-        if standard.frame_name(each.child_frame_id) == robot.odom_frame:
-            return replace(standard.pose_estimate(0.0, standard.shift_of(each), 0.0, 0.0), header=each.header)
-    return None
+    link = TransformTree(message.transforms, one_robot=True).to_parent(robot.odom_frame)
+    if link is None:
+        return None
+    return replace(standard.pose_estimate(0.0, standard.shift_of(link), 0.0, 0.0), header=link.header)

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from typing import Any
 
-from musher.base.geometry import compose, distance, wrap
+from musher.base.geometry import distance, wrap
 from musher.base.messages import codec, standard, topics
 from musher.base.messages.control import GuardStatus
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.base.topic_remapping import Endpoint, Port, Ports, command_mismatch
+from musher.base.transform_tree import TransformTree
 from musher.bringup.sensor_agreement import find_lies
 from musher.sensing.localisation import MAX_ODOM_AGE
 from musher.sensing.sensor_state import SensorState
@@ -26,6 +27,8 @@ _ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are 
 
 @dataclass(frozen=True)
 class Seen:
+    """Who was on one topic while the doctor listened, and what came."""
+
     name: str  # in full
     publishers: Sequence[Endpoint] = ()
     subscribers: Sequence[Endpoint] = ()
@@ -34,6 +37,8 @@ class Seen:
 
 @dataclass(frozen=True)
 class Examination:
+    """All that the doctor gathered from the running robot."""
+
     seen: Mapping[Topic[Any], Seen]
     published: Mapping[str, Sequence[str]]  # every topic's types
     wall_time: bool = True
@@ -43,6 +48,8 @@ class Examination:
 
 @dataclass(frozen=True)
 class Finding:
+    """One line of the doctor's report."""
+
     level: str  # ok, warning or problem
     subject: str
     says: str
@@ -50,23 +57,29 @@ class Finding:
 
 
 def diagnose(robot: RobotProfile, ports: Ports, examination: Examination) -> list[Finding]:
-    findings, lies = [], find_lies(robot, {topic: seen.heard for topic, seen in examination.seen.items()})
+    """For each topic of the robot, its faults, or one finding that it is well."""
+    findings = []
+    lies = find_lies(robot, {topic: seen.heard for topic, seen in examination.seen.items()})
     for topic in (*EXAMINED, topics.CMD_VEL):
-        if (port := ports[topic]) is None:
+        port = ports[topic]
+        if port is None:
             continue
         seen = examination.seen[topic]
         if topic is topics.CMD_VEL:
-            found, well = list(_of_commands(seen, port)), "the base listens, and nothing drives round the guard"
+            found = list(_of_commands(seen, port))
+            well = "the base listens, and nothing drives round the guard"
         else:
-            found = list(_of_connection(topic, seen, port, examination)) or [
-                *_of_content(robot, topic, seen, examination),
-                *lies.by_topic.get(topic, ()),
-            ]
+            found = list(_of_connection(topic, seen, port, examination))
+            if not found:
+                found += _of_content(robot, topic, seen, examination)
+                found += lies.by_topic.get(topic, ())
             well = f"{_rate(seen):.0f} Hz" if len(seen.heard) > 2 else "heard"
             if topic is topics.ODOM:
                 well += ", and the sensors agree in motion" if lies.moved else STOOD_STILL
         level = "warning" if topic is topics.BATTERY else "problem"
-        findings += [Finding(level, seen.name, *each) for each in found] or [Finding("ok", seen.name, well)]
+        findings += [Finding(level, seen.name, says, cure) for says, cure in found]
+        if not found:
+            findings.append(Finding("ok", seen.name, well))
     if examination.guard and examination.guard.trouble:
         findings.append(Finding("problem", "the guard", examination.guard.trouble, "mend that sensor"))
     return findings
@@ -92,7 +105,8 @@ def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
 
 
 def _of_connection(topic: Topic[Any], seen: Seen, port: Port, examination: Examination) -> Iterator[tuple[str, str]]:
-    key, wanted = "pose" if topic is topics.ODOM_ORIGIN else topic.name, codec.type_name(port.type)
+    key = "pose" if topic is topics.ODOM_ORIGIN else topic.name
+    wanted = codec.type_name(port.type)
     fitting = [each for each in seen.publishers if each.type == wanted]
     if not seen.publishers:
         alike = [name for name, types in examination.published.items() if wanted in types and name != seen.name]
@@ -130,37 +144,44 @@ def _of_content(
         yield "the e-stop is pressed", "release it"
     if topic in (topics.ESTOP, topics.BATTERY):
         return
-    frame = standard.frame_name(latest.header.frame_id)
-    if topic is not topics.SCAN and frame != (wanted := robot.odom_frame if topic is topics.ODOM else robot.map_frame):
-        key = "odom_frame" if topic is topics.ODOM else "map_frame"
-        drifts = "; to drive on odometry, which drifts, set odometry_only" * (frame == robot.odom_frame)
-        yield (
-            f"wrong frame: it is in '{frame}', and not in '{wanted}'",
-            f"choose another topic, or set {key} in the profile{drifts}",
-        )
+    if topic is not topics.SCAN:
+        yield from _of_frame(robot, topic, standard.frame_name(latest.header.frame_id))
     lag = statistics.median(came - standard.time_of(message) for came, message in seen.heard)
-    if examination.wall_time and abs(lag) > (MAX_SKEW if topic in (topics.SCAN, topics.ODOM) else 1.5):
+    allowed_lag = MAX_SKEW if topic in (topics.SCAN, topics.ODOM) else 1.5
+    if examination.wall_time and abs(lag) > allowed_lag:
         yield (
             f"clock skew: its stamps are {abs(lag):.2f} s {'behind' if lag > 0 else 'ahead of'} this computer's clock",
             "synchronise the computers with chrony or PTP, and check the driver's use_sim_time",
         )
-    longest = robot.lidar.timeout if topic is topics.SCAN else MAX_ODOM_AGE if topic is topics.ODOM else math.inf
-    if _rate(seen) < 1.5 / longest:
-        allow = ", or raise lidar.timeout and latency in the profile" * (topic is topics.SCAN)
-        yield (
-            f"too slow: it comes at {_rate(seen):.1f} Hz, and {1.5 / longest:.1f} Hz are needed",
-            f"raise its driver's rate{allow}",
-        )
+    longest_gap = {topics.SCAN: robot.lidar.timeout, topics.ODOM: MAX_ODOM_AGE}.get(topic, math.inf)
+    needed_rate = 1.5 / longest_gap
+    if _rate(seen) < needed_rate:
+        cure = "raise its driver's rate"
+        if topic is topics.SCAN:
+            cure += ", or raise lidar.timeout and latency in the profile"
+        yield f"too slow: it comes at {_rate(seen):.1f} Hz, and {needed_rate:.1f} Hz are needed", cure
     if topic is not topics.SCAN and math.isnan(standard.pose_of(latest).yaw):
         yield "no heading: its quaternion is not of length 1", "have its driver fill in the orientation"
     if topic is topics.SCAN:
         yield from _of_scan(robot, latest, examination.mounts)
 
 
+def _of_frame(robot: RobotProfile, topic: Topic[Any], frame: str) -> Iterator[tuple[str, str]]:
+    wanted = robot.odom_frame if topic is topics.ODOM else robot.map_frame
+    if frame == wanted:
+        return
+    key = "odom_frame" if topic is topics.ODOM else "map_frame"
+    cure = f"choose another topic, or set {key} in the profile"
+    if frame == robot.odom_frame:
+        cure += "; to drive on odometry, which drifts, set odometry_only"
+    yield f"wrong frame: it is in '{frame}', and not in '{wanted}'", cure
+
+
 def _of_scan(
     robot: RobotProfile, scan: standard.LaserScan, mounts: Sequence[standard.Transform]
 ) -> Iterator[tuple[str, str]]:
-    (sensors := SensorState(robot)).update(scan, None, None)
+    sensors = SensorState(robot)
+    sensors.update(scan, None, None)
     if sensors.sweep and sensors.sweep.blind:
         yield (
             "blind: most of its rays are invalid or hit the robot itself, or all are zero",
@@ -168,27 +189,30 @@ def _of_scan(
         )
     elif not sensors.sees(0.0):
         yield "it does not see straight ahead, so the robot would only creep", "check lidar.yaw in the profile"
-    parents, frame, at = (
-        {standard.frame_name(each.child_frame_id): each for each in mounts},
-        standard.frame_name(scan.header.frame_id),
-        Pose2D(),
-    )
-    upright = True
-    while frame != "base_link" and (link := parents.pop(frame, None)):
-        frame, at = standard.frame_name(link.header.frame_id), compose(standard.shift_of(link), at)
-        upright &= link.transform.rotation.x**2 + link.transform.rotation.y**2 < 0.01
-    if frame == "base_link" and not upright:
+    tree = TransformTree(mounts, one_robot=True)
+    links = tree.chain("base_link", scan.header.frame_id)
+    at = tree.within("base_link", scan.header.frame_id, Pose2D())
+    if links is None or at is None:
+        return
+    if not all(map(_is_upright, links)):
         yield (
             "wrong frame: tf has the lidar tilted or upside down",
             "have its driver invert the scan, into an upright frame",
         )
-    elif frame == "base_link" and (distance(at, sensors.mount) > 0.03 or abs(wrap(at.yaw - sensors.mount.yaw)) > 0.03):
+    elif distance(at, sensors.mount) > 0.03 or abs(wrap(at.yaw - sensors.mount.yaw)) > 0.03:
         yield (
             "wrong frame: tf has the lidar elsewhere than the profile",
             f"set lidar: {{x: {at.x:.3f}, y: {at.y:.3f}, yaw: {at.yaw:.3f}}} in the profile",
         )
 
 
+def _is_upright(link: standard.Transform) -> bool:
+    rotation = link.transform.rotation
+    return rotation.x**2 + rotation.y**2 < 0.01
+
+
 def _rate(seen: Seen) -> float:
     stamps = sorted({standard.time_of(message) or came for came, message in seen.heard})
-    return (len(stamps) - 1) / (stamps[-1] - stamps[0]) if len(stamps) > 1 else 0.0
+    if len(stamps) < 2:
+        return 0.0
+    return (len(stamps) - 1) / (stamps[-1] - stamps[0])

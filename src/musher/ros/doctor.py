@@ -17,14 +17,16 @@ DISCOVERY, LISTENING = 2.0, 3.0
 
 
 def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
+    """Gathers who is on each of the robot's topics, and what they send."""
     node = session.node
-    connected = {topic: port for topic in (*EXAMINED, topics.CMD_VEL) if (port := ports[topic])}
+    connected = ports.of((*EXAMINED, topics.CMD_VEL))
     heard: dict[Topic[Any], list[tuple[float, Any]]] = {
         topic: [] for topic in (*connected, topics.TF_STATIC, topics.GUARD_STATUS)
     }
 
     def hear(topic: Topic[Any], port: Port, data: bytes) -> None:
-        if (message := raw_topics.read(data, port)) is not None:
+        message = raw_topics.read(data, port)
+        if message is not None:
             heard[topic].append((time.time(), message))
 
     session.spin_for(DISCOVERY)
@@ -32,15 +34,17 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     for topic, port in connected.items():
         if topic is not topics.CMD_VEL:
             raw_topics.subscription(node, topic, partial(hear, topic, port), replace(port, reliable=False))
-    if importlib.util.find_spec("tf2_msgs") and (port := ports[topics.TF_STATIC]):
-        raw_topics.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, port))
+    if importlib.util.find_spec("tf2_msgs"):
+        raw_topics.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, plain(topics.TF_STATIC)))
     raw_topics.subscription(node, topics.GUARD_STATUS, partial(hear, topics.GUARD_STATUS, plain(topics.GUARD_STATUS)))
     session.spin_for(LISTENING)
     seen = {}
     for topic, port in connected.items():
         name = node.resolve_topic_name(port.name)
-        ends = node.get_publishers_info_by_topic(name), node.get_subscriptions_info_by_topic(name)
-        seen[topic] = Seen(name, *([raw_topics.endpoint(each) for each in end] for end in ends), heard[topic])  # type: ignore[arg-type, call-arg]
+        publishers = [raw_topics.endpoint(each) for each in node.get_publishers_info_by_topic(name)]
+        subscribers = [raw_topics.endpoint(each) for each in node.get_subscriptions_info_by_topic(name)]
+        seen[topic] = Seen(name, publishers, subscribers, heard[topic])
     mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
-    statuses = heard[topics.GUARD_STATUS]
-    return Examination(seen, published, wall_time, mounts, statuses[-1][1] if statuses else None)
+    statuses = [status for _, status in heard[topics.GUARD_STATUS]]
+    guard = statuses[-1] if statuses else None
+    return Examination(seen, published, wall_time, mounts, guard)
