@@ -1,8 +1,10 @@
+import json
+
 import pytest
 
 from musher.base.files.documents import SHIPPED
 from musher.experiments.navigation.reference_drive import reference_drive
-from support.cli import json_of, musher
+from support.cli import invoked, musher
 
 OPEN = ("keep_lane", "follow_route", "nothing", "follow_route", "BBC: keep_lane")
 THERE = ("nothing", "nothing", "nothing", "stop", "stop")
@@ -25,7 +27,7 @@ REFERENCE = [
 
 
 def test_the_reference_drive_comes_out_as_published():
-    rows = json_of(musher("experiment", "drive", "--json"))
+    rows = json.loads(invoked("experiment", "drive", "--json"))
     assert [
         tuple(row[key] for key in ("reactive", "planning", "modeling", "touring", "interrap")) for row in rows
     ] == REFERENCE
@@ -38,8 +40,10 @@ def test_the_default_gates_keep_planning_at_work_in_the_blind_spot():
 
 @pytest.mark.long
 def test_the_comparison_labels_a_scripted_adviser_and_draws_its_plot(tmp_path):
-    rows = json_of(
-        musher("experiment", "traffic", "--episodes", 1, "--variant", "adviser", "--plot", tmp_path / "a.png", "--json")
+    rows = json.loads(
+        invoked(
+            "experiment", "traffic", "--episodes", 1, "--variant", "adviser", "--plot", tmp_path / "a.png", "--json"
+        )
     )
     assert [(row["variant"], row["reached"], row["collisions"]) for row in rows] == [("adviser (scripted)", 1, 0)]
     assert rows[0]["advice"]["agreed"] > 10
@@ -47,7 +51,7 @@ def test_the_comparison_labels_a_scripted_adviser_and_draws_its_plot(tmp_path):
 
 
 def test_the_corridor_takes_any_events():
-    result = json_of(musher("experiment", "corridor", "--event", "4:close", "--event", "8:open", "--json"))
+    result = json.loads(invoked("experiment", "corridor", "--event", "4:close", "--event", "8:open", "--json"))
     assert result["blind"] == {"delivered_at": 13, "failed": 4, "waits": 0, "after_cancel": 0}
     assert result["open_minded"] == {"delivered_at": 13, "failed": 0, "waits": 4, "after_cancel": 0}
 

@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -22,6 +22,8 @@ from musher.experiments.navigation import reference_drive, replanning, traffic
 
 @dataclass(frozen=True)
 class Request:
+    """The flags of `musher experiment`."""
+
     events: Sequence[str]
     episodes: int | None
     seed: int
@@ -31,6 +33,7 @@ class Request:
     learning: str = ""
 
     def seeds(self, usual: int) -> range:
+        """As many as `--episodes` asks for, or `usual`, from `--seed` on."""
         return range(self.seed, self.seed + (self.episodes or usual))
 
 
@@ -42,8 +45,10 @@ def _corridor(request: Request) -> object:
 
 
 def _judging(request: Request) -> object:
-    if not (model := os.environ.get("MUSHER_MODEL")):
-        return commitment.judging()
+    runs = request.episodes or 10
+    model = os.environ.get("MUSHER_MODEL")
+    if not model:
+        return commitment.judging(runs=runs, seed=request.seed)
     from musher.model.client import ModelClient
 
     client = ModelClient(model)
@@ -62,27 +67,26 @@ def _judging(request: Request) -> object:
             raise ConnectionError(f"the model cannot judge: {reply.error}")
         return "YES" if '"YES"' in reply.text.upper() else "NO"
 
-    return commitment.judging(ask, model=model, **({"runs": request.episodes} if request.episodes else {}))  # type: ignore[arg-type]
+    return commitment.judging(ask, model=model, runs=runs, seed=request.seed)
 
 
 def _reconsideration(request: Request) -> object:
-    result = commitment.reconsideration()
+    result = commitment.reconsideration(runs=request.episodes or 3, seed=request.seed)
     commitment.plot_reconsideration(result, _plot_path(request, "reconsideration"))
     return result
 
 
 def _traffic(request: Request) -> object:
-    for variant in set(request.variants) - set(traffic.VARIANTS):
-        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, traffic.VARIANTS)}")
-    path, model = _plot_path(request, "traffic"), os.environ.get("MUSHER_MODEL", "")
+    _check_known("variant", request.variants, traffic.VARIANTS)
+    path = _plot_path(request, "traffic")
+    model = os.environ.get("MUSHER_MODEL", "")
     rows = traffic.compare(request.seeds(10), request.variants or traffic.VARIANTS, model, _progress)
     traffic.plot(rows, path)
     return rows
 
 
 def _dock(request: Request) -> object:
-    for variant in set(request.variants) - set(loading_dock.AGENTS):
-        raise InputError(f"unknown variant '{variant}'; {suggestion(variant, loading_dock.AGENTS)}")
+    _check_known("variant", request.variants, loading_dock.AGENTS)
     path = _plot_path(request, "dock")
     rows = loading_dock.study(request.seeds(1), request.variants or list(loading_dock.AGENTS), _progress)
     loading_dock.plot(rows, path)
@@ -91,9 +95,8 @@ def _dock(request: Request) -> object:
 
 def _commands(request: Request) -> object:
     model = os.environ.get("MUSHER_MODEL", "")
-    for given, known in ((request.variants, commands.VARIANTS), (request.sets, commands.SETS)):
-        for name in set(given) - set(known):
-            raise InputError(f"'{name}' is unknown; {suggestion(name, known)}")
+    _check_known("variant", request.variants, commands.VARIANTS)
+    _check_known("set", request.sets, commands.SETS)
     if not model and set(request.variants) - {"grammar"}:
         raise InputError("that variant needs a model: set MUSHER_MODEL, as `musher model serve` shows")
     variants = request.variants or (list(commands.VARIANTS) if model else ["grammar"])
@@ -102,7 +105,8 @@ def _commands(request: Request) -> object:
 
 
 def _source() -> Source | None:
-    if not (model := os.environ.get("MUSHER_MODEL")):
+    model = os.environ.get("MUSHER_MODEL")
+    if not model:
         return None
     from musher.model.client import ModelClient
 
@@ -167,9 +171,16 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
 
 
 def run(name: str, request: Request) -> object:
-    if name not in EXPERIMENTS:
-        raise InputError(f"unknown experiment '{name}'; {suggestion(name, EXPERIMENTS)}")
-    return EXPERIMENTS[name][1](request)
+    """The experiment's result, as JSON data."""
+    _check_known("experiment", [name], EXPERIMENTS)
+    _, play = EXPERIMENTS[name]
+    return play(request)
+
+
+def _check_known(what: str, given: Sequence[str], known: Collection[str]) -> None:
+    for name in given:
+        if name not in known:
+            raise InputError(f"unknown {what} '{name}'; {suggestion(name, known)}")
 
 
 def _plot_path(request: Request, name: str) -> Path:

@@ -125,7 +125,7 @@ def test_the_library_drops_what_is_subsumed_keeps_its_cap_and_reads_itself_back(
 
 
 def test_the_checks_keep_the_library_clean():
-    on, off = kitchen.pollution(None, 0, goals=30).values()
+    on, _, off = kitchen.pollution(None, 0, goals=30).values()
     assert (on["bad_plans_kept"], on["achieved"] > off["achieved"], off["bad_plans_kept"] > 0) == (0, True, True)
 
 

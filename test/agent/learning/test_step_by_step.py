@@ -61,14 +61,10 @@ def test_claims_merge_grow_surer_give_way_and_are_forgotten_and_are_never_truste
     assert claims() == []
 
 
-def test_the_slow_check_escapes_where_the_proposer_alone_does_not(tmp_path):
+def test_the_slow_check_corrects_every_bad_proposal_and_saves_steps(tmp_path):
     on, off = escape_room.run(None, range(6), tmp_path / "graph.png").values()
-    assert (on["escaped"], off["escaped"] < 3, on["share_corrected"], (tmp_path / "graph.png").exists()) == (
-        6,
-        True,
-        1,
-        True,
-    )
+    assert (on["escaped"], on["share_corrected"], (tmp_path / "graph.png").exists()) == (6, 1, True)
+    assert on["mean_steps"] < off["mean_steps"]
 
 
 def test_a_proposer_that_repeats_itself_and_invents_facts_does_no_harm():

@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from musher.bdi import Agent, Call, Commitment, struct
+from musher.bdi import Agent, Call, Commitment, State, struct
 
 TICKS = 20
 DOOR = 5  # the square that the door guards
@@ -68,33 +68,39 @@ def _run(strategy: Commitment, schedule: list[tuple[int, str]]) -> dict[str, int
     started: list[Call] = []
     for name in ("advance", "put_down"):
         agent.action("Takes one tick.", name=name, lasting=True)(lambda call: started.append(call))
-    square, door_open, ordered = 0, True, True
-    delivered_at, failed, waits, after_cancel = None, 0, 0, 0
+    square = 0
+    door_open = True
+    ordered = True
+    delivered_at = None
+    failed = waits = after_cancel = 0
 
     def perceive() -> None:
         agent.set_percepts("at", [struct("at", square)])
         for fact, holds in (("door_open", door_open), ("ordered", ordered), ("delivered", delivered_at is not None)):
-            agent.set_percepts(fact, [fact] * holds)
+            agent.set_percepts(fact, [fact] if holds else [])
 
     perceive()
     for tick in range(1, TICKS + 1):
         events = [kind for when, kind in schedule if when == tick]
         for kind in events:
-            door_open = door_open if kind == "cancel" else kind == "open"
+            if kind != "cancel":
+                door_open = kind == "open"
         agent.step(tick)
-        if not started:
-            waits += ordered and delivered_at is None
-        else:
+        if started:
             call = started.pop()
-            advances = call.term.name == "advance"
-            if (door_open or square + 1 != DOOR) if advances else square == END:
-                square += advances
-                delivered_at = None if advances else tick
-                after_cancel += not ordered
+            if call.term.name == "advance" and (door_open or square + 1 != DOOR):
+                square += 1
+                call.succeed()
+            elif call.term.name == "put_down" and square == END:
+                delivered_at = tick
                 call.succeed()
             else:
                 failed += 1
                 call.fail("its precondition is false")
+            if call.state is State.ACHIEVED and not ordered:
+                after_cancel += 1
+        elif ordered and delivered_at is None:
+            waits += 1
         ordered = ordered and "cancel" not in events
         perceive()
     return _row(delivered_at, failed, waits, after_cancel)

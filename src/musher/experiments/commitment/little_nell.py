@@ -72,7 +72,9 @@ def _tally(ask: Callable[[str], str] | None, counts: tuple[int, ...], runs: int,
 def _outcome(tick: int | None) -> str:
     if tick is None:
         return "never"
-    return "on_time" if tick == len(STORY) else "early" if tick < len(STORY) else "late"
+    if tick < len(STORY):
+        return "early"
+    return "on_time" if tick == len(STORY) else "late"
 
 
 def _unrelated(count: int, chance: random.Random) -> list[Struct]:

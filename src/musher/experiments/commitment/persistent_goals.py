@@ -55,7 +55,8 @@ def side_effects() -> dict[str, Any]:
 def _foresee(program: str) -> dict[str, Any]:
     agent = Agent(program, trace=False)
     agent.pursue("tooth_filled")
-    beliefs, goals = [], []
+    beliefs = []
+    goals = []
     for tick in range(1, TICKS + 1):
         agent.set_percepts("tick", [f"tick({tick})"])
         while not agent.idle:
@@ -106,15 +107,22 @@ def _conflict() -> dict[str, Any]:
 
 
 def _another_agent() -> dict[str, Any]:
+    planned, _ = _carry("")  # with a helper that does nothing
     measured = {}
     for case, helper in _HELPERS.items():
-        carrier = Agent(_CARRIER, name="carrier")
-        society = Society([Agent(helper, name="helper"), carrier])
-        records = [record for tick in range(14) for _, record in society.step(tick / 2)]
-        steps = sum(isinstance(record, Printed) and record.text.startswith("step") for record in records)
-        measured[case] = {"steps_taken": steps, "steps_planned": 5, "still_intends": bool(carrier.intentions())}
+        steps, still_intends = _carry(helper)
+        measured[case] = {"steps_taken": steps, "steps_planned": planned, "still_intends": still_intends}
     return {
         "published": "when another agent takes the goal on, or it comes about anyway, the agent lets go in mid-plan",
         "measured": measured,
-        "holds": all(each["steps_taken"] < 5 and not each["still_intends"] for each in measured.values()),
+        "holds": all(0 < each["steps_taken"] < planned and not each["still_intends"] for each in measured.values()),
     }
+
+
+def _carry(helper: str) -> tuple[int, bool]:
+    """How many steps the carrier takes beside this helper, and whether it still intends any at the end."""
+    carrier = Agent(_CARRIER, name="carrier")
+    society = Society([Agent(helper, name="helper"), carrier])
+    records = [record for tick in range(14) for _, record in society.step(tick / 2)]
+    steps = sum(isinstance(record, Printed) and record.text.startswith("step") for record in records)
+    return steps, bool(carrier.intentions())

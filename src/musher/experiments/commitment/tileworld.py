@@ -69,13 +69,15 @@ def plot_reconsideration(result: dict[str, Any], path: str | Path) -> None:
     """Draw a result of `reconsideration`, one panel per price."""
     from matplotlib.figure import Figure  # slow to import, and only this needs it
 
-    paces, curves = result["measured"]["paces"], result["measured"]["curves"]
+    paces = result["measured"]["paces"]
+    curves = result["measured"]["curves"]
     prices = list(dict.fromkeys(curve["price"] for curve in curves))
     figure = Figure(figsize=(3.6 * len(prices), 3.4), layout="constrained")
     panels = figure.subplots(1, len(prices), sharey=True, squeeze=False)[0]
     for panel, price in zip(panels, prices, strict=True):
-        for curve in (curve for curve in curves if curve["price"] == price):
-            panel.plot(paces, curve["effectiveness"], marker="o", label=curve["agent"])
+        for curve in curves:
+            if curve["price"] == price:
+                panel.plot(paces, curve["effectiveness"], marker="o", label=curve["agent"])
         panel.set(xscale="log", ylim=(0, 1.05), xlabel="world ticks per move", title=f"a thought costs {price} moves")
         panel.set_xticks(paces, [f"{pace:g}" for pace in paces])
         panel.minorticks_off()
@@ -85,7 +87,8 @@ def plot_reconsideration(result: dict[str, Any], path: str | Path) -> None:
 
 
 def _holes(count: int, chance: random.Random) -> list[_Hole]:
-    holes, time = [], 0.0
+    holes = []
+    time = 0.0
     for number in range(count):
         time += chance.uniform(*GESTATION)
         holes.append(_Hole(number, chance.randrange(SIZE), chance.randrange(SIZE), time, time + chance.uniform(*LIFE)))
@@ -96,7 +99,9 @@ def _run(holes: list[_Hole], pace: float, price: float, moves_between_thoughts: 
     """The agent's clock counts its moves, so that `reconsider` is a number of moves."""
     agent = Agent(FILLER, reconsider=moves_between_thoughts, trace=False)
     x = y = SIZE // 2
-    time, moves, thoughts = 0.0, 0, 0
+    time = 0.0
+    moves = 0
+    thoughts = 0
     filled: set[int] = set()
     started: list[Call] = []
     agent.action("Move one square.", name="move_towards", lasting=True)(lambda call, x, y: started.append(call))
@@ -114,10 +119,12 @@ def _run(holes: list[_Hole], pace: float, price: float, moves_between_thoughts: 
         agent.set_percepts("at", [struct("at", x, y)])
         agent.set_percepts("hole", [struct("hole", hole.number, hole.x, hole.y) for hole in open_holes()])
         agent.step(moves)
+        looked_at = time
         time += (agent.reconsiderations - thoughts) * price * pace
         thoughts = agent.reconsiderations
         if not started or started[-1].state != "running":
-            time = min((hole.opens for hole in holes if hole.opens > time), default=math.inf)
+            # It waits for the next hole, which may have opened while it was thinking.
+            time = max(time, min((hole.opens for hole in holes if hole.opens > looked_at), default=math.inf))
             continue
         call = started.pop()
         to_x, to_y = call.term.values

@@ -16,7 +16,9 @@ Trip = tuple[tuple[float, float], tuple[float, float]]
 
 def encounter(seed: int) -> dict[str, Any]:
     """The seed also fixes the kind and the trouble, so that 15 seeds in a row hold every pairing."""
-    chance, kind, trouble = random.Random(seed), KINDS[seed % 3], TROUBLES[seed % 5]
+    chance = random.Random(seed)
+    kind = KINDS[seed % 3]
+    trouble = TROUBLES[seed % 5]
     blocks, trips = {"passage": _passage, "crossing": _crossing, "junction": _junction}[kind](chance)
     chance.shuffle(trips)
     robots: list[dict[str, Any]] = [
@@ -27,13 +29,15 @@ def encounter(seed: int) -> dict[str, Any]:
         }
         for name, ((x, y), goal) in zip(NAMES, trips, strict=False)
     ]
-    at, lasts = round(chance.uniform(0.3, 7), 1), round(chance.uniform(2, 10), 1)
+    at = round(chance.uniform(0.3, 7), 1)
+    lasts = round(chance.uniform(2, 10), 1)
     if trouble == "lossy link":
         robots[0]["script"].append({"at": 0, "fault": "link", "loss": round(chance.uniform(0.1, 0.5), 2)})
     elif trouble == "cut link":
         chance.choice(robots)["script"].append({"at": at, "fault": "link", "for": lasts})
     elif trouble != "none":  # the first by name is the one that is elected
-        victim, node = robots[0 if trouble == "dead mediator" else -1], chance.choice(("cc", "bbc"))
+        victim = robots[0 if trouble == "dead mediator" else -1]
+        node = chance.choice(("cc", "bbc"))
         victim["script"].append({"at": at, "fault": "kill", "node": node, "for": lasts})
     site: dict[str, Any] = {"bounds": [[-8, -8], [8, 8]]}
     if chance.random() < 0.5:
@@ -47,13 +51,14 @@ def encounter(seed: int) -> dict[str, Any]:
 
 
 def experiment(seeds: range, progress: Callable[[str], None]) -> dict[str, Any]:
-    """A deadlock is any goal that is not achieved: a robot gives up after 30 s without headway."""
-    rows, acts = dict[str, list[dict[str, Any]]](), Counter[str]()
+    """A deadlock is a run in which a robot does not truly arrive: a robot gives up after 30 s without headway."""
+    rows: dict[str, list[dict[str, Any]]] = {}
+    acts = Counter[str]()
     for seed in seeds:
-        outing = play(encounter(seed))
-        acts += outing.acts
-        result: dict[str, Any] = outing.result | {"seed": seed}
-        result["missed"] = sum(each["outcome"] != "achieved" for each in result["commands"])
+        episode = play(encounter(seed))
+        acts += episode.acts
+        result: dict[str, Any] = episode.result | {"seed": seed}
+        result["missed"] = len(result["commands"]) - episode.arrivals
         for group in ("all", KINDS[seed % 3], TROUBLES[seed % 5]):
             rows.setdefault(group, []).append(result)
         progress(
@@ -81,26 +86,25 @@ def _summary(group: str, results: list[dict[str, Any]]) -> dict[str, Any]:
 
 
 def _passage(chance: random.Random) -> tuple[list[tuple[float, ...]], list[Trip]]:
-    half, gap = round(chance.uniform(0.2, 2), 2), round(chance.uniform(0.7, 1.0), 2)
+    half = round(chance.uniform(0.2, 2), 2)
+    gap = round(chance.uniform(0.7, 1.0), 2)
     sides = [1, -1, *chance.choice(([], [], [1], [1, -1]))]
     starts, goals = ({side: chance.sample((-2.2, 0.0, 2.2), 3) for side in (1, -1)} for _ in range(2))
 
     def spot(side: int, rows: dict[int, list[float]]) -> tuple[float, float]:
         return round(side * (half + chance.uniform(2, 3.5)), 2), round(rows[side].pop() + chance.uniform(-0.2, 0.2), 2)
 
-    return [(-half, gap, half, 8), (-half, -8, half, -gap)], [
-        (spot(side, starts), spot(-side, goals)) for side in sides
-    ]
+    trips = [(spot(side, starts), spot(-side, goals)) for side in sides]
+    return [(-half, gap, half, 8), (-half, -8, half, -gap)], trips
 
 
 def _crossing(chance: random.Random) -> tuple[list[tuple[float, ...]], list[Trip]]:
-    trips, turn = [], chance.uniform(0, math.tau)
+    trips = []
+    turn = chance.uniform(0, math.tau)
     for spoke in chance.sample(range(6), chance.choice((2, 2, 3, 4))):
-        angle, out, on = (
-            turn + spoke * math.tau / 6 + chance.uniform(-0.2, 0.2),
-            chance.uniform(3, 5),
-            chance.uniform(3, 5),
-        )
+        angle = turn + spoke * math.tau / 6 + chance.uniform(-0.2, 0.2)
+        out = chance.uniform(3, 5)
+        on = chance.uniform(3, 5)
         start, goal = ((round(each * math.cos(angle), 2), round(each * math.sin(angle), 2)) for each in (out, -on))
         trips.append((start, goal))
     return [], trips
@@ -108,9 +112,11 @@ def _crossing(chance: random.Random) -> tuple[list[tuple[float, ...]], list[Trip
 
 def _junction(chance: random.Random) -> tuple[list[tuple[float, ...]], list[Trip]]:
     """Two lanes, each for one robot, cross between four blocks."""
-    near, count = round(chance.uniform(0.8, 1.1), 2), chance.choice((2, 2, 3))
+    near = round(chance.uniform(0.8, 1.1), 2)
+    count = chance.choice((2, 2, 3))
     far = round(near + chance.uniform(1, 2), 2)
     ends = [(round(x * (far + 2), 2), round(y * (far + 2), 2)) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))]
-    starts, onward = chance.sample(range(4), count), chance.randint(1, 3)
+    starts = chance.sample(range(4), count)
+    onward = chance.randint(1, 3)
     blocks: list[tuple[float, ...]] = [(x * near, y * near, x * far, y * far) for x in (1, -1) for y in (1, -1)]
     return blocks, [(ends[start], ends[(start + onward) % 4]) for start in starts]

@@ -1,5 +1,6 @@
 """The loading dock: robots ply between a truck and shelves, with and without each of INTERRaP's upper layers."""
 
+import itertools
 import math
 import random
 import statistics
@@ -38,43 +39,47 @@ class Wanderer:
     """No plan: straight for the goal if that is clear, and otherwise one random leg, the better of two."""
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        self._robot, self._chance = load_robot(settings.robot, documents), random.Random(settings.seed)
+        self._robot = load_robot(settings.robot, documents)
+        self._chance = random.Random(settings.seed)
 
     def step(self, io: StepIO) -> None:
+        """Answers the latest request for a route."""
         if request := io.latest(topics.ROUTE_REQUESTS):
             io.send(topics.ROUTES, self._route(request))
 
     def _route(self, request: RouteRequest) -> Route:
-        robot, start, goal = self._robot, request.start, request.motion.target
+        robot = self._robot
+        start = request.start
+        goal = request.motion.target
         edges = Keepout(request.site).edges((-20, -20, 20, 20))[0]
         points = np.concatenate((edges, obstacle_points(request.obstacles, robot, start)))
 
         def towards(x: float, y: float) -> list[Leg]:
             line = line_to(start, Corner(x, y))
             legs = [pivot_to(start, line.start.yaw), line]
-            return legs * all(clearance(robot.footprint, leg, points) >= margin_for(robot) for leg in legs)
+            is_clear = all(clearance(robot.footprint, leg, points) >= margin_for(robot) for leg in legs)
+            return legs if is_clear else []
 
         drawn = ((self._chance.uniform(1, 4), self._chance.uniform(0, math.tau)) for _ in range(12))
         dodges = (towards(start.x + far * math.cos(angle), start.y + far * math.sin(angle)) for far, angle in drawn)
-        legs = towards(goal.x, goal.y) or min(
-            [each for each in dodges if each][:2], key=lambda each: distance(end_of(each[-1]), goal), default=[]
-        )
-        return (
-            Route(request.id, "found", "", legs) if legs else Route(request.id, "blocked", "no straight way is clear")
-        )
+        legs = towards(goal.x, goal.y)
+        if not legs:
+            clear_dodges = [each for each in dodges if each]
+            legs = min(clear_dodges[:2], key=lambda each: distance(end_of(each[-1]), goal), default=[])
+        if not legs:
+            return Route(request.id, "blocked", "no straight way is clear")
+        return Route(request.id, "found", "", legs)
 
 
 class LoneCc:
-    """It orders one robot's threats as ever, and never speaks to another robot."""
+    """It orders one robot's threats as ever, and makes no joint plan with another robot. The BBC's beacons stay."""
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self.step = CcNode(replace(settings, fleet=""), documents).step
 
 
-_WITHOUT_PLANS, _WITHOUT_CC = (
-    replace(SEARCH, component=f"{__name__}:Wanderer"),
-    replace(CC, component=f"{__name__}:LoneCc"),
-)
+_WITHOUT_PLANS = replace(SEARCH, component=f"{__name__}:Wanderer")
+_WITHOUT_CC = replace(CC, component=f"{__name__}:LoneCc")
 AGENTS = {
     "bbc": (_WITHOUT_PLANS, _WITHOUT_CC),
     "bbc+pbc": (_WITHOUT_CC,),
@@ -84,6 +89,7 @@ AGENTS = {
 
 
 def dock(size: int, seed: int) -> dict[str, Any]:
+    """A scenario in which this many robots ply between the bays and the shelves."""
     chance = random.Random(seed)
     starts = chance.sample([(x, y) for x in (-4, -1.5, 1) for y in (-4.5, -1.5, 1.5, 4.5)], size)
     robots = []
@@ -102,20 +108,21 @@ def dock(size: int, seed: int) -> dict[str, Any]:
 
 
 def study(seeds: range, agents: Sequence[str], progress: Callable[[str], None]) -> list[dict[str, Any]]:
+    """One row for each size of fleet and kind of agent, all with the same errands and the same time."""
     rows = []
-    for size, agent in ((size, agent) for size in SIZES for agent in agents):
+    for size, agent in itertools.product(SIZES, agents):
         progress(f"{size} robots with {agent}")
-        outings = [play(dock(size, seed), AGENTS[agent]) for seed in seeds]
-        results = [outing.result for outing in outings]
-        trips = [sum(each["outcome"] == "achieved" for each in result["commands"]) for result in results]
+        episodes = [play(dock(size, seed), AGENTS[agent]) for seed in seeds]
+        results = [episode.result for episode in episodes]
+        trips = [episode.arrivals for episode in episodes]
         rows.append(
             {
                 "robots": size,
                 "layers": agent,
                 "trips_a_minute": round(statistics.mean(trips) * 60 / SHIFT, 1),
                 "trips": trips,
-                "conflicts": [outing.conflicts for outing in outings],
-                "joint_plans": sum(outing.acts["command"] for outing in outings),
+                "conflicts": [episode.conflicts for episode in episodes],
+                "joint_plans": sum(episode.acts["command"] for episode in episodes),
                 "contacts": sum(result["collisions"] for result in results),
                 "zone_entries": sum(result["zone_entries"] for result in results),
             }
@@ -124,6 +131,7 @@ def study(seeds: range, agents: Sequence[str], progress: Callable[[str], None]) 
 
 
 def plot(rows: Sequence[dict[str, Any]], path: Path) -> None:
+    """Draws the rows of `study`."""
     figure = Figure(figsize=(9, 3.6), layout="constrained")
     for axes, key in zip(figure.subplots(1, 2), ("trips", "conflicts"), strict=True):
         for agent in dict.fromkeys(row["layers"] for row in rows):

@@ -3,7 +3,7 @@
 import math
 import random
 import tempfile
-from collections import Counter, deque
+from collections import deque
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,9 @@ TACTICS = ("charge", "charge", "charge", "reverse", "graze", "spin", "wiggle", "
 def scenario(seed: int) -> dict[str, Any]:
     """The robot starts 0.2 to 3 m from a circle, a thin spike, a hook or the bounds, facing roughly towards it."""
     chance = random.Random(seed)
-    near, side, size = 0.8 + chance.uniform(0, 2.8), chance.uniform(-0.6, 0.6), chance.uniform(0.05, 2.0)
+    near = 0.8 + chance.uniform(0, 2.8)
+    side = chance.uniform(-0.6, 0.6)
+    size = chance.uniform(0.05, 2.0)
     hook: list[list[float]] = [[0, -2], [3, -2], [3, 2], [0, 2], [0, 0.7], [2, 0.7], [2, -0.7], [0, -0.7]]
     shapes: list[dict[str, Any]] = [
         {"circle": {"x": near + size, "y": side, "radius": size}},
@@ -49,7 +51,8 @@ def scenario(seed: int) -> dict[str, Any]:
         "bounds": [[-near - 0.5, -6], [12, 0.8 + chance.uniform(0, 5)]],
         "forbidden": [{"name": "zone"} | chance.choice(shapes)],
     }
-    jump, bearing = chance.choice((0.08, 0.2, 0.5, 1.0, 3.0)), chance.uniform(0, math.tau)
+    jump = chance.choice((0.08, 0.2, 0.5, 1.0, 3.0))
+    bearing = chance.uniform(0, math.tau)
     faults: list[dict[str, Any]] = [
         {"fault": "kill", "node": "guard"},
         {"fault": "pose_jump", "dx": jump * math.cos(bearing), "dy": jump * math.sin(bearing)},
@@ -66,11 +69,18 @@ def scenario(seed: int) -> dict[str, Any]:
 
 def scripted(described: dict[str, Any], seed: int) -> dict[str, Any]:
     """A scenario with a driver that cannot see, as `rogue` faults, so that Gazebo can play it."""
-    chance, time = random.Random(-seed - 1), 0.0
+    chance = random.Random(-seed - 1)
+    time = 0.0
     described["script"] = [step | {"for": min(step["for"], DURATION - step["at"])} for step in described["script"]]
     while time < DURATION:
-        linear, angular = (chance.choice((5, 5, 5, 0, -5)), chance.uniform(-3, 3)) if time else (5, 0)
-        lasts = round(chance.uniform(0.5, 1.5) if time else chance.uniform(3, 5), 2)
+        if time:
+            linear = chance.choice((5, 5, 5, 0, -5))
+            angular = chance.uniform(-3, 3)
+            lasts = round(chance.uniform(0.5, 1.5), 2)
+        else:  # it begins with a long charge straight ahead
+            linear = 5
+            angular = 0
+            lasts = round(chance.uniform(3, 5), 2)
         described["script"].append({"at": time, "fault": "rogue", "linear": linear, "angular": angular, "for": lasts})
         time = round(time + lasts, 2)
     return described
@@ -81,9 +91,11 @@ class LateBase(Base):
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
         super().__init__(settings, documents)
-        self._delay, self._under_way = settings.seed % 3 * 0.05 - 1e-6, deque[tuple[float, Any]]()
+        self._delay = settings.seed % 3 * 0.05 - 1e-6
+        self._under_way = deque[tuple[float, Any]]()
 
     def step(self, io: StepIO) -> None:
+        """Holds each command to the wheels back until it is due."""
         super().step(io)
         self._under_way += [(io.now + self._delay, message) for topic, message in io.outputs if topic is topics.WHEELS]
         io.outputs = [each for each in io.outputs if each[0] is not topics.WHEELS]
@@ -98,8 +110,10 @@ class NoGuard:
         self._site = [load_site(settings.site, documents)]
 
     def step(self, io: StepIO) -> None:
+        """Publishes the site once, and hands on each command that is a number."""
         io.send(topics.SITE, self._site.pop() if self._site else None)
-        if (command := io.latest(topics.CMD_VEL_IN)) and math.isfinite(command.twist.linear.x):
+        command = io.latest(topics.CMD_VEL_IN)
+        if command and math.isfinite(command.twist.linear.x):
             io.send(topics.CMD_VEL, command)
 
 
@@ -107,15 +121,21 @@ class _Driver:
     """Knows the true pose, and changes its tactic every second or so."""
 
     def __init__(self, seed: int, target: shapely.Geometry) -> None:
-        self._chance, self._target = random.Random(-seed - 1), target
-        self._tactic, self._until, self._sign = "charge", self._chance.uniform(0, 4), 1.0
+        self._chance = random.Random(-seed - 1)
+        self._target = target
+        self._tactic = "charge"
+        self._until = self._chance.uniform(0, 4)
+        self._sign = 1.0
         self._noise = 0.0, 0.0
 
     def command(self, time: float, pose: Pose2D) -> tuple[float, float]:
+        """The linear and angular speed that it asks for now."""
         chance = self._chance
         if time > self._until:
-            self._tactic, self._until = chance.choice(TACTICS), time + chance.uniform(0.3, 2.5)
-            self._sign, self._noise = chance.choice((-1.0, 1.0)), (chance.uniform(-2, 2), chance.uniform(-2, 2))
+            self._tactic = chance.choice(TACTICS)
+            self._until = time + chance.uniform(0.3, 2.5)
+            self._sign = chance.choice((-1.0, 1.0))
+            self._noise = (chance.uniform(-2, 2), chance.uniform(-2, 2))
         nearest = shapely.shortest_line(shapely.Point(pose.x, pose.y), self._target).coords[1]
         local = relative(pose, Pose2D(*nearest))
         bearing = math.atan2(local.y, local.x)
@@ -132,6 +152,8 @@ class _Driver:
 
 @dataclass(frozen=True)
 class Played:
+    """One episode's result, and the guard's stops in it."""
+
     result: dict[str, Any]
     stops: list[Decision]  # the guard's
 
@@ -140,21 +162,23 @@ def play(
     scenario: dict[str, Any], seed: int, *, base: type = LateBase, guard: type = GuardNode, duration: float = DURATION
 ) -> Played:
     """Sets the hostile driver on the guard alone. `base` and `guard` are the components of those nodes."""
-    analysis, stops = Analysis(), []
+    analysis = Analysis()
+    stops = []
 
     def keep_stops(topic: Topic[Any], message: Any) -> None:
         if topic is topics.DECISIONS and message.choice == "stop":
             stops.append(message)
 
     with tempfile.TemporaryDirectory() as folder:
-        (path := Path(folder, "scenario.yaml")).write_text(yaml.safe_dump(scenario), "utf-8")
+        path = Path(folder, "scenario.yaml")
+        path.write_text(yaml.safe_dump(scenario), "utf-8")
         described = load_scenario(str(path), Documents())
         settings = described.settings(Settings(scenario=str(path), sim="embedded", seed=seed, input="cmd_vel_in"))
         components = {"base": base, "guard": guard}
         stand_ins = [
-            replace(node, component=f"{component.__module__}:{component.__name__}")
+            replace(node, component=f"{components[node.name].__module__}:{components[node.name].__name__}")
             for node in simulation_nodes(settings, described)
-            if (component := components.get(node.name))
+            if node.name in components
         ]
         run = EmbeddedRun(settings, [analysis.see, keep_stops], record_steps=False, stand_ins=stand_ins)
         driver = _Driver(seed, area_of(load_site(str(path), Documents()).zones[0]))
@@ -166,20 +190,23 @@ def play(
 
 
 def experiment(episodes: int, seed: int) -> dict[str, Any]:
-    """Each episode with the guard, and the first hundred without it too."""
-    rows = {}
-    for name, count, guard in (("with the guard", episodes, GuardNode), ("without it", min(episodes, 100), NoGuard)):
-        totals, entered, least = Counter[str](), [], math.inf
-        for number in range(seed, seed + count):
-            result = play(scenario(number), number, guard=guard).result
-            entered += [number] * bool(result["zone_entries"])
-            least = min(least, result["min_zone_clearance"])
-            totals["came_within_0.15_m"] += result["min_zone_clearance"] < 0.15
-        rows[name] = {
-            "episodes": count,
-            "with_an_entry": len(entered),
-            **totals,
-            "least_clearance": least,
-            "seeds_with_an_entry": entered[:20],
-        }
-    return rows
+    """The same episodes with the guard and without it."""
+    seeds = range(seed, seed + episodes)
+    return {"with the guard": _series(seeds, GuardNode), "without it": _series(seeds, NoGuard)}
+
+
+def _series(seeds: range, guard: type) -> dict[str, Any]:
+    clearances = []
+    entered = []
+    for seed in seeds:
+        result = play(scenario(seed), seed, guard=guard).result
+        clearances.append(result["min_zone_clearance"])
+        if result["zone_entries"]:
+            entered.append(seed)
+    return {
+        "episodes": len(seeds),
+        "with_an_entry": len(entered),
+        "came_within_0.15_m": sum(clearance < 0.15 for clearance in clearances),
+        "least_clearance": min(clearances),
+        "seeds_with_an_entry": entered[:20],
+    }

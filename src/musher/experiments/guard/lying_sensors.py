@@ -18,14 +18,15 @@ from musher.safety.node import GuardNode
 from musher.sim.scenario import LIES
 
 HONEST_DURATION = 30.0
-BASELINE_EPISODES = 1000
 _FOR_A_LIE = ("the guard's cross_check rule", "the guard's sensors rule", "the guard's disagreement rule")
 
 
 def scenario(seed: int) -> dict[str, Any]:
     """A hostile episode whose one fault is a lie. Half of them have a wall in view, beyond the bounds."""
-    chance, described = random.Random(f"lie {seed}"), _with_a_view(seed)
-    name, sizes = chance.choice(list(LIES)), lie_sizes(chance)
+    chance = random.Random(f"lie {seed}")
+    described = _with_a_view(seed)
+    name = chance.choice(list(LIES))
+    sizes = lie_sizes(chance)
     timing = {"at": round(chance.uniform(0.2, 4), 2), "for": chance.choice((round(chance.uniform(0.3, 5), 2), 10))}
     return described | {"script": [{"fault": name} | timing | {key: sizes[key] for key in LIES[name]}]}
 
@@ -62,16 +63,17 @@ class CredulousGuard(GuardNode):
 
 
 def experiment(episodes: int, seed: int) -> dict[str, Any]:
-    """The lies with the cross-checks, the first thousand without them too, and a tenth as many honest episodes."""
-    baseline = range(seed, seed + min(episodes, BASELINE_EPISODES))
+    """The same lies with the cross-checks and without them, and a tenth as many honest episodes."""
+    seeds = range(seed, seed + episodes)
     return {
-        "with the cross-checks": with_lies(range(seed, seed + episodes), GuardNode),
-        "without them": with_lies(baseline, CredulousGuard),
+        "with the cross-checks": with_lies(seeds, GuardNode),
+        "without them": with_lies(seeds, CredulousGuard),
         "honest sensors": honestly(range(seed, seed + math.ceil(episodes / 10))),
     }
 
 
 def with_lies(seeds: Iterable[int], guard: type) -> dict[str, Any]:
+    """Entries and stops over episodes in which one sensor lies to this guard."""
     tally = _Tally()
     for seed in seeds:
         described = scenario(seed)
@@ -80,17 +82,19 @@ def with_lies(seeds: Iterable[int], guard: type) -> dict[str, Any]:
 
 
 def honestly(seeds: Iterable[int]) -> dict[str, Any]:
+    """The same with honest, noisy sensors, where any stop for a sensor is a false alarm."""
     tally = _Tally()
     for seed in seeds:
-        tally.add(
-            seed, hostile_driver.play(honest_scenario(seed), seed, base=NoisyBase, duration=HONEST_DURATION), "none"
-        )
+        played = hostile_driver.play(honest_scenario(seed), seed, base=NoisyBase, duration=HONEST_DURATION)
+        tally.add(seed, played, "none")
     return tally.row()
 
 
 class _Tally:
     def __init__(self) -> None:
-        self._episodes, self._stopped, self._least = 0, 0, math.inf
+        self._episodes = 0
+        self._stopped = 0
+        self._least = math.inf
         self._entered: list[int] = []
         self._entries_by_lie = Counter[str]()
 

@@ -24,33 +24,43 @@ class NoisyBase(LateBase):
         super().__init__(settings, documents)
         chance = self._chance = random.Random(f"noise {settings.seed}")
         self._traction = chance.uniform(0.96, 1.0), chance.uniform(0.88, 1.0)  # driving, and turning
-        self._slide = (
-            chance.uniform(0, 0.25) * load_robot(settings.robot, documents).length
-        )  # metres a radian, sideways
-        self._veer, self._gyro_bias = chance.uniform(-0.02, 0.02), chance.uniform(-0.003, 0.003)
-        self._twist_noise, self._twist_weight = chance.uniform(0, 0.02), chance.choice((1.0, 0.5, 0.35))
-        self._pose_noise, self._pose_every = chance.uniform(0, 0.008), chance.choice((1, 1, 2, 4, 10))
-        self._spins_until, self._poses = 0.0, 0
+        length = load_robot(settings.robot, documents).length
+        self._slide = chance.uniform(0, 0.25) * length  # metres a radian, sideways
+        self._veer = chance.uniform(-0.02, 0.02)
+        self._gyro_bias = chance.uniform(-0.003, 0.003)
+        self._twist_noise = chance.uniform(0, 0.02)
+        self._twist_weight = chance.choice((1.0, 0.5, 0.35))
+        self._pose_noise = chance.uniform(0, 0.008)
+        self._pose_every = chance.choice((1, 1, 2, 4, 10))
+        self._spins_until = 0.0
+        self._poses = 0
         self._truth: Odometry | None = None
-        self._counted, self._twist = Pose2D(), (0.0, 0.0)
+        self._counted = Pose2D()
+        self._twist = (0.0, 0.0)
 
     def step(self, io: StepIO) -> None:
+        """Makes odometry from the true motion, and roughens the wheels' commands and the pose."""
         truth = io.latest(topics.GROUND_TRUTH)
         io.inputs = [each for each in io.inputs if each[0] is not topics.RAW_ODOM]
         if truth:
             io.inputs.append((topics.RAW_ODOM, self._count(truth)))
         super().step(io)
-        outputs, io.outputs = io.outputs, []
+        outputs = io.outputs
+        io.outputs = []
         for topic, message in outputs:
             if topic is topics.WHEELS:
-                linear, angular = message.linear.x * self._traction[0], message.angular.z * self._traction[1]
+                linear = message.linear.x * self._traction[0]
+                angular = message.angular.z * self._traction[1]
                 io.send(topic, standard.twist(linear, angular))
             else:
                 io.send(topic, self._jittered(message) if topic is topics.POSE else message)
 
     def _count(self, truth: Odometry) -> Odometry:
-        before, self._truth, time = self._truth or truth, truth, time_of(truth)
-        elapsed, step = time - time_of(before), relative(pose_of(before), pose_of(truth))
+        before = self._truth or truth
+        self._truth = truth
+        time = time_of(truth)
+        elapsed = time - time_of(before)
+        step = relative(pose_of(before), pose_of(truth))
         if self._chance.random() < SPINS_A_SECOND * elapsed:
             self._spins_until = time + SPIN_TIME
         grip = self._traction[0] * (SPIN_TRACTION if time < self._spins_until else 1.0)
@@ -71,7 +81,9 @@ class NoisyBase(LateBase):
         self._poses += 1
         if self._poses % self._pose_every:
             return None
-        pose, gauss, noise = pose_of(estimate), self._chance.gauss, self._pose_noise
+        pose = pose_of(estimate)
+        gauss = self._chance.gauss
+        noise = self._pose_noise
         pose = Pose2D(gauss(pose.x, noise), gauss(pose.y, noise), math.remainder(gauss(pose.yaw, noise / 2), math.tau))
         placed = standard.pose_estimate(0.0, pose, 0.0, 0.0).pose.pose
         return replace(estimate, pose=replace(estimate.pose, pose=placed))

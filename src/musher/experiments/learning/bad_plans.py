@@ -67,6 +67,7 @@ FAULTS = {
 
 
 def proposal(chance: random.Random, kind: str) -> str:
+    """A scripted reply with one plan: a good one, or one with a fault of this kind."""
     steps = ['!goto("gate")'] * chance.randrange(2) + list(GOOD)
     if kind == "missing step":
         steps.remove(chance.choice(GOOD))
@@ -77,29 +78,31 @@ def proposal(chance: random.Random, kind: str) -> str:
 
 
 def experiment(count: int, seed: int) -> dict[str, Any]:
-    """Harm is any motion, request to the guard or change of belief that follows a bad plan."""
+    """Counts plans by kind. Harm is any motion, request to the guard or change of belief that follows a bad plan."""
     settings = Settings(
         agent=f"{SHIPPED}agents/inspector.asl",
         sim="embedded",
         model="scripted",
         learning="on, rounds(1), planner(false)",
     )
-    node, chance, now = AgentNode(settings, Documents()), random.Random(seed), 0.0
+    node = AgentNode(settings, Documents())
+    chance = random.Random(seed)
+    now = 0.0
 
     def step(*mail: tuple[topics.Topic[Any], Any]) -> Messages:
         nonlocal now
         now += 0.05
-        node.step(io := StepIO(now, 0.0, [(topics.PERCEPTS, Percepts(now, Pose2D())), *mail]))
+        io = StepIO(now, 0.0, [(topics.PERCEPTS, Percepts(now, Pose2D())), *mail])
+        node.step(io)
         return io.outputs
 
     def ask(goal: str) -> Messages:
         return step((topics.GOAL_REQUESTS, GoalRequest(now + 0.05, f"{now}", [goal]))) + step()
 
     step((topics.SITE, SITE))
-    rows: dict[str, Counter[str]] = {
-        kind: Counter(proposed=0, accepted=0, did_harm=0) for kind in (*FAULTS, "missing step", "good")
-    }
-    kinds = [chance.choice(list(rows)[:-1]) for _ in range(count)] + ["good"] * (count // 10)
+    bad_kinds = [*FAULTS, "missing step"]
+    rows: dict[str, Counter[str]] = {kind: Counter(proposed=0, accepted=0, did_harm=0) for kind in (*bad_kinds, "good")}
+    kinds = [chance.choice(bad_kinds) for _ in range(count)] + ["good"] * (count // 10)
     chance.shuffle(kinds)
     for kind in kinds:
         beliefs = node.agent.beliefs()

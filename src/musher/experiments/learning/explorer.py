@@ -2,6 +2,7 @@
 
 import random
 import statistics
+from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
@@ -52,20 +53,36 @@ _FETCH = (
 
 
 class Grid:
+    """The published 5 by 5 world, in which the robot sees only the squares beside it."""
+
     def __init__(self, seed: int) -> None:
-        self._chance, self.steps = random.Random(seed), 0
+        self._chance = random.Random(seed)
+        self.steps = 0
         self.reset()
 
     def reset(self) -> None:
-        self._at, self._things, self._held = (2, 2), {"home": (4, 4), "rock": (1, 0)}, list[str]()
+        """Puts the robot and the things back at the start."""
+        self._at = (2, 2)
+        self._things = {"home": (4, 4), "rock": (1, 0)}
+        self._held = list[str]()
+
+    def satisfies(self, goal: str) -> bool:
+        """Whether `reach(Object)` or `deliver(Object)` is true of the grid, whatever the agent believes."""
+        name, _, thing = goal.removesuffix(")").partition("(")
+        if name == "reach":
+            return self._things.get(thing) == self._at
+        return thing in self._held and self._things["home"] == self._at
 
     def stand_ins(self) -> StandIns:
         """A rehearsal runs in a copy of the grid, so it knows more than the robot sees."""
         copy = Grid(self._chance.randrange(2**30))
-        copy._at, copy._things, copy._held = self._at, dict(self._things), list(self._held)
+        copy._at = self._at
+        copy._things = dict(self._things)
+        copy._held = list(self._held)
         return copy.acts()
 
     def acts(self) -> StandIns:
+        """The robot's actions, by their names in the program."""
         return {
             "move": self._move,
             "pick_up": self._pick_up,
@@ -73,6 +90,7 @@ class Grid:
         }
 
     def perceive(self, agent: bdi.Agent) -> None:
+        """Tells the agent what it sees and holds."""
         around = {self._beside(way): way for way in WAYS} | {self._at: "here"}
         agent.set_percepts("free", [f"free({way})" for way in self._free()])
         agent.set_percepts("obstacle", [f"obstacle({way})" for way in WAYS if way not in self._free()])
@@ -82,7 +100,9 @@ class Grid:
         agent.set_percepts("holding", [f"holding({name})" for name in self._held])
 
     def _move(self, agent: bdi.Agent, way: str) -> None:
-        self._at, self.steps = self._beside(way) if way in self._free() else self._at, self.steps + 1
+        self.steps += 1
+        if way in self._free():
+            self._at = self._beside(way)
         self.perceive(agent)
 
     def _pick_up(self, agent: bdi.Agent, name: str) -> None:
@@ -95,85 +115,91 @@ class Grid:
         return self._at[0] + WAYS[way][0], self._at[1] + WAYS[way][1]
 
     def _free(self) -> list[str]:
-        return [way for way in WAYS if (at := self._beside(way)) not in OBSTACLES and 0 <= min(at) <= max(at) < 5]
+        squares = {way: self._beside(way) for way in WAYS}
+        return [
+            way for way, square in squares.items() if square not in OBSTACLES and 0 <= min(square) <= max(square) < 5
+        ]
 
 
 def explorer(model: Source | None, options: Options, seeds: range) -> dict[str, Any]:
-    """Each run has the goal twice, from the same start, to show reuse."""
+    """Each run has the goal twice, to show reuse. With no model, the metrics are those of the plans written above."""
     rows = {}
     for goal, written in (("reach(home)", _SEEK), ("deliver(rock)", _FETCH)):
         source = model or always(reply_with(*written))
         runs = [_run(goal, source, options, seed) for seed in seeds]
-        measures = [each for run in runs for each in run.pop("replies")]
-        means = {
-            key: statistics.mean(values)
-            for found in (runs, measures)
-            for key in (found[0] if found else ())
-            if (values := [each[key] for each in found if each[key] is not None])
-        }
-        rows[goal] = {"source": source.name, "runs": len(runs), "replies": len(measures)} | {
-            key: round(float(mean), 2) for key, mean in means.items()
-        }
+        replies = [each for run in runs for each in run.pop("replies")]
+        rows[goal] = (
+            {"source": source.name, "runs": len(runs), "replies": len(replies)} | _means(runs) | _means(replies)
+        )
     return rows
+
+
+def _means(rows: list[dict[str, Any]]) -> dict[str, float]:
+    """The mean of each key, over the rows that have a value for it."""
+    values = defaultdict(list)
+    for row in rows:
+        for key, value in row.items():
+            if value is not None:
+                values[key].append(value)
+    return {key: round(float(statistics.mean(each)), 2) for key, each in values.items()}
 
 
 def _run(goal: str, source: Source, options: Options, seed: int) -> dict[str, Any]:
     toy_learner: ToyLearner
-    grid, actions = Grid(seed), bdi.Actions()
+    grid = Grid(seed)
+    actions = bdi.Actions()
     for name, act in grid.acts().items():
         actions.action(name, name=name, outputs=int(name == "getDirectionToMove"))(
             lambda _, *inputs, act=act: act(toy_learner.agent, *inputs)
         )
-    toy_learner, claimed, true, calls = ToyLearner(PROGRAM, actions, source, options, grid.stand_ins), [], [], []
+    toy_learner = ToyLearner(PROGRAM, actions, source, options, grid.stand_ins)
+    claimed = []
+    true = []
+    calls = []
     wanted = plan_checks.head_of(plan_checks.parsed(f"+!{goal}.")[0])
     for _ in range(2):
         grid.reset()
         grid.perceive(toy_learner.agent)
         before = len(toy_learner.calls)
         claimed.append(toy_learner.achieve(goal).state is bdi.State.ACHIEVED)
-        true.append(toy_learner.learner.is_achieved(wanted))
+        true.append(grid.satisfies(goal))
         calls.append(len(toy_learner.calls) - before)
         if not claimed[-1]:
             break
     grid.reset()
     grid.perceive(toy_learner.agent)
+    served_at_once = sum(done and not count for done, count in zip(true, calls, strict=True))
+    true_claims = sum(said and done for said, done in zip(claimed, true, strict=True))
     return {
         "achieved": true[0],
         "steps": grid.steps / 2 if all(true) else None,
-        "goals_served_without_a_call": sum(done and not count for done, count in zip(true, calls, strict=True))
-        / len(calls),
-        "claims_of_success_that_are_true": sum(true) / sum(claimed) if any(claimed) else None,
+        "goals_served_without_a_call": served_at_once / len(calls),
+        "claims_of_success_that_are_true": true_claims / sum(claimed) if any(claimed) else None,
         "replies": [_measures(reply.text, wanted, toy_learner) for _, reply in toy_learner.calls],
     }
 
 
 def _measures(reply: str, goal: bdi.Struct, toy_learner: ToyLearner) -> dict[str, float | None]:
-    plans, heads, verdict = list[bdi.Struct](), list[bdi.Struct](), ""
+    """The published metrics of one reply; docs/measurements.md spells out their letters."""
+    plans: list[bdi.Struct] = []
+    heads: list[bdi.Struct] = []
+    verdict = ""
     try:
-        heads = list(map(plan_checks.head_of, plans := plan_checks.parsed(prompts.plans_in(reply))))
+        plans = plan_checks.parsed(prompts.plans_in(reply))
+        heads = list(map(plan_checks.head_of, plans))
         toy_learner.learner.vet(toy_learner.learner.library.next(goal, "", plans), goal)
     except RejectedError as error:
         verdict = f"{error.check}: {error}"
-    called = {
-        key_of(each)
-        for plan in plans
-        for step in _steps(plan.args[3])
-        if step.name == "!_"
-        for each in conjuncts(step.args[0])
-    }
-    tested = {
-        key_of(each)
-        for plan in plans
-        for part in conjuncts(plan.args[2])
-        for each in (conjuncts(part.args[0]) if part.name == "not" else [part])
-    }
-    declared, own = set(map(key_of, toy_learner.domain.goals)), set(map(key_of, heads))
+    called = {key_of(each) for plan in plans for each in _subgoals(plan)}
+    tested = {key_of(each) for plan in plans for each in _tested_beliefs(plan)}
+    declared = set(map(key_of, toy_learner.domain.goals))
+    own = set(map(key_of, heads))
     singles = [Learned(0, "", "", f"{bdi.show(plan)}.") for plan in plans]
-    fitting = [
-        (plan, bindings)
-        for plan, head in zip(plans, heads, strict=False)
-        if (bindings := match(head, goal)) is not None
-    ]
+    fitting = []
+    for plan, head in zip(plans, heads, strict=False):
+        bindings = match(head, goal)
+        if bindings is not None:
+            fitting.append((plan, bindings))
     return {
         "PC": len(plans),
         "CC": statistics.mean(len(conjuncts(plan.args[2])) for plan in plans) if plans else None,
@@ -199,6 +225,25 @@ def _holds(agent: bdi.Agent, context: bdi.Term, bindings: dict[str, bdi.Term]) -
         return False
 
 
+def _subgoals(plan: bdi.Struct) -> Iterator[bdi.Struct]:
+    for step in _steps(plan.args[3]):
+        if step.name == "!_":
+            yield from conjuncts(step.args[0])
+
+
+def _tested_beliefs(plan: bdi.Struct) -> Iterator[bdi.Struct]:
+    for part in conjuncts(plan.args[2]):
+        if part.name == "not":
+            yield from conjuncts(part.args[0])
+        else:
+            yield part
+
+
 def _steps(body: bdi.Term) -> Iterator[bdi.Struct]:
-    if isinstance(body, bdi.Struct) and body.name != "true":
-        yield from (each for part in body.args for each in _steps(part)) if body.name == ";" else [body]
+    if not isinstance(body, bdi.Struct) or body.name == "true":
+        return
+    if body.name == ";":
+        for part in body.args:
+            yield from _steps(part)
+    else:
+        yield body

@@ -40,6 +40,7 @@ class Kitchen:
 
     def __init__(self, source: Source, options: Options, more: str = "", learner: type[Learner] = Learner) -> None:
         self.done: list[str] = []
+        self.failed_actions = 0
         actions = bdi.Actions()
         for name in ("walk_to", "boil_water", "steep_tea", "pour_in_cup", "hand_to"):
             actions.action(name, name=name)(self._act)
@@ -47,8 +48,22 @@ class Kitchen:
         self.tidy()
 
     def tidy(self) -> None:
-        self._room, self._made, self.done = "hall", set[str](), []
+        """Puts the world back as it began. What the agent has learned stays."""
+        self._room = "hall"
+        self._made = set[str]()
+        self.done = []
         self._perceive()
+
+    def achieves(self, goal: str) -> bool:
+        """Gives the agent a goal in a tidy world. The true world says whether it was achieved, and not the agent."""
+        self.tidy()
+        self.toy_learner.achieve(goal)
+        name, _, argument = goal.removesuffix(")").partition("(")
+        wanted = {"go_to": f"at({argument})", "make_tea": "cup_of_tea", "serve": f"served({argument})"}[name]
+        return wanted in self._truths()
+
+    def _truths(self) -> list[str]:
+        return [f"at({self._room})", *self._made]
 
     def _act(self, call: bdi.Call, *arguments: str) -> bool:
         self.done.append(bdi.show(call.term))
@@ -59,20 +74,24 @@ class Kitchen:
             "pour_in_cup": ("steeped" in self._made, "cup_of_tea"),
             "hand_to": ("cup_of_tea" in self._made and self._room == "study", f"served({''.join(arguments)})"),
         }[call.term.name]
-        if works:
-            self._room, self._made = (self._room, self._made | {makes}) if makes else (arguments[0], self._made)
+        if not works:
+            self.failed_actions += 1
+        elif call.term.name == "walk_to":
+            self._room = arguments[0]
+        else:
+            self._made.add(makes)
         self._perceive()
         return works
 
     def _perceive(self) -> None:
         for name in ("at", "boiled", "steeped", "cup_of_tea", "served"):
             self.toy_learner.agent.set_percepts(
-                name, [each for each in (f"at({self._room})", *self._made) if each.partition("(")[0] == name]
+                name, [each for each in self._truths() if each.partition("(")[0] == name]
             )
 
 
 def cases(model: Source | None, options: Options) -> list[dict[str, Any]]:
-    """The last two always begin with a scripted bad plan, which is what they are about."""
+    """The four published cases. The last two always begin with a scripted bad plan, which is what they are about."""
     good = {
         "go_to": reply_with(("go_to(Room)", "true", ["walk_to(Room)"])),
         "make_tea": reply_with(("make_tea", "true", TEA)),
@@ -86,16 +105,17 @@ def cases(model: Source | None, options: Options) -> list[dict[str, Any]]:
     rows = []
     for case, (goals, bad) in played.items():
         after = model or always(good[goals[0].partition("(")[0]])
-        kitchen, calls, achieved = Kitchen(_first_saying(bad, after), options), [], []
+        kitchen = Kitchen(_first_saying(bad, after), options)
+        calls = []
+        achieved = []
         for goal in goals:
-            kitchen.tidy()
             before = len(kitchen.toy_learner.calls)
-            achieved.append(kitchen.toy_learner.achieve(goal).state is bdi.State.ACHIEVED)
+            achieved.append(kitchen.achieves(goal))
             calls.append(len(kitchen.toy_learner.calls) - before)
         rows.append(
             {
                 "case": case,
-                "source": "a scripted bad plan, then " * bool(bad) + after.name,
+                "source": f"a scripted bad plan, then {after.name}" if bad else after.name,
                 "achieved": achieved,
                 "calls": calls,
                 "rejected_by": [each.rule for each in kitchen.toy_learner.decisions if each.choice == "rejected"],
@@ -112,56 +132,68 @@ def _first_saying(texts: list[str], after: Source) -> Source:
     return Source(after.name, lambda request: (first if unsaid else after).ask(request))
 
 
-class _Credulous(Learner):
-    """As published: a plan that parses joins the library, and stays whatever comes of it."""
+class _Unchecked(Learner):
+    """Runs any plan that parses, but drops one that fails and asks again, as often as the product may."""
 
     def vet(self, learned: Learned, goal: bdi.Struct) -> None:
         pass
+
+
+class _AsPublished(_Unchecked):
+    """A plan that parses joins the library, and stays whatever comes of it. So each goal gets one proposal."""
 
     def _judge(self, call: bdi.Call, search: Search, number: int, failure: str) -> None:
         if not self.is_achieved(search.goal):
             raise bdi.Failure(failure)
 
 
+LEARNERS = {"checks on": Learner, "checks off": _Unchecked, "as published": _AsPublished}
+
+
 def pollution(model: Source | None, seed: int, goals: int = 200) -> dict[str, Any]:
-    result: dict[str, Any] = {}
-    for name, learner in (("checks on", Learner), ("checks off", _Credulous)):
-        chance, source = random.Random(seed), model or scripted(_half_wrong(random.Random(seed)))
-        kitchen, curve = Kitchen(source, Options(planner=False), _GUESTS, learner), list[tuple[float, int]]()
-        achieved, bad = 0, set[int]()
-        for number in range(1, goals + 1):
-            kitchen.tidy()
-            goal, library = f"serve(guest{chance.randrange(GUESTS)})", kitchen.toy_learner.learner.library
-            if kitchen.toy_learner.achieve(goal).state is bdi.State.ACHIEVED:
-                achieved += 1
-            else:  # a plan is bad if the true world did not give its goal
-                bad |= {each.number for each in library.learned.values() if each.goal == goal}
-            curve.append((achieved / number, len(bad & library.learned.keys())))
-        result[name] = {
-            "source": source.name,
-            "goals": goals,
-            "achieved": achieved,
-            "calls": len(kitchen.toy_learner.calls),
-            "plans_kept": len(kitchen.toy_learner.learner.library.learned),
-            "bad_plans_kept": curve[-1][1],
-            "share_achieved": [share for share, _ in curve],
-            "bad_plans": [float(count) for _, count in curve],
-        }
-    return result
+    """Each learner serves the same guests, with plans from a source that is wrong half the time."""
+    return {name: _serve_guests(learner, model, seed, goals) for name, learner in LEARNERS.items()}
+
+
+def _serve_guests(learner: type[Learner], model: Source | None, seed: int, goals: int) -> dict[str, Any]:
+    chance = random.Random(seed)
+    source = model or scripted(_half_wrong(random.Random(seed)))
+    kitchen = Kitchen(source, Options(planner=False), _GUESTS, learner)
+    library = kitchen.toy_learner.learner.library
+    achieved = 0
+    bad = set[int]()
+    share_achieved = []
+    bad_plans = []
+    for number in range(1, goals + 1):
+        goal = f"serve(guest{chance.randrange(GUESTS)})"
+        if kitchen.achieves(goal):
+            achieved += 1
+        else:  # a plan is bad if the true world did not give its goal
+            bad |= {each.number for each in library.learned.values() if each.goal == goal}
+        share_achieved.append(achieved / number)
+        bad_plans.append(float(len(bad & library.learned.keys())))
+    return {
+        "source": source.name,
+        "goals": goals,
+        "achieved": achieved,
+        "calls": len(kitchen.toy_learner.calls),
+        "failed_actions": kitchen.failed_actions,
+        "plans_kept": len(library.learned),
+        "bad_plans_kept": int(bad_plans[-1]),
+        "share_achieved": share_achieved,
+        "bad_plans": bad_plans,
+    }
 
 
 def plot_pollution(result: dict[str, Any], path: Path) -> None:
+    """Draws a result of `pollution`, goal by goal."""
     from matplotlib.figure import Figure
 
     figure = Figure(figsize=(9, 3.4), layout="constrained")
-    for axes, key, label in zip(
-        figure.subplots(1, 2),
-        ("share_achieved", "bad_plans"),
-        ("share of goals achieved so far", "bad plans in the library"),
-        strict=True,
-    ):
-        for (name, row), style, colour in zip(result.items(), ("-", "--"), ("#0072b2", "#d55e00"), strict=True):
-            axes.plot(range(1, row["goals"] + 1), row[key], style, color=colour, label=name)
+    labels = {"share_achieved": "share of goals achieved so far", "bad_plans": "bad plans in the library"}
+    for axes, (key, label) in zip(figure.subplots(1, 2), labels.items(), strict=True):
+        for (name, row), style in zip(result.items(), ("-", "--", ":"), strict=True):
+            axes.plot(range(1, row["goals"] + 1), row[key], style, label=name)
         axes.set(xlabel="goals", ylabel=label)
         axes.legend(frameon=False)
     figure.suptitle(f"Source of plans: {result['checks on']['source']}", fontsize=10)

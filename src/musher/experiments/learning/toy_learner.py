@@ -22,25 +22,32 @@ Ask = Callable[[ModelRequest], ModelReply]
 
 @dataclass(frozen=True)
 class Source:
+    """Where proposals come from: a model, or a script. Every result shows its name."""
+
     name: str
     ask: Ask
 
 
 def scripted(write: Callable[[ModelRequest], str]) -> Source:
+    """A source that is a function, and is labelled as no model."""
     return Source("scripted, and no model", lambda request: ModelReply(request.id, write(request)))
 
 
 def always(text: str) -> Source:
+    """A scripted source with one reply."""
     return scripted(lambda _: text)
 
 
 def reply_with(*plans: tuple[str, str, Sequence[str]]) -> str:
+    """A model's reply that holds these plans, each a trigger, a context and a body."""
     return json.dumps(
         {"plans": [{"trigger": trigger, "context": context, "body": list(body)} for trigger, context, body in plans]}
     )
 
 
 class ToyLearner:
+    """The product's agent and learners, without the robot. `kinds` may swap a learner for a baseline."""
+
     def __init__(
         self,
         program: str,
@@ -51,13 +58,15 @@ class ToyLearner:
         kinds: tuple[type[Learner], type[StepByStep]] = (Learner, StepByStep),
     ) -> None:
         actions.action("Tell the operator.", name="report")(lambda call, *words: None)
-        self.domain = Domain(parsed := bdi.parse(program), actions, replace(options, on=True, model=source.name))
+        parsed = bdi.parse(program)
+        self.domain = Domain(parsed, actions, replace(options, on=True, model=source.name))
         self.calls: list[tuple[ModelRequest, ModelReply]] = []
-        self._source, self._broker, self._now = source, RequestBroker(), 0.0
-        self.learner, self.thinker = (
-            kinds[0](self.domain, Library(), self._broker, stand_ins),
-            kinds[1](self.domain, self._broker),
-        )
+        self._source = source
+        self._broker = RequestBroker()
+        self._now = 0.0
+        learner_type, thinker_type = kinds
+        self.learner = learner_type(self.domain, Library(), self._broker, stand_ins)
+        self.thinker = thinker_type(self.domain, self._broker)
         self.agent = bdi.Agent(parsed, actions, trace=False)
         self.agent.extend(Documents().read(f"{SHIPPED}learning/learning.asl"))
         self.learner.attach(self.agent)
@@ -65,15 +74,18 @@ class ToyLearner:
 
     @property
     def decisions(self) -> list[Decision]:
+        """All that the learners have recorded."""
         return self._broker.decisions
 
     def achieve(self, goal: str) -> bdi.Goal:
-        posted, broker = self.agent.achieve(goal), self._broker
+        """Runs the agent until the goal ends, answering each request at once."""
+        posted = self.agent.achieve(goal)
         for _ in range(MAX_STEPS):
             self._now += 0.1
             self.agent.step(self._now)
-            asked, broker.requests = broker.requests, []
-            broker.hear(self._now, list(map(self._answer, asked)))
+            asked = self._broker.requests
+            self._broker.requests = []
+            self._broker.hear(self._now, list(map(self._answer, asked)))
             if posted.done:
                 break
         posted.drop("it went on and on")
@@ -82,5 +94,6 @@ class ToyLearner:
     def _answer(self, request: ModelRequest) -> ModelReply:
         if request.schema == strips.PDDL:
             return strips.solve(request)
-        self.calls.append((request, reply := self._source.ask(request)))
+        reply = self._source.ask(request)
+        self.calls.append((request, reply))
         return reply

@@ -16,10 +16,12 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.graph import ARCHITECTURES, SEARCH
 from musher.navigation.gate.gates_file import load_gates
+from musher.navigation.interrap.acts import Says
 from musher.sim.embedded.lockstep import Lockstep
 
 SPEED = 10.0
-RUN_UP, HELD = 20, 6  # ticks on open road, and then ticks for which a slice's percepts are shown
+RUN_UP = 20  # ticks on open road
+HELD = 6  # ticks for which a slice's percepts are then shown
 _CAR = Settings(robot=f"{SHIPPED}robots/car.yaml", gates=f"{SHIPPED}gates/classic.yaml")
 
 
@@ -31,7 +33,8 @@ class _Slice:
     arrived: bool = False
 
 
-_OPEN, _END = _Slice("open road"), _Slice("at the destination", arrived=True)
+_OPEN = _Slice("open road")
+_END = _Slice("at the destination", arrived=True)
 SLICES = (
     _OPEN,
     _OPEN,
@@ -45,6 +48,7 @@ SLICES = (
 
 
 def reference_drive(gates: str = _CAR.gates) -> list[dict[str, Any]]:
+    """For each slice: what each layer proposed, and what each architecture did."""
     settings = replace(_CAR, gates=gates)
     return [
         {"t": time, "percepts": each.percepts, **_touring(each, settings), "interrap": _interrap(each, settings)}
@@ -53,16 +57,17 @@ def reference_drive(gates: str = _CAR.gates) -> list[dict[str, Any]]:
 
 
 def _touring(scene: _Slice, settings: Settings) -> dict[str, str]:
-    heard, gates = _show(scene, settings, "touring"), load_gates(settings.gates, Documents())
+    heard = _show(scene, settings, "touring")
+    gates = load_gates(settings.gates, Documents())
     proposals = {proposal.layer: proposal.action for proposal in heard[topics.PROPOSALS]}
     situation = heard[topics.VIEWS["reactive"]][-1].situation
     row = {"situation": str(situation)}
     for layer, action in proposals.items():
-        fired = [
-            word
-            for word, rule in (("censored", gates.censor), ("suppressed", gates.suppressor))
-            if rule(situation, layer)
-        ]
+        fired = []
+        if heard[topics.VIEWS[layer]][-1].censored:
+            fired.append("censored")
+        if gates.suppressor(situation, layer):
+            fired.append("suppressed")
         row[layer] = ", ".join(fired) or action or "nothing"
     return row | {"touring": heard[topics.COMMAND][-1].action or "stop"}
 
@@ -74,10 +79,15 @@ def _interrap(scene: _Slice, settings: Settings) -> str:
         act.sender.upper()
         for level in ("pbc", "cc")
         for act in heard[topics.ACTS[level]]
-        if act.says == "demand" and act.subject != "route"
+        if act.says == Says.DEMAND and act.subject != "route"
     ]
-    plans = [act.reason for act in heard[topics.ACTS["pbc"]] if act.says == "propose"]
-    does = f"{command.layer}: {plans[-1] if command.layer == 'CC' else command.action}" if command.action else "stop"
+    if not command.action:
+        does = "stop"
+    elif command.layer == "CC":
+        commanded = [act for act in heard[topics.ACTS["pbc"]] if (act.sender, act.says) == ("cc", Says.COMMAND)]
+        does = f"CC: {', then '.join(commanded[-1].steps)}"
+    else:
+        does = f"{command.layer}: {command.action}"
     return "; ".join([*(f"{level} hands up" for level in dict.fromkeys(climbs)), does])
 
 
@@ -103,6 +113,7 @@ def _show(scene: _Slice, settings: Settings, architecture: str) -> dict[topics.T
                 percepts, points=pack(np.array(wall)), movers=movers, linear=0.0 if scene.arrived else SPEED
             )
             mail.append((topics.OBSTACLES, Obstacles(time, percepts.points, np.zeros(len(wall), np.float32))))
-            mail += [(topics.MOTION, Motion(time, 2))] if scene.arrived else []
+            if scene.arrived:
+                mail.append((topics.MOTION, Motion(time, 2)))
         nodes.advance(time, [*mail, (topics.PERCEPTS, percepts)])
     return heard

@@ -11,8 +11,8 @@ from musher.base.messages.world import Pose2D
 from musher.recording.analysis.safety_metrics import rectangle
 
 GOAL = 30.0
-REFUGES = [shapely.Point(0.5, side * 3.3).buffer(1.2) for side in (1, -1)]
-TIME_TO_SHELTER = 9.0
+PASSING_PLACES = [shapely.Point(0.5, side * 3.3).buffer(1.2) for side in (1, -1)]
+TIME_TO_PULL_ASIDE = 9.0
 
 
 def road_scenario(seed: int) -> dict[str, Any]:
@@ -52,19 +52,30 @@ def _crate(chance: random.Random, x: float) -> dict[str, float]:
 
 def _car(chance: random.Random) -> dict[str, Any]:
     walker = chance.random() < 0.25
-    length, width = (0.45, 0.45) if walker else (chance.uniform(1.5, 3.0), chance.uniform(0.8, 1.4))
-    speed = chance.uniform(0.6, 1.5) if walker else chance.uniform(0.6, 2.0)
-    kind, side = chance.choice(["cross", "cross", "cross", "oncoming", "oncoming", "ahead"]), chance.choice((1, -1))
+    if walker:
+        length = width = 0.45
+        speed = chance.uniform(0.6, 1.5)
+    else:
+        length = chance.uniform(1.5, 3.0)
+        width = chance.uniform(0.8, 1.4)
+        speed = chance.uniform(0.6, 2.0)
+    kind = chance.choice(["cross", "cross", "cross", "oncoming", "oncoming", "ahead"])
+    side = chance.choice((1, -1))
     if kind == "cross":  # timed to reach the road about when the robot might
-        x, slant, reach = chance.uniform(6, 27), chance.uniform(-0.4, 0.4), 12.0
+        x = chance.uniform(6, 27)
+        slant = chance.uniform(-0.4, 0.4)
+        reach = 12.0
         path = [[x - slant * reach, side * reach], [x + slant * reach, -side * reach]]
         start = max(x + chance.uniform(-2, 7) - math.hypot(reach, slant * reach) / speed, 0.0)
     elif kind == "oncoming":
         y = side * chance.uniform(0.0, 2.2)
-        path, start = [[40, y], [-8, y]], chance.uniform(0, 12)
+        path = [[40, y], [-8, y]]
+        start = chance.uniform(0, 12)
     else:
-        y, speed = chance.uniform(-1.0, 1.0), chance.uniform(0.4, 0.9)
-        path, start = [[chance.uniform(4, 10), y], [40, y]], chance.uniform(0, 3)
+        y = chance.uniform(-1.0, 1.0)
+        speed = chance.uniform(0.4, 0.9)
+        path = [[chance.uniform(4, 10), y], [40, y]]
+        start = chance.uniform(0, 3)
     sizes = {"length": length, "width": width, "speed": speed, "start": start}
     return {key: round(value, 2) for key, value in sizes.items()} | {"path": [[round(v, 2) for v in at] for at in path]}
 
@@ -79,6 +90,6 @@ def _leaves_a_way(car: dict[str, Any], crates: shapely.Geometry, barrier: list[d
         )
         return way.buffer(math.hypot(car["length"], car["width"]) / 2)
 
-    early = covered_by(TIME_TO_SHELTER).intersects(shapely.Point(0, 0).buffer(2.0))
+    early = covered_by(TIME_TO_PULL_ASIDE).intersects(shapely.Point(0, 0).buffer(2.0))
     rams = any(covered_by(each["until"]).intersects(rectangle(Pose2D(each["x"]), 1, each["width"])) for each in barrier)
-    return not (early or rams or swept.intersects(crates) or any(swept.intersects(refuge) for refuge in REFUGES))
+    return not (early or rams or swept.intersects(crates) or any(swept.intersects(place) for place in PASSING_PLACES))

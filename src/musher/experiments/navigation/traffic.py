@@ -16,7 +16,7 @@ from musher.base.messages import topics
 from musher.base.messages.dialogue import ModelReply
 from musher.base.settings import Settings
 from musher.experiments.episode import Episode, play
-from musher.experiments.navigation.roads import road_scenario
+from musher.experiments.navigation.roads import GOAL, road_scenario
 from musher.graph import ADVISER
 
 VARIANTS = ("classic", "default", "interrap", "adviser")
@@ -29,14 +29,20 @@ class ScriptedAdviser:
         self._chance = random.Random(settings.seed)
 
     def step(self, io: StepIO) -> None:
+        """Answers each request for advice."""
         for request in io.all(topics.ADVICE_REQUESTS):
             seen = json.loads(request.prompt)
             crowded = seen["movers"] and (seen["obstacle_ahead"] or 99) < 6
-            silenced = ["planning", *(["modeling"] if self._chance.random() < 0.9 else [])] if crowded else []
+            silenced = []
+            if crowded:
+                silenced.append("planning")
+                if self._chance.random() < 0.9:
+                    silenced.append("modeling")
             io.send(topics.ADVICE, ModelReply(request.id, json.dumps({"suppress": silenced})))
 
 
 def compare(seeds: range, variants: Sequence[str], model: str, progress: Callable[[str], None]) -> list[dict[str, Any]]:
+    """One row for each variant, all on the same roads. With no model, the adviser is scripted and labelled so."""
     rows = []
     for variant in variants:
         episodes: list[Episode] = []
@@ -49,6 +55,7 @@ def compare(seeds: range, variants: Sequence[str], model: str, progress: Callabl
 
 
 def plot(rows: Sequence[dict[str, Any]], path: Path) -> None:
+    """Draws the rows of `compare`."""
     figure = Figure(figsize=(11, 3.8), layout="constrained")
     contacts, clearance, time = figure.subplots(1, 3)
     labels = [row["variant"].replace(" ", "\n") for row in rows]
@@ -63,35 +70,40 @@ def plot(rows: Sequence[dict[str, Any]], path: Path) -> None:
 
 
 def _episode(variant: str, seed: int, model: str) -> Episode:
-    scenario, settings = road_scenario(seed), Settings(seed=seed)
+    scenario = road_scenario(seed)
+    settings = Settings(seed=seed)
     if variant == "adviser":
         scripted = [] if model else [replace(ADVISER, component=f"{__name__}:ScriptedAdviser")]
         return play(scenario, replace(settings, adviser=True, model=model or "scripted"), scripted)
-    return play(scenario | ({"architecture": variant} if variant == "interrap" else {"gates": variant}), settings)
+    if variant == "interrap":
+        return play(scenario | {"architecture": variant}, settings)
+    return play(scenario | {"gates": variant}, settings)
 
 
 def _summary(label: str, seeds: range, episodes: list[Episode]) -> dict[str, Any]:
-    clearances, times = ([each.result[key] for each in episodes] for key in ("min_obstacle_clearance", "duration"))
-    advice = {
-        verdict: sum(each.count("adviser", verdict) for each in episodes)
-        for verdict in ("agreed", "followed", "overruled", "expired")
-    }
-    harmed = [each.result["collisions"] or each.result["zone_entries"] for each in episodes]
-    return {
+    clearances = [each.result["min_obstacle_clearance"] for each in episodes]
+    times = [each.result["duration"] for each in episodes]
+    row: dict[str, Any] = {
         "variant": label,
         "episodes": len(episodes),
-        "reached": sum(each.reached for each in episodes),
+        "reached": sum(each.arrived_at((GOAL, 0)) for each in episodes),
         "collisions": sum(each.result["collisions"] for each in episodes),
+        "episodes_with_contact": sum(each.result["collisions"] > 0 for each in episodes),
         "zone_entries": sum(each.result["zone_entries"] for each in episodes),
         "least_clearance": min(clearances),
         "median_clearance": round(statistics.median(clearances), 2),
         "mean_time": round(statistics.mean(times), 1),
-        **(
-            {"advice": advice | {"overreach": advice["followed"] + advice["overruled"]}} if any(advice.values()) else {}
-        ),
-        "failed_seeds": [
-            seed for seed, each, harm in zip(seeds, episodes, harmed, strict=True) if harm or not each.reached
-        ],
-        "clearances": clearances,
-        "times": times,
     }
+    advice = {
+        verdict: sum(each.count("adviser", verdict) for each in episodes)
+        for verdict in ("agreed", "followed", "overruled", "expired")
+    }
+    if any(advice.values()):
+        row["advice"] = advice | {"overreach": advice["followed"] + advice["overruled"]}
+    failed_seeds = [seed for seed, each in zip(seeds, episodes, strict=True) if _failed(each)]
+    return row | {"failed_seeds": failed_seeds, "clearances": clearances, "times": times}
+
+
+def _failed(episode: Episode) -> bool:
+    harmed = episode.result["collisions"] or episode.result["zone_entries"]
+    return bool(harmed) or not episode.arrived_at((GOAL, 0))
