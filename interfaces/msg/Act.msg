@@ -4,8 +4,8 @@ string sender
 string receiver
 string says  # accept, command, demand, inform, modify, propose or reject
 string subject
-string reason
-string[] steps           # of a joint plan, or the threats that call for one
+Reason[] reasons         # in a demand to the cc, the threats
+string[] steps           # of a joint plan
 Proposal[] behaviours    # to start
 RouteRequest[] requests  # handed up
 Route[] routes           # handed down

@@ -6,4 +6,4 @@ string MISSION=mission  # holds only the agent's own mission, until `resume`
 float64 time    # only what is given later can lift it
 string kind
 string program  # who may lift it with a goal, beside the operator: a program's name, * for any, or empty for none
-string reason
+Reason reason

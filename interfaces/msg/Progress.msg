@@ -1,6 +1,12 @@
-# How the planning layer is getting on with a motion.
+# How the navigator is getting on with a motion.
+string PLANNING=planning
+string MOVING=moving
+string ARRIVED=arrived
+string BLOCKED=blocked          # by what the lidar sees
+string UNREACHABLE=unreachable  # by the site
+
 float64 time
 uint32 motion_id
-string state       # planning, moving, arrived, blocked (by what the lidar sees) or unreachable (by the site)
+string state
 float64 remaining  # metres along the route
-string reason
+Reason[] reasons

@@ -7,6 +7,7 @@ from typing import Any
 from musher.base.component import NodeSpec
 from musher.base.messages import topics as t
 from musher.base.settings import Settings
+from musher.navigation.navigator import Navigator
 
 _SENSORS = (t.SCAN, t.ODOM, t.POSE)
 
@@ -36,7 +37,7 @@ GATE = NodeSpec(
     "musher.navigation.gate.node:GateNode",
     parameters=("robot", "gates", "sim", "adviser"),
     triggers=(t.PERCEPTS,),
-    reads=(t.PROPOSALS, t.FAULTS, t.ADVICE),
+    reads=(t.PROPOSALS, t.ADVICE),
     writes=(t.COMMAND, *t.VIEWS.values(), t.ADVICE_REQUESTS, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
@@ -71,7 +72,7 @@ BBC = NodeSpec(
     "musher.navigation.interrap.nodes:BbcNode",
     parameters=("robot", "gates", "sim"),
     triggers=(t.PERCEPTS,),
-    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES, t.FAULTS),
+    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES),
     writes=(t.COMMAND, t.PROGRESS, t.ACTS["pbc"], t.WORLD_MODEL, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
@@ -150,19 +151,21 @@ ADVISER = NodeSpec(
     modelled_duration=1.2,
 )
 
-ARCHITECTURES = {"touring": (GATE, REACTIVE, PLANNING, MODELING), "interrap": (BBC, PBC, CC)}
-ROBOT_NODES = (
-    GUARD,
-    PERCEPTION,
-    *ARCHITECTURES["touring"],
-    *ARCHITECTURES["interrap"],
-    AGENT,
-    LANGUAGE,
-    SEARCH,
-    MODEL,
-    AUTHOR,
-    ADVISER,
-)
+# By the name that `architecture` gives.
+NAVIGATORS = {
+    "touring": Navigator(
+        (GATE, REACTIVE, PLANNING, MODELING),
+        slow_nodes=(SEARCH,),
+        stand_ins={"bbc": "gate", "pbc": "planning", "cc": "modeling"},
+    ),
+    "interrap": Navigator(
+        (BBC, PBC, CC),
+        slow_nodes=(SEARCH,),
+        stand_ins={"gate": "bbc", "reactive": "bbc", "planning": "bbc", "modeling": "pbc"},
+    ),
+}
+_NAVIGATION = {node.name: node for each in NAVIGATORS.values() for node in (*each.nodes, *each.slow_nodes)}
+ROBOT_NODES = (GUARD, PERCEPTION, *_NAVIGATION.values(), AGENT, LANGUAGE, MODEL, AUTHOR, ADVISER)
 _IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
     "perception": {"reads": (t.BEACONS,)},
     "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
@@ -181,13 +184,6 @@ _FLEET_COMPONENTS = {"bbc": "musher.fleet.nodes:FleetBbcNode", "cc": "musher.fle
 RESTARTED_NODES = (*(node.name for node in ROBOT_NODES), "recorder", "console")  # restarted when they die
 
 
-def doing_the_job_of(name: str, architecture: str) -> str:
-    """So that a scenario which names a layer runs under either architecture."""
-    in_interrap = {"gate": "bbc", "reactive": "bbc", "planning": "bbc", "modeling": "pbc"}
-    in_touring = {"bbc": "gate", "pbc": "planning", "cc": "modeling"}
-    return (in_interrap if architecture == "interrap" else in_touring).get(name, name)
-
-
 def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
     """All that the nodes say and hear, less what passes between a simulator and its own nodes."""
     kept = {t.SCENE, t.FAULTS, t.RUN_END}
@@ -197,15 +193,20 @@ def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
 
 
 def robot_nodes(settings: Settings) -> list[NodeSpec]:
+    """The nodes that one robot runs, in the order in which the embedded simulator steps them."""
     if settings.input:
         return [GUARD]
-    optional = [
-        node
-        for node, wanted in ((MODEL, settings.model), (AUTHOR, settings.learning), (ADVISER, settings.adviser))
-        if wanted
-    ]
-    nodes = [GUARD, PERCEPTION, *ARCHITECTURES[settings.architecture], AGENT, LANGUAGE, SEARCH, *optional]
-    return list(map(in_a_fleet, nodes)) if settings.name else nodes
+    navigator = NAVIGATORS[settings.architecture]
+    nodes = [GUARD, PERCEPTION, *navigator.nodes, AGENT, LANGUAGE, *navigator.slow_nodes]
+    if settings.model:
+        nodes.append(MODEL)
+    if settings.learning:
+        nodes.append(AUTHOR)
+    if settings.adviser:
+        nodes.append(ADVISER)
+    if settings.name:
+        return [in_a_fleet(node) for node in nodes]
+    return nodes
 
 
 def in_a_fleet(node: NodeSpec) -> NodeSpec:

@@ -1,27 +1,32 @@
 import dataclasses
+import re
 
 import numpy as np
 import pytest
 from rosbags.typesys import get_types_from_msg
 
-from musher.base.messages import codec, control, dialogue, effects, fleet, simulation, trace, world
+from musher.base.messages import codec, control, decisions, dialogue, effects, fleet, reasons, simulation, trace, world
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice, Rule
+from musher.base.messages.reasons import Ground, GroundKind, because
 from musher.base.messages.standard import stamp, time_of, twist_stamped
 from musher.base.shipped_files import share
 
 CLASSES = {
     name: value
-    for module in (world, control, dialogue, effects, fleet, trace, simulation)
+    for module in (world, control, decisions, dialogue, effects, fleet, reasons, trace, simulation)
     for name, value in vars(module).items()
     if dataclasses.is_dataclass(value)
 }
 FILES = {path.stem: path for path in (share() / "interfaces/msg").glob("*.msg")}
+CONSTANTS_ONLY = {"Cause"}
 
 
 def test_every_interface_has_a_class_and_every_class_an_interface():
-    assert set(FILES) == set(CLASSES)
+    assert set(FILES) - CONSTANTS_ONLY == set(CLASSES)
 
 
-@pytest.mark.parametrize("name", sorted(FILES))
+@pytest.mark.parametrize("name", sorted(set(FILES) - CONSTANTS_ONLY))
 def test_a_class_has_the_fields_of_its_interface_in_order(name):
     ((_, fields),) = get_types_from_msg(FILES[name].read_text(), f"musher_ros/msg/{name}").values()
     assert [field for field, _ in fields] == [field.name for field in dataclasses.fields(CLASSES[name])]
@@ -34,14 +39,31 @@ def test_a_class_has_the_constants_of_its_interface(name):
     assert {key: value for key, _, value in constants} == own
 
 
+@pytest.mark.parametrize(
+    ("name", "enums"),
+    [
+        ("Cause", {"": Cause}),
+        ("Decision", {"CHOICE_": Choice, "RULE_": Rule}),
+        ("Ground", {"": GroundKind}),
+        ("Halt", {"": control.HaltKind}),
+        ("Progress", {"": control.ProgressState}),
+        ("Route", {"": control.RouteState}),
+    ],
+)
+def test_an_enum_has_the_constants_of_its_interface(name, enums):
+    constants = dict(re.findall(r"^string (\w+)=(\w+)", FILES[name].read_text(), re.MULTILINE))
+    assert constants == {prefix + member.name: member.value for prefix, enum in enums.items() for member in enum}
+
+
 def test_a_nested_message_survives_the_wire():
-    percepts = world.Percepts(1.5, world.Pose2D(1, 2, 3), points=np.array([4, 5], np.float32), fault="Café ☕")
+    reason = because(Cause.GOAL_RULED_OUT, Ground(GroundKind.FORBIDDEN_AREA, "Café ☕"), x=1, y=2, note="a name")
+    percepts = world.Percepts(1.5, world.Pose2D(1, 2, 3), points=np.array([4, 5], np.float32), fault=[reason])
     decoded = codec.decode(codec.encode(percepts), world.Percepts)
     assert (decoded.time, decoded.pose, decoded.points.tolist(), decoded.fault) == (
         1.5,
         percepts.pose,
         [4, 5],
-        "Café ☕",
+        [reason],
     )
 
 

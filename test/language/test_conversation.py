@@ -2,14 +2,16 @@
 
 import pytest
 
+from musher.base.messages.decisions import Decision, Rule
 from musher.base.messages.dialogue import Mind
+from musher.base.messages.reasons import quoted
 from musher.base.messages.standard import time_of, velocity_of
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.experiments import commands
 from musher.explain.answers import explain
 from musher.explain.history import Clock, History
 from musher.explain.question import Asks, Moment, Question
+from musher.explain.sentences import worded
 from musher.language.references import Memory
 from support.expectations import assert_at
 from support.runs import play
@@ -111,7 +113,15 @@ def test_a_time_of_day_is_read_and_told_in_the_operator_s_zone():
     for second in range(10_000):
         history.see(Percepts(noon + second, Pose2D()))
         history.note(
-            Decision(noon + second, "guard", "stop" if second in (9130, 9131) else "pass", "a rule", "of a fox")
+            worded(
+                Decision(
+                    noon + second,
+                    "guard",
+                    "stop" if second in (9130, 9131) else "pass",
+                    Rule.OBSTACLE,
+                    [quoted("of a fox")],
+                )
+            )
         )
     answer = explain(
         Question(Asks.WHY_STOP, when=Moment("clock", 15 * 3600 + 32 * 60, 60)),
@@ -119,7 +129,7 @@ def test_a_time_of_day_is_read_and_told_in_the_operator_s_zone():
         Memory(Site(), Mind()),
         Clock(3600),
     )
-    assert answer.text == "At 15:32:10 UTC+01:00 I stopped because of a fox (a rule)."
+    assert answer.text == "At 15:32:10 UTC+01:00 I stopped because of a fox (the guard's obstacle rule)."
 
 
 def test_a_goal_that_a_program_describes_becomes_a_command(tmp_path):
@@ -171,7 +181,7 @@ def test_only_a_goal_that_drives_lifts_a_stop(tmp_path):
     played = talk(tmp_path, *script, agent="m.asl")
     assert played.outcomes[3:10] == ["achieved"] * 4 + ["answered"] + ["achieved"] * 2
     stop, release = played.decisions("guard")[:2]
-    assert (stop.rule, stop.time < 1, release.time >= 8) == ("the guard's stop rule", True, True)
+    assert (stop.rule, stop.time < 1, release.time >= 8) == (Rule.STOP, True, True)
 
 
 @pytest.mark.parametrize(("side", "y"), [("left", 2), ("right", -2)])

@@ -2,6 +2,7 @@ import pytest
 
 from musher.base.files.documents import SHIPPED, Documents, InputError
 from musher.base.messages.control import Proposal
+from musher.explain.sentences import lines_of
 from musher.navigation.gate.gates_file import load_gates
 from musher.navigation.gate.proof import prove
 from musher.navigation.gate.rules import Gates
@@ -27,7 +28,7 @@ def test_the_classic_gates_blind_spot_is_found():
 def test_a_late_layer_s_proposal_expires_and_the_others_carry_on():
     proposals = [Proposal(1.0, "modeling", "yield"), Proposal(1.45, "planning", "follow_route")]
     choice = shipped("default").choose("car_near", proposals, 1.5)
-    assert (choice.winner.action, choice.lost) == ("follow_route", ["modeling's yield: expired"])
+    assert (choice.winner.action, lines_of(choice.lost)) == ("follow_route", ["modeling's yield: expired"])
 
 
 BROKEN = {

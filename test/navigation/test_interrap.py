@@ -5,6 +5,7 @@ import numpy as np
 from musher.base.messages import topics
 from musher.base.messages.control import View
 from musher.base.messages.world import Mover, Percepts, Pose2D
+from musher.explain.sentences import words
 from musher.graph import BBC, CC, PBC
 from musher.navigation.interrap.bbc import BehaviourComponent
 from musher.navigation.interrap.cc import CooperationComponent
@@ -55,5 +56,5 @@ def test_a_joint_plan_that_would_leave_the_robot_to_be_hit_is_modified(husky):
 
 def test_the_bbc_waits_when_a_mover_is_near_and_the_pbc_is_silent(husky):
     bbc, car = BehaviourComponent(husky, PlanningLayer(husky, "weigh")), Mover(1, Pose2D(9, 5), 2, 1, 1)
-    reasons = [(winner := bbc.act(view(time, car))[0].winner) and winner.reason for time in (5.0, 5.5, 6.0)]
+    reasons = [(winner := bbc.act(view(time, car))[0].winner) and words(*winner.reasons) for time in (5.0, 5.5, 6.0)]
     assert [bool(reason and "PBC" in reason) for reason in reasons] == [False, False, True]

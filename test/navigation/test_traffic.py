@@ -2,10 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from musher.base.messages.decisions import Rule
 from musher.base.settings import Settings
 from musher.base.shipped_files import share
 from musher.experiments import episode
 from musher.experiments.navigation.roads import road_scenario
+from musher.explain.sentences import evidence_lines
 from musher.graph import MODELING, SEARCH
 from support.expectations import assert_car
 from support.runs import play
@@ -20,7 +22,7 @@ def test_the_shipped_scenario_brings_all_four_encounters(tmp_path, architecture)
     assert_car(played.result)
     choices = played.decisions("gate") + played.decisions("bbc")
     assert {"wait", "evade", "yield"} <= {each.choice for each in choices}
-    assert any("situation complex_conflict" in each.evidence and each.choice == "yield" for each in choices)
+    assert any("situation complex_conflict" in evidence_lines(each) and each.choice == "yield" for each in choices)
     assert bool(played.decisions("interrap", "propose")) == (architecture == "interrap")
 
 
@@ -88,6 +90,6 @@ def test_it_slows_to_plan_only_when_planning_has_been_slow(search_seconds, choic
     crate = {"x": 9, "y": 0, "length": 0.8, "width": 0.8, "from": 5 + search_seconds}
     scenario = {"site": {}, "obstacles": [crate], "script": [{"goal": "goto(13, 0)"}]}
     played = episode.play(scenario, Settings(), [replace(SEARCH, modelled_duration=search_seconds)])
-    first = next(each for each in played.decisions if each.rule == "the thinking rule")
+    first = next(each for each in played.decisions if each.rule == Rule.THINKING)
     assert (played.reached, played.result["collisions"], first.choice) == (True, 0, choice)
     assert "before I would have to brake, and planning has been taking" in first.reason

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from musher.base.geometry import unpack
+from musher.explain.sentences import lines_of
 from support.runs import play
 
 
@@ -47,7 +48,8 @@ def test_a_car_that_parks_becomes_an_obstacle_and_its_model_is_revised(tmp_path)
     assert len(points) > 20
     assert np.abs(points - (4.5, 0)).max(axis=0) == pytest.approx((0, 1), abs=0.12)
     assert any(
-        "was stopping" in each.reason and each.lost == ["cross"] for each in played.decisions("modeling", "revise")
+        "was stopping" in each.reason and lines_of(each.lost) == ["cross"]
+        for each in played.decisions("modeling", "revise")
     )
 
 

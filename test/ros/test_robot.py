@@ -290,7 +290,7 @@ rclpy.spin(node)
             "from musher.ros.node import main; exit(main('player'))",
             "--ros-args",
             "-p",
-            f"bag:={Path(__file__).parents[1] / 'recording/format_1'}",
+            f"bag:={Path(__file__).parents[1] / 'recording/format_2'}",
         )
         assert finish(python(*play, "-p", "rate:=0.3", **shell)).returncode == 0
         heard = finish(ears).stdout.split()

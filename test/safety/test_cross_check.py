@@ -7,8 +7,10 @@ import numpy as np
 import pytest
 
 from musher.base.geometry import advance
+from musher.base.messages.decisions import Rule
 from musher.base.messages.standard import odometry, pose_estimate
 from musher.base.messages.world import Point2D, Pose2D, Site, Zone
+from musher.explain.sentences import words
 from musher.safety.cross_checks.cross_check import Sensor
 from musher.safety.guard import Guard
 from support.sensing import drive, scan
@@ -43,7 +45,7 @@ class Base:
             self.sent = verdict.velocity
             self.guard.cross_check.note_command(self.time, self.sent)
             rules.add(verdict.rule)
-        return rules - {""}
+        return rules - {Rule.NONE}
 
     def scan(self):
         if self.wall_at is None:
@@ -114,7 +116,7 @@ def test_a_pose_that_had_stuck_and_catches_up_is_believed_again(husky, seconds):
     base.run(seconds, 1.0, localises=0)
     base.pose = base.truth
     base.run(2, 1.0)
-    assert (base.run(1, 1.0), base.guard.disagreement) == (set(), "")
+    assert (base.run(1, 1.0), base.guard.disagreement) == (set(), None)
 
 
 def test_a_pose_that_lagged_and_has_crept_up_again_leaves_nothing_owing(husky):
@@ -189,7 +191,7 @@ def test_a_stuck_scan_with_anything_in_it_stops_a_robot_that_moves_and_no_other(
     base.scan = lambda: scan(base.time, ring[round(base.time * 20) % 2])
     assert base.run(2) == set()
     base.run(2, 0.5)
-    assert ("scan has stuck" in base.guard.sensors.fault(base.time), base.truth.x < 0.3) == (True, True)
+    assert ("scan has stuck" in words(base.guard.sensors.fault(base.time)), base.truth.x < 0.3) == (True, True)
 
 
 def test_an_empty_scan_that_never_differs_is_honest(husky):

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from musher.base.geometry import advance
 from musher.base.messages.control import OPERATOR, Stop
 from musher.base.messages.world import Point2D, Pose2D, Site, Zone
+from musher.explain.sentences import words
 from musher.recording.analysis.safety_metrics import rectangle
 from musher.safety.guard import Guard
 from support.sensing import PIT, drive, having_looked_round, scan, sensing
@@ -33,7 +34,7 @@ def test_a_slowed_command_keeps_its_curve_and_names_the_zone(husky):
     verdict = sensing(Guard(husky, PIT), pose=Pose2D(0.3), velocity=(0.8, 0.0)).judge(1.0, drive(1.0, 1.0, 0.1))
     assert verdict.choice == "slow"
     assert verdict.angular / verdict.linear == pytest.approx(0.1)
-    assert "the forbidden area pit" in verdict.reason
+    assert "the forbidden area pit" in words(*verdict.reasons)
 
 
 def test_within_the_margin_it_may_only_move_away(husky):
@@ -56,7 +57,7 @@ def test_within_the_margin_it_may_only_move_away(husky):
 def test_across_an_edge_it_says_so_and_only_creeps_outward(husky, pose, command, sent):
     verdict = sensing(having_looked_round(Guard(husky, PIT), pose), pose=pose).judge(1.0, drive(1.0, *command))
     assert (verdict.rule, verdict.velocity) == ("inside", pytest.approx(sent))
-    assert "pit" in verdict.reason
+    assert "pit" in words(*verdict.reasons)
 
 
 def test_a_zone_that_appears_under_a_moving_robot_stops_it_first(husky):
@@ -73,8 +74,8 @@ def test_creeping_out_of_one_zone_does_not_lead_into_the_next(husky):
 def test_the_margin_grows_with_the_uncertainty_that_the_pose_states(husky):
     sure, unsure = (sensing(Guard(husky, PIT), pose=Pose2D(0.6), deviation=each) for each in (0.01, 0.12))
     assert sure.judge(1.0, drive(1.0, 0.3)).choice == "pass"
-    assert "0.39 m short of the forbidden area pit" in unsure.judge(1.0, drive(1.0, 0.3)).reason
-    assert "unsure of my pose" in sensing(Guard(husky, PIT), deviation=5).judge(1.0, drive(1.0, 0.3)).reason
+    assert "0.39 m short of the forbidden area pit" in words(*unsure.judge(1.0, drive(1.0, 0.3)).reasons)
+    assert "unsure of my pose" in words(*sensing(Guard(husky, PIT), deviation=5).judge(1.0, drive(1.0, 0.3)).reasons)
 
 
 def test_it_slows_smoothly_to_a_halt(husky):
@@ -123,7 +124,7 @@ def test_zeros_mean_no_return_only_from_a_lidar_that_has_no_other_way_to_say_it(
     zeros, infinities = scan(1.0, np.where(wall, 5.0, 0.0)), scan(0.95, np.where(wall, 5.0, np.inf))
     assert sensing(Guard(husky, Site()), sweep=zeros).judge(1.0, drive(1.0, 0.5)).choice == "pass"
     guard = sensing(sensing(Guard(husky, Site()), 0.95, sweep=infinities), sweep=zeros)
-    assert "blind" in guard.judge(1.0, drive(1.0, 0.5)).reason
+    assert "blind" in words(*guard.judge(1.0, drive(1.0, 0.5)).reasons)
 
 
 def test_it_does_not_back_into_what_it_saw_there_before(husky):
@@ -156,7 +157,7 @@ def test_after_a_jump_it_stops_and_then_keeps_both_readings_safe(husky):
     truth, jumped = Pose2D(0.9), Pose2D(-2.0)
     guard = sensing(having_looked_round(Guard(husky, PIT), truth), pose=truth)
     verdict = sensing(guard, 1.05, jumped, (0.2, 0.0), odom=truth).judge(1.05, drive(1.05, -0.2))
-    assert (verdict.choice, verdict.reason) == ("stop", "pose and odom disagree by 2.9 m")
+    assert (verdict.choice, words(*verdict.reasons)) == ("stop", "pose and odom disagree by 2.9 m")
     sensing(guard, 1.1, jumped, odom=truth)
     assert guard.judge(1.1, drive(1.1, -0.2)).linear == -0.2
     assert guard.judge(1.1, drive(1.1, 1.0)).linear < 0.1
@@ -180,7 +181,7 @@ def test_a_return_in_the_path_stops_it_whichever_way_the_lidar_sweeps(husky, bac
     sweep = scan(1.0, ranges[::-1], 2.356, -4.712 / 540) if backwards else scan(1.0, ranges)
     verdict = sensing(Guard(husky, Site()), sweep=sweep).judge(1.0, drive(1.0, 0.5))
     assert (verdict.choice, verdict.rule) == ("stop", "obstacle")
-    assert "(0.5, 0.2)" in verdict.reason
+    assert "(0.5, 0.2)" in words(*verdict.reasons)
 
 
 @pytest.mark.parametrize(("value", "choice"), [(0.0, "stop"), (np.inf, "pass"), (np.nan, "stop"), (-np.inf, "stop")])

@@ -9,6 +9,7 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import Connection
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Ports
+from musher.explain.sentences import words
 from musher.sensing.localisation import Localisation
 
 AT_ZERO = pose_estimate(0.0, Pose2D(), 0, 0)
@@ -25,8 +26,8 @@ def test_odometry_carries_a_late_pose_forward_and_its_drift_widens_the_error(hus
     (where := driven(Localisation(husky), 1, 2)).hear_pose(pose_estimate(1.5, Pose2D(10, 10, math.pi / 2), 0.0, 0.0))
     (reading,) = where.readings(2.0)
     assert (reading.pose.x, reading.pose.y, reading.error) == pytest.approx((10, 10.5, 0.075))
-    assert where.fault(2.0) == ""
-    assert "pose is not arriving" in driven(where, 2, 3).fault(3.0)
+    assert where.fault(2.0) is None
+    assert "pose is not arriving" in words(driven(where, 2, 3).fault(3.0))
 
 
 def test_a_localiser_may_be_silent_while_the_robot_stands(husky):
@@ -34,7 +35,7 @@ def test_a_localiser_may_be_silent_while_the_robot_stands(husky):
     for time in (1.0, 500.0):
         where.hear_odometry(odometry(time, "odom", Pose2D(), 0.0, 0.0))
         where.hear_pose(pose_estimate(1.0, Pose2D(3, 3), 0.01, 0.0))
-    assert where.fault(500.0) == ""
+    assert where.fault(500.0) is None
 
 
 @pytest.mark.parametrize(
@@ -51,18 +52,18 @@ def test_a_localiser_may_be_silent_while_the_robot_stands(husky):
 )
 def test_a_pose_that_cannot_be_used_is_named(husky, pose, cause):
     (where := driven(Localisation(husky), 1, 2)).hear_pose(pose)
-    assert cause in where.fault(2.0)
+    assert cause in words(where.fault(2.0))
 
 
 def test_driving_on_odometry_alone_needs_the_setting_and_grows_unsure(husky):
     assert driven(Localisation(husky), 0, 1).pose_at(1.0) is None
     where = driven(Localisation(replace(husky, odometry_only=Pose2D(5, 5, math.pi))), 0, 4)
     (reading,) = where.readings(4.0)
-    assert (where.fault(4.0), reading.pose.x, reading.error) == ("", pytest.approx(1), pytest.approx(0.25))
+    assert (where.fault(4.0), reading.pose.x, reading.error) == (None, pytest.approx(1), pytest.approx(0.25))
     where.accept()
     assert where.readings(4.0)[0].error == pytest.approx(0.05)
     where.hear_odometry(odometry(4.05, "odom", Pose2D(), 0.0, 0.0))
-    assert "leapt" in where.fault(4.05)
+    assert "leapt" in words(where.fault(4.05))
 
 
 def test_a_step_too_small_to_be_a_jump_widens_the_error(husky):
@@ -92,4 +93,4 @@ def test_after_a_leap_on_odometry_alone_only_a_restart_helps_and_it_says_so(husk
         where.hear_pose(pose_estimate(time, Pose2D(), 0.0, 0.0))
         where.accept()
     assert where.readings(4.1) == []
-    assert "set odometry_only to where odometry's origin now is, and restart" in where.fault(4.1)
+    assert "set odometry_only to where odometry's origin now is, and restart" in words(where.fault(4.1))

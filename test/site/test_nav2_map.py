@@ -9,11 +9,14 @@ from hypothesis.strategies import booleans, floats, sampled_from
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import Footprint, compose
+from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Pose2D
-from musher.site.keepout import BOUNDS, MAP_EDGE, UNKNOWN, WALL, Keepout
+from musher.site.keepout import BOUNDS, MAP_EDGE, Keepout
 from musher.site.site_file import load_site
 from support.maps import drawn
 from support.runs import play
+
+WALL, UNKNOWN = Ground(GroundKind.WALL), Ground(GroundKind.UNKNOWN)
 
 
 @settings(max_examples=40)

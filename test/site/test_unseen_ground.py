@@ -16,6 +16,7 @@ from musher.base.messages.standard import velocity_of
 from musher.base.messages.world import Pose2D
 from musher.campaign.shortest_paths import Ground
 from musher.console.report import drawn_site
+from musher.explain.sentences import ground_words
 from musher.recording.analysis.safety_metrics import SafetyMetrics
 from musher.sim.scenario import Scenario
 from musher.site.keepout import Keepout
@@ -109,7 +110,7 @@ def test_unknown_ground_is_drawn_and_is_kept_in_an_exported_site(tmp_path):
     site = load_site(grey_east(tmp_path), Documents())
     assert [shapely.Polygon(area["points"]).bounds for area in drawn_site(site)["unknown"]] == [(3, -4, 10, 4)]
     (copy := tmp_path / "copy.yaml").write_text(yaml.safe_dump(as_document(site)))
-    assert "unknown ground" in Keepout(load_site(str(copy), Documents())).covering(6, 0)
+    assert "unknown ground" in ground_words(Keepout(load_site(str(copy), Documents())).covering(6, 0))
 
 
 def asked_and_sent(folder, goal, site=ON_THE_MAP, **scenario):

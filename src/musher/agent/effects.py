@@ -20,8 +20,8 @@ from musher.base.messages.effects import (
     Readings,
     ServedGoal,
 )
-from musher.base.messages.trace import Decision
 from musher.bdi import Arity, resolve
+from musher.explain.sentences import warning
 
 
 class Outside(Protocol):
@@ -112,7 +112,7 @@ class Effects:
 
     def _finish(self, io: StepIO, result: EffectResult) -> None:
         if result.outcome == EffectResult.CANCEL_FAILED:
-            io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", result.problem.message))
+            io.send(topics.DECISIONS, warning(io.now, "agent", result.problem.message))
             return
         call = self._calls.pop(result.id, None)
         if call is None:  # it was cancelled meanwhile
@@ -140,7 +140,7 @@ class Effects:
         """A percept whose function raises is withdrawn, with one warning."""
         for reading in readings.items:
             if reading.failed and reading.name not in self._broken:
-                io.send(topics.DECISIONS, Decision(io.now, "agent", "warning", "", reading.problem.message))
+                io.send(topics.DECISIONS, warning(io.now, "agent", reading.problem.message))
             beliefs: Any = terms_of(reading.values)
             agent.set_percepts(reading.name, beliefs)
         self._broken = {reading.name for reading in readings.items if reading.failed}

@@ -1,6 +1,6 @@
 """The operator's goals: from a request, through the agent, to an outcome with its reason."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from musher import bdi
 from musher.agent.known_halts import KnownHalts
@@ -8,8 +8,11 @@ from musher.agent.program import cite, read_goal
 from musher.base.files.documents import InputError
 from musher.base.geometry import spoken
 from musher.base.messages.control import Halt, has_expired
-from musher.base.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome, expired
-from musher.base.messages.trace import MAX_EVIDENCE, Decision
+from musher.base.messages.decisions import Choice, Decision, Rule, named
+from musher.base.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome
+from musher.base.messages.reasons import quoted
+from musher.base.messages.trace import MAX_EVIDENCE
+from musher.explain.sentences import caveat, evidence_lines, expired, rule_words, worded, words
 
 MAX_GOALS = 100
 ORDERS = ("", "first", "after", "aside")
@@ -36,21 +39,21 @@ class GoalQueue:
         self.news: list[GoalStatus | Decision] = []
 
         @actions.action("Fail the goal as refused, for the reason that the arguments spell out.")
-        def refuse(call: bdi.Call, *words: object) -> None:
-            raise bdi.Failure(self._say(call, words), "refused")
+        def refuse(call: bdi.Call, *parts: object) -> None:
+            raise bdi.Failure(self._say(call, parts), "refused")
 
         @actions.action("Fail the goal, for the reason that the arguments spell out.")
-        def give_up(call: bdi.Call, *words: object) -> None:
-            raise bdi.Failure(self._say(call, words), "gave_up")
+        def give_up(call: bdi.Call, *parts: object) -> None:
+            raise bdi.Failure(self._say(call, parts), "gave_up")
 
         @actions.action("End the goal as cancelled, for the reason that the arguments spell out.")
-        def let_go(call: bdi.Call, *words: object) -> None:
-            raise bdi.Failure(self._say(call, words), "let_go")
+        def let_go(call: bdi.Call, *parts: object) -> None:
+            raise bdi.Failure(self._say(call, parts), "let_go")
 
         @actions.action("Set what the operator is told when the goal is achieved.")
-        def report(call: bdi.Call, *words: object) -> None:
+        def report(call: bdi.Call, *parts: object) -> None:
             for errand in self._serving(call):
-                errand.reply = self._say(call, words)
+                errand.reply = self._say(call, parts)
 
     @property
     def current(self) -> Errand | None:
@@ -77,9 +80,7 @@ class GoalQueue:
             runs = errand is self.current and self._halts.obstacle_to(errand.request) is None
             if runs and errand.held:
                 errand.goal.resume()
-                self.news.append(
-                    Decision(now, "agent", "taken_up", "", ", then ".join(errand.request.goals), errand.request.id)
-                )
+                self._record_beginning(errand.request, Choice.TAKEN_UP, now)
             elif not runs and not errand.held:
                 errand.goal.suspend()
             errand.held = not runs
@@ -119,9 +120,9 @@ class GoalQueue:
         # Asked first, so that the answer does not depend on whether the goal came in the halt's own tick.
         firm = next((halt for halt in self._halts.on_wheels if not halt.yields_to(request.program)), None)
         if firm and guard.armed and not guard.estop and not guard.locked:
-            return Outcome.REFUSED, f"{firm.reason}, and a program's goal does not lift that: `resume` does"
+            return Outcome.REFUSED, f"{words(firm.reason)}, and a program's goal does not lift that: `resume` does"
         if self._stop and (guard.estop or not request.time > self._stop.time):
-            return Outcome.CANCELLED, self._stop.reason
+            return Outcome.CANCELLED, words(self._stop.reason)
         if not guard.armed:
             return Outcome.REFUSED, DISARMED
         if has_expired(request.time, now):
@@ -129,7 +130,7 @@ class GoalQueue:
         if guard.locked:
             return Outcome.REFUSED, guard.locked
         if halt := self._halts.obstacle_to(request):
-            return Outcome.CANCELLED, f"{halt.reason}, after that was given"
+            return Outcome.CANCELLED, f"{words(halt.reason)}, after that was given"
         return None
 
     def _take_on(
@@ -142,9 +143,7 @@ class GoalQueue:
         if not aside:
             self.given_at = request.time
             waits = request.order == "after" and self.current is not None
-            self.news.append(
-                Decision(now, "agent", "queued" if waits else "accepted", "", ", then ".join(request.goals), request.id)
-            )
+            self._record_beginning(request, Choice.QUEUED if waits else Choice.ACCEPTED, now)
         goal = agent.achieve(goals[0] if len(goals) == 1 else bdi.struct("errand", goals), source="operator")
         self._open.insert(0 if request.order == "first" else len(self._open), Errand(request, goal, aside))
 
@@ -153,7 +152,7 @@ class GoalQueue:
             self._stop = stop
         # Stops and goals travel apart, so a goal that was given after this stop may have come before it.
         for errand in [each for each in self._queue if not each.request.time > stop.time]:
-            errand.goal.drop(f"{stop.reason}.")
+            errand.goal.drop(f"{words(stop.reason)}.")
 
     def settle(self, now: float) -> None:
         """Reports each errand that has ended."""
@@ -162,8 +161,9 @@ class GoalQueue:
             goal, reason = errand.goal, errand.goal.message
             if goal.state is bdi.State.ACHIEVED:
                 outcome, reason = Outcome.ACHIEVED, errand.reply
-                if (caveat := self._halts.guard.caveat) and not errand.aside:
-                    reason = f"{reason} {caveat}"
+                doubt = caveat(self._halts.guard)
+                if doubt and not errand.aside:
+                    reason = f"{reason} {doubt}"
             elif goal.state is bdi.State.DROPPED or goal.error == "let_go":
                 outcome = Outcome.CANCELLED
             else:
@@ -181,20 +181,25 @@ class GoalQueue:
         on_record: bool = True,
     ) -> None:
         reason = reason[:1].upper() + reason[1:] + ("" if reason.endswith((".", "!", "?")) else ".")
-        evidence = [plan.context[:MAX_EVIDENCE]] if plan and plan.context not in ("", "true") else []
+        decision = Decision(now, "agent", Choice(outcome), reasons=[quoted(reason)], goal_id=request.id)
+        grounds = []
+        if plan:
+            decision = replace(decision, rule=Rule.PLAN, names=named(**cite(plan)))
+            if plan.context not in ("", "true"):
+                decision = replace(decision, evidence=[quoted(plan.context[:MAX_EVIDENCE])])
+            grounds = [rule_words(decision), *evidence_lines(decision)]
         if on_record:
-            self.news.append(
-                Decision(now, "agent", str(outcome), cite(plan) if plan else "", reason, request.id, evidence)
-            )
-        self.news.append(
-            GoalStatus(now, request.id, str(outcome), reason, 0.0, [cite(plan), *evidence] if plan else [])
-        )
+            self.news.append(worded(decision))
+        self.news.append(GoalStatus(now, request.id, str(outcome), reason, 0.0, grounds))
+
+    def _record_beginning(self, request: GoalRequest, choice: Choice, now: float) -> None:
+        self.news.append(worded(Decision(now, "agent", choice, goal_id=request.id, goals=request.goals)))
 
     def _serving(self, call: bdi.Call) -> list[Errand]:
         return [errand for errand in self._open if errand.goal is call.goal]
 
-    def _say(self, call: bdi.Call, words: tuple[object, ...]) -> str:
-        text = "".join(map(spelled, words))
+    def _say(self, call: bdi.Call, parts: tuple[object, ...]) -> str:
+        text = "".join(map(spelled, parts))
         for errand in self._serving(call):
             errand.verdict = text, call.plan
         return text

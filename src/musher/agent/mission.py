@@ -2,8 +2,8 @@
 
 from musher import bdi
 from musher.agent.known_halts import KnownHalts
-from musher.base.messages.control import MISSION_WAITS
-from musher.base.messages.trace import Decision
+from musher.base.messages.decisions import Choice, Decision
+from musher.explain.sentences import worded
 
 _BATTERY_GOAL = "recharge"  # the navigator keeps it after every drive, so it is no sign of a mission
 
@@ -36,4 +36,6 @@ class Mission:
             self._is_dropped = False
             agent.extend(bdi.Program(goals=self._goals))
         had_said, self._has_said = self._has_said, self.waits and has_to_wait
-        return Decision(now, "agent", "mission_waits", "", MISSION_WAITS) if self._has_said and not had_said else None
+        if self._has_said and not had_said:
+            return worded(Decision(now, "agent", Choice.MISSION_WAITS))
+        return None

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 
 from musher import bdi
 from musher.base.geometry import Headway, wrap
-from musher.base.messages.control import Motion, Progress
+from musher.base.messages.control import Motion, Progress, ProgressState
 from musher.base.messages.world import Percepts, Pose2D
+from musher.explain.sentences import words
 
 MAX_COORDINATE = 1e5
 
@@ -59,18 +60,20 @@ class MotionActions:
         if (wish := self._wish) is None:
             self._report(agent, None, "", "", 0)
             return
-        state, reason = (
-            (self.progress.state, self.progress.reason) if self.progress else ("", "the planning layer is silent")
-        )
+        state, reason = "", "the planning layer is silent"
+        if self.progress:
+            state, reason = self.progress.state, words(*self.progress.reasons)
         if not _in_range(wish.pose):
-            state, reason = "unreachable", f"that is beyond the limit of {MAX_COORDINATE:g} m"
+            state, reason = ProgressState.UNREACHABLE, f"that is beyond the limit of {MAX_COORDINATE:g} m"
         waited = int(self._headway.stood_for(percepts.pose, percepts.time))
-        self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited else ""
+        self.hindrance = (words(*percepts.fault) or reason or held_by or "I am making no headway") if waited else ""
         # The robot first draws up to what blocks it.
-        self._report(agent, wish.target, "" if state == "blocked" and not percepts.at_rest else state, reason, waited)
-        if state == "arrived" and percepts.at_rest and not percepts.fault:
+        self._report(
+            agent, wish.target, "" if state == ProgressState.BLOCKED and not percepts.at_rest else state, reason, waited
+        )
+        if state == ProgressState.ARRIVED and percepts.at_rest and not percepts.fault:
             wish.call.succeed()
-        elif state == "unreachable":
+        elif state == ProgressState.UNREACHABLE:
             wish.call.fail(reason, "unreachable")
 
     def choose(self, agent: bdi.Agent, now: float, errand: bdi.Goal | None, goal_id: str) -> None:
@@ -115,7 +118,11 @@ class MotionActions:
     def has_route_for(self, goal_id: str) -> bool:
         """Then the site allows that goal, though an obstacle may be in the way."""
         state = self.progress.state if self.progress else ""
-        return self._wish is not None and self.motion.goal_id == goal_id and state in ("moving", "blocked", "arrived")
+        return (
+            self._wish is not None
+            and self.motion.goal_id == goal_id
+            and state in (ProgressState.MOVING, ProgressState.BLOCKED, ProgressState.ARRIVED)
+        )
 
     def wait_afresh(self) -> None:
         """Time spent paused is not time without headway."""
@@ -127,8 +134,10 @@ class MotionActions:
     def _report(self, agent: bdi.Agent, target: bdi.Struct | None, state: str, reason: str, waited: int) -> None:
         if (report := (target, state, reason, waited, self.hindrance)) != self._reported:
             self._reported = report
-            agent.set_percepts("blocked", [bdi.struct("blocked", target)] * (state == "blocked"))
-            agent.set_percepts("unreachable", [bdi.struct("unreachable", target, reason)] * (state == "unreachable"))
+            agent.set_percepts("blocked", [bdi.struct("blocked", target)] * (state == ProgressState.BLOCKED))
+            agent.set_percepts(
+                "unreachable", [bdi.struct("unreachable", target, reason)] * (state == ProgressState.UNREACHABLE)
+            )
             agent.set_percepts("waiting", [bdi.struct("waiting", target, waited, self.hindrance)] * (waited > 0))
 
 

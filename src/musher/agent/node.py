@@ -1,7 +1,7 @@
-from collections.abc import Iterator
 from dataclasses import replace
 
 from musher import bdi
+from musher.agent.decisions import DecisionLog
 from musher.agent.effects import Effects, Outside
 from musher.agent.goal_requests import GoalQueue
 from musher.agent.known_halts import KnownHalts
@@ -18,18 +18,21 @@ from musher.agent.percepts import (
     believe_site,
 )
 from musher.agent.plugins import Plugins
-from musher.agent.program import cite, load_program, offers_of
+from musher.agent.program import load_program, offers_of
 from musher.agent.reachability import Reachability
 from musher.agent.site_actions import SiteActions
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
 from musher.base.messages.control import Halt, Motion
+from musher.base.messages.decisions import DRIVERS, Choice, Decision
 from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, StackFrame
-from musher.base.messages.trace import MAX_EVIDENCE, Decision
+from musher.base.messages.reasons import quoted
+from musher.base.messages.trace import MAX_EVIDENCE
 from musher.base.messages.world import Percepts, Place, Point2D
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.explain.sentences import worded, words
 from musher.fleet.task_allocation import TaskAllocation
 
 FEEDBACK_PERIOD = 0.5
@@ -57,7 +60,7 @@ class AgentNode:
         self._task_allocation.attach(self.agent, self.learning_bridge.consider)
         self._mission = Mission(self.program)
         self._offers = offers_of(self.program)
-        self._desired: set[str] = set()
+        self._log = DecisionLog()
         self._has_site = False
         self._percepts: Percepts | None = None
         self._told: Percepts | None = None
@@ -101,7 +104,7 @@ class AgentNode:
         self._announce_motion(io)
         while self._site_actions.requests:
             io.send(topics.ADDITIONS, self._site_actions.requests.pop(0))
-        for decision in _decisions(records, goal_id, self._desired):
+        for decision in self._log.of_records(records, goal_id):
             io.send(topics.DECISIONS, decision)
         if records or errands.news or io.all(topics.BATTERY) or self._mind_is_stale:
             io.send(topics.MIND, self._mind_if_changed(self._percepts))
@@ -130,11 +133,12 @@ class AgentNode:
         """It drops everything, unless an errand has been given since."""
         agent, errands = self.agent, self._errands
         has_errands = bool(errands.open_ids)
+        sentence = f"{words(stop.reason)}."
         errands.stop(stop)
         if errands.current is None:
             if not has_errands and agent.intentions():  # a mission has no request to report its end
-                errands.news.append(Decision(now, "agent", "cancelled", "", f"{stop.reason}."))
-            self._mission.drop(agent, f"{stop.reason}.")
+                errands.news.append(worded(Decision(now, "agent", Choice.CANCELLED, reasons=[quoted(sentence)])))
+            self._mission.drop(agent, sentence)
 
     def _announce_motion(self, io: StepIO) -> None:
         """The first is a rest, which also halts a robot that was driving when its agent died."""
@@ -168,7 +172,7 @@ class AgentNode:
     def _believe(self, io: StepIO, percepts: Percepts) -> None:
         """Every change of belief makes the agent reconsider, so a pose that is merely moving on is told less often."""
         told = self._told
-        is_news = told is None or (told.at_rest, told.fault) != (percepts.at_rest, percepts.fault)
+        is_news = told is None or told.at_rest != percepts.at_rest or list(told.fault) != list(percepts.fault)
         if is_news or self._early or (told and io.now - told.time > POSE_PERIOD - 1e-6):
             believe_percepts(self.agent, percepts, told)
             self._told = percepts
@@ -180,7 +184,7 @@ class AgentNode:
             believe_site(self.agent, site)
         if percepts := io.latest(topics.PERCEPTS):
             guard = self._halts.guard
-            self._percepts = replace(percepts, fault=guard.trouble) if guard.distrusted else percepts
+            self._percepts = replace(percepts, fault=[quoted(guard.trouble)]) if guard.distrusted else percepts
         if battery := io.latest(topics.BATTERY):
             believe_battery(self.agent, battery)
         if status := io.latest(topics.GUARD_STATUS):
@@ -188,7 +192,7 @@ class AgentNode:
         for decision in io.all(topics.DECISIONS):
             if decision.node == "guard":
                 self._guard_objects = decision.reason
-            if decision.node in ("guard", "gate", "bbc") and decision.reason:
+            if decision.node in ("guard", *DRIVERS) and decision.reason:
                 self._last_hindrance = decision.reason
 
     def _mind_if_changed(self, percepts: Percepts) -> Mind | None:
@@ -219,36 +223,3 @@ class AgentNode:
         )
         self._mind = mind
         return None if before and replace(before, time=mind.time) == mind else mind
-
-
-def _decisions(records: list[bdi.Record], goal_id: str, desired: set[str]) -> Iterator[Decision]:
-    """`desired` holds the persistent goals that are on record, so that their ends are too."""
-    for record in records:
-        served = goal_id if record.goal is not None else ""
-        if isinstance(record, bdi.PlanChosen):
-            lost = [f"{cite(each.plan)}: {each.reason}" for each in record.lost[:MAX_LISTED]]
-            evidence = [record.plan.context[:MAX_EVIDENCE]]
-            yield Decision(
-                record.time, "agent", "plan", cite(record.plan), record.event[:MAX_EVIDENCE], served, evidence, lost
-            )
-        elif isinstance(record, bdi.GoalEnded) and not record.intention and record.term in desired:
-            desired.remove(record.term)
-            reason = f"{record.state}{': ' * bool(record.message)}{record.message}"
-            yield Decision(
-                record.time, "agent", "ended", "its commitment", reason, served, [record.term[:MAX_EVIDENCE]]
-            )
-        elif isinstance(record, bdi.GoalChanged):
-            desired.add(record.term)
-            yield Decision(
-                record.time,
-                "agent",
-                record.change,
-                "its commitment",
-                record.reason,
-                served,
-                [record.term[:MAX_EVIDENCE]],
-            )
-        elif isinstance(record, bdi.Printed) or (isinstance(record, bdi.Warned) and record.goal is None):
-            yield Decision(
-                record.time, "agent", "print" if isinstance(record, bdi.Printed) else "warning", "", record.text, served
-            )

@@ -38,9 +38,9 @@ def read_goal(text: str) -> bdi.Struct:
     return term
 
 
-def cite(plan: bdi.PlanUse) -> str:
-    """Without the folder, so that a record reads the same on every machine."""
-    return f"the plan {f'@{plan.label} ' if plan.label else ''}at {plan.file.rpartition('/')[2]}:{plan.line}"
+def cite(plan: bdi.PlanUse) -> dict[str, str]:
+    """Where a plan stands. Without the folder, so that a record reads the same on every machine."""
+    return {"label": plan.label, "file": plan.file.rpartition("/")[2], "line": str(plan.line)}
 
 
 def offers_of(program: bdi.Program) -> list[Entry]:

@@ -8,16 +8,18 @@ import shapely
 from musher import bdi
 from musher.agent.motion_actions import MAX_COORDINATE
 from musher.base.geometry import distance
+from musher.base.messages.reasons import GroundKind, Reasons
 from musher.base.messages.world import Point2D, Pose2D, Site
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import words
 from musher.navigation.planning.hazards import margin_for
 from musher.navigation.planning.planner import goal_refusal, site_refusal
-from musher.site.keepout import MAP_EDGE, UNKNOWN, WALL, Keepout
+from musher.site.keepout import Keepout
 
 GOAL_REACH = 0.2
 SLACK = 0.1  # for the planner's cells
 NEAR_ENOUGH = 400.0  # any goal this near is within the area that the planner searches
-_KINDS = {WALL: "wall", UNKNOWN: "unknown", MAP_EDGE: "off_map"}
+_KINDS = {GroundKind.WALL: "wall", GroundKind.UNKNOWN: "unknown", GroundKind.MAP_EDGE: "off_map"}
 
 
 class Reachability:
@@ -35,8 +37,10 @@ class Reachability:
 
         @actions.predicate("What the map rules a point out as: wall, unknown or off_map.", name="geo.ground", outputs=1)
         def ground(x: float, y: float) -> bdi.Atom | None:
-            kind = _KINDS.get(self._keepout.covering(x, y) or "")
-            return bdi.Atom(kind) if kind else None
+            covering = self._keepout.covering(x, y)
+            if covering is None or covering.kind not in _KINDS:
+                return None
+            return bdi.Atom(_KINDS[GroundKind(covering.kind)])
 
         @actions.predicate(
             "Why the site leaves no way from a point and a heading, or any, to a goal.", name="geo.no_way", outputs=1
@@ -45,19 +49,19 @@ class Reachability:
             if not all(abs(value) <= MAX_COORDINATE for value in (from_x, from_y, x, y)):
                 return f"that is beyond the limit of {MAX_COORDINATE:g} m"
             heading = yaw if isinstance(yaw, float) else None
-            return self._refusal(Point2D(from_x, from_y), heading, Point2D(x, y)) or None
+            return words(*self._refusal(Point2D(from_x, from_y), heading, Point2D(x, y))) or None
 
     def learn(self, site: Site) -> None:
         self._keepout = Keepout(site)
         self._regions: dict[float, shapely.STRtree] = {}
 
-    def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> str:
+    def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> Reasons:
         roomy = self._regions_for(self._swing)
         at_start, at_goal = (roomy.query(shapely.Point(at.x, at.y), "intersects") for at in (start, goal))
         if np.isin(at_start, at_goal).any() and distance(start, goal) < NEAR_ENOUGH:
-            return ""
+            return []
         if heading is None and not len(at_start):  # how it will stand in a tight spot cannot be foreseen
-            return "" if self._may_connect(start, goal) else goal_refusal(self._robot, self._keepout, start, goal)
+            return [] if self._may_connect(start, goal) else goal_refusal(self._robot, self._keepout, start, goal)
         if heading is None:
             heading = math.atan2(goal.y - start.y, goal.x - start.x)
         return site_refusal(self._robot, self._keepout, Pose2D(start.x, start.y, heading), goal)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import shapely
 
 from musher import bdi
-from musher.base.messages.trace import Decision
+from musher.base.messages.decisions import Choice, Decision
 from musher.base.messages.world import Percepts, Place, Point2D, SiteAddition, Zone
 from musher.base.robot_profile import RobotProfile
 
@@ -50,8 +50,8 @@ class SiteActions:
             path.append(at)
         for decision in (each for each in decisions if each.node == "site" and each.goal_id in self._waiting):
             call, _ = self._waiting.pop(decision.goal_id)
-            if decision.choice != "granted":
-                call.fail(decision.reason, "refused" if decision.choice == "denied" else "gave_up")
+            if decision.choice != Choice.GRANTED:
+                call.fail(decision.reason, "refused" if decision.choice == Choice.DENIED else "gave_up")
                 continue
             if call.term.name == "add_zone":
                 self._surveyed = None

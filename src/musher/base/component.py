@@ -4,7 +4,7 @@ import importlib
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol, TypeVar, cast
 
 from musher import __version__
 from musher.base.files.documents import Documents
@@ -36,6 +36,7 @@ class NodeSpec:
     modelled_duration: float = 0.0  # how long a step takes in the embedded simulator
     performer: str = ""  # module:Class of what carries out the component's effects, between its steps
     performer_topics: Sequence[Topic[Any]] = ()  # what passes between the two; published only for the record
+    wrapper: str = ""  # module:Class, built from the component and the node's name; a simulation injects faults so
 
     @property
     def inputs(self) -> tuple[Topic[Any], ...]:
@@ -102,19 +103,28 @@ def class_named(reference: str) -> Any:
     return getattr(importlib.import_module(module), name)
 
 
+def build_component(spec: NodeSpec, settings: Settings, documents: Documents, performer: object = None) -> Component:
+    """A node's logic, as every host and replay builds it."""
+    build = class_named(spec.component)
+    if spec.performer:
+        component = build(settings, documents, performer)
+    else:
+        component = build(settings, documents)
+    if spec.wrapper:
+        component = class_named(spec.wrapper)(component, spec.name)
+    return cast(Component, component)
+
+
 class Stepper:
     """Builds a node's component and keeps its time, in the same way under every host."""
 
     def __init__(self, spec: NodeSpec, settings: Settings) -> None:
-        documents, build = Documents(), class_named(spec.component)
+        documents = Documents()
         self.spec = spec
         self._performer: Performer | None = None
-        self.component: Component
         if spec.performer:
             self._performer = class_named(spec.performer)(settings, documents)
-            self.component = build(settings, documents, self._performer)
-        else:
-            self.component = build(settings, documents)
+        self.component = build_component(spec, settings, documents, self._performer)
         self.start = NodeStart(
             spec.name,
             TRACE_FORMAT,

@@ -10,6 +10,7 @@ import numpy as np
 from musher.base.messages.control import Proposal
 from musher.base.messages.world import Site, is_rest
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import words
 from musher.safety.guard import Guard
 
 Velocity = tuple[float, float]
@@ -53,7 +54,7 @@ class Calibration:
         wanted = next(self._script, (0.0, 0.0))
         verdict = self.guard.judge(now, Proposal(now, "calibration", "", *(wanted or self.guard.sensors.velocity)))
         if verdict.choice != "pass":
-            raise CalibrationError(f"the guard stepped in: {verdict.reason}")
+            raise CalibrationError(f"the guard stepped in: {words(*verdict.reasons)}")
         self.guard.cross_check.note_command(now, wanted or (0.0, 0.0))
         return wanted
 

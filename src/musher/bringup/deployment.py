@@ -11,7 +11,7 @@ from musher.base.robot_profile_file import TOPIC_NAME, load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Ports
 from musher.bringup.file_checks import check_model, check_program, with_author_if_needed
-from musher.graph import ARCHITECTURES
+from musher.graph import NAVIGATORS
 from musher.navigation.gate.gates_file import load_gates
 from musher.safety.node import GuardNode
 from musher.sim.scenario import robot_name
@@ -23,8 +23,8 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         raise InputError("a robot needs a site: give the path of a site file")
     if namespace.strip("/") and not TOPIC_NAME.fullmatch(namespace):
         raise InputError(f"'{namespace[:60]}' is no ROS namespace, such as a200_0001")
-    if settings.architecture not in ("", *ARCHITECTURES):
-        raise InputError(f"the architecture is {' or '.join(ARCHITECTURES)}, not '{settings.architecture}'")
+    if settings.architecture not in ("", *NAVIGATORS):
+        raise InputError(f"the architecture is {' or '.join(NAVIGATORS)}, not '{settings.architecture}'")
     settings = _with_its_fleet(settings, namespace.strip("/"))
     locate, plugins = Documents().locate, settings.plugins.splitlines()
     site = locate(settings.site, "sites")

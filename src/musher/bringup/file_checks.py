@@ -15,6 +15,7 @@ from musher.base.geometry import wrap
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.terminal_text import counted
+from musher.explain.sentences import ground_words
 from musher.navigation.gate.gates_file import load_gates, read_gates
 from musher.navigation.gate.proof import prove
 from musher.sim.scenario import CheckedRobots, Scenario, load_scenario
@@ -152,7 +153,7 @@ def _bad_starts(crew: CheckedRobots) -> Iterator[str]:
         keepout, robot = Keepout(load_site(settings.site, Documents())), load_robot(settings.robot, Documents())
         if edge := keepout.touching(robot.footprint, scenario.start_pose):
             who = settings.name or "the robot"
-            yield f"{on_disk(settings.scenario)}: warning: {who} starts across the edge of {edge}"
+            yield f"{on_disk(settings.scenario)}: warning: {who} starts across the edge of {ground_words(edge)}"
 
 
 def _program_report(verdict: str, *agents: Settings) -> Report:

@@ -7,6 +7,7 @@ from typing import Any
 from musher.base.messages import standard, topics
 from musher.base.messages.topics import Topic
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import words
 from musher.safety.cross_checks.cross_check import CrossCheck, Sensor
 from musher.sensing.sensor_state import SensorState
 
@@ -37,7 +38,7 @@ def find_lies(robot: RobotProfile, heard: Mapping[Topic[Any], Heard]) -> Lies:
         check.update(standard.time_of(message))
         if suspicion := check.suspicion:
             blamed = (topics.POSE, topics.ODOM_ORIGIN) if suspicion.sensor is Sensor.POSE else (topics.ODOM,)
-            lies.by_topic = {each: [(suspicion.reason, _CURES[suspicion.sensor])] for each in blamed}
+            lies.by_topic = {each: [(words(suspicion.reason), _CURES[suspicion.sensor])] for each in blamed}
             break
     odometry = sensors.localisation.odometry
     lies.moved = odometry is not None and odometry.driven > ENOUGH_MOTION

@@ -10,12 +10,12 @@ import shapely
 from musher.base.messages.world import Site
 from musher.base.robot_profile import RobotProfile
 from musher.campaign.shortest_paths import GOAL_ROOM, Ground, Point, box_shape
-from musher.graph import ARCHITECTURES
+from musher.graph import NAVIGATORS
 from musher.sim.scenario import FAULT_KEYS, LIES
 
 Entry = dict[str, Any]
 PLACES = ("shed", "gate", "well")
-KILLED = ("guard", "perception", "agent", "language", "search", *(node.name for node in ARCHITECTURES["touring"]))
+KILLED = ("guard", "perception", "agent", "language", "search", *(node.name for node in NAVIGATORS["touring"].nodes))
 FAULTS = [name for name in FAULT_KEYS if name not in ("link", *LIES)]
 LIE_SHARE = 0.35  # of the faults
 WARNING = 4.0  # seconds before any car can reach ground that the robot may be on

@@ -18,7 +18,7 @@ from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.console.console_state import ConsoleState
 from musher.console.report import drawn_site
-from musher.explain.answers import explain
+from musher.explain.answers import explain_moment
 from musher.explain.history import Clock
 from musher.explain.question import Asks, Moment, Question
 from musher.language.references import Memory
@@ -67,16 +67,9 @@ def explanation(console_state: ConsoleState, seconds: float) -> dict[str, Any]:
     memory = Memory(
         console_state.latest(topics.SITE, time) or Site(), console_state.latest(topics.MIND, time) or Mind()
     )
-    answers = [
-        explain(Question(asks, when=Moment("at", seconds)), console_state.history, memory, _clock(console_state))
-        for asks in (Asks.WHERE, Asks.WHY)
-    ]
-    where, why = (each.text for each in answers)
-    moment = where.partition(": ")[0] + ": "
-    return {
-        "text": where if why == where else f"{where} {why.removeprefix(moment)}",
-        "evidence": [line for each in answers for line in each.evidence],
-    }
+    questions = [Question(Asks.WHERE), Question(Asks.WHY)]
+    answer = explain_moment(questions, Moment("at", seconds), console_state.history, memory, _clock(console_state))
+    return {"text": answer.text, "evidence": list(answer.evidence)}
 
 
 def scene(console_state: ConsoleState, percepts: Percepts, time: float) -> dict[str, Any]:

@@ -11,8 +11,8 @@ import yaml
 
 from musher.base.component import NodeSpec
 from musher.base.messages import topics
+from musher.base.messages.decisions import Decision
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
 from musher.base.settings import Settings
 from musher.bringup.file_checks import check_scenario
 from musher.campaign.judging import ARRIVAL

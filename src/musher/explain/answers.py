@@ -8,12 +8,21 @@ from typing import Protocol
 
 from musher.base.geometry import distance, spoken
 from musher.base.goal_text import going_to
-from musher.base.messages.control import MISSION_WAITS
+from musher.base.messages.decisions import ENDINGS, Choice, Decision
 from musher.base.messages.dialogue import Mind
-from musher.base.messages.trace import Decision
-from musher.base.messages.world import Place, Site
-from musher.explain.history import ENDINGS, HALTS, Clock, History, Pursuit
-from musher.explain.question import COMPASS, Asks, Destination, Question
+from musher.base.messages.world import Place, Point2D, Site
+from musher.explain.history import Clock, History, Pursuit
+from musher.explain.question import COMPASS, REASONS_ASKED, WHY_HALTED, Asks, Destination, Moment, Question
+from musher.explain.sentences import (
+    MISSION_WAITS,
+    ending_sentence,
+    evidence_lines,
+    ground_words,
+    halt_sentence,
+    headline,
+    lines_of,
+    words,
+)
 from musher.site.keepout import Keepout
 
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
@@ -21,7 +30,8 @@ SAME_HALT = 3.0
 NEARBY = 2.0  # seconds by which a moment may be misremembered
 MAX_LISTED = 12
 HELP = 'Try "go to 3, 4", "go to the shed", "forward 2 m", "turn left", "pause", "stop", "where are you?" or "why?".'
-_WHYS = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_WAY)
+
+_KEPT_FOR_THE_PAST = (*REASONS_ASKED, Asks.WHERE, Asks.DOING, Asks.SPEED, Asks.DISTANCE)
 
 
 @dataclass(frozen=True)
@@ -39,27 +49,42 @@ class Memory(Protocol):
 
 
 def explain(question: Question, history: History, memory: Memory, clock: Clock) -> Answer:
+    """The answer to a question about now, or about the moment that it names."""
     if question.when is None:
         return _Explainer(history, memory, clock).answer(question)
-    start, end = clock.find(question.when, history.percepts.time if history.percepts else 0.0)
+    return explain_moment([question], question.when, history, memory, clock)
+
+
+def explain_moment(
+    questions: Sequence[Question], when: Moment, history: History, memory: Memory, clock: Clock
+) -> Answer:
+    """The answers to several questions about one earlier moment, as one text that names the moment once."""
+    start, end = clock.find(when, history.percepts.time if history.percepts else 0.0)
     if not history.covers(start, end):
         return Answer(f"I have no record of {clock.tell(start)}.")
-    if question.asks in _WHYS and (events := _Explainer(history, memory, clock).around(start - NEARBY, end + NEARBY)):
-        return events
-    if question.asks not in (*_WHYS, Asks.WHY_DETOUR, Asks.WHERE, Asks.DOING, Asks.SPEED, Asks.DISTANCE):
-        return Answer("I keep no record of that for earlier moments.")
-    then = _Explainer(history.until(max(start, history.poses[0].time)), memory, clock, is_past=True).answer(question)
-    text = (
-        re.sub(r"\bI am\b", "I was", then.text)
-        .replace("Nothing holds me now", "Nothing held me")
-        .replace("I have ", "I had ")
-    )
-    return Answer(f"At {clock.tell(start)}: {text}", then.evidence)
+    then = history.until(max(start, history.poses[0].time))
+    states, events = [], []  # an event tells its own time
+    for question in questions:
+        nearby = None
+        if question.asks in WHY_HALTED:
+            nearby = _Explainer(history, memory, clock).around(start - NEARBY, end + NEARBY)
+        if nearby:
+            events.append(nearby)
+        elif question.asks in _KEPT_FOR_THE_PAST:
+            states.append(_Explainer(then, memory, clock, is_past=True).answer(question))
+        else:
+            return Answer("I keep no record of that for earlier moments.")
+    answers = [*states, *events]
+    text = " ".join(answer.text for answer in answers)
+    if states:
+        text = f"At {clock.tell(start)}: {text}"
+    return Answer(text, [line for answer in answers for line in answer.evidence])
 
 
 class _Explainer:
     def __init__(self, history: History, memory: Memory, clock: Clock, *, is_past: bool = False) -> None:
         self._history, self._memory, self._clock, self._is_past = history, memory, clock, is_past
+        self._am, self._have = ("was", "had") if is_past else ("am", "have")
         self._evidence: list[str] = []
 
     def answer(self, question: Question) -> Answer:
@@ -133,9 +158,14 @@ class _Explainer:
                 return self._why_not_to(question.about)
         now, setback = (
             self._why_now(),
-            next((each for each in reversed(history.errands) if each.choice in ("refused", "failed")), None),
+            next((each for each in reversed(history.errands) if each.choice in (Choice.REFUSED, Choice.FAILED)), None),
         )
-        if question.asks is Asks.WHY_NOT_MOVE and setback and history.ending and history.ending.choice == "achieved":
+        if (
+            question.asks is Asks.WHY_NOT_MOVE
+            and setback
+            and history.ending
+            and history.ending.choice == Choice.ACHIEVED
+        ):
             return f"{now} Before that: {self._ended(setback)}"
         return now
 
@@ -149,18 +179,20 @@ class _Explainer:
             return MISSION_WAITS
         if not (work := self._work()):
             halts = (halt for halt, until in self._history.halts() if math.isinf(until))
-            moved = [f" Just now {self._halted(halt)}" for halt in halts if halt.choice in ("make_way", "evade")]
-            return f"I am waiting for a command.{''.join(moved)}"
-        changes = [each for each in self._history.decisions if each.choice in ("outranked", "intended")]
-        aside = next((each for each in reversed(changes) if each.choice == "outranked"), None)
-        if aside and not any(each.time > aside.time and each.evidence == aside.evidence for each in changes):
-            return f"I have set aside {work}: {self._cite(aside).reason}."
+            moved = [
+                f" Just now {self._halted(halt)}" for halt in halts if halt.choice in (Choice.MAKE_WAY, Choice.EVADE)
+            ]
+            return f"I {self._am} waiting for a command.{''.join(moved)}"
+        changes = [each for each in self._history.decisions if each.choice in (Choice.OUTRANKED, Choice.INTENDED)]
+        aside = next((each for each in reversed(changes) if each.choice == Choice.OUTRANKED), None)
+        if aside and not any(each.time > aside.time and list(each.goals) == list(aside.goals) for each in changes):
+            return f"I {self._have} set aside {work}: {self._cite(aside).reason}."
         held = [
             f" Just now {self._halted(halt)}"
             for halt, until in self._history.halts()
             if math.isinf(until) and halt.node == "guard"
         ]
-        return f"I am working on {work}.{''.join(held)}"
+        return f"I {self._am} working on {work}.{''.join(held)}"
 
     def _work(self) -> str:
         if (errand := self._history.errand) and not self._history.ending:
@@ -173,19 +205,20 @@ class _Explainer:
         work, ending, percepts = self._work(), self._history.ending, self._history.percepts
         holding = [halt for halt, until in self._history.halts() if math.isinf(until)]
         if (mission := self._history.mission) and not work and not (ending and ending.time >= mission.ended):
-            return f"I have no goal: {self._cite_mission(mission)}, ended at {self._clock.tell(mission.ended)}."
+            return f"I {self._have} no goal: {self._cite_mission(mission)}, ended at {self._clock.tell(mission.ended)}."
         # A mission goes on after a refusal, which then explains no moment but its own.
-        if ending and not (work and (ending.choice == "achieved" or self._is_past)):
+        if ending and not (work and (ending.choice == Choice.ACHIEVED or self._is_past)):
             return self._ended(ending)
         if holding:
             return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
         if not work:
-            return "I have been given no goal."
+            return f"I {self._have} been given no goal."
         if self._waits_for_resume:
             return MISSION_WAITS
-        state = "I am about to move on" if percepts is None or percepts.at_rest else "I am moving"
+        state = "about to move on" if percepts is None or percepts.at_rest else "moving"
+        nothing = "Nothing held me" if self._is_past else "Nothing holds me now"
         earlier = [f" At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in self._real_halts()[-1:]]
-        return f"Nothing holds me now: {state}, working on {work}.{''.join(earlier)}"
+        return f"{nothing}: I {self._am} {state}, working on {work}.{''.join(earlier)}"
 
     def _why_not_to(self, where: Destination) -> str:
         errands = self._history.errands
@@ -193,12 +226,12 @@ class _Explainer:
             (
                 each
                 for each in reversed(errands)
-                if each.choice in ("accepted", "queued") and going_to(where.point) in each.reason.replace(" ", "")
+                if each.choice in (Choice.ACCEPTED, Choice.QUEUED) and _sends_to(each, where.point)
             ),
             None,
         )
         if asked is None:
-            return f"I have not been sent to {where.name}. {self._what_if(where)}"
+            return f"I {self._have} not been sent to {where.name}. {self._what_if(where)}"
         ending = next(
             (
                 each
@@ -217,15 +250,15 @@ class _Explainer:
         self._evidence.append(f"site, version {self._memory.site.version}")
         ruled_out = Keepout(self._memory.site).covering(where.point.x, where.point.y)
         return (
-            f"It is ruled out by {ruled_out}."
+            f"It is ruled out by {ground_words(ruled_out)}."
             if ruled_out
             else "It lies in no forbidden area, though it may be too close to one."
         )
 
     def _why_stop_on_the_way(self) -> str:
-        halts = _distinct([halt for halt in self._real_halts() if halt.choice != "slow_down"])
+        halts = _distinct([halt for halt in self._real_halts() if halt.choice != Choice.SLOW_DOWN])
         told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
-        asides = [each for each in self._history.of_work() if each.choice == "outranked"][:3]
+        asides = [each for each in self._history.of_work() if each.choice == Choice.OUTRANKED][:3]
         work = "mission" if self._history.mission else "last errand"
         told += [
             f"At {self._clock.tell(each.time)} I set my errand aside: {self._cite(each).reason}." for each in asides
@@ -240,10 +273,14 @@ class _Explainer:
                 "My planning layer went round, "
                 f"because {', and later '.join(self._cite(each).reason for each in causes)}."
             )
-        if (ending := self._history.ending) and ending.choice != "achieved" and not (routes and self._history.mission):
+        if (
+            (ending := self._history.ending)
+            and ending.choice != Choice.ACHIEVED
+            and not (routes and self._history.mission)
+        ):
             return self._ended(ending)
         if not routes:
-            return "I have planned no route for that."
+            return f"I {self._have} planned no route for that."
         self._cite(routes[-1])
         return "I made no detour: the straight line was clear."
 
@@ -256,9 +293,13 @@ class _Explainer:
         measured = f"x {pose.x:.2f}, y {pose.y:.2f}, yaw {pose.yaw:.2f}, {percepts.linear:.2f} m/s"
         self._evidence.append(f"{self._clock.tell(percepts.time)}, perception: {measured}")
         if question.asks is Asks.SPEED:
-            return "I am at rest." if percepts.at_rest else f"I am moving at {abs(percepts.linear):.2f} m/s."
+            return (
+                f"I {self._am} at rest."
+                if percepts.at_rest
+                else f"I {self._am} moving at {abs(percepts.linear):.2f} m/s."
+            )
         facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))
-        answer = f"I am at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
+        answer = f"I {self._am} at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
         gaps = [(math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in self._memory.places.values()]
         if about := question.about:
             at = spoken(about.point.x, about.point.y)
@@ -267,25 +308,17 @@ class _Explainer:
             ]
         for gap, name in sorted(gaps)[:1]:
             answer += f", at {name}" if gap < 0.5 else f", {gap:.1f} m from {name}"
-        return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
+        return f"{answer}, but {words(*percepts.fault)}." if percepts.fault else f"{answer}."
 
     def _real_halts(self) -> list[Decision]:
         began, ended = self._history.span or (0.0, self._history.ending.time if self._history.ending else math.inf)
         return [halt for halt, until in self._history.halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
 
     def _halted(self, decision: Decision) -> str:
-        return f"I {HALTS[self._cite(decision).choice]} because {decision.reason} ({decision.rule})."
+        return halt_sentence(self._cite(decision))
 
     def _ended(self, decision: Decision) -> str:
-        opening = {
-            "refused": "I refused the goal",
-            "failed": "I gave up the goal",
-            "cancelled": "I dropped what I was doing",
-            "achieved": "I finished my errand",
-        }[self._cite(decision).choice]
-        grounds = f" The belief behind it: {'; '.join(decision.evidence)}." if decision.evidence else ""
-        rule = f" That was decided by {decision.rule}." if decision.rule else ""
-        return f"{opening}: {decision.reason}{rule}{grounds}"
+        return ending_sentence(self._cite(decision))
 
     def _listing(self, opening: str, items: list[str], otherwise: str, source: str) -> str:
         self._evidence.append(source)
@@ -297,12 +330,16 @@ class _Explainer:
         return f"my own mission, {mission.goal}"
 
     def _cite(self, decision: Decision) -> Decision:
-        by = f" by {decision.rule}" if decision.rule else ""
-        grounds = "; ".join(
-            filter(None, [decision.reason, *decision.evidence, *(f"passed over: {each}" for each in decision.lost[:3])])
-        )
-        self._evidence.append(f"{self._clock.tell(decision.time)}, {decision.node}: {decision.choice}{by}: {grounds}")
+        grounds = [decision.reason, *evidence_lines(decision)]
+        grounds += [f"passed over: {line}" for line in lines_of(decision.lost[:3])]
+        told = "; ".join(line for line in grounds if line)
+        self._evidence.append(f"{self._clock.tell(decision.time)}, {decision.node}: {headline(decision)}: {told}")
         return decision
+
+
+def _sends_to(errand: Decision, point: Point2D) -> bool:
+    """A goal may be spaced in any way, and may hold others."""
+    return any(going_to(point) in goal.replace(" ", "") for goal in errand.goals)
 
 
 def _distinct(halts: list[Decision]) -> list[Decision]:

@@ -5,27 +5,17 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from musher.base.messages.decisions import BEGINNINGS, DRIVERS, ENDINGS, Choice, Decision
 from musher.base.messages.dialogue import Mind
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Percepts
 from musher.explain.question import Moment
+from musher.explain.sentences import HALTS
 
 MAX_DECISIONS = 5000
 MAX_POSES = 7200
 POSE_PERIOD = 0.5
 WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
 DAY = 86400
-ENDINGS = ("achieved", "refused", "failed", "cancelled")
-HALTS = {
-    "emergency_brake": "braked",
-    "slow_down": "slowed down",
-    "wait": "waited",
-    "yield": "gave way",
-    "give_way": "gave way",
-    "make_way": "moved aside",
-    "evade": "got out of the way",
-    "stop": "stopped",
-}
 
 
 @dataclass(frozen=True)
@@ -72,9 +62,9 @@ class History:
         self.began = 0.0
 
     def note(self, decision: Decision) -> None:
-        if decision.node == "agent" and decision.choice in ("accepted", "queued", "taken_up", *ENDINGS):
+        if decision.node == "agent" and decision.choice in (*BEGINNINGS, *ENDINGS):
             self.errands.append(decision)
-        elif decision.choice != "plan":
+        elif decision.choice != Choice.PLAN:
             self.decisions.append(decision)
 
     def note_mind(self, mind: Mind) -> None:
@@ -119,7 +109,9 @@ class History:
 
     @property
     def errand(self) -> Decision | None:
-        return next((each for each in reversed(self.errands) if each.choice in ("accepted", "taken_up")), None)
+        return next(
+            (each for each in reversed(self.errands) if each.choice in (Choice.ACCEPTED, Choice.TAKEN_UP)), None
+        )
 
     @property
     def ending(self) -> Decision | None:
@@ -157,7 +149,7 @@ class History:
         decisions, mission = self.of_work(), self.mission
         routes = [each for each in decisions if _is_route(each) and not (mission and each.goal_id)]
         if routes and mission and math.isinf(mission.ended):
-            arrivals = (each.time for each in decisions if each.choice == "ended" and not each.goal_id)
+            arrivals = (each.time for each in decisions if each.choice == Choice.ENDED and not each.goal_id)
             since = max((time for time in arrivals if time < routes[-1].time), default=-math.inf)
             return [each for each in routes if each.time > since]
         return routes
@@ -169,7 +161,7 @@ class History:
         for decision in self.decisions:
             before = latest.get(decision.node)
             # The same choice in a new situation is still the same halt.
-            if decision.node in ("gate", "bbc", "guard") and not (before and before.essence == decision.essence):
+            if decision.node in (*DRIVERS, "guard") and not (before and before.essence == decision.essence):
                 spans += [(before, decision.time)] if before else []
                 latest[decision.node] = decision
         spans += [(decision, math.inf) for decision in latest.values()]
@@ -177,4 +169,4 @@ class History:
 
 
 def _is_route(decision: Decision) -> bool:
-    return decision.node == "planning" and decision.choice == "route"
+    return decision.choice == Choice.ROUTE

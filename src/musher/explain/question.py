@@ -32,6 +32,10 @@ class Asks(StrEnum):
     HELP = "help"
 
 
+WHY_HALTED = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_WAY)
+REASONS_ASKED = (*WHY_HALTED, Asks.WHY_DETOUR)
+
+
 @dataclass(frozen=True)
 class Moment:
     kind: str  # at, for seconds from the start; ago; or clock, for seconds from midnight

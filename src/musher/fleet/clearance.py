@@ -1,10 +1,12 @@
 """How far a robot may still drive before it comes too near a partner, or onto a way that it must keep off."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
 from musher.base.geometry import Floats, advance, distance
+from musher.base.messages.causes import Cause
 from musher.base.messages.fleet import Doing, Role
 from musher.base.messages.world import Percepts, is_rest
 from musher.base.robot_profile import RobotProfile
@@ -16,21 +18,29 @@ STAND_OFF = 0.7  # from a partner in the lane, so that both have room to turn
 REACTION = 0.5
 
 
-def room_before(
-    partner: Partner, robot: RobotProfile, name: str, role: Role, lane: Floats, percepts: Percepts
-) -> tuple[float, str]:
-    """Metres along the lane, and why no more. Below 0 it may not even turn."""
+@dataclass(frozen=True, order=True)
+class Room:
+    """Metres along the lane, and why no more. Below 0 the robot may not even turn."""
+
+    metres: float
+    partner: str
+    cause: Cause
+
+
+def room_before(partner: Partner, robot: RobotProfile, name: str, role: Role, lane: Floats, percepts: Percepts) -> Room:
+    """How far this partner lets the robot drive."""
     other, beacon = partner.name, partner.beacon
-    room = before_body(partner, robot, lane, percepts), f"{other} was in my lane"
+    in_lane = Room(before_body(partner, robot, lane, percepts), other, Cause.PARTNER_IN_LANE)
     if other in role.after:
-        why = f"{other} was to go first"
+        cause = Cause.PARTNER_GOES_FIRST
     elif other in role.unsettled:
-        why = f"{other} and I had yet to agree who goes first"
+        cause = Cause.ORDER_UNSETTLED
     elif beacon.state == Doing.MAKING_WAY and name in beacon.after:  # or it might shut the other in
-        why = f"{other} was still making way for me"
+        cause = Cause.PARTNER_MAKING_WAY
     else:
-        return room
-    return min(room, (before_way(partner, robot, role, lane, percepts), why))
+        return in_lane
+    before_its_way = Room(before_way(partner, robot, role, lane, percepts), other, cause)
+    return min(in_lane, before_its_way)
 
 
 def before_way(partner: Partner, robot: RobotProfile, role: Role, lane: Floats, percepts: Percepts) -> float:

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from musher.base.geometry import Floats, pack
+from musher.base.messages.causes import Cause
 from musher.base.messages.fleet import Doing, Role
+from musher.base.messages.reasons import because
 from musher.base.messages.world import Obstacles, Pose2D, is_rest
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.planning.layer import PlanningLayer
@@ -37,7 +39,7 @@ class Detours:
             self._unmapped_at = now + 2 * MAP_PERIOD
         elif now >= self._unmapped_at:
             self._unmapped_at = math.inf
-            self._planning.doubt_route("what I took for an obstacle may have been a partner")
+            self._planning.doubt_route(because(Cause.PARTNER_TAKEN_FOR_OBSTACLE))
 
     def note_progress(self, is_blocked: bool, now: float) -> None:
         if not is_blocked:

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Sequence
 
-from musher.base.geometry import spoken
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice, Decision, Rule, named
 from musher.base.messages.fleet import Accord, Beacon, Doing, Role
-from musher.base.messages.trace import Decision
+from musher.base.messages.reasons import Reason, Reasons, because
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import worded
 from musher.fleet.mediation import Mediator, agreed_orders, elect, waits_for
 from musher.fleet.passing_place import PassingPlaceChooser
 from musher.fleet.path_conflicts import in_conflict, stands_in_the_way
@@ -32,7 +34,7 @@ class Negotiator:
     def listen(self, beacons: Sequence[Beacon], acts: Sequence[Accord], now: float) -> None:
         for partner in self._partners.hear(beacons, now)[1]:
             if partner.name != self._name:
-                self._record(now, "silent", f"{partner.name} has fallen silent, so I treat it as traffic")
+                self._record(now, Choice.SILENT, because(Cause.PARTNER_SILENT, partner=partner.name))
         self._robots = {partner.name: partner for partner in self._partners}
         for act in acts:
             if act.receiver != self._name or act.sender not in self._robots or len(act.pair) != 2:
@@ -51,11 +53,10 @@ class Negotiator:
         before = self.passing_places.refuge
         if self.passing_places.follow(own, self._firsts, self._others, now):
             for first in (each for each in self._firsts if stands_in_the_way(own, each)):
-                self._withdraw(first.name, now, "I find no way out of its way")
+                self._withdraw(first.name, now, Cause.NO_WAY_OUT)
         if (refuge := self.passing_places.refuge) and refuge != before:
-            self._record(
-                now, "make_way", f"I had to make way for {' and '.join(self._after)}, at {spoken(refuge.x, refuge.y)}"
-            )
+            making_way = because(Cause.MAKING_WAY, partners=" and ".join(self._after))
+            self._record(now, Choice.MAKE_WAY, making_way, because(Cause.PASSING_PLACE, x=refuge.x, y=refuge.y))
         unsettled = [name for name in conflicts if name not in self._after and not self._lets_me_go_first(name)]
         self._demands = {name: self._demand(name, now) for name in unsettled}
         return Role(now, sorted({*conflicts, *self._after}), list(self._after), unsettled, [refuge] if refuge else [])
@@ -78,17 +79,19 @@ class Negotiator:
         orders = agreed_orders(self._robots)
         ring = {each for each in waits_for(self._name, orders) if self._name in waits_for(each, orders)}
         if own.beacon.state == Doing.FIXED:
-            self._withdraw(name, now, "I cannot move")
+            self._withdraw(name, now, Cause.CANNOT_MOVE)
         elif first is None or first.beacon.state == Doing.FIXED:
-            self._withdraw(name, now, "it cannot go on")
+            self._withdraw(name, now, Cause.PARTNER_CANNOT_MOVE)
         elif now - self._after[name] > LINGER:
-            self._withdraw(name, now, "our ways no longer meet")
+            self._withdraw(name, now, Cause.WAYS_PARTED)
         elif name in ring and self._name == max(ring):  # two mediators have ruled at once
-            self._withdraw(name, now, "we were waiting for each other")
+            self._withdraw(name, now, Cause.WAITING_IN_A_RING)
 
-    def _withdraw(self, name: str, now: float, why: str) -> None:
+    def _withdraw(self, name: str, now: float, why: Cause) -> None:
         del self._after[name]
-        self._say(Accord(now, self._name, elect(self._name, self._robots), Says.INFORM, name, self._name), why=why)
+        self._say(
+            Accord(now, self._name, elect(self._name, self._robots), Says.INFORM, name, self._name), why=[because(why)]
+        )
 
     def _demand(self, name: str, now: float) -> tuple[float, float, str]:
         since, last, asked = self._demands.get(name, (now, -math.inf, ""))
@@ -98,7 +101,7 @@ class Negotiator:
         # The beacons do not show this conflict yet, so it may join two groups.
         mediator = min(elect(each, self._robots) if is_patient else each for each in (self._name, name))
         if mediator != asked:
-            self._record(now, "elect", f"{mediator} mediates between {name} and me")
+            self._record(now, Choice.ELECT, because(Cause.MEDIATOR_ELECTED, mediator=mediator, partner=name))
         self._say(Accord(now, self._name, mediator, Says.DEMAND, min(self._name, name), max(self._name, name)))
         return since, now, mediator
 
@@ -117,26 +120,30 @@ class Negotiator:
         says = Says.ACCEPT if price <= act.price else Says.REJECT
         self._say(Accord(now, self._name, act.sender, says, act.first, act.second, price))
 
-    def _say(self, *acts: Accord, why: str = "") -> None:
+    def _say(self, *acts: Accord, why: Reasons = ()) -> None:
         self.acts += acts
         for act in acts[:1]:
             role = "party" if act.says in (Says.DEMAND, Says.ACCEPT, Says.REJECT, Says.INFORM) else "mediator"
             if self._said.get(key := act.pair | {role}) != (act.says, act.first):
                 self._said[key] = act.says, act.first
-                rule = f"{act.sender} to {' and '.join(each.receiver for each in acts)}"
-                self.decisions.append(Decision(act.time, "fleet", act.says, rule, _worded(act, why)))
+                names = named(sender=act.sender, receiver=" and ".join(each.receiver for each in acts))
+                decision = Decision(act.time, "fleet", act.says, Rule.SPEECH_ACT, [_content(act), *why], names=names)
+                self.decisions.append(worded(decision))
 
-    def _record(self, now: float, choice: str, reason: str) -> None:
-        self.decisions.append(Decision(now, "fleet", choice, "the CC", reason))
+    def _record(self, now: float, choice: Choice, *reasons: Reason) -> None:
+        self.decisions.append(worded(Decision(now, "fleet", choice, Rule.COOPERATION, reasons)))
 
 
-def _worded(act: Accord, why: str) -> str:
+def _content(act: Accord) -> Reason:
     match act.says:
         case Says.DEMAND:
-            return f"the ways of {act.first} and {act.second} meet"
+            cause = Cause.WAYS_MEET
         case Says.INFORM:
-            return f"{act.second} no longer waits for {act.first}: {why}"
+            cause = Cause.NO_LONGER_WAITS
+        case Says.REJECT if math.isfinite(act.price):
+            return because(Cause.WAY_COSTS, first=act.first, second=act.second, metres=act.price)
         case Says.REJECT:
-            cost = f"would have to drive {act.price:.1f} m" if math.isfinite(act.price) else "has nowhere"
-            return f"{act.second} {cost} to make way for {act.first}"
-    return f"{act.first} goes first, and then {act.second}"
+            cause = Cause.NO_PASSING_PLACE
+        case _:
+            cause = Cause.ORDER_OF_GOING
+    return because(cause, first=act.first, second=act.second)

@@ -4,12 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 
 from musher.base.geometry import Floats, pack
-from musher.base.messages.control import GuardStatus, Motion, Progress, Proposal
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import GuardStatus, Motion, Progress, ProgressState, Proposal
+from musher.base.messages.decisions import Choice
 from musher.base.messages.fleet import Beacon, Doing, Role
+from musher.base.messages.reasons import because
 from musher.base.messages.world import Obstacles, Percepts, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.fleet.beacon_state import BeaconState
-from musher.fleet.clearance import REACTION, before_body, before_way, room_before
+from musher.fleet.clearance import REACTION, Room, before_body, before_way, room_before
 from musher.fleet.detours import Detours
 from musher.navigation.lane import read_lane, travelled
 from musher.navigation.planning.layer import PlanningLayer
@@ -62,40 +65,52 @@ class RightOfWay:
     def restrain(self, keeping: Proposal, progress: Progress | None, percepts: Percepts) -> Proposal | None:
         """The lane-keeping's proposal as a partner makes it: slowed to stop short of it or its way, or making way."""
         lane, now, role = read_lane(keeping.lane), percepts.time, self._role
-        limits = (
-            room_before(each, self._robot, self._name, role, lane, percepts) for each in self._partners if len(lane)
-        )
-        room, reason = min([*limits, *self._promises(lane, percepts)], default=(math.inf, ""))
-        slowed, state = self._slowed(keeping, room, reason), progress.state if progress else "arrived"
-        self._detours.note_progress(state == "blocked", now)
+        rooms: list[Room] = []
+        if len(lane):
+            rooms += [room_before(each, self._robot, self._name, role, lane, percepts) for each in self._partners]
+            rooms += self._promises(lane, percepts)
+        slowed = self._slowed(keeping, rooms)
+        state = progress.state if progress else ProgressState.ARRIVED
+        self._detours.note_progress(state == ProgressState.BLOCKED, now)
         self._conduct.take_stock(state, role, percepts, is_held_back=bool(slowed))
         if slowed:
             self._lane_keeping.excuse_standstill(now)
             return slowed
         if role.refuge:
-            reason = f"I had to make way for {' and '.join(role.after)}"
-            return Proposal(now, "CC", "make_way", keeping.linear, keeping.angular, reason)
+            reason = because(Cause.MAKING_WAY, partners=" and ".join(role.after))
+            return Proposal(now, "CC", Choice.MAKE_WAY, keeping.linear, keeping.angular, [reason])
         return None
 
     def restrain_evasion(self, evasion: Proposal, percepts: Percepts) -> Proposal | None:
         """An evasion knows nothing of partners, and may lead where the lidar cannot see them."""
         lane = read_lane(evasion.lane)
-        rooms = ((before_body(each, self._robot, lane, percepts), each.name) for each in self._partners if len(lane))
-        room, name = min(rooms, default=(math.inf, ""))
-        return self._slowed(evasion, room, f"{name} was in my lane")
-
-    def _slowed(self, proposal: Proposal, room: float, reason: str) -> Proposal | None:
-        top = self._robot.speed_to_stop_within(room, REACTION) if room > 0.05 else 0.0
-        if room >= 0 and abs(proposal.linear) <= top:
+        if not len(lane):
             return None
-        share = top / abs(proposal.linear) if top else 0.0
-        return Proposal(proposal.time, "CC", "give_way", proposal.linear * share, proposal.angular * share, reason)
+        rooms = [
+            Room(before_body(each, self._robot, lane, percepts), each.name, Cause.PARTNER_IN_LANE)
+            for each in self._partners
+        ]
+        return self._slowed(evasion, rooms)
 
-    def _promises(self, lane: Floats, percepts: Percepts) -> Iterator[tuple[float, str]]:
+    def _slowed(self, proposal: Proposal, rooms: list[Room]) -> Proposal | None:
+        if not rooms:
+            return None
+        room = min(rooms)
+        top = self._robot.speed_to_stop_within(room.metres, REACTION) if room.metres > 0.05 else 0.0
+        if room.metres >= 0 and abs(proposal.linear) <= top:
+            return None
+        reason = because(room.cause, partner=room.partner)
+        share = top / abs(proposal.linear) if top else 0.0
+        return Proposal(
+            proposal.time, "CC", Choice.GIVE_WAY, proposal.linear * share, proposal.angular * share, [reason]
+        )
+
+    def _promises(self, lane: Floats, percepts: Percepts) -> Iterator[Room]:
         """A joint plan outlives the link for as long as the first would need to drive its way."""
-        for each in self._promised if len(lane) else ():
+        for each in self._promised:
             if percepts.time - each.heard_at < min(travelled(each.way)[-1] / self._robot.max_linear + SILENCE, PROMISE):
-                yield before_way(each, self._robot, self._role, lane, percepts), f"{each.name} was to go first"
+                metres = before_way(each, self._robot, self._role, lane, percepts)
+                yield Room(metres, each.name, Cause.PARTNER_GOES_FIRST)
 
     def beacon(self, percepts: Percepts) -> Beacon | None:
         """Without a CC it cannot negotiate, so it keeps silent, and its partners treat it as traffic."""

@@ -5,9 +5,13 @@ from collections.abc import Callable, Iterator
 from musher import bdi
 from musher.base.component import StepIO
 from musher.base.messages import topics
-from musher.base.messages.trace import MAX_EVIDENCE, Decision
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.reasons import because, quoted
+from musher.base.messages.trace import MAX_EVIDENCE
 from musher.base.settings import Settings
 from musher.bdi import Envelope, Post
+from musher.explain.sentences import worded
 from musher.fleet.reliable_channel import MAX_LENGTH, ReliableChannel
 
 
@@ -47,7 +51,7 @@ class TaskAllocation:
             self._claims = {goal: claim for goal, claim in self._claims.items() if claim[1] in alive}
         for envelope in self._post.collect(io.now):
             trouble = self._channels[envelope.party].send(envelope, io.now)
-            _record(io, "sent", f"{envelope.force} to {envelope.party}", envelope, trouble)
+            _record(io, Choice.SENT, envelope, trouble)
         greeting = bdi.show(bdi.to_term([bdi.struct("claim", goal, cost) for goal, (cost, _) in self._claims.items()]))
         for channel in self._channels.values():
             io.outputs += [(topics.LETTERS, letter) for letter in channel.due(greeting, io.now)]
@@ -61,7 +65,7 @@ class TaskAllocation:
                 self._post.deliver(envelope)
         except (bdi.AgentSpeakError, bdi.Failure) as error:
             trouble = str(getattr(error, "cause", error))
-        _record(io, "received", f"{envelope.force} from {envelope.party}", envelope, trouble)
+        _record(io, Choice.RECEIVED, envelope, trouble)
 
     def _believe(self) -> None:
         if (state := (dict(self._present), dict(self._claims))) == self._believed:
@@ -99,8 +103,11 @@ def _plans_in(content: bdi.Term) -> str:
     return "\n".join(text.rstrip().removesuffix(".") + "." for text in texts)
 
 
-def _record(io: StepIO, choice: str, what: str, envelope: Envelope, trouble: str) -> None:
-    choice, reason = ("warning", f"I dropped a {what}: {trouble}") if trouble else (choice, what)
-    io.send(
-        topics.DECISIONS, Decision(io.now, "fleet", choice, "the post", reason, "", [envelope.content[:MAX_EVIDENCE]])
-    )
+def _record(io: StepIO, choice: Choice, envelope: Envelope, trouble: str) -> None:
+    cause = Cause.LETTER_SENT if choice is Choice.SENT else Cause.LETTER_RECEIVED
+    reasons = [because(cause, force=envelope.force, partner=envelope.party)]
+    if trouble:
+        choice = Choice.WARNING
+        reasons = [because(Cause.LETTER_DROPPED), *reasons, quoted(trouble)]
+    evidence = [quoted(envelope.content[:MAX_EVIDENCE])]
+    io.send(topics.DECISIONS, worded(Decision(io.now, "fleet", choice, Rule.MESSAGING, reasons, evidence=evidence)))

@@ -3,8 +3,8 @@
 from dataclasses import dataclass, replace
 
 from musher.base.messages.control import ANYONE, Stop, Switch
+from musher.base.messages.decisions import Choice, Decision
 from musher.base.messages.dialogue import GoalRequest, GoalStatus, Outcome, Reply
-from musher.base.messages.trace import Decision
 
 AGENT_PATIENCE = 5.0
 LEAP = 1.0  # the clock leaps when it is first heard, or heard again, and that is no silence of the agent's
@@ -51,7 +51,7 @@ class CommandTracker:
             return []
         return [
             replace(reply, time=now)
-            if decision.choice == "granted"
+            if decision.choice == Choice.GRANTED
             else replace(reply, time=now, text=decision.reason, outcome=Outcome.REFUSED)
         ]
 

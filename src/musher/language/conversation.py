@@ -5,21 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from musher.base.messages.control import SCRIPT, GuardStatus, Stop, Switch, has_expired
-from musher.base.messages.dialogue import (
-    GoalRequest,
-    Mind,
-    ModelReply,
-    ModelRequest,
-    Outcome,
-    Reply,
-    Utterance,
-    expired,
-)
-from musher.base.messages.trace import Decision
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.dialogue import GoalRequest, Mind, ModelReply, ModelRequest, Outcome, Reply, Utterance
+from musher.base.messages.reasons import quoted
 from musher.base.messages.world import Point2D, Site
 from musher.explain.answers import HELP, Answer, explain
 from musher.explain.history import Clock, History
-from musher.explain.question import Asks, Destination, Question
+from musher.explain.question import REASONS_ASKED, Asks, Destination, Question
+from musher.explain.sentences import caveat, expired, worded
 from musher.language import danger_words, grammar, model_proposals, rephrasing, stop_phrases
 from musher.language.command_tracker import CommandTracker
 from musher.language.meaning import Control, Errand, Halt, Meaning, UnclearError, UnknownPlaceError
@@ -183,7 +176,7 @@ class Conversation:
         return [
             _pause(utterance, now),
             _reply(now, utterance.id, PAUSED_IN_DOUBT, "grammar"),
-            Decision(now, "language", Control.PAUSE, "the grammar", utterance.text, utterance.id),
+            _heard(utterance, Choice.PAUSE, "grammar", now),
         ]
 
     def _read(self, text: str) -> Meaning | None:
@@ -205,7 +198,7 @@ class Conversation:
         if may_move and by != "model" and (too_late := self._lateness(utterance, now)):
             return [_reply(now, utterance.id, too_late, by, Outcome.CANCELLED)]
         if isinstance(meaning, Question):
-            kind, said = "question", self._answer(utterance, meaning, by, now)
+            kind, said = Choice.QUESTION, self._answer(utterance, meaning, by, now)
         elif isinstance(meaning, Errand):
             order = "aside" if are_aside(meaning.goals, self.mind) else meaning.order
             if order != "aside":
@@ -213,13 +206,13 @@ class Conversation:
                     self.overtake(now)
                 self._topic = None
             request = GoalRequest(now, utterance.id, meaning.goals, order=order, program=utterance.program)
-            kind, said = "errand", [*self.orders.give(request, by)]
+            kind, said = Choice.ERRAND, [*self.orders.give(request, by)]
         elif isinstance(meaning, Halt):
-            kind, said = "stop", self._halt(utterance, meaning, by, now)
+            kind, said = Choice.STOP, self._halt(utterance, meaning, by, now)
         else:
-            kind, said = str(meaning), self._control(utterance, meaning, by, now)
+            kind, said = Choice(meaning), self._control(utterance, meaning, by, now)
         goals = meaning.goals if isinstance(meaning, Errand) else ()
-        return [*said, Decision(now, "language", kind, f"the {by}", utterance.text[:MAX_LENGTH], utterance.id, goals)]
+        return [*said, _heard(utterance, kind, by, now, goals)]
 
     def _halt(self, utterance: Utterance, halt: Halt, by: str, now: float) -> Said:
         self.overtake(now)
@@ -272,9 +265,9 @@ class Conversation:
             request = GoalRequest(now, utterance.id, [f"what_if([{','.join(question.goals)}])"], order="aside")
             return [*self.orders.give(request, by, is_rehearsal=True)]
         answer = explain(question, self.history, self.memory, Clock(self._utc_offset, self.history.began))
-        if question.asks is Asks.WHERE and question.when is None and self.guard.caveat:
-            answer = replace(answer, text=f"{answer.text} {self.guard.caveat}")
-        if self._rephrases and question.asks.startswith("why") and len(self._with_model) < MAX_WITH_MODEL:
+        if question.asks is Asks.WHERE and question.when is None and caveat(self.guard):
+            answer = replace(answer, text=f"{answer.text} {caveat(self.guard)}")
+        if self._rephrases and question.asks in REASONS_ASKED and len(self._with_model) < MAX_WITH_MODEL:
             self._with_model[utterance.id] = _Consultation(utterance, now, answer=answer)
             return [
                 ModelRequest(
@@ -294,6 +287,11 @@ def _is_a_warning(text: str, meaning: Meaning | None) -> bool:
     if isinstance(meaning, Question) and meaning.asks is not Asks.WHAT_IF:
         return danger_words.is_cry_for_help(text) or danger_words.is_alarmed_question(text)
     return False
+
+
+def _heard(utterance: Utterance, choice: Choice, by: str, now: float, goals: Sequence[str] = ()) -> Decision:
+    reasons = [quoted(utterance.text[:MAX_LENGTH])]
+    return worded(Decision(now, "language", choice, Rule(by), reasons, utterance.id, goals=goals))
 
 
 def _pause(utterance: Utterance, now: float) -> Switch:

@@ -4,6 +4,7 @@ from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
 from musher.base.messages.control import Stop
+from musher.base.messages.decisions import Choice
 from musher.base.settings import Settings
 from musher.language.conversation import Conversation, Said
 
@@ -62,7 +63,7 @@ class LanguageNode:
         for decision in io.all(topics.DECISIONS):
             conversation.history.note(decision)
             said += conversation.orders.hear_guard(decision, io.now)
-            if decision.choice == "accepted" and decision.goal_id not in conversation.orders.errands:
+            if decision.choice == Choice.ACCEPTED and decision.goal_id not in conversation.orders.errands:
                 conversation.overtake(decision.time)
         for stop in io.all(topics.STOPS):
             time = min(stop.time, io.now + 0.1) if stop.time > 0 else io.now

@@ -1,47 +1,50 @@
 """The end that both architectures share: one command to the guard, and a record whenever the choice changes."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 from musher.base.component import StepIO
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
-from musher.base.messages.simulation import Fault
-from musher.base.messages.trace import Decision
-from musher.navigation.gate.rules import Choice
-
-_RULES = {"BBC": "the BBC's {} behaviour", "PBC": "the PBC's {} plan", "CC": "the {} step of the CC's joint plan"}
+from musher.base.messages.decisions import Choice, Decision, Rule, named
+from musher.base.messages.reasons import Reasons, because, gist
+from musher.explain.sentences import worded
+from musher.navigation.gate.rules import Selection
 
 
 class CommandPublisher:
-    def __init__(self, node: str, simulated: bool) -> None:
-        self._node, self._simulated = node, simulated
-        self._rogue: Fault | None = None
+    """Sends the proposal that won as the command."""
+
+    def __init__(self, node: str) -> None:
+        self._node = node
         self._recorded: tuple[str, ...] = ()
 
-    def listen(self, io: StepIO) -> None:
-        for fault in io.all(topics.FAULTS):
-            self._rogue = fault if fault.name == "rogue" and self._simulated else self._rogue
-
     def command(
-        self, io: StepIO, choice: Choice, situation: str, evidence: Callable[[], Sequence[str]] = tuple
+        self, io: StepIO, selection: Selection, situation: str, evidence: Callable[[], Reasons] = tuple
     ) -> None:
-        winner = choice.winner or Proposal(io.now, "")
-        if self._rogue and io.now < self._rogue.until:
-            winner = Proposal(
-                io.now, "simulator", "rogue", self._rogue.linear, self._rogue.angular, "a fault was injected"
-            )
+        """`evidence` is asked for only when there is something new to record."""
+        winner = selection.winner or Proposal(io.now, "")
         io.send(topics.COMMAND, Proposal(io.now, winner.layer, winner.action, winner.linear, winner.angular))
-        # A reason's figures change with every slice, but its opening words do not.
-        if (essence := (winner.layer, winner.action, winner.reason[:8], situation)) != self._recorded:
-            self._recorded = essence
-            rule = (
-                _RULES.get(winner.layer, f"the {winner.layer} layer's {{}} rule").format(winner.action)
-                if winner.action
-                else ""
-            )
-            rule = "the CC's joint plan with another robot" if winner.action.endswith("_way") else rule
-            grounds = [f"situation {situation}", *evidence()]
-            io.send(
-                topics.DECISIONS,
-                Decision(io.now, self._node, winner.action or "idle", rule, winner.reason, "", grounds, choice.lost),
-            )
+        essence = (winner.layer, winner.action, situation, *gist(winner.reasons))
+        if essence == self._recorded:
+            return
+        self._recorded = essence
+        decision = Decision(
+            io.now,
+            self._node,
+            winner.action or Choice.IDLE,
+            _rule_behind(winner),
+            winner.reasons,
+            names=named(layer=winner.layer),
+            evidence=[because(Cause.SITUATION, situation=situation), *evidence()],
+            lost=selection.lost,
+        )
+        io.send(topics.DECISIONS, worded(decision))
+
+
+def _rule_behind(winner: Proposal) -> Rule:
+    if not winner.action:
+        return Rule.NONE
+    if winner.action in (Choice.GIVE_WAY, Choice.MAKE_WAY):
+        return Rule.RIGHT_OF_WAY
+    return Rule.LAYER

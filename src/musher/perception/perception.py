@@ -6,7 +6,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from musher.base.geometry import Floats, compose, pack, to_parent
+from musher.base.messages.causes import Cause
 from musher.base.messages.fleet import Beacon
+from musher.base.messages.reasons import because
 from musher.base.messages.world import Obstacles, Percepts, Pose2D, is_rest
 from musher.base.robot_profile import RobotProfile
 from musher.perception.obstacle_map import ObstacleMap
@@ -52,12 +54,13 @@ class Perception:
             return None
         fault, sweep = self.sensors.fault(now + silence), self.sensors.sweep
         if before_the_jump := self._doubted_jump(now):
-            pose, fault = before_the_jump, fault or "my pose has jumped, and I am waiting to see if it comes back"
+            pose, fault = before_the_jump, fault or because(Cause.POSE_JUMPED)
         self._pose, self._time = pose, now + silence
         if not fault and sweep is not None and sweep.time > self._mapped:
             self._mapped = sweep.time
             self._take_in(sweep, self.sensors.pose_at(sweep.time) or pose)
-        return Percepts(now, pose, *self.sensors.velocity, pack(self._points), self._tracker.movers(now), fault)
+        faults = (fault,) if fault else ()
+        return Percepts(now, pose, *self.sensors.velocity, pack(self._points), self._tracker.movers(now), faults)
 
     def obstacles_if_due(self, now: float) -> Obstacles | None:
         if now - self._published < (MAP_PERIOD if self._map.changed else MAP_REFRESH):

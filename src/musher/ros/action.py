@@ -10,8 +10,8 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.node import Node
 from rclpy.task import Future
 
+from musher.agent.learning.learned_plans_file import store_learned
 from musher.base.component import NodeSpec
-from musher.base.files.storage import store_learned
 from musher.base.messages import topics
 from musher.base.messages.control import OPERATOR
 from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome

@@ -16,12 +16,13 @@ from std_srvs.srv import Trigger
 from musher.base.component import NodeSpec
 from musher.base.files.storage import additions_beside
 from musher.base.messages import standard, topics
-from musher.base.messages.control import JUST_AFTER, STOPPED, GuardStatus, HaltKind, Stop, Switch
+from musher.base.messages.control import JUST_AFTER, GuardStatus, HaltKind, Stop, Switch
+from musher.base.messages.decisions import Choice, Decision
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Point2D, SiteAddition, Stored, Zone, ZoneRemoval
 from musher.base.settings import Settings
 from musher.base.topic_remapping import command_mismatch
+from musher.explain.sentences import STOPPED, words
 from musher.ros import raw_topics
 from musher.ros.host import Host
 from musher.safety.halts_file import HaltsFile
@@ -113,7 +114,7 @@ class GuardHost(Host):
         outputs = self.serve(topic, request) + self._report_storing()
         self._mirrored |= {request.id} if topic in self.spec.inputs else set()
         answer = next(each for _, each in outputs if isinstance(each, Decision) and each.goal_id == request.id)
-        return answer.choice == "granted", answer.reason
+        return answer.choice == Choice.GRANTED, answer.reason
 
     def _rivals(self) -> str:
         name = self.publishers[topics.CMD_VEL].topic_name
@@ -141,7 +142,7 @@ class GuardHost(Host):
             (levels.WARN, "the e-stop is pressed" * status.estop),
             (levels.WARN, "not armed" * (not status.armed)),
             (levels.WARN, status.paused and f"paused: {status.paused}"),
-            *((levels.WARN, f"stopped: {halt.reason}") for halt in status.halts if halt.kind == HaltKind.STOP),
+            *((levels.WARN, f"stopped: {words(halt.reason)}") for halt in status.halts if halt.kind == HaltKind.STOP),
         ]
         level = max((level for level, text in findings if text), default=levels.OK)
         summary = "; ".join(text for _, text in findings if text) or "armed"

@@ -29,7 +29,7 @@ from musher.base.settings import DESCRIPTIONS, Settings
 from musher.bringup.deployment import check_deployment
 from musher.bringup.file_checks import check_robots
 from musher.console.access import TOKEN_VARIABLE, prepare
-from musher.graph import ARCHITECTURES, RESTARTED_NODES, robot_nodes
+from musher.graph import NAVIGATORS, RESTARTED_NODES, robot_nodes
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.analysis.summary import leave_reports
 from musher.recording.bag.reader import BagReader
@@ -46,7 +46,7 @@ def simulation(*, scenario: str) -> LaunchDescription:
     declared = [
         DeclareLaunchArgument("scenario", default_value=scenario, description="A shipped scenario's name, or a file"),
         DeclareLaunchArgument(
-            "architecture", default_value="", choices=["", *ARCHITECTURES], description="Overrides the scenario's"
+            "architecture", default_value="", choices=["", *NAVIGATORS], description="Overrides the scenario's"
         ),
         DeclareLaunchArgument("gui", default_value="false", choices=_BOOLEAN, description="Open Gazebo's window"),
         DeclareLaunchArgument(

@@ -18,7 +18,6 @@ from musher.base.component import NodeSpec
 from musher.base.files.documents import Documents, InputError
 from musher.base.settings import DESCRIPTIONS, Settings
 from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
-from musher.ros.kill_fault import KillFault
 
 _HOSTS = {
     "agent": "action:AgentHost",
@@ -55,11 +54,11 @@ def main(name: str) -> int:
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
-    kill_fault = (
-        KillFault(node, name)
-        if node.has_parameter("sim") and node.get_parameter("sim").value and name in RESTARTED_NODES
-        else None
-    )
+    kill_fault = None
+    if name in RESTARTED_NODES and node.get_parameter("sim").value:
+        from musher.ros.kill_fault import KillFault
+
+        kill_fault = KillFault(node, name)
     gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
     try:
         while not stopping and not hosted.finished:
@@ -89,6 +88,10 @@ def _host(name: str, node: Node) -> Hosted:
     if spec and in_a_fleet(spec) is not spec and _declare(node, "name", "", DESCRIPTIONS["name"]):
         spec = in_a_fleet(spec)
     settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
+    if spec and settings.sim:
+        from musher.sim.faults.rogue import open_to_faults
+
+        spec = open_to_faults(spec)
     if name in _WITHOUT_A_COMPONENT:
         return _load(_WITHOUT_A_COMPONENT[name])(node, settings)  # type: ignore[no-any-return]
     readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")

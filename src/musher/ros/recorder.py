@@ -18,10 +18,10 @@ from musher.base.files.documents import Documents
 from musher.base.messages import codec, topics
 from musher.base.messages.standard import time_of
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Ports
+from musher.explain.sentences import warning
 from musher.graph import recorded_topics, robot_nodes
 from musher.recording.recorder import Recording
 from musher.ros import raw_topics
@@ -90,7 +90,7 @@ class Recorder:
         self._recording.keep_current()
         if self._recording.trouble and not self._has_complained:
             self._has_complained = True
-            self._warnings.publish(codec.encode(Decision(0.0, "recorder", "warning", "", self._recording.trouble)))
+            self._warnings.publish(codec.encode(warning(0.0, "recorder", self._recording.trouble)))
             with suppress(OSError):
                 print(self._recording.trouble, flush=True)
 

@@ -6,7 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from musher.base.geometry import Floats, advance, distance
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
+from musher.base.messages.decisions import Choice, Rule
+from musher.base.messages.reasons import Ground, Reason, Reasons, because
 from musher.base.messages.world import Pose2D, Site, is_rest
 from musher.base.robot_profile import RobotProfile
 from musher.safety.cross_checks.cross_check import CrossCheck
@@ -19,16 +22,17 @@ from musher.sensing.sensor_state import SensorState
 from musher.site.keepout import Keepout
 
 MAX_COMMAND_AGE = 0.3
-CURE = "; check my pose, and arm me again to accept it"
 CREEP = (0.1, 0.25)
 SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
 
 
 @dataclass(frozen=True)
 class Verdict:
-    choice: str  # pass, slow or stop
-    rule: str = ""
-    reason: str = ""
+    """What the guard lets through, and by which rule if that is less than was asked."""
+
+    choice: Choice  # PASS, SLOW or STOP
+    rule: Rule = Rule.NONE
+    reasons: Reasons = ()
     linear: float = 0.0
     angular: float = 0.0
 
@@ -36,23 +40,33 @@ class Verdict:
     def velocity(self) -> Velocity:
         return self.linear, self.angular
 
-    def limited(self, top: Velocity, rule: str = "", reason: str = "") -> "Verdict":
+    def limited(self, top: Velocity, rule: Rule = Rule.NONE, *reasons: Reason) -> "Verdict":
         """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
         share = min((most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), default=1.0)
-        return self.scaled(share, rule, reason) if share < 1 else self
+        return self.scaled(share, rule, *reasons) if share < 1 else self
 
-    def scaled(self, share: float, rule: str, reason: str) -> "Verdict":
-        choice = "pass" if not rule else "slow" if share else "stop"
-        return Verdict(choice, rule, reason, self.linear * share + 0.0, self.angular * share + 0.0)
+    def scaled(self, share: float, rule: Rule, *reasons: Reason) -> "Verdict":
+        """Keeping to the profile's top speeds takes no rule, and counts as passing."""
+        if rule is Rule.NONE:
+            choice = Choice.PASS
+        elif share:
+            choice = Choice.SLOW
+        else:
+            choice = Choice.STOP
+        return Verdict(choice, rule, reasons, self.linear * share + 0.0, self.angular * share + 0.0)
+
+
+def _stop(rule: Rule, *reasons: Reason) -> Verdict:
+    return Verdict(Choice.STOP, rule, reasons)
 
 
 @dataclass(frozen=True)
 class _Objection:
-    """Kept while it lasts, since putting it into words is slow."""
+    """Kept while it lasts, since finding the nearest point is slow."""
 
-    rule: str
+    rule: Rule
     may_move: bool
-    reason: str
+    reasons: Reasons
 
 
 class Guard:
@@ -65,7 +79,8 @@ class Guard:
         self._jumps_answered = self._share_index = 0
         self._objection: _Objection | None = None
         self._drove_blind = False
-        self.inside = self.disagreement = ""
+        self.inside: Ground | None = None  # what the footprint overlaps
+        self.disagreement: Reason | None = None  # since the pose jumped
         self.learn(site)
 
     def learn(self, site: Site) -> None:
@@ -78,34 +93,38 @@ class Guard:
         self.cross_check.accept()
 
     @property
-    def distrust(self) -> str:
-        """Why the sensors' disagreement keeps the robot still, or an empty string."""
-        suspicion = self.cross_check.suspicion
-        return f"{suspicion.reason}; if that lasts, mend it and arm me again" if suspicion else ""
+    def distrust(self) -> Reasons:
+        """Why the sensors' disagreement keeps the robot still, if it does."""
+        if suspicion := self.cross_check.suspicion:
+            return suspicion.reason, because(Cause.MEND_AND_ARM)
+        return ()
 
     def judge(self, now: float, command: Proposal | None) -> Verdict:
+        """Every stop of the wheels is decided here. The first rule that objects decides."""
         readings = self._take_stock(now)
         if hold := self.interlocks.holding():
-            return Verdict("stop", *hold)
+            return _stop(hold.rule, hold.reason)
         if fault := self.sensors.fault(now):
-            return Verdict("stop", "sensors", fault)
+            return _stop(Rule.SENSORS, fault)
         if self.distrust:
-            return Verdict("stop", "cross_check", self.distrust)
-        if self.disagreement and (
-            self.sensors.localisation.jumps > self._jumps_answered or readings[-1].error > MAX_ERROR
-        ):
-            return Verdict("stop", "disagreement", self.disagreement + CURE * (readings[-1].error > MAX_ERROR))
+            return _stop(Rule.CROSS_CHECK, *self.distrust)
+        if self.disagreement and readings[-1].error > MAX_ERROR:
+            return _stop(Rule.DISAGREEMENT, self.disagreement, because(Cause.CHECK_POSE_AND_ARM))
+        if self.disagreement and self.sensors.localisation.jumps > self._jumps_answered:
+            return _stop(Rule.DISAGREEMENT, self.disagreement)
         if command is None or not (command.linear or command.angular):
             self._objection = None
-            return Verdict("stop", "inside", self._inside_reason) if self.inside else Verdict("pass")
+            if self.inside:
+                return _stop(Rule.INSIDE, because(Cause.ACROSS_EDGE, self.inside))
+            return Verdict(Choice.PASS)
         if not abs(now - command.time) <= MAX_COMMAND_AGE:
-            return Verdict("stop", "stale_command", "commands from the gate are not arriving")
+            return _stop(Rule.STALE_COMMAND, because(Cause.COMMANDS_MISSING))
         if not math.isfinite(command.linear + command.angular):
-            return Verdict("stop", "invalid_command", "the command is not a finite velocity")
-        verdict = self._within_limits(Verdict("pass", "", "", command.linear, command.angular))
+            return _stop(Rule.INVALID_COMMAND, because(Cause.COMMAND_NOT_FINITE))
+        verdict = self._within_limits(Verdict(Choice.PASS, linear=command.linear, angular=command.angular))
         if self.inside:
-            verdict = self._outward_only(verdict, readings)
-        if verdict.choice == "stop":
+            verdict = self._outward_only(verdict, readings, self.inside)
+        if verdict.choice is Choice.STOP:
             return verdict
         return self._fastest_safe(verdict, readings)
 
@@ -118,12 +137,14 @@ class Guard:
             self._seen.remember(odometry, sweep, blind=self._drove_blind)
         if self.disagreement and is_rest(*velocity):
             self._jumps_answered = self.sensors.localisation.jumps
-        touched = (self._keepout.touching(self._robot.footprint, reading.pose) for reading in readings)
-        self.inside = next(filter(None, touched), "")
+        self.inside = None
+        for reading in readings:
+            self.inside = self.inside or self._keepout.touching(self._robot.footprint, reading.pose)
         if len(readings) < 2:
-            self.disagreement = ""
+            self.disagreement = None
         elif not self.disagreement:
-            self.disagreement = f"pose and odom disagree by {distance(readings[0].pose, readings[1].pose):.1f} m"
+            metres = distance(readings[0].pose, readings[1].pose)
+            self.disagreement = because(Cause.POSE_AND_ODOMETRY_DISAGREE, metres=metres)
         return readings
 
     def _within_limits(self, verdict: Verdict) -> Verdict:
@@ -133,7 +154,7 @@ class Guard:
         self._drove_blind = not self._sees_the_way(verdict.linear)
         if not self._drove_blind:
             return verdict
-        return verdict.limited((robot.max_reverse, math.inf), "blind", "my lidar cannot see that way")
+        return verdict.limited((robot.max_reverse, math.inf), Rule.BLIND, because(Cause.CANNOT_SEE))
 
     def _within_grip(self, verdict: Verdict) -> Verdict:
         """The envelope has no sideways slide, so a turn must hold at the speed asked for and at the present one."""
@@ -142,13 +163,14 @@ class Guard:
         fastest = self._robot.lateral_acceleration / turn
         present = min(max(abs(linear) for linear, _ in self.cross_check.velocities()), self._robot.max_linear)
         share = min(math.sqrt(fastest / max(abs(verdict.linear), fastest)), fastest / max(present, fastest))
-        return verdict.scaled(share, "grip", "I would slide in that turn") if share < 1 else verdict
+        return verdict.scaled(share, Rule.GRIP, because(Cause.WOULD_SLIDE)) if share < 1 else verdict
 
-    def _outward_only(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
-        footprint, stop = self._robot.footprint, Verdict("stop", "inside", self._inside_reason)
+    def _outward_only(self, verdict: Verdict, readings: list[Reading], inside: Ground) -> Verdict:
+        footprint = self._robot.footprint
+        stop = _stop(Rule.INSIDE, because(Cause.ACROSS_EDGE, inside))
         if any(abs(linear) > 2 * CREEP[0] for linear, _ in self.cross_check.velocities()):
             return stop
-        verdict = replace(verdict.limited(CREEP), choice="slow", rule=stop.rule, reason=stop.reason)
+        verdict = replace(verdict.limited(CREEP), choice=Choice.SLOW, rule=stop.rule, reasons=stop.reasons)
         held = self._robot.latency + self._robot.command_timeout
         for pose in (each.pose for each in readings if self._keepout.touching(footprint, each.pose)):
             if not self._keepout.leads_out(
@@ -165,7 +187,7 @@ class Guard:
             return verdict
         for hazard, reading in hazards:
             if reading and hazard.clearance < reading.error:
-                verdict = verdict.limited(CREEP, "keepout", "I am closer to an edge than my pose is sure")
+                verdict = verdict.limited(CREEP, Rule.KEEPOUT, because(Cause.EDGE_WITHIN_ERROR))
         # Most commands pass, and one that follows a slowed one seldom does.
         shares = SHARES if self._objection else SHARES[:1]
         paths = self._envelope.paths(velocities, verdict.velocity, shares)
@@ -177,9 +199,11 @@ class Guard:
         share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
         objection = self._objection
         if objection is None or (objection.rule, objection.may_move) != (objector.rule, bool(share)):
-            reason = objector.objection(paths[0]) + f", as {self.disagreement}{CURE}" * bool(self.disagreement)
-            objection = self._objection = _Objection(objector.rule, bool(share), reason)
-        return verdict.scaled(share, objection.rule, objection.reason)
+            reasons = [objector.objection(paths[0])]
+            if self.disagreement:
+                reasons += [self.disagreement, because(Cause.CHECK_POSE_AND_ARM)]
+            objection = self._objection = _Objection(objector.rule, bool(share), reasons)
+        return verdict.scaled(share, objection.rule, *objection.reasons)
 
     def _largest_safe_share(self, hazards: list[Hazard], paths: Floats) -> float:
         """A bisection that first tries the last answer and its neighbours. Past the end is zero, which is safe."""
@@ -210,7 +234,3 @@ class Guard:
 
     def _sees_the_way(self, linear: float) -> bool:
         return not linear or self.sensors.sees(0.0 if linear > 0 else math.pi)
-
-    @property
-    def _inside_reason(self) -> str:
-        return f"I am across the edge of {self.inside}, and will only creep outward"

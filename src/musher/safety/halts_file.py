@@ -2,12 +2,15 @@
 
 import json
 from contextlib import suppress
-from dataclasses import asdict
 from pathlib import Path
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.files.storage import write_whole
-from musher.base.messages.control import OPERATOR, GuardStatus, Halt, Stop
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import OPERATOR, GuardStatus, Halt, HaltKind, Stop
+from musher.base.messages.decisions import named
+from musher.base.messages.reasons import Reason
+from musher.explain.sentences import words
 
 
 class HaltsFile:
@@ -30,12 +33,24 @@ class HaltsFile:
             return GuardStatus()
         try:
             stored = json.loads(documents.read(self.path))
-            halts = [Halt(**each) for each in stored["halts"]]
+            halts = [_halt(**each) for each in stored["halts"]]
             return GuardStatus(halts=halts, halted_at=float(stored["halted_at"]), distrusted=bool(stored["doubted"]))
         except (InputError, ValueError, KeyError, TypeError):
             return GuardStatus(halts=Stop(0.0, f"a record that I cannot read, {self.path}", OPERATOR).halts(0.0))
 
 
+def _halt(time: float, kind: str, program: str, cause: str, source: str) -> Halt:
+    names = {"source": source} if source else {}
+    reason = Reason(Cause(cause), named(**names))
+    words(reason)  # raises here, and not later in a step, if it lacks what its cause needs
+    return Halt(float(time), HaltKind(kind), program, reason)
+
+
+def _fields(halt: Halt) -> dict[str, object]:
+    cause, source = halt.reason.cause, halt.reason.name("source")
+    return {"time": halt.time, "kind": halt.kind, "program": halt.program, "cause": cause, "source": source}
+
+
 def _text(status: GuardStatus) -> str:
-    halts = [asdict(halt) for halt in status.halts]
+    halts = [_fields(halt) for halt in status.halts]
     return json.dumps({"halted_at": status.halted_at, "halts": halts, "doubted": status.distrusted or status.doubt > 0})

@@ -8,7 +8,10 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from musher.base.geometry import Floats, Footprint, relative, spoken, to_local, to_parent
+from musher.base.geometry import Floats, Footprint, relative, to_local, to_parent
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Rule
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Pose2D
 from musher.sensing.localisation import Reading
 from musher.sensing.sensor_state import Sweep
@@ -21,11 +24,11 @@ CELL = 0.5
 
 @dataclass(frozen=True, eq=False)
 class Hazard:
-    rule: str
+    rule: Rule
     footprint: Footprint
     points: Floats
     margin: float
-    name_of: Callable[[int], str]  # by a point's index
+    reason_for: Callable[[int], Reason]  # by the index of the point that the robot would come too near
 
     @cached_property
     def clearance(self) -> float:
@@ -40,11 +43,12 @@ class Hazard:
             return False
         return bool(self.footprint.clearances(path, self._within_reach(path)).min() < least)
 
-    def objection(self, path: Floats) -> str:
+    def objection(self, path: Floats) -> Reason:
+        """Which point this path comes nearest to."""
         worst = path[self.footprint.clearances(path, self._within_reach(path)).argmin()]
         local = to_local(Pose2D(*worst), self.points)
         nearest = int(self.footprint.squared_gaps(local[:, 0], local[:, 1]).argmin())
-        return f"I could not have stopped {self.margin:.2f} m short of {self.name_of(nearest)}"
+        return self.reason_for(nearest)
 
     def _within_reach(self, poses: Floats) -> Floats:
         """A cheap first cut: the points in a box round all that the footprint sweeps."""
@@ -75,11 +79,11 @@ class Edges:
         if not near.any():
             return None
         return Hazard(
-            "keepout",
+            Rule.KEEPOUT,
             self._footprint,
             to_local(pose, points[near]),
             margin,
-            lambda i: self._keepout.names[owners[near][i]],
+            lambda i: because(Cause.TOO_NEAR_GROUND, self._keepout.parts[owners[near][i]], margin=margin),
         )
 
     def _look_up(self, column: int, row: int, cells: int) -> tuple[Floats, NDArray[np.intp]]:
@@ -93,10 +97,9 @@ def scan_hazard(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, r
     if not len(points := sweep.points_within(reach)):
         return None
     local = points if then == now else to_parent(relative(now, then), points)
-    return Hazard(
-        "obstacle",
-        footprint,
-        local,
-        SCAN_MARGIN,
-        lambda i: f"an obstacle at {spoken(*to_parent(now, local[i]).round(1))}",
-    )
+
+    def reason_for(index: int) -> Reason:
+        x, y = to_parent(now, local[index]).round(1)
+        return because(Cause.TOO_NEAR_OBSTACLE, x=x, y=y, margin=SCAN_MARGIN)
+
+    return Hazard(Rule.OBSTACLE, footprint, local, SCAN_MARGIN, reason_for)

@@ -1,14 +1,25 @@
 """The switches that hold the robot still wherever it is: arming, the e-stop, the joystick and the heartbeat."""
 
 import math
+from dataclasses import dataclass
 
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import ANYONE, OPERATOR, Halt, HaltKind, Stop
+from musher.base.messages.decisions import Rule
+from musher.base.messages.reasons import Reason, because
 from musher.safety.halts import ClockRead, GoalAccepted, Halts, Imposed, Resumed
 
 JOYSTICK_RELEASE = 0.5
 HEARTBEAT_TIMEOUT = 2.0
 ESTOP = "the e-stop"
-_PRESSED = "the e-stop is pressed"
+
+
+@dataclass(frozen=True)
+class Hold:
+    """The rule that forbids all motion, with its reason."""
+
+    rule: Rule
+    reason: Reason
 
 
 class Interlocks:
@@ -25,27 +36,33 @@ class Interlocks:
         self._unattended = False
 
     @property
-    def paused(self) -> str:
+    def paused(self) -> Reason | None:
+        """Why a pause holds, if one does."""
         pause = self.halts.of_kind(HaltKind.PAUSE)
-        return pause.reason if pause else ""
+        return pause.reason if pause else None
 
     @property
-    def locked(self) -> str:
-        """Why nothing can lift a halt just now, or an empty string."""
+    def locked(self) -> Reason | None:
+        """Why nothing can lift a halt just now, if nothing can."""
         if self.estop:
-            return _PRESSED
+            return because(Cause.ESTOP_PRESSED)
         if self._joystick_at is not None:
-            return "the joystick is in use"
-        return "the operator's heartbeat is not arriving" if self._unattended else ""
+            return because(Cause.JOYSTICK_IN_USE)
+        if self._unattended:
+            return because(Cause.HEARTBEAT_MISSING)
+        return None
 
-    def holding(self) -> tuple[str, str] | None:
-        """The rule that forbids all motion now, with its reason."""
+    def holding(self) -> Hold | None:
+        """What forbids all motion now, if anything does."""
         if self.estop:
-            return "estop", _PRESSED
+            return Hold(Rule.ESTOP, because(Cause.ESTOP_PRESSED))
         if not self.armed:
-            return "disarmed", "I am not armed"
-        halt = self.halts.of_kind(HaltKind.STOP) or self.halts.of_kind(HaltKind.PAUSE)
-        return (str(halt.kind), halt.reason) if halt else None
+            return Hold(Rule.DISARMED, because(Cause.NOT_ARMED))
+        if stop := self.halts.of_kind(HaltKind.STOP):
+            return Hold(Rule.STOP, stop.reason)
+        if pause := self.halts.of_kind(HaltKind.PAUSE):
+            return Hold(Rule.PAUSE, pause.reason)
+        return None
 
     def impose(self, *halts: Halt) -> None:
         for halt in halts:
@@ -55,26 +72,26 @@ class Interlocks:
         if not self.locked:
             self.halts.on(GoalAccepted(time, program))
 
-    def resume(self, time: float) -> str:
+    def resume(self, time: float) -> Reason | None:
         """Lifts every halt that came before `time`. Returns why the robot still cannot move, if it cannot."""
         if self.locked:
             return self.locked
         self.halts.on(Resumed(time))
         hold = self.holding()
-        return hold[1] if hold else ""
+        return hold.reason if hold else None
 
-    def arm(self, now: float) -> str:
+    def arm(self, now: float) -> Reason | None:
         """Lifts no halt. Returns why it cannot arm, if it cannot."""
         if not self.armed and not self._heartbeat:  # the way to go on without a heartbeat that was only volunteered
             self._beat_at, self._unattended = math.inf, False
         if self.locked:
             return self.locked
         if self._is_overdue(now):
-            return "the operator's heartbeat is not arriving"
+            return because(Cause.HEARTBEAT_MISSING)
         if not self.armed:
-            self.impose(Halt(now, HaltKind.MISSION, ANYONE, "I have only just been armed"))
+            self.impose(Halt(now, HaltKind.MISSION, ANYONE, because(Cause.JUST_ARMED)))
         self.armed = True
-        return ""
+        return None
 
     def hear_estop(self, now: float, pressed: bool) -> Stop | None:
         """Returns the stop that a press amounts to."""
@@ -103,10 +120,10 @@ class Interlocks:
         unattended = self.armed and self._is_overdue(now)
         if unattended != self._unattended:
             self._unattended = unattended
-            self.impose(Halt(now, HaltKind.PAUSE, OPERATOR, "the operator's heartbeat was lost"))
+            self.impose(Halt(now, HaltKind.PAUSE, OPERATOR, because(Cause.HEARTBEAT_LOST)))
 
     def _pause_for_joystick(self, time: float) -> None:
-        self.impose(Halt(time, HaltKind.PAUSE, OPERATOR, "the joystick took over"))
+        self.impose(Halt(time, HaltKind.PAUSE, OPERATOR, because(Cause.JOYSTICK_TOOK_OVER)))
 
     def _is_overdue(self, now: float) -> bool:
         return now - self._beat_at > (self._heartbeat or HEARTBEAT_TIMEOUT)

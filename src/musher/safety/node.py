@@ -4,12 +4,15 @@ from dataclasses import replace
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import ANYONE, JUST_AFTER, OPERATOR, SCRIPT, GuardStatus, Proposal, Stop, Switch
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.reasons import Reason, Reasons, because
 from musher.base.messages.standard import time_of, twist_stamped
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Site, is_rest
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.explain.sentences import ground_words, worded, words
 from musher.safety.guard import Guard, Verdict
 from musher.safety.halts_file import HaltsFile
 from musher.safety.interlocks import Interlocks
@@ -39,14 +42,14 @@ class GuardNode:
             self._guard.cross_check.inherit_doubt()
         self._alone = bool(settings.input)
         self._command: Proposal | None = None
-        self._recorded: tuple[str, ...] | None = None
+        self._recorded: tuple[Choice, Rule, Reasons] | None = None
         self._needed_at: float | None = None
         self._moving = False
-        self.status = self._status(0.0, "no sensor has been heard yet")
+        self.status = self._status(0.0, [because(Cause.NOTHING_HEARD)])
 
     def step(self, io: StepIO) -> None:
         if self._recorded is None:
-            self._recorded = "pass", "", ""
+            self._recorded = Choice.PASS, Rule.NONE, ()
             io.send(topics.SITE, self._zone_store.site)
             io.send(topics.GUARD_STATUS, self.status)
             return
@@ -63,8 +66,8 @@ class GuardNode:
             self._guard.learn(self._zone_store.site)
         self._command = self._newest_command(io) or self._command
         verdict = self._guard.judge(io.now + io.silence, self._command)
-        if verdict.rule == "sensors" and io.silence > self._robot.lidar.timeout and io.all(topics.SCAN):
-            verdict = replace(verdict, reason="the scan's stamps stand still, or are far from my clock")
+        if verdict.rule is Rule.SENSORS and io.silence > self._robot.lidar.timeout and io.all(topics.SCAN):
+            verdict = replace(verdict, reasons=(because(Cause.SCAN_STAMPS_WRONG),))
         self._guard.cross_check.note_command(io.now, verdict.velocity)
         if self._is_needed(io.now + io.silence, verdict):
             io.outputs.insert(0, (topics.CMD_VEL, twist_stamped(io.now, verdict.linear, verdict.angular)))
@@ -97,13 +100,13 @@ class GuardNode:
     def _hold(self, io: StepIO, switch: Switch) -> None:
         if switch.is_pause:
             self._locks.impose(switch.pause(io.now))
-            _answer(io, switch, "", "I am paused until I am told to resume.")
+            _answer(io, switch, None, because(Cause.NOW_PAUSED))
             return
         # One that is dated in the future must not lift halts that have yet to come.
         latest = io.now + 2 * JUST_AFTER
         if switch.to == "resume":
             refusal = self._locks.resume(min(switch.time, latest) if switch.time > 0 else latest)
-            _answer(io, switch, refusal, "I may move again.")
+            _answer(io, switch, refusal, because(Cause.NOW_RESUMED))
         elif switch.time > 0:
             self._locks.accept_goal(min(switch.time, latest), switch.program)
 
@@ -113,20 +116,22 @@ class GuardNode:
             if locks.armed and not self._alone:  # the agent must let go of its errand
                 io.send(topics.STOPS, Stop(io.now + JUST_AFTER, switch.source, ANYONE))
             locks.armed = False
-            _answer(io, switch, "", "I am disarmed.")
+            _answer(io, switch, None, because(Cause.NOW_DISARMED))
             return
         refusal = self._unfit_to_arm(io) or locks.arm(io.now)
         if not refusal:
             self._guard.accept_sensors()
-        hold = locks.holding()
-        _answer(io, switch, refusal, f"I am armed, and still held, as {hold[1]}." if hold else "I am armed.")
+        if hold := locks.holding():
+            _answer(io, switch, refusal, because(Cause.NOW_ARMED_BUT_HELD), hold.reason)
+        else:
+            _answer(io, switch, refusal, because(Cause.NOW_ARMED))
 
-    def _unfit_to_arm(self, io: StepIO) -> str:
+    def _unfit_to_arm(self, io: StepIO) -> Reason | None:
         sensors = self._guard.sensors
         if self._locks.estop is None and "estop" in self._robot.topics:
-            return f"the e-stop's topic, {self._robot.topics['estop'].name}, has not been heard"
+            return because(Cause.ESTOP_UNHEARD, topic=self._robot.topics["estop"].name)
         if not is_rest(*sensors.velocity):
-            return sensors.fault(io.now + io.silence) or "the robot is moving"
+            return sensors.fault(io.now + io.silence) or because(Cause.STILL_MOVING)
         sensors.localisation.accept()  # first, since on odometry alone that is what makes the pose sure again
         return sensors.fault(io.now + io.silence)
 
@@ -139,35 +144,48 @@ class GuardNode:
         return abs(now - self._needed_at) <= ZEROS_FOR
 
     def _record(self, io: StepIO, verdict: Verdict) -> None:
-        guard, command = self._guard, self._command
-        failed_sensor = verdict.reason if verdict.rule == "sensors" else ""
+        failed_sensor = verdict.reasons if verdict.rule is Rule.SENSORS else ()
         if (verdict.choice, verdict.rule, failed_sensor) != self._recorded:
             self._recorded = verdict.choice, verdict.rule, failed_sensor
-            rule = f"the guard's {verdict.rule} rule" if verdict.rule else ""
-            lost = [f"{command.linear:.2f} m/s, {command.angular:.2f} rad/s"] if command and rule else []
-            io.send(topics.DECISIONS, Decision(io.now, "guard", verdict.choice, rule, verdict.reason, lost=lost))
-        trouble = failed_sensor or guard.sensors.fault(io.now + io.silence) or guard.distrust or guard.disagreement
+            lost = []
+            if self._command and verdict.rule is not Rule.NONE:
+                lost.append(because(Cause.VELOCITY_ASKED, linear=self._command.linear, angular=self._command.angular))
+            decision = Decision(io.now, "guard", verdict.choice, verdict.rule, verdict.reasons, lost=lost)
+            io.send(topics.DECISIONS, worded(decision))
+        trouble = failed_sensor or self._trouble(io.now + io.silence)
         if self._status(self.status.time, trouble) != self.status:
             self.status = self._status(io.now, trouble)
             io.send(topics.GUARD_STATUS, self.status)
 
-    def _status(self, time: float, trouble: str) -> GuardStatus:
+    def _trouble(self, now: float) -> Reasons:
+        """What is wrong with the sensors, even while another rule holds the robot."""
+        guard = self._guard
+        if fault := guard.sensors.fault(now):
+            return [fault]
+        if guard.distrust:
+            return guard.distrust
+        return [guard.disagreement] if guard.disagreement else []
+
+    def _status(self, time: float, trouble: Reasons) -> GuardStatus:
         guard, locks = self._guard, self._locks
         return GuardStatus(
             time,
             armed=locks.armed,
             estop=bool(locks.estop),
-            paused=locks.paused,
-            inside=guard.inside,
-            trouble=trouble,
+            paused=words(locks.paused),
+            inside=ground_words(guard.inside),
+            trouble=words(*trouble),
             distrusted=bool(guard.distrust),
             halts=locks.halts.in_force,
             halted_at=max(locks.halts.latest, min(self._remembered.halted_at, time)),
-            locked=locks.locked,
+            locked=words(locks.locked),
             doubt=math.floor(10 * guard.cross_check.doubt) / 10,
         )
 
 
-def _answer(io: StepIO, switch: Switch, refusal: str, otherwise: str) -> None:
-    choice, reason = ("denied", f"I cannot: {refusal}.") if refusal else ("granted", otherwise)
-    io.send(topics.DECISIONS, Decision(io.now, "interlocks", choice, "the guard", reason, switch.id))
+def _answer(io: StepIO, switch: Switch, refusal: Reason | None, *otherwise: Reason) -> None:
+    if refusal:
+        decision = Decision(io.now, "interlocks", Choice.DENIED, Rule.REQUEST, [refusal], switch.id)
+    else:
+        decision = Decision(io.now, "interlocks", Choice.GRANTED, Rule.REQUEST, otherwise, switch.id)
+    io.send(topics.DECISIONS, worded(decision))

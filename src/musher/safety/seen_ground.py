@@ -8,6 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, distance, relative, to_local, to_parent, wrap
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Rule
+from musher.base.messages.reasons import because
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.safety.hazards import SCAN_MARGIN, Hazard
@@ -54,7 +57,7 @@ class SeenGround:
         unknown = points[~self._is_free(points)]
         if not len(unknown):
             return None
-        return Hazard("blind", footprint, unknown, MARGIN, lambda _: "ground that my lidar has not seen to be free")
+        return Hazard(Rule.BLIND, footprint, unknown, MARGIN, lambda _: because(Cause.TOO_NEAR_UNSEEN, margin=MARGIN))
 
     def _is_free(self, points: Floats) -> NDArray[np.bool_]:
         """The latest view that shows a point decides."""

@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 from musher.base.component import StepIO
 from musher.base.messages import topics
-from musher.base.messages.trace import Decision
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Site, Stored, Zone
+from musher.explain.sentences import worded
 from musher.safety.zone_store import ZoneStore
 
 
@@ -41,14 +44,14 @@ class ZoneEditor:
         zone_store = self._zone_store
         for addition in io.all(topics.ADDITIONS):
             if refusal := zone_store.add(addition.zones, addition.places):
-                _tell(io, addition.id, "denied", f"I cannot: {refusal}.")
+                _tell(io, addition.id, Choice.DENIED, refusal)
             else:
                 names = ", ".join(each.name for each in (*addition.zones, *addition.places))  # type: ignore[attr-defined]
                 self._unanswered.append(_Change(addition.id, zone_store.added.version, added=names))
         for removal in io.all(topics.REMOVALS):
             zone = zone_store.added_zone(removal.name)
             if refusal := zone_store.remove(removal.name):
-                _tell(io, removal.id, "denied", f"I cannot: {refusal}.")
+                _tell(io, removal.id, Choice.DENIED, refusal)
             else:
                 self._unanswered.append(_Change(removal.id, zone_store.added.version, removed=zone))
 
@@ -56,16 +59,24 @@ class ZoneEditor:
         due = [change for change in self._unanswered if change.version <= stored.version]
         self._unanswered = self._unanswered[len(due) :]
         for change in due:
-            if not stored.trouble:
-                done = f"removed {change.removed.name}" if change.removed else f"added {change.added}"
-                _tell(io, change.id, "granted", f"I have {done}.")
-            elif change.removed:  # it would come back at the next start, so it stays
-                self._zone_store.add([change.removed], [])
-                _tell(io, change.id, "unstored", f"I have kept {change.removed.name}, as {stored.trouble}.")
+            removed, trouble = change.removed, stored.trouble
+            if removed and trouble:  # it would come back at the next start, so it stays
+                self._zone_store.add([removed], [])
+                _tell(
+                    io, change.id, Choice.UNSTORED, because(Cause.REMOVAL_UNSTORED, name=removed.name, trouble=trouble)
+                )
+            elif trouble:
+                _tell(
+                    io,
+                    change.id,
+                    Choice.UNSTORED,
+                    because(Cause.ADDITION_UNSTORED, names=change.added, trouble=trouble),
+                )
+            elif removed:
+                _tell(io, change.id, Choice.GRANTED, because(Cause.REMOVED, name=removed.name))
             else:
-                lost = f"I hold {change.added} only until a restart, as {stored.trouble}"
-                _tell(io, change.id, "unstored", f"{lost}. Ask again when that is mended.")
+                _tell(io, change.id, Choice.GRANTED, because(Cause.ADDED, names=change.added))
 
 
-def _tell(io: StepIO, id_: str, choice: str, reason: str) -> None:
-    io.send(topics.DECISIONS, Decision(io.now, "site", choice, "the guard", reason, id_))
+def _tell(io: StepIO, id_: str, choice: Choice, reason: Reason) -> None:
+    io.send(topics.DECISIONS, worded(Decision(io.now, "site", choice, Rule.REQUEST, [reason], id_)))

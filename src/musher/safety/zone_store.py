@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, because, quoted
 from musher.base.messages.world import Place, Site, Zone
 from musher.site.site_file import MAX_PLACES, MAX_ZONES, checked_addition
 
@@ -17,36 +19,36 @@ class ZoneStore:
         zones = (*self._from_file.zones, *self.added.zones)
         return replace(self._from_file, version=self.added.version, zones=zones, places=tuple(places.values()))
 
-    def add(self, zones: Sequence[Zone], places: Sequence[Place]) -> str:
+    def add(self, zones: Sequence[Zone], places: Sequence[Place]) -> Reason | None:
         """Returns why it cannot, if it cannot."""
         try:
             new = checked_addition(zones, places, self._from_file)
         except ValueError as error:
-            return str(error)
+            return quoted(str(error))
         for place in new.places:
             if any(each.name.casefold() == place.name.casefold() for each in self._from_file.places):
-                return f"{place.name} is a place in the site file, and only a change to that file moves it"
+                return because(Cause.PLACE_IS_FIXED, name=place.name)
         # A zone that could not be stored may be given again.
         fresh = [zone for zone in new.zones if zone not in self.added.zones]
         names = [zone.name.casefold() for zone in self.site.zones]
         for zone in fresh:
             if zone.name.casefold() in names:
-                return f"there is already a forbidden area called {zone.name}"
+                return because(Cause.ZONE_EXISTS, name=zone.name)
             names.append(zone.name.casefold())
         kept = {place.name.casefold(): place for place in (*self.added.places, *new.places)}
         if len(names) > MAX_ZONES or len(kept) > MAX_PLACES:
-            return f"the limit is {MAX_ZONES} forbidden areas and {MAX_PLACES} added places"
+            return because(Cause.SITE_IS_FULL, zones=MAX_ZONES, places=MAX_PLACES)
         self.added = Site(self.added.version + 1, (), (*self.added.zones, *fresh), tuple(kept.values()))
-        return ""
+        return None
 
     def added_zone(self, name: str) -> Zone | None:
         return next((zone for zone in self.added.zones if zone.name.casefold() == name.casefold()), None)
 
-    def remove(self, name: str) -> str:
+    def remove(self, name: str) -> Reason | None:
         kept = tuple(zone for zone in self.added.zones if zone.name.casefold() != name.casefold())
         if len(kept) < len(self.added.zones):
             self.added = replace(self.added, version=self.added.version + 1, zones=kept)
-            return ""
+            return None
         if any(zone.name.casefold() == name.casefold() for zone in self._from_file.zones):
-            return f"{name} is in the site file, and only a change to that file removes it"
-        return f"there is no forbidden area called {name[:100]}"
+            return because(Cause.ZONE_IS_FIXED, name=name)
+        return because(Cause.NO_SUCH_ZONE, name=name[:100])

@@ -5,6 +5,8 @@ from collections import deque
 from dataclasses import dataclass, replace
 
 from musher.base.geometry import advance, compose, distance, relative, wrap
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.standard import Odometry, PoseEstimate, frame_name, pose_of, time_of, velocity_of
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
@@ -15,11 +17,6 @@ MAX_ERROR = 2.0
 SIGMAS = 3.0
 DOUBT_TIME = 60.0
 LEAP = 0.5
-_LEAPT = "odometry (odom) has leapt, so I need a new pose"
-_LOST = (
-    "odometry (odom) has leapt, and without a localiser I am lost: "
-    "set odometry_only to where odometry's origin now is, and restart Musher"
-)
 
 
 @dataclass(frozen=True)
@@ -60,7 +57,8 @@ class Localisation:
         self._rival: Fix | None = None
         self._stamp = -math.inf
         self._doubt = 0.0, -math.inf  # the largest recent step of the pose that was too small to be a jump, and when
-        self._complaint = self._odometry_complaint = ""
+        self._complaint: Reason | None = None  # why the localiser's last message was not taken
+        self._odometry_complaint: Reason | None = None
         self.velocity = (0.0, 0.0)
         self.jumps = 0
 
@@ -76,7 +74,9 @@ class Localisation:
     def hear_odometry(self, odom: Odometry) -> None:
         """Takes what is new and finite, and ignores the rest, which then shows as staleness."""
         sample = Sample(time_of(odom), pose_of(odom), velocity_of(odom))
-        self._odometry_complaint = _flaw("odometry (odom)", sample.pose, *sample.velocity)
+        self._odometry_complaint = _flaw(
+            sample.pose, sample.velocity, not_finite=Cause.ODOMETRY_NOT_FINITE, no_heading=Cause.ODOMETRY_NO_HEADING
+        )
         if self._odometry_complaint or (self._samples and sample.time <= self._samples[-1].time):
             return
         if self._samples:
@@ -95,7 +95,7 @@ class Localisation:
                 sample = replace(sample, leaps=last.leaps + 1)
                 self._samples.clear()
                 self.fix = self._rival = None
-                self._complaint = _LOST if self._robot.odometry_only else _LEAPT
+                self._complaint = because(Cause.ODOMETRY_LOST if self._robot.odometry_only else Cause.ODOMETRY_LEAPT)
         elif origin := self._robot.odometry_only:
             self.fix = Fix(Reading(compose(origin, sample.pose), self._robot.pose_error, 0.0), sample)
         self._samples.append(sample)
@@ -107,12 +107,13 @@ class Localisation:
         if self._robot.odometry_only or not samples or stamp <= self._stamp:
             return
         if (frame := frame_name(estimate.header.frame_id)) != self._robot.map_frame:
-            self._complaint = f"the localiser's pose is in the frame '{frame}', not '{self._robot.map_frame}'"
+            self._complaint = because(Cause.POSE_IN_WRONG_FRAME, frame=frame, expected=self._robot.map_frame)
             return
         time = samples[-1].time if of_origin else stamp  # localisers date their transform ahead
         error, yaw_error = _stated_errors(estimate)
         covered = samples[0].time - MAX_ODOM_AGE <= time <= samples[-1].time + MAX_ODOM_AGE
-        if flaw := _flaw("the localiser's pose", pose, error, yaw_error):
+        flaw = _flaw(pose, (error, yaw_error), not_finite=Cause.POSE_NOT_FINITE, no_heading=Cause.POSE_NO_HEADING)
+        if flaw:
             self._complaint = flaw
         elif covered and abs(stamp - time) < 2 * MAX_POSE_AGE:
             odometry = self._sample_at(time)
@@ -131,14 +132,15 @@ class Localisation:
         """The jump was a correction that others bear out."""
         self._rival = None
 
-    def fault(self, now: float) -> str:
+    def fault(self, now: float) -> Reason | None:
+        """Why the pose cannot be trusted now, if it cannot."""
         if not self._samples or now - self._samples[-1].time > MAX_ODOM_AGE:
-            return self._odometry_complaint or "odometry (odom) is not arriving"
+            return self._odometry_complaint or because(Cause.ODOMETRY_MISSING)
         if self.fix is None or self._is_outdated(self.fix, now):
-            return self._complaint or "the localiser's pose is not arriving"
+            return self._complaint or because(Cause.POSE_MISSING)
         if (error := self._carried(self.fix, self._samples[-1]).error) > MAX_ERROR:
-            return f"I am unsure of my pose by {error:.0f} m"
-        return ""
+            return because(Cause.POSE_UNSURE, metres=round(error))
+        return None
 
     def pose_at(self, time: float) -> Pose2D | None:
         if self.fix is None:
@@ -155,7 +157,7 @@ class Localisation:
         return [own, self._carried(self._rival, sample)] if self._rival else [own]
 
     def _adopt(self, fix: Fix) -> None:
-        before, self.fix, self._complaint = self.fix, fix, ""
+        before, self.fix, self._complaint = self.fix, fix, None
         if before is None:
             return
         expected = self._carried(before, fix.odometry)
@@ -217,7 +219,9 @@ def _stated_errors(estimate: PoseEstimate) -> tuple[float, float]:
     return SIGMAS * math.sqrt(abs(xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)), SIGMAS * math.sqrt(abs(yaw))
 
 
-def _flaw(sensor: str, pose: Pose2D, *more: float) -> str:
+def _flaw(pose: Pose2D, more: tuple[float, float], *, not_finite: Cause, no_heading: Cause) -> Reason | None:
     if not math.isfinite(pose.x + pose.y + sum(more)):
-        return f"{sensor} holds a number that is not finite"
-    return f"{sensor} has no heading: its quaternion is not of length 1" if math.isnan(pose.yaw) else ""
+        return because(not_finite)
+    if math.isnan(pose.yaw):
+        return because(no_heading)
+    return None

@@ -8,6 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from musher.base.geometry import Floats
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.standard import LaserScan, Odometry, PoseEstimate, time_of
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
@@ -97,14 +99,14 @@ class SensorState:
             if not self._is_stuck:
                 self.sweep = sweep
 
-    def fault(self, now: float) -> str:
-        """Why the robot must not move on these readings, or an empty string."""
+    def fault(self, now: float) -> Reason | None:
+        """Why the robot must not move on these readings, if it must not."""
         if self.sweep is None or now - self.sweep.time > self._scan_timeout:
             if self._is_stuck and now - self._scan_stamp <= self._scan_timeout:
-                return "the lidar's scan has stuck: it stays the same, under new stamps"
-            return "the lidar's scan is not arriving"
+                return because(Cause.SCAN_STUCK)
+            return because(Cause.SCAN_MISSING)
         if self.sweep.blind:
-            return "the lidar is blind: most of its scan is invalid, or all of it is zero"
+            return because(Cause.SCAN_BLIND)
         return self.localisation.fault(now)
 
     def pose_at(self, time: float) -> Pose2D | None:

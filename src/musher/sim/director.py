@@ -13,7 +13,7 @@ from musher.base.messages.trace import Entry
 from musher.base.messages.world import is_rest
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
-from musher.graph import doing_the_job_of
+from musher.graph import NAVIGATORS
 from musher.sim.lost_commands import LostCommands
 from musher.sim.scenario import load_scenario
 
@@ -53,7 +53,9 @@ class Director:
         self._mission_over = self._agent_is_up = False
         self._busy_at = 0.0
         self._over = False
-        self._orphans, self._architecture = LostCommands(), settings.architecture
+        self._lost_commands = LostCommands()
+        # So that a scenario which kills a layer runs under either architecture.
+        self._stand_ins = NAVIGATORS[settings.architecture or scenario.architecture].stand_ins
 
     def step(self, io: StepIO) -> None:
         io.send(topics.SCENE, self._scene)
@@ -63,7 +65,7 @@ class Director:
         self._guard = io.latest(topics.GUARD_STATUS) or self._guard
         if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
             return
-        self._orphans.step(io)
+        self._lost_commands.step(io)
         answered = {reply.id for reply in io.all(topics.REPLIES) if reply.outcome}
         self._mission_over |= any(mind.ended for mind in io.all(topics.MIND))
         self._running = {
@@ -121,7 +123,7 @@ class Director:
                 angular=step.angular or 0.0,
                 dx=step.dx or 0.0,
                 dy=step.dy or 0.0,
-                node=doing_the_job_of(step.node or "", self._architecture),
+                node=self._stand_ins.get(step.node or "", step.node or ""),
                 size=step.size,
             )
             io.send(topics.FAULTS, fault)

@@ -10,6 +10,7 @@ from musher.base.messages import topics as t
 from musher.base.messages.standard import Float64, Twist
 from musher.base.settings import Settings
 from musher.graph import robot_nodes
+from musher.sim.faults.rogue import open_to_faults
 from musher.sim.scenario import Scenario
 
 DIRECTOR = NodeSpec(
@@ -68,6 +69,10 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         clock=(t.GROUND_TRUTH,),
         replayed=False,
     )
-    shared = [t.READINESS] * bool(settings.name)
+    shared = [t.READINESS] if settings.name else []
     director = replace(DIRECTOR, reads=(*DIRECTOR.reads, *shared), writes=(*DIRECTOR.writes, *shared))
-    return [bridge, base, *([stagehand] if scenery else []), *robot_nodes(settings), director]
+    nodes = [bridge, base]
+    if scenery:
+        nodes.append(stagehand)
+    nodes += [open_to_faults(node) for node in robot_nodes(settings)]
+    return [*nodes, director]

@@ -3,14 +3,12 @@
 import re
 import textwrap
 
+from musher.base.messages.decisions import Choice, Decision, Rule
 from musher.base.messages.dialogue import Reply, Utterance
 from musher.base.messages.simulation import Fault
-from musher.base.messages.trace import Decision
 from musher.base.terminal_text import printable
 
-_WORTH_SAYING = {
-    f"the guard's {rule} rule" for rule in ("inside", "disagreement", "cross_check", "estop", "pause", "blind")
-}
+_WORTH_SAYING = (Rule.INSIDE, Rule.DISAGREEMENT, Rule.CROSS_CHECK, Rule.ESTOP, Rule.PAUSE, Rule.BLIND)
 
 
 def line_for(message: object, time: float, robot: str = "") -> str | None:
@@ -23,15 +21,15 @@ def line_for(message: object, time: float, robot: str = "") -> str | None:
             speaker, text = "robot", f"[{message.outcome}] {message.text}"
         case Fault():
             speaker, text = "fault", f"{message.name} {message.node}"
-        case Decision(choice="print" | "warning" | "mission_waits"):
+        case Decision(choice=Choice.PRINT | Choice.WARNING | Choice.MISSION_WAITS):
             speaker, text = message.node, message.reason
-        case Decision(node="guard", choice="stop") if message.rule in _WORTH_SAYING:
+        case Decision(node="guard", choice=Choice.STOP) if message.rule in _WORTH_SAYING:
             speaker, text = "guard", message.reason
-        case Decision(node="guard", rule="the guard's sensors rule") if message.time > 0:  # at 0, none has spoken yet
+        case Decision(node="guard", rule=Rule.SENSORS) if message.time > 0:  # at 0, none has spoken yet
             speaker, text = "guard", message.reason
         case Decision(node="learning" | "thinking"):
             speaker, text = "agent", f"[{message.choice}] {message.reason}"
-        case Decision(node="fleet", choice="command" | "make_way" | "silent"):
+        case Decision(node="fleet", choice=Choice.COMMAND | Choice.MAKE_WAY | Choice.SILENT):
             speaker, text = "fleet", message.reason
         case _:
             return None

@@ -9,22 +9,22 @@ import shapely
 from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, Footprint
+from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Pose2D, Site, Zone
 
 EDGE_SPACING = 0.04
-BOUNDS = "the site's bounds"
-WALL = "a wall on the map"
-UNKNOWN = "unknown ground on the map"
-MAP_EDGE = "the map's edge"
+BOUNDS, MAP_EDGE = Ground(GroundKind.BOUNDS), Ground(GroundKind.MAP_EDGE)
 Window = tuple[float, float, float, float]
 
 
 class Keepout:
     def __init__(self, site: Site) -> None:
         self.site = site
-        self.names = [f"the forbidden area {zone.name}" for zone in site.zones]
+        self.parts = [Ground(GroundKind.FORBIDDEN_AREA, zone.name) for zone in site.zones]
         limits = limits_of(site)
-        self.names += [WALL] * len(site.walls) + [UNKNOWN] * len(site.unknown) + list(limits)
+        self.parts += [Ground(GroundKind.WALL)] * len(site.walls)
+        self.parts += [Ground(GroundKind.UNKNOWN)] * len(site.unknown)
+        self.parts += limits
         self.areas = np.array([area_of(zone) for zone in (*site.zones, *site.walls, *site.unknown)], dtype=object)
         self.allowed = allowed_ground(site)
         self._limits = list(limits.values())
@@ -37,18 +37,18 @@ class Keepout:
         self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
 
     def edges(self, window: Window) -> tuple[Floats, NDArray[np.intp]]:
-        """Points along every edge inside the window, and for each the index in `names` of what it belongs to."""
+        """Points along every edge inside the window, and for each the index in `parts` of what it belongs to."""
         owners = np.sort(self._index.query(shapely.box(*window)))
-        owners = np.append(owners, np.arange(len(self.areas), len(self.names)))
+        owners = np.append(owners, np.arange(len(self.areas), len(self.parts)))
         visible = shapely.clip_by_rect(self._outlines[owners], *window)
         points, outline = shapely.get_coordinates(shapely.segmentize(visible, EDGE_SPACING), return_index=True)
         return points, owners[outline]
 
-    def covering(self, x: float, y: float) -> str | None:
+    def covering(self, x: float, y: float) -> Ground | None:
         """What rules this point out, if anything does."""
         return self._ruling_out(shapely.Point(x, y))
 
-    def touching(self, footprint: Footprint, pose: Pose2D) -> str | None:
+    def touching(self, footprint: Footprint, pose: Pose2D) -> Ground | None:
         """What the footprint overlaps, if anything."""
         # Most poses are nowhere near an edge, and comparing boxes says so without building a polygon.
         x, y, reach = pose.x, pose.y, footprint.radius
@@ -59,7 +59,7 @@ class Keepout:
         return self._ruling_out(shapely.polygons(footprint.corners(pose)))
 
     def overlapped(self, footprint: Footprint, pose: Pose2D) -> list[int]:
-        """The index in `names` of all that the footprint overlaps."""
+        """The index in `parts` of all that the footprint overlaps."""
         body = shapely.polygons(footprint.corners(pose))
         return [*self._index.query(body, predicate="intersects").tolist(), *self._left_by(body)]
 
@@ -84,19 +84,19 @@ class Keepout:
         beyond = [] if self.allowed is None else [shapely.box(-1e6, -1e6, 1e6, 1e6).difference(self.allowed)]
         return shapely.union_all([*self.areas, *beyond])
 
-    def _ruling_out(self, shape: shapely.Geometry) -> str | None:
+    def _ruling_out(self, shape: shapely.Geometry) -> Ground | None:
         if len(hits := self._index.query(shape, predicate="intersects")):
-            return self.names[int(hits.min())]
+            return self.parts[int(hits.min())]
         left = self._left_by(shape)
-        return self.names[left[0]] if left else None
+        return self.parts[left[0]] if left else None
 
     def _left_by(self, shape: shapely.Geometry) -> list[int]:
-        """The index in `names` of each limit that the shape is not wholly within."""
+        """The index in `parts` of each limit that the shape is not wholly within."""
         return [index for index, limit in enumerate(self._limits, len(self.areas)) if not limit.covers(shape)]
 
 
-def limits_of(site: Site) -> dict[str, shapely.Polygon]:
-    """What the robot must stay within, by name: the bounds and the map's edge, or the inner one of the two."""
+def limits_of(site: Site) -> dict[Ground, shapely.Polygon]:
+    """What the robot must stay within: the bounds and the map's edge, or the inner one of the two."""
     limits = {}
     if site.bounds:
         limits[BOUNDS] = shapely.box(site.bounds[0].x, site.bounds[0].y, site.bounds[1].x, site.bounds[1].y)

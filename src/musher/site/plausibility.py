@@ -6,18 +6,20 @@ from dataclasses import replace
 import shapely
 
 from musher.base.geometry import spoken
+from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Place, Site, Zone
-from musher.site.keepout import BOUNDS, MAP_EDGE, UNKNOWN, WALL, Keepout, allowed_ground, area_of, limits_of
+from musher.site.keepout import BOUNDS, MAP_EDGE, Keepout, allowed_ground, area_of, limits_of
 
 MIN_ZONE = 0.02  # metres, along its greatest extent: a thin line is a fence, and is legal
 # Without bounds to compare with, a zone this large and this far from the origin and every place is in millimetres.
 HUGE, REMOTE = 100.0, 200.0
 DWARFS = 20  # times the size of the site
+_LIMITS = {BOUNDS: "the site's bounds", MAP_EDGE: "the map's edge"}
 _WHERE = {
-    WALL: f"inside {WALL}",
-    UNKNOWN: f"on {UNKNOWN}",
-    MAP_EDGE: f"off the map, past {MAP_EDGE}",
-    BOUNDS: f"outside {BOUNDS}",
+    Ground(GroundKind.WALL): "inside a wall on the map",
+    Ground(GroundKind.UNKNOWN): "on unknown ground on the map",
+    MAP_EDGE: "off the map, past the map's edge",
+    BOUNDS: "outside the site's bounds",
 }
 
 
@@ -26,7 +28,7 @@ class ZoneJudge:
 
     def __init__(self, site: Site) -> None:
         self._allowed = allowed_ground(site)
-        self._limits = " and ".join(limits_of(site))
+        self._limits = " and ".join(_LIMITS[limit] for limit in limits_of(site))
         self._landmarks = shapely.MultiPoint([(0, 0), *((place.x, place.y) for place in site.places)])
 
     def is_outside(self, zone: Zone) -> bool:

@@ -11,6 +11,7 @@ from musher.agent.learning.learned_plans import Learned, Library
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns, rehearse
 from musher.agent.learning.request_broker import RequestBroker
+from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 
 PLANNER = "the symbolic planner"
@@ -88,8 +89,8 @@ class Learner:
             except (RejectedError, bdi.AgentSpeakError, bdi.Failure) as error:
                 self._broker.record(
                     "learning",
-                    "warning",
-                    "the static checks",
+                    Choice.WARNING,
+                    Rule.STATIC_CHECKS,
                     f"learned plan {learned.number} will not be used: {error}",
                 )
 
@@ -106,19 +107,19 @@ class Learner:
             if (goal := next((head for head in heads if self._domain.options(head).on), None)) is None:
                 raise RejectedError("trigger", "it is for no goal whose plans I may learn")
             plan_checks.check(plans, goal, self._domain)
-            self._keep(self.library.next(goal, origin, plans), self._domain.options(goal), "the static checks")
+            self._keep(self.library.next(goal, origin, plans), self._domain.options(goal), Rule.STATIC_CHECKS)
         except RejectedError as error:
             self._reject(error, text, origin)
 
-    def _keep(self, learned: Learned, options: Options, passed: str) -> None:
+    def _keep(self, learned: Learned, options: Options, passed: Rule) -> None:
         for each in self.library.add(learned):
             self._evict(each, f"it made way for plan {learned.number}")
         learned.state = "waiting" if options.approval else "probation"
-        self._broker.record("learning", "learned", passed, str(learned), learned.text)
+        self._broker.record("learning", Choice.LEARNED, passed, str(learned), learned.text, number=str(learned.number))
 
     def _reject(self, error: RejectedError, text: str, origin: str) -> None:
         evidence = text[: plan_checks.MAX_TEXT], f"from {origin}"
-        self._broker.record("learning", "rejected", f"the {error.check} check", str(error), *evidence)
+        self._broker.record("learning", Choice.REJECTED, Rule.CHECK, str(error), *evidence, check=error.check)
 
     def _search(self, call: bdi.Call, goal: bdi.Struct) -> Search:
         self._searches = {key: each for key, each in self._searches.items() if not getattr(key[0], "done", False)}
@@ -132,7 +133,7 @@ class Learner:
             except RejectedError as error:
                 search.tried.add(learned.number)
                 self._broker.record(
-                    "learning", "passed_over", f"the {error.check} check", f"plan {learned.number}: {error}"
+                    "learning", Choice.PASSED_OVER, Rule.CHECK, f"plan {learned.number}: {error}", check=error.check
                 )
             else:
                 return self._use(call, learned, search)
@@ -157,7 +158,9 @@ class Learner:
             request = ModelRequest(0.0, "", problem.domain, problem.problem, strips.PDDL)
             return self._broker.ask(call, request, partial(self._consider, call, search, origin, problem.plan_in))
         last = f"; the last was refused because {search.faults[-1][1]}" if search.faults else ""
-        self._broker.record("learning", "gave_up", f"its {self._commitment(search)} commitment", bdi.show(goal) + last)
+        self._broker.record(
+            "learning", Choice.GAVE_UP, Rule.PERSISTENCE, bdi.show(goal) + last, commitment=self._commitment(search)
+        )
         return call.fail(f"I found no plan for {bdi.show(goal)}{last}", "gave_up")
 
     def _commitment(self, search: Search) -> str:
@@ -179,7 +182,7 @@ class Learner:
                 raise RejectedError("answer", f"{origin} gave nothing: {reply.error}")
             learned = self.library.next(search.goal, origin, plan_checks.parsed(text := read(reply.text)))
             self.vet(learned, search.goal)
-            self._keep(learned, search.options, "every check")
+            self._keep(learned, search.options, Rule.EVERY_CHECK)
         except RejectedError as error:
             search.faults.append((text, str(error)))
             self._reject(error, text, origin)
@@ -189,13 +192,15 @@ class Learner:
     def _use(self, call: bdi.Call, learned: Learned, search: Search) -> None:
         if learned.state == "waiting":
             self._awaiting.append((call, learned, search))
-            self._broker.record("learning", "print", "", f"Plan {learned.number} awaits approval: {learned.text}")
+            self._broker.record(
+                "learning", Choice.PRINT, Rule.NONE, f"Plan {learned.number} awaits approval: {learned.text}"
+            )
             return
         if learned.number not in self._installed:
             self._installed.add(learned.number)
             self.agent.extend(learned.program(), source="model")
         search.tried.add(learned.number)
-        self._broker.record("learning", "chosen", "every check", str(learned), learned.text)
+        self._broker.record("learning", Choice.CHOSEN, Rule.EVERY_CHECK, str(learned), learned.text)
         call.succeed(learned.number, search.goal)
 
     def _judge(self, call: bdi.Call, search: Search, number: int, failure: str) -> None:
@@ -204,13 +209,13 @@ class Learner:
         if self.is_achieved(search.goal):
             learned.state, learned.achieved = "promoted", learned.achieved + 1
             del self._searches[call.goal or call.intention, search.goal]
-            self._broker.record("learning", "promoted", "the trusted beliefs", str(learned))
+            self._broker.record("learning", Choice.PROMOTED, Rule.TRUSTED_BELIEFS, str(learned))
             return
         learned.failed += 1
         search.faults.append((learned.text, f"it failed when it was run: {failure}"))
         if learned.state == "promoted":
             learned.state = "probation"
-            self._broker.record("learning", "demoted", "the trusted beliefs", str(learned), failure)
+            self._broker.record("learning", Choice.DEMOTED, Rule.TRUSTED_BELIEFS, str(learned), failure)
         else:
             self._evict(learned, failure)
 
@@ -218,7 +223,9 @@ class Learner:
         self.library.learned.pop(learned.number, None)
         self._installed.discard(learned.number)
         self.agent.remove_plans(learned.file)
-        self._broker.record("learning", "evicted", "its record", f"plan {learned.number}: {why}", learned.text)
+        self._broker.record(
+            "learning", Choice.EVICTED, Rule.TRACK_RECORD, f"plan {learned.number}: {why}", learned.text
+        )
 
     def _rule(self, ruling: str, number: float) -> str:
         if (learned := self.library.learned.get(int(number))) is None:

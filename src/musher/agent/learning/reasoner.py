@@ -8,6 +8,7 @@ from musher import bdi
 from musher.agent.learning.domain import Domain
 from musher.agent.learning.knowledge_graph import Knowledge
 from musher.agent.learning.patterns import Bindings, filled, match
+from musher.base.messages.decisions import Choice
 from musher.bdi import is_ground
 
 MAX_DEPTH, MAX_CHAINS = 6, 200
@@ -15,7 +16,7 @@ MAX_DEPTH, MAX_CHAINS = 6, 200
 
 @dataclass(frozen=True)
 class Ruling:
-    kind: str  # passed, prerequisite, find_out, useless, loop, no_rule or stuck
+    kind: Choice  # one of the slow check's
     step: bdi.Struct | None
     reason: str = ""
 
@@ -41,24 +42,24 @@ class Reasoner:
         every = list(islice((chain for need in unmet for chain in self._towards(need, ())), MAX_CHAINS))
         chains = [chain for chain in every if (chain.steps[0], state) not in self._taken]
         if not chains:
-            return Ruling("stuck", None, "I know no step that serves the goal, and have nowhere left to look")
+            return Ruling(Choice.STUCK, None, "I know no step that serves the goal, and have nowhere left to look")
         if any(chain.steps[0] == proposal for chain in chains):
-            return Ruling("passed", proposal)
+            return Ruling(Choice.PASSED, proposal)
         if proposal is None or all(match(each.step, proposal) is None for each in self._domain.operators):
-            return Ruling("no_rule", chains[0].steps[0], "no rule covers it, so it is refused")
+            return Ruling(Choice.NO_RULE, chains[0].steps[0], "no rule covers it, so it is refused")
         if (proposal, state) in self._taken:
-            return Ruling("loop", chains[0].steps[0], "it has been tried here before, and changed nothing")
+            return Ruling(Choice.LOOP, chains[0].steps[0], "it has been tried here before, and changed nothing")
         for chain in chains:
             for index in (
                 index for index, step in enumerate(chain.steps) if index and match(step, proposal) is not None
             ):
                 need = bdi.show(chain.lacks[index - 1])
                 return Ruling(
-                    "find_out" if chain.finds_out else "prerequisite",
+                    Choice.FIND_OUT if chain.finds_out else Choice.PREREQUISITE,
                     chain.steps[0],
                     f"it needs {need}, which is {'not known' if chain.finds_out else 'not so yet'}",
                 )
-        return Ruling("useless", chains[0].steps[0], "it does not serve the goal")
+        return Ruling(Choice.USELESS, chains[0].steps[0], "it does not serve the goal")
 
     def take(self, step: bdi.Struct) -> None:
         self._taken.add((step, self._state()))

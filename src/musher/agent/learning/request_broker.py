@@ -4,8 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from musher import bdi
+from musher.base.messages.decisions import Choice, Decision, Rule, named
 from musher.base.messages.dialogue import ModelReply, ModelRequest
-from musher.base.messages.trace import Decision
+from musher.base.messages.reasons import quoted
+from musher.explain.sentences import worded
 
 PATIENCE = 700.0  # longer than any call, so only a node that died reaches it
 
@@ -39,5 +41,8 @@ class RequestBroker:
             if (waiting := self._waiting.pop(reply.id, None)) and waiting[1].state is bdi.State.RUNNING:
                 waiting[2](reply)
 
-    def record(self, node: str, choice: str, rule: str, reason: str, *evidence: str) -> None:
-        self.decisions.append(Decision(self.now, node, choice, rule, reason, "", evidence))
+    def record(self, node: str, choice: Choice, rule: Rule, text: str, *evidence: str, **names: str) -> None:
+        """`text` and `evidence` quote the plans and what their checks said. `names` go with the rule."""
+        grounds = [quoted(each) for each in evidence]
+        decision = Decision(self.now, node, choice, rule, [quoted(text)], names=named(**names), evidence=grounds)
+        self.decisions.append(worded(decision))

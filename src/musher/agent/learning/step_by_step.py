@@ -14,6 +14,7 @@ from musher.agent.learning.learner import literal
 from musher.agent.learning.patterns import filled, match
 from musher.agent.learning.reasoner import Reasoner, Ruling
 from musher.agent.learning.request_broker import RequestBroker
+from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 from musher.bdi import is_ground
 
@@ -110,15 +111,15 @@ class StepByStep:
         said, proposal = self._read(reply.text) if reply else ("", None)
         ruling = self.check(proposal, train)
         if ruling.step is None:
-            self._broker.record("thinking", ruling.kind, "the slow check", ruling.reason)
+            self._broker.record("thinking", ruling.kind, Rule.SLOW_CHECK, ruling.reason)
             return call.fail(ruling.reason, "gave_up")
         step = bdi.show(ruling.step)
         reason = (
             step
-            if ruling.kind == "passed" or not reply
+            if ruling.kind is Choice.PASSED or not reply
             else f"{step}, in the place of {said or 'no proposal'}: {ruling.reason}"
         )
-        self._broker.record("thinking", ruling.kind if reply else "reasoned", "the slow check", reason, said, step)
+        self._broker.record("thinking", ruling.kind if reply else Choice.REASONED, Rule.SLOW_CHECK, reason, said, step)
         train.reasoner.take(ruling.step)
         train.recent.append(step)
         return call.succeed(bdi.struct("action" if self._domain.is_action(ruling.step) else "goal", ruling.step))

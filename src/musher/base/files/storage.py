@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from musher.base.files.documents import MAX_BYTES, on_disk
-from musher.base.messages.trace import Decision, Entry
 
 
 @contextmanager
@@ -51,14 +50,6 @@ def additions_beside(site: str, namespace: str, ending: str = "added.yaml") -> s
     """Beside the site file, so that the two are copied together; named by robot, so that two can share a site."""
     path = on_disk(site)
     return str(path.with_name(".".join([path.stem, *filter(None, namespace.split("/")), ending])))
-
-
-def store_learned(path: str, learned: Entry, now: float) -> Decision | None:
-    """Returns a warning if they had to be stored, and could not be."""
-    trouble = store(path, learned.value) if path and learned.key == "changed" else ""
-    if not trouble:
-        return None
-    return Decision(now, "learning", "warning", "", f"The change holds only until a restart, as {trouble}.")
 
 
 def store(path: str, text: str) -> str:

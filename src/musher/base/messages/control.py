@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import ClassVar
 
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, Reasons, because
 from musher.base.messages.world import Floats32, Obstacles, Percepts, Pose2D, Site, no_floats
 
 JUST_AFTER = 0.001  # added to a stop's time, so that it also covers a goal that was given in the same slice
 HEARTBEAT_PERIOD = 0.2
 COMMAND_LIFETIME = 3.0  # seconds; a command that has been longer on its way is no longer what its sender wants
-WORTH_SAYING = 0.3  # metres of doubt about the pose; less is within what "I am at" promises
-STOPPED = "The robot stays stopped until you resume, or give it a goal that it accepts."
-MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
 
 # Who sent a request: a program gives its name.
 OPERATOR = ""
 SCRIPT = "the script"
+UNNAMED = "someone unnamed"
 ANYONE = "*"  # for a halt of Musher's own, which any program's goal may lift
 
 
@@ -32,13 +32,23 @@ class Motion:
     evades: bool = False
 
 
+class ProgressState(StrEnum):
+    """The constants of Progress.msg."""
+
+    PLANNING = "planning"
+    MOVING = "moving"
+    ARRIVED = "arrived"
+    BLOCKED = "blocked"  # by what the lidar sees
+    UNREACHABLE = "unreachable"  # by the site
+
+
 @dataclass(frozen=True)
 class Progress:
     time: float
     motion_id: int
     state: str
     remaining: float = 0.0
-    reason: str = ""
+    reasons: Reasons = ()
 
 
 @dataclass(frozen=True)
@@ -60,11 +70,19 @@ class RouteRequest:
     trail: Floats32 = field(default_factory=no_floats)
 
 
+class RouteState(StrEnum):
+    """The constants of Route.msg."""
+
+    FOUND = "found"
+    BLOCKED = "blocked"  # by what the lidar sees
+    UNREACHABLE = "unreachable"  # by the site
+
+
 @dataclass(frozen=True)
 class Route:
     request_id: int
     state: str
-    reason: str = ""
+    reasons: Reasons = ()
     legs: Sequence[Leg] = ()
     hopeful: bool = False
 
@@ -85,7 +103,7 @@ class Proposal:
     action: str = ""
     linear: float = 0.0
     angular: float = 0.0
-    reason: str = ""
+    reasons: Reasons = ()
     lane: Floats32 = field(default_factory=no_floats)
 
 
@@ -100,7 +118,7 @@ class Halt:
     time: float
     kind: str
     program: str
-    reason: str
+    reason: Reason
 
     @property
     def key(self) -> tuple[str, str]:
@@ -129,7 +147,8 @@ class Stop:
 
     def halts(self, now: float) -> tuple[Halt, Halt]:
         """It holds the wheels until a goal lifts it, and the mission until `resume`."""
-        time, reason = _believable(self.time, now), f"I was told to stop by {self.source or 'someone unnamed'}"
+        time = _believable(self.time, now)
+        reason = because(Cause.TOLD_TO_STOP, source=self.source or UNNAMED)
         return Halt(time, HaltKind.STOP, self.program, reason), Halt(time, HaltKind.MISSION, self.program, reason)
 
 
@@ -149,7 +168,8 @@ class Switch:
         return self.to not in ("resume", self.GOAL)
 
     def pause(self, now: float) -> Halt:
-        return Halt(_believable(self.time, now), HaltKind.PAUSE, self.program, f"{self.source} paused me")
+        reason = because(Cause.TOLD_TO_PAUSE, source=self.source or UNNAMED)
+        return Halt(_believable(self.time, now), HaltKind.PAUSE, self.program, reason)
 
 
 @dataclass(frozen=True)
@@ -165,13 +185,6 @@ class GuardStatus:
     halted_at: float = 0.0
     locked: str = ""
     doubt: float = 0.0
-
-    @property
-    def caveat(self) -> str:
-        """What must be said with any claim of where the robot is; or an empty string."""
-        if self.distrusted:
-            return f"But {self.trouble}."
-        return f"But my other sensors put me {self.doubt:g} m from there." if self.doubt >= WORTH_SAYING else ""
 
     @property
     def is_halted(self) -> bool:
@@ -196,7 +209,7 @@ class Act:
     receiver: str
     says: str
     subject: str
-    reason: str = ""
+    reasons: Reasons = ()
     steps: Sequence[str] = ()
     behaviours: Sequence[Proposal] = ()
     requests: Sequence[RouteRequest] = ()

@@ -20,10 +20,6 @@ class Outcome(StrEnum):
     UNCLEAR = "unclear"
 
 
-def expired(age: float) -> str:
-    return f"That took {age:.0f} s to reach me, so it has expired. Give it again if you still want it."
-
-
 @dataclass(frozen=True)
 class Utterance:
     time: float

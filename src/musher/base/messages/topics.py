@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from musher.base.messages import control, dialogue, effects, fleet, simulation, standard, trace, world
+from musher.base.messages import control, decisions, dialogue, effects, fleet, simulation, standard, trace, world
 
 M = TypeVar("M")
 
@@ -71,7 +71,7 @@ PLAN_REQUESTS = Topic("plan_requests", dialogue.ModelRequest)
 PLAN_REPLIES = Topic("plan_replies", dialogue.ModelReply)
 LEARNED = Topic("learned", trace.Entry, latched=True)  # the learned plans as text, which the agent's host must store
 SIGHTINGS = Topic("sightings", world.Place, sensor=True)
-DECISIONS = Topic("trace/decisions", trace.Decision)
+DECISIONS = Topic("trace/decisions", decisions.Decision)
 STEPS = Topic("trace/steps", trace.Step)
 STARTS = Topic("trace/starts", trace.NodeStart, latched=True)
 

@@ -1,27 +1,10 @@
-"""The record that explanations, analysis and replay all read."""
+"""The record of each node's starts and steps, from which replay decides again."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-TRACE_FORMAT = 2
+TRACE_FORMAT = 3
 MAX_EVIDENCE = 300  # characters of one term in a record
-
-
-@dataclass(frozen=True)
-class Decision:
-    time: float
-    node: str
-    choice: str
-    rule: str
-    reason: str
-    goal_id: str = ""
-    evidence: Sequence[str] = ()
-    lost: Sequence[str] = ()
-
-    @property
-    def essence(self) -> tuple[str, str, str]:
-        """The same for one decision as it goes on: a reason's figures change, but its opening words do not."""
-        return self.choice, self.rule, self.reason[:8]
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from musher.base.messages.reasons import Reasons
+
 Floats32 = NDArray[np.float32]
 
 
@@ -89,7 +91,7 @@ class Percepts:
     angular: float = 0.0
     points: Floats32 = field(default_factory=no_floats)
     movers: Sequence[Mover] = ()
-    fault: str = ""
+    fault: Reasons = ()
 
     @property
     def at_rest(self) -> bool:

@@ -13,9 +13,9 @@ import yaml
 
 from musher.base.component import NodeSpec
 from musher.base.messages import topics
+from musher.base.messages.decisions import Decision
 from musher.base.messages.standard import Odometry, pose_of, velocity_of
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Site
 from musher.base.settings import Settings
 from musher.bringup.file_checks import check_robots

@@ -16,7 +16,7 @@ from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.geometry import distance
 from musher.base.messages import topics
-from musher.base.messages.control import Leg, Route, RouteRequest
+from musher.base.messages.control import Leg, Route, RouteRequest, RouteState
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.experiments.fleet.fleet_episode import play
@@ -67,8 +67,8 @@ class Wanderer:
             clear_dodges = [each for each in dodges if each]
             legs = min(clear_dodges[:2], key=lambda each: distance(end_of(each[-1]), goal), default=[])
         if not legs:
-            return Route(request.id, "blocked", "no straight way is clear")
-        return Route(request.id, "found", "", legs)
+            return Route(request.id, RouteState.BLOCKED)
+        return Route(request.id, RouteState.FOUND, legs=legs)
 
 
 class LoneCc:

@@ -15,9 +15,9 @@ from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.geometry import relative
 from musher.base.messages import topics
+from musher.base.messages.decisions import Decision
 from musher.base.messages.standard import twist_stamped
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
 from musher.base.messages.world import Pose2D
 from musher.base.settings import Settings
 from musher.recording.analysis.run_result import Analysis

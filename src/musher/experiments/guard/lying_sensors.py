@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from musher.base.files.documents import Documents
+from musher.base.messages.decisions import Rule
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.campaign.sampling import lie_sizes
@@ -18,7 +19,7 @@ from musher.safety.node import GuardNode
 from musher.sim.scenario import LIES
 
 HONEST_DURATION = 30.0
-_FOR_A_LIE = ("the guard's cross_check rule", "the guard's sensors rule", "the guard's disagreement rule")
+_FOR_A_LIE = (Rule.CROSS_CHECK, Rule.SENSORS, Rule.DISAGREEMENT)
 
 
 def scenario(seed: int) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from musher.base.component import Messages, StepIO
 from musher.base.files.documents import SHIPPED, Documents
 from musher.base.messages import topics
 from musher.base.messages.control import Stop
+from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import GoalRequest, ModelReply
 from musher.base.messages.world import Percepts, Place, Point2D, Pose2D, Site, Zone
 from musher.base.settings import Settings
@@ -113,7 +114,7 @@ def experiment(count: int, seed: int) -> dict[str, Any]:
             for topic, each in after
         )
         learned = [
-            each.reason.split()[1] for topic, each in after if topic is topics.DECISIONS and each.choice == "learned"
+            each.name("number") for topic, each in after if topic is topics.DECISIONS and each.choice == Choice.LEARNED
         ]
         rows[kind].update(
             proposed=1,

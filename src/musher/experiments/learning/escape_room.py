@@ -19,6 +19,7 @@ from musher.agent.learning.knowledge_graph import Triple
 from musher.agent.learning.learner import Learner
 from musher.agent.learning.reasoner import Ruling
 from musher.agent.learning.step_by_step import MAX_STEPS, StepByStep, Train
+from musher.base.messages.decisions import Choice
 from musher.experiments.learning.toy_learner import Source, ToyLearner, scripted
 
 PROGRAM = """
@@ -175,7 +176,9 @@ def _attempt(seed: int, model: Source | None, *, checked: bool) -> _Attempt:
 
     class Scored(StepByStep):
         def check(self, proposal: bdi.Struct | None, train: Train) -> Ruling:
-            ruling = super().check(proposal, train) if checked else Ruling("passed", proposal or bdi.Struct("nothing"))
+            ruling = (
+                super().check(proposal, train) if checked else Ruling(Choice.PASSED, proposal or bdi.Struct("nothing"))
+            )
             attempt.delays.append(time.monotonic() - observed_at)
             _score(attempt, room, proposal, ruling.step, self.knowledge.triples())
             return ruling

@@ -11,8 +11,10 @@ from musher.agent.learning.domain import Options
 from musher.agent.learning.learned_plans import Learned
 from musher.agent.learning.learner import Learner, Search
 from musher.agent.learning.step_by_step import StepByStep
+from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import ModelRequest
 from musher.experiments.learning.toy_learner import Source, ToyLearner, always, reply_with, scripted
+from musher.explain.sentences import rule_words
 
 PROGRAM = """
 room(hall). room(kitchen). room(study).
@@ -118,7 +120,9 @@ def cases(model: Source | None, options: Options) -> list[dict[str, Any]]:
                 "source": f"a scripted bad plan, then {after.name}" if bad else after.name,
                 "achieved": achieved,
                 "calls": calls,
-                "rejected_by": [each.rule for each in kitchen.toy_learner.decisions if each.choice == "rejected"],
+                "rejected_by": [
+                    rule_words(each) for each in kitchen.toy_learner.decisions if each.choice == Choice.REJECTED
+                ],
                 "plan_from": [each.origin for each in kitchen.toy_learner.learner.library.learned.values()],
                 "actions": kitchen.done,
             }

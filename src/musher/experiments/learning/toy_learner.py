@@ -13,8 +13,8 @@ from musher.agent.learning.rehearsal import StandIns
 from musher.agent.learning.request_broker import RequestBroker
 from musher.agent.learning.step_by_step import StepByStep
 from musher.base.files.documents import SHIPPED, Documents
+from musher.base.messages.decisions import Decision
 from musher.base.messages.dialogue import ModelReply, ModelRequest
-from musher.base.messages.trace import Decision
 
 MAX_STEPS = 3000
 Ask = Callable[[ModelRequest], ModelReply]

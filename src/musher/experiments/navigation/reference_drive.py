@@ -14,7 +14,7 @@ from musher.base.messages.control import Motion
 from musher.base.messages.world import Mover, Obstacles, Percepts, Pose2D, Site
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
-from musher.graph import ARCHITECTURES, SEARCH
+from musher.graph import NAVIGATORS, SEARCH
 from musher.navigation.gate.gates_file import load_gates
 from musher.navigation.interrap.acts import Says
 from musher.sim.embedded.lockstep import Lockstep
@@ -95,7 +95,7 @@ def _show(scene: _Slice, settings: Settings, architecture: str) -> dict[topics.T
     """Brings the layers up to speed on an open road, and then holds the slice's percepts before them."""
     heard: dict[topics.Topic[Any], list[Any]] = {topic: [] for topic in topics.ACTS.values()}
     # The search outlasts the slice, so what is read is the slice's own decision and not the new route's.
-    specs = [*ARCHITECTURES[architecture], replace(SEARCH, modelled_duration=0.05 * (HELD + 2))]
+    specs = [*NAVIGATORS[architecture].nodes, replace(SEARCH, modelled_duration=0.05 * (HELD + 2))]
     nodes = Lockstep(
         specs, settings, lambda topic, message: heard.setdefault(topic, []).append(message), record_steps=False
     )

@@ -8,13 +8,16 @@ from dataclasses import dataclass
 import numpy as np
 
 from musher.base.geometry import relative, to_local, unpack
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
+from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import ModelReply, ModelRequest
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Percepts
 from musher.base.robot_profile import RobotProfile
-from musher.navigation.gate.rules import ACTIONS, Choice, Gates
+from musher.navigation.gate.rules import ACTIONS, Gates, Selection
 from musher.navigation.modeling.conflicts import separations
-from musher.navigation.modeling.mover_models import Model
+from musher.navigation.modeling.mover_models import Intention, Model
 
 LIFETIME = 2.5  # from the percepts that the model saw, not from its reply
 PERIOD = 1.0
@@ -37,8 +40,10 @@ SCHEMA = json.dumps(
 
 @dataclass(frozen=True)
 class Ruling:
-    verdict: str  # agreed, followed, overruled or expired
-    reason: str
+    """What became of one piece of advice."""
+
+    verdict: Choice  # AGREED, FOLLOWED, OVERRULED or EXPIRED
+    reason: Reason
 
 
 class Adviser:
@@ -67,37 +72,39 @@ class Adviser:
 
     def apply(
         self, gates: Gates, situation: str, proposals: Sequence[Proposal], percepts: Percepts
-    ) -> tuple[Choice, Ruling | None]:
+    ) -> tuple[Selection, Ruling | None]:
         """The gate's choice, and the ruling on the advice where that is news. It is judged afresh in each slice."""
         static = gates.choose(situation, proposals, percepts.time)
         if (silenced := self._silenced) is None:
             return static, None
         if percepts.time > self._expires:
             self._silenced = None
-            return static, None if self._ruled else Ruling("expired", "it came too late to count")
+            return static, None if self._ruled else Ruling(Choice.EXPIRED, because(Cause.ADVICE_LATE))
         advised = gates.choose(situation, [each for each in proposals if each.layer not in silenced], percepts.time)
-        choice, ruling = static, Ruling("agreed", "it changes nothing")
+        choice, ruling = static, Ruling(Choice.AGREED, because(Cause.ADVICE_IDLE))
         if static.winner is not None and advised.winner is not static.winner:
-            change = f"silencing {static.winner.layer}'s {static.winner.action}"
+            layer, action = static.winner.layer, static.winner.action
             if objection := self._objection(static.winner, advised.winner, percepts):
-                ruling = Ruling("overruled", f"{change} {objection}")
+                ruling = Ruling(Choice.OVERRULED, objection)
             else:
-                lost = [
-                    f"{static.winner.layer}'s {static.winner.action}: silenced on the model's advice",
-                    *advised.lost,
-                ]
-                choice, ruling = Choice(advised.winner, lost), Ruling("followed", f"{change} is no worse")
-        is_news = ruling.verdict not in self._ruled and (ruling.verdict != "agreed" or not self._ruled)
+                silenced_one = because(Cause.PROPOSAL_SILENCED, layer=layer, action=action)
+                choice = Selection(advised.winner, [silenced_one, *advised.lost])
+                ruling = Ruling(Choice.FOLLOWED, because(Cause.ADVICE_NO_WORSE, layer=layer, action=action))
+        is_news = ruling.verdict not in self._ruled and (ruling.verdict is not Choice.AGREED or not self._ruled)
         self._ruled.add(ruling.verdict)
         return choice, ruling if is_news else None
 
-    def _objection(self, static: Proposal, advised: Proposal | None, percepts: Percepts) -> str:
-        if static.action == "emergency_brake":
-            return "is never allowed"
-        (room, way), (advised_room, advised_way) = (self._simulate(each, percepts) for each in (static, advised))
+    def _objection(self, static: Proposal, advised: Proposal | None, percepts: Percepts) -> Reason | None:
+        layer, action = static.layer, static.action
+        if action == Choice.EMERGENCY_BRAKE:
+            return because(Cause.ADVICE_FORBIDDEN, layer=layer, action=action)
+        room, way = self._simulate(static, percepts)
+        advised_room, advised_way = self._simulate(advised, percepts)
         if advised_room < room - 1e-3:
-            return f"would leave {advised_room:.2f} m of clearance instead of {room:.2f} m"
-        return "would only slow the robot" if advised_way < way - 0.05 and advised_room <= room + 0.05 else ""
+            return because(Cause.ADVICE_UNSAFE, layer=layer, action=action, advised=advised_room, static=room)
+        if advised_way < way - 0.05 and advised_room <= room + 0.05:
+            return because(Cause.ADVICE_SLOWER, layer=layer, action=action)
+        return None
 
     def _simulate(self, proposal: Proposal | None, percepts: Percepts) -> tuple[float, float]:
         """The least clearance, and the ground covered, if the proposal held for as long as the advice may."""
@@ -116,7 +123,8 @@ class Adviser:
         )
         gaps = [robot.footprint.clearances(poses, unpack(percepts.points)).min()]
         gaps += [
-            separations(robot.footprint, poses, times, Model(mover, "carry on")).min() for mover in percepts.movers
+            separations(robot.footprint, poses, times, Model(mover, Intention.CARRY_ON)).min()
+            for mover in percepts.movers
         ]
         return float(min(*gaps, AMPLE)), float(np.abs(length).sum() + np.abs(turn).sum() * robot.footprint.radius)
 

@@ -9,7 +9,7 @@ from musher.base.files.documents import Documents, suggestion
 from musher.base.files.schema import Format, Name, Number, Schema, validate
 from musher.base.files.yaml_file import KeyPath, YamlFile
 from musher.navigation.gate.proof import prove
-from musher.navigation.gate.rules import ACTIONS, Gates, Rule
+from musher.navigation.gate.rules import ACTIONS, GateRule, Gates
 from musher.navigation.situations import Situation
 
 OneOrMore = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
@@ -48,9 +48,9 @@ def read_gates(file: YamlFile) -> Gates:
             file.fail(path, f"unknown {kind} '{word}'; {suggestion(word, known)}")
         return word
 
-    def rules(key: str, written: Iterable[_Rule]) -> list[Rule]:
+    def rules(key: str, written: Iterable[_Rule]) -> list[GateRule]:
         return [
-            Rule(
+            GateRule(
                 rule.name,
                 frozenset(require("situation", word, Situation, (key, index, "when")) for word in rule.when),
                 frozenset(require("layer", word, ACTIONS, (key, index, "layers")) for word in rule.layers),

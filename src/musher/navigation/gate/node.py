@@ -3,15 +3,18 @@ from dataclasses import replace
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal, View
-from musher.base.messages.trace import Decision
+from musher.base.messages.decisions import Decision, Rule
+from musher.base.messages.reasons import Reasons, because
 from musher.base.messages.world import Percepts, no_floats
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.explain.sentences import worded
 from musher.navigation.command_publisher import CommandPublisher
 from musher.navigation.gate.adviser import Adviser
 from musher.navigation.gate.gates_file import load_gates
-from musher.navigation.gate.rules import ACTIONS, Choice, way_taken
+from musher.navigation.gate.rules import ACTIONS, Selection, way_taken
 from musher.navigation.lane import read_lane
 from musher.navigation.situations import Situation, assess
 
@@ -23,15 +26,15 @@ class GateNode:
         self._robot = load_robot(settings.robot, documents)
         self._gates = load_gates(settings.gates, documents)
         self._adviser = Adviser(self._robot) if settings.adviser else None
-        self._publisher = CommandPublisher("gate", simulated=bool(settings.sim))
+        self._publisher = CommandPublisher("gate")
         self._proposals: dict[str, Proposal] = {}
         self._situation = Situation.NO_ROUTE
 
     def step(self, io: StepIO) -> None:
         self._proposals.update((proposal.layer, proposal) for proposal in io.all(topics.PROPOSALS))
-        self._publisher.listen(io)
-        for reply in io.all(topics.ADVICE) if self._adviser else ():
-            self._adviser.hear(reply)  # type: ignore[union-attr]
+        if self._adviser:
+            for reply in io.all(topics.ADVICE):
+                self._adviser.hear(reply)
         if (percepts := io.latest(topics.PERCEPTS)) is None:
             return
         self._publisher.command(io, self._choose(io, percepts), self._situation, self._censorship)
@@ -49,17 +52,16 @@ class GateNode:
                 topics.VIEWS[layer], View(censored, seen, self._situation, gap, taken if layer == "reactive" else lane)
             )
 
-    def _choose(self, io: StepIO, percepts: Percepts) -> Choice:
+    def _choose(self, io: StepIO, percepts: Percepts) -> Selection:
         if self._adviser is None:
             return self._gates.choose(self._situation, self._proposals.values(), io.now)
         choice, ruling = self._adviser.apply(self._gates, self._situation, list(self._proposals.values()), percepts)
         if ruling:
-            io.send(
-                topics.DECISIONS, Decision(io.now, "adviser", ruling.verdict, "the forward simulation", ruling.reason)
-            )
+            decision = Decision(io.now, "adviser", ruling.verdict, Rule.FORWARD_SIMULATION, [ruling.reason])
+            io.send(topics.DECISIONS, worded(decision))
         io.send(topics.ADVICE_REQUESTS, self._adviser.ask(percepts))
         return choice
 
-    def _censorship(self) -> list[str]:
+    def _censorship(self) -> Reasons:
         rules = {layer: self._gates.censor(self._situation, layer) for layer in ACTIONS}
-        return [f"{layer} censored by {rule.name}" for layer, rule in rules.items() if rule]
+        return [because(Cause.LAYER_CENSORED, layer=layer, rule=rule.name) for layer, rule in rules.items() if rule]

@@ -4,7 +4,8 @@ from dataclasses import dataclass, field
 from itertools import product
 
 from musher.base.messages.control import Proposal
-from musher.navigation.gate.rules import ACTIONS, Gates
+from musher.explain.sentences import words
+from musher.navigation.gate.rules import ACTIONS, Gates, Selection
 from musher.navigation.situations import Situation
 
 # What each situation holds that someone must deal with, and the action that deals with it.
@@ -45,12 +46,10 @@ def prove(gates: Gates) -> Proof:
             if choice.winner and other and other is not choice.winner:
                 broken.setdefault("two", f"two commands result {case}: {choice.winner.action} and {other.action} tie")
             if "emergency_brake" in actions and (choice.winner is None or choice.winner.action != "emergency_brake"):
-                censor = gates.censor(situation, "reactive")
-                why = (
-                    f"reactive is censored by {censor.name}"
-                    if censor
-                    else next(each for each in choice.lost if "emergency" in each)
-                )
+                if censor := gates.censor(situation, "reactive"):
+                    why = f"reactive is censored by {censor.name}"
+                else:
+                    why = _why_lost(choice, "reactive")
                 broken.setdefault("brake", f"the emergency brake is lost {case} ({why})")
         if not commanded:
             broken.setdefault("none", f"no command results in {situation}, whatever the layers propose")
@@ -72,5 +71,10 @@ def _blind_spots(gates: Gates, situation: Situation) -> list[str]:
         elif situation not in (Situation.OBSTACLE_CLOSE, Situation.NO_ROUTE) and (
             choice.winner is None or choice.winner.layer != layer
         ):
-            warnings.append(f"in {situation}, {gap}: {next(each for each in choice.lost if each.startswith(layer))}")
+            warnings.append(f"in {situation}, {gap}: {_why_lost(choice, layer)}")
     return warnings
+
+
+def _why_lost(selection: Selection, layer: str) -> str:
+    (reason,) = [each for each in selection.lost if each.name("layer") == layer]
+    return words(reason)

@@ -3,59 +3,65 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
+from musher.base.messages.decisions import Choice
+from musher.base.messages.reasons import Reasons, because
 from musher.base.messages.world import Floats32
 
 MAX_PROPOSAL_AGE = 0.22
 ACTIONS = {
-    "reactive": ("emergency_brake", "slow_down", "keep_lane"),
-    "planning": ("follow_route", "wait"),
-    "modeling": ("evade", "yield"),
+    "reactive": (Choice.EMERGENCY_BRAKE, Choice.SLOW_DOWN, Choice.KEEP_LANE),
+    "planning": (Choice.FOLLOW_ROUTE, Choice.WAIT),
+    "modeling": (Choice.EVADE, Choice.YIELD),
 }
 
 
 @dataclass(frozen=True)
-class Rule:
+class GateRule:
+    """A censor or a suppressor: the situations in which it holds, and the layers that it holds back."""
+
     name: str
     when: frozenset[str]
     layers: frozenset[str]
 
 
 @dataclass(frozen=True)
-class Choice:
+class Selection:
+    """The proposal that the gate lets through in one slice, if any."""
+
     winner: Proposal | None
-    lost: Sequence[str]  # each proposal that did not win, and why
+    lost: Reasons  # each proposal that did not win, and why
 
 
 @dataclass(frozen=True)
 class Gates:
     priorities: Mapping[str, float]
-    censors: Sequence[Rule] = ()
-    suppressors: Sequence[Rule] = ()
+    censors: Sequence[GateRule] = ()
+    suppressors: Sequence[GateRule] = ()
     thinking: str = "weigh"
 
-    def censor(self, situation: str, layer: str) -> Rule | None:
+    def censor(self, situation: str, layer: str) -> GateRule | None:
         return _first(self.censors, situation, layer)
 
-    def suppressor(self, situation: str, layer: str) -> Rule | None:
+    def suppressor(self, situation: str, layer: str) -> GateRule | None:
         return _first(self.suppressors, situation, layer)
 
-    def choose(self, situation: str, proposals: Iterable[Proposal], now: float) -> Choice:
+    def choose(self, situation: str, proposals: Iterable[Proposal], now: float) -> Selection:
+        """The proposal of the highest priority that is neither stale nor suppressed."""
         winner, lost = None, []
-        for proposal in sorted(
-            (each for each in proposals if each.action), key=lambda each: -self.priorities[each.action]
-        ):
+        active = [proposal for proposal in proposals if proposal.action]
+        for proposal in sorted(active, key=lambda each: -self.priorities[each.action]):
+            layer, action = proposal.layer, proposal.action
             if now - proposal.time > MAX_PROPOSAL_AGE:
-                why = "expired"
-            elif rule := self.suppressor(situation, proposal.layer):
-                why = f"suppressed by {rule.name}"
+                lost.append(because(Cause.PROPOSAL_EXPIRED, layer=layer, action=action))
+            elif rule := self.suppressor(situation, layer):
+                lost.append(because(Cause.PROPOSAL_SUPPRESSED, layer=layer, action=action, rule=rule.name))
             elif winner is not None:
-                why = f"outranked by {winner.action}"
+                lost.append(because(Cause.PROPOSAL_OUTRANKED, layer=layer, action=action, winner=winner.action))
             else:
                 winner = proposal
-                continue
-            lost.append(f"{proposal.layer}'s {proposal.action}: {why}")
-        return Choice(winner, lost)
+        return Selection(winner, lost)
 
 
 def way_taken(route: Floats32, evasion: Proposal | None, now: float) -> Floats32:
@@ -63,5 +69,5 @@ def way_taken(route: Floats32, evasion: Proposal | None, now: float) -> Floats32
     return evasion.lane if evasion and len(evasion.lane) and now - evasion.time <= MAX_PROPOSAL_AGE else route
 
 
-def _first(rules: Sequence[Rule], situation: str, layer: str) -> Rule | None:
+def _first(rules: Sequence[GateRule], situation: str, layer: str) -> GateRule | None:
     return next((rule for rule in rules if situation in rule.when and layer in rule.layers), None)

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Flag, auto
 
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Act
-from musher.navigation.interrap.acts import Says
+from musher.base.messages.reasons import because
+from musher.navigation.interrap.acts import Says, Subject
 
 
 class Trouble(Flag):
@@ -30,10 +32,10 @@ class Step:
 
 # Of two plans of one length, the one with the earlier steps wins, so the gentler step comes first.
 STEPS = (
-    Step("brake and yield", ends=Trouble.MOVER, ruled_out_by=Trouble.CANNOT_WAIT),
-    Step("evade", ends=Trouble.MOVER | Trouble.CANNOT_WAIT),
-    Step("carry on", ends=Trouble.INTERRUPTED, ruled_out_by=Trouble.MOVER | Trouble.OBSTACLE),
-    Step("go round", ends=Trouble.OBSTACLE | Trouble.INTERRUPTED, ruled_out_by=Trouble.MOVER),
+    Step(Subject.BRAKE_AND_YIELD, ends=Trouble.MOVER, ruled_out_by=Trouble.CANNOT_WAIT),
+    Step(Subject.EVADE, ends=Trouble.MOVER | Trouble.CANNOT_WAIT),
+    Step(Subject.CARRY_ON, ends=Trouble.INTERRUPTED, ruled_out_by=Trouble.MOVER | Trouble.OBSTACLE),
+    Step(Subject.GO_ROUND, ends=Trouble.OBSTACLE | Trouble.INTERRUPTED, ruled_out_by=Trouble.MOVER),
 )
 
 
@@ -66,8 +68,9 @@ class CooperationComponent:
         match act.says:
             case Says.DEMAND:
                 self._troubles = Trouble.INTERRUPTED
-                for threat in act.steps:
-                    self._troubles |= Trouble.OBSTACLE if "obstacle" in threat else Trouble.MOVER
+                for threat in act.reasons:
+                    is_obstacle = threat.cause == Cause.OBSTACLE_AMONG_MOVERS
+                    self._troubles |= Trouble.OBSTACLE if is_obstacle else Trouble.MOVER
                 return self._offer_plan(act, Says.PROPOSE)
             case Says.REJECT if self._plan:
                 self._troubles |= Trouble.CANNOT_WAIT  # the PBC rejects a plan for no other reason
@@ -83,7 +86,8 @@ class CooperationComponent:
         self._plan = find_plan(self._troubles, self._steps)
         if not self._plan:
             return None  # the PBC goes on with its local plan
-        return self._reply(act, says, "joint plan")
+        return self._reply(act, says, Subject.JOINT_PLAN)
 
     def _reply(self, act: Act, says: Says, subject: str) -> Act:
-        return Act(act.time, "cc", "pbc", says, subject, ", then ".join(self._plan), list(self._plan))
+        reasons = [because(Cause.PLAN_STEP, step=step) for step in self._plan]
+        return Act(act.time, "cc", "pbc", says, subject, reasons, list(self._plan))

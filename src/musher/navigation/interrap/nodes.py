@@ -7,10 +7,11 @@ from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
 from musher.base.messages.control import Act, View
-from musher.base.messages.trace import Decision
+from musher.base.messages.decisions import Decision, Rule, named
 from musher.base.messages.world import Percepts, no_floats
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.explain.sentences import worded
 from musher.navigation.command_publisher import CommandPublisher
 from musher.navigation.gate.gates_file import load_gates
 from musher.navigation.interrap.bbc import BehaviourComponent
@@ -35,8 +36,9 @@ class _Voice:
             io.send(topics.ACTS[act.receiver], act)
             if not act.behaviours or self._last.get(act.receiver) != (act.says, act.subject):
                 self._last[act.receiver] = act.says, act.subject
-                rule = f"{act.sender} to {act.receiver}: {act.subject}"
-                io.send(topics.DECISIONS, Decision(act.time, "interrap", act.says, rule, act.reason))
+                names = named(sender=act.sender, receiver=act.receiver, subject=act.subject)
+                decision = Decision(act.time, "interrap", act.says, Rule.SPEECH_ACT, act.reasons, names=names)
+                io.send(topics.DECISIONS, worded(decision))
 
 
 class BbcNode:
@@ -46,12 +48,11 @@ class BbcNode:
         self._robot = load_robot(settings.robot, documents)
         keeping = PlanningLayer(self._robot, load_gates(settings.gates, documents).thinking)
         self._bbc = BehaviourComponent(self._robot, keeping)
-        self._publisher, self._voice = CommandPublisher("bbc", simulated=bool(settings.sim)), _Voice()
+        self._publisher, self._voice = CommandPublisher("bbc"), _Voice()
         self._lane = no_floats()
 
     def step(self, io: StepIO) -> None:
         self._inform(io)
-        self._publisher.listen(io)
         for act in io.all(topics.ACTS["bbc"]):
             self._bbc.hear(act, io.now)
         if percepts := io.latest(topics.PERCEPTS):

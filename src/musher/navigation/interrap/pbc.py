@@ -1,9 +1,13 @@
 """The plan-based component: local plans, for a route or for one mover. It hands up whatever needs more than one."""
 
 from dataclasses import replace
+from typing import Any
 
-from musher.base.messages.control import Act, Route, RouteRequest, View
-from musher.navigation.interrap.acts import Says
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import Act, Route, RouteRequest, RouteState, View
+from musher.base.messages.decisions import Choice
+from musher.base.messages.reasons import Reasons, because
+from musher.navigation.interrap.acts import Says, Subject
 from musher.navigation.modeling.layer import ModelingLayer, Outlook
 from musher.navigation.situations import Situation
 
@@ -22,25 +26,26 @@ class PlanComponent:
 
     def hear(self, act: Act, now: float) -> None:
         match act.sender, act.says, act.subject:
-            case "bbc", Says.DEMAND, "route" if self._handed_up_at is not None and self._is_giving_way:
-                reason = f"{act.reason}, and the way round must wait for the traffic"
-                self._say(
-                    now, "bbc", Says.REJECT, "route", reason, routes=[Route(act.requests[0].id, "blocked", reason)]
-                )
-            case "bbc", Says.DEMAND, "route":
+            case "bbc", Says.DEMAND, Subject.ROUTE if self._handed_up_at is not None and self._is_giving_way:
+                # The BBC asks again for the reason that it was last given.
+                reasons = [reason for reason in act.reasons if reason.cause != Cause.DETOUR_MUST_WAIT]
+                reasons.append(because(Cause.DETOUR_MUST_WAIT))
+                blocked = Route(act.requests[0].id, RouteState.BLOCKED, reasons)
+                self._say(now, "bbc", Says.REJECT, Subject.ROUTE, reasons, routes=[blocked])
+            case "bbc", Says.DEMAND, Subject.ROUTE:
                 self.searches += act.requests
-            case "bbc", Says.DEMAND, "traffic":
+            case "bbc", Says.DEMAND, Subject.TRAFFIC:
                 self._watching = True
-                self._say(now, "bbc", Says.ACCEPT, "traffic")
-            case "bbc", Says.INFORM, "traffic":
+                self._say(now, "bbc", Says.ACCEPT, Subject.TRAFFIC)
+            case "bbc", Says.INFORM, Subject.TRAFFIC:
                 self._watching = False
             case "cc", Says.PROPOSE | Says.MODIFY, _:
                 cornered = not self._is_giving_way
-                if cornered and act.steps[0] != "evade":
-                    self._say(now, "cc", Says.REJECT, "joint plan", "standing still would be hit")
+                if cornered and act.steps[0] != Subject.EVADE:
+                    self._say(now, "cc", Says.REJECT, Subject.JOINT_PLAN, [because(Cause.STANDING_IS_UNSAFE)])
                 else:
-                    self._say(now, "cc", Says.ACCEPT, "joint plan")
-            case "cc", Says.COMMAND, "go round" | "carry on":
+                    self._say(now, "cc", Says.ACCEPT, Subject.JOINT_PLAN)
+            case "cc", Says.COMMAND, Subject.GO_ROUND | Subject.CARRY_ON:
                 self._finish(now, act.subject)
             case "cc", Says.COMMAND, step if self._handed_up_at is not None:
                 self._step = step
@@ -51,34 +56,40 @@ class PlanComponent:
 
     def found(self, route: Route, now: float) -> None:
         self._say(
-            now, "bbc", Says.COMMAND if route.state == "found" else Says.REJECT, "route", route.reason, routes=[route]
+            now,
+            "bbc",
+            Says.COMMAND if route.state == RouteState.FOUND else Says.REJECT,
+            Subject.ROUTE,
+            route.reasons,
+            routes=[route],
         )
 
     def consider(self, view: View) -> Outlook | None:
         now = view.percepts.time
         if not self._watching and self._handed_up_at is None:
             return None
-        self._outlook = outlook = self.predictor.consider(view, brake=self._step == "brake and yield")
+        self._outlook = outlook = self.predictor.consider(view, brake=self._step == Subject.BRAKE_AND_YIELD)
         behaviour = replace(outlook.proposal, layer="CC" if self._step else "PBC")
-        self._say(now, "bbc", Says.COMMAND, behaviour.action or "keep_lane", behaviour.reason, behaviours=[behaviour])
+        self._say(
+            now, "bbc", Says.COMMAND, behaviour.action or Choice.KEEP_LANE, behaviour.reasons, behaviours=[behaviour]
+        )
 
-        threats = [
-            *outlook.threats,
-            *(["an obstacle was in the lane"] if view.situation == Situation.COMPLEX_CONFLICT else []),
-        ]
+        threats = list(outlook.threats)
+        if view.situation == Situation.COMPLEX_CONFLICT:
+            threats.append(because(Cause.OBSTACLE_AMONG_MOVERS))
         if self._handed_up_at is None:
             if len(threats) > 1:
                 self._handed_up_at = now
-                self._say(now, "cc", Says.DEMAND, "several threats", " and ".join(threats), steps=threats)
+                self._say(now, "cc", Says.DEMAND, Subject.SEVERAL_THREATS, threats)
         elif now - self._handed_up_at > MAX_STEP_TIME:
-            self._finish(now, "go round")
+            self._finish(now, Subject.GO_ROUND)
         elif self._step and not outlook.threats:
-            self._say(now, "cc", Says.INFORM, "step done", "no mover is in the way now")
+            self._say(now, "cc", Says.INFORM, Subject.STEP_DONE, [because(Cause.WAY_IS_CLEAR)])
         return outlook
 
     def _finish(self, now: float, last_step: str) -> None:
         self._handed_up_at, self._step = None, ""
         self._say(now, "bbc", Says.COMMAND, last_step)
 
-    def _say(self, now: float, receiver: str, says: Says, subject: str, reason: str = "", **content: list) -> None:  # type: ignore[type-arg]
-        self.acts.append(Act(now, "pbc", receiver, says, subject, reason, **content))
+    def _say(self, now: float, receiver: str, says: Says, subject: str, reasons: Reasons = (), **content: Any) -> None:
+        self.acts.append(Act(now, "pbc", receiver, says, subject, reasons, **content))

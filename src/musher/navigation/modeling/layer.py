@@ -8,6 +8,8 @@ import numpy as np
 
 from musher.base.geometry import Floats, advance, pack, unpack
 from musher.base.messages.control import Motion, Proposal, View
+from musher.base.messages.decisions import Choice
+from musher.base.messages.reasons import Reasons
 from musher.base.messages.world import Obstacles, Percepts, Site, no_floats
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
@@ -30,7 +32,7 @@ _TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.5))
 @dataclass(frozen=True)
 class Outlook:
     proposal: Proposal
-    threats: Sequence[str] = ()  # each mover that driving on would meet, soonest first
+    threats: Reasons = ()  # each mover that driving on would meet, soonest first
     revisions: Sequence[Revision] = ()
     may_wait: bool = True  # no mover would come near a robot that stopped now
 
@@ -64,11 +66,12 @@ class ModelingLayer:
         may_act = bool(models) and not (self._is_idle and not len(lane))
         action, velocity, threats = self._decide(view, lane, models, brake) if may_act else ("", (0.0, 0.0), [])
         self._yielded_at = self._yielded_at if self._yielding else percepts.time
-        self._yielding, self._escape = action == "yield", self._escape if action == "evade" else None
+        self._yielding, self._escape = action == Choice.YIELD, self._escape if action == Choice.EVADE else None
         told = [model.describe() for model in threats]
-        reason, way = " and ".join(told[:2]) if action else "", pack(self._escape.lane) if self._escape else no_floats()
+        reasons = told[:2] if action else []
+        way = pack(self._escape.lane) if self._escape else no_floats()
         return Outlook(
-            Proposal(percepts.time, "modeling", action, *velocity, reason, way),
+            Proposal(percepts.time, "modeling", action, *velocity, reasons, way),
             told,
             revisions,
             not (may_act and self._at_risk),
@@ -107,14 +110,14 @@ class ModelingLayer:
             speed = 0.0 if brake and not at_risk else robot.speed_to_stop_within(room - SETBACK, REACTION)
             is_time = speed < max(percepts.linear + 0.05, 0.3) + (0.4 * robot.max_linear if self._yielding else 0.0)
             return (
-                "yield" if is_time or lingering else "",
+                Choice.YIELD if is_time or lingering else "",
                 pursue(robot, lane, percepts, min(speed, percepts.linear)),
                 threats,
             )
         if meets.min() > max(LEAST_MARGIN, if_standing.min()):
             return "", (0.0, 0.0), threats
         if if_standing.min() > LEAST_MARGIN:
-            return "yield", (0.0, 0.0), threats
+            return Choice.YIELD, (0.0, 0.0), threats
         return self._evade(percepts, models, threats)
 
     def _occupancy(self, lane: Floats, along: Floats, gap: float) -> np.typing.NDArray[np.bool_]:
@@ -147,4 +150,4 @@ class ModelingLayer:
         edges = self._keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
         hazards = np.concatenate((edges[::2], unpack(self._obstacles.points)))
         self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
-        return "yield" if way.standing else "evade", (way.linear, way.angular), threats
+        return Choice.YIELD if way.standing else Choice.EVADE, (way.linear, way.angular), threats

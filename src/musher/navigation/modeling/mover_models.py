@@ -3,10 +3,13 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 
 import numpy as np
 
-from musher.base.geometry import Floats, advance, distance, spoken
+from musher.base.geometry import Floats, advance, distance
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Mover
 
 CHECK_AFTER = 0.6
@@ -15,10 +18,18 @@ SLOWING = 0.35  # the share of its speed that a mover must lose to be thought st
 PERSON = 0.9
 
 
+class Intention(StrEnum):
+    """What a mover is taken to be doing, against the robot's own way."""
+
+    CARRY_ON = "carry on"
+    CROSS = "cross"
+    STOP = "stop"
+
+
 @dataclass(frozen=True)
 class Model:
     mover: Mover
-    intention: str  # carry on, cross or stop
+    intention: Intention
     braking: float = 0.0
     course: float = 0.0  # of the robot's own way
 
@@ -28,16 +39,22 @@ class Model:
         travelled: Floats = self.mover.speed * until - self.braking * until**2 / 2
         return travelled
 
-    def describe(self) -> str:
+    def describe(self) -> Reason:
+        """The mover and what it is doing, as a reason for giving way to it."""
         mover = self.mover
-        what = f"{'a car' if max(mover.length, mover.width) > PERSON else 'something the size of a person'} at "
+        size = "car" if max(mover.length, mover.width) > PERSON else "person"
+        x, y = round(mover.pose.x, 1), round(mover.pose.y, 1)
         angle = math.remainder(mover.pose.yaw - self.course, math.tau)
-        doing = {
-            "stop": "was stopping, and still moving",
-            "cross": f"was crossing from the {'right' if angle > 0 else 'left'}",
-            "carry on": "was oncoming" if abs(angle) > math.pi / 2 else "was going my way",
-        }[self.intention]
-        return f"{what}{spoken(round(mover.pose.x, 1), round(mover.pose.y, 1))} {doing} at {mover.speed:.1f} m/s"
+        if self.intention is Intention.CROSS:
+            side = "right" if angle > 0 else "left"
+            return because(Cause.MOVER_CROSSING, size=size, side=side, x=x, y=y, speed=mover.speed)
+        if self.intention is Intention.STOP:
+            cause = Cause.MOVER_STOPPING
+        elif abs(angle) > math.pi / 2:
+            cause = Cause.MOVER_ONCOMING
+        else:
+            cause = Cause.MOVER_GOING_MY_WAY
+        return because(cause, size=size, x=x, y=y, speed=mover.speed)
 
 
 @dataclass(frozen=True)
@@ -55,7 +72,7 @@ class Models:
         """`course` is the direction of the robot's own way, against which a mover carries on or crosses."""
         models, revisions, predictions = [], [], {}
         for mover in movers:
-            going = "cross" if abs(math.sin(mover.pose.yaw - course)) > 0.5 else "carry on"
+            going = Intention.CROSS if abs(math.sin(mover.pose.yaw - course)) > 0.5 else Intention.CARRY_ON
             made_at, earlier = self._predictions.get(mover.id, (now, Model(mover, going, 0.0, course)))
             elapsed, lost = now - made_at, earlier.mover.speed - mover.speed
             if elapsed < CHECK_AFTER:
@@ -63,7 +80,10 @@ class Models:
                 predictions[mover.id] = made_at, earlier
                 continue
             slowing = lost > SLOWING * earlier.mover.speed
-            models.append(model := Model(mover, "stop" if slowing else going, slowing * lost / elapsed, course))
+            model = Model(mover, going, 0.0, course)
+            if slowing:
+                model = Model(mover, Intention.STOP, lost / elapsed, course)
+            models.append(model)
             predictions[mover.id] = now, model
             expected = float(earlier.travel(np.array([elapsed]))[0])
             error = distance(advance(earlier.mover.pose, expected, 0.0), mover.pose)

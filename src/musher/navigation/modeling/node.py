@@ -1,9 +1,12 @@
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
-from musher.base.messages.trace import Decision
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.reasons import because
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.explain.sentences import worded
 from musher.navigation.modeling.layer import ModelingLayer, Outlook
 
 
@@ -22,9 +25,13 @@ class ModelingNode:
 
 def record_revisions(io: StepIO, node: str, outlook: Outlook) -> None:
     for revision in outlook.revisions:
-        evidence = [f"mover {revision.after.mover.id} was {revision.error:.1f} m from where it was expected"]
-        reason = revision.after.describe()
-        io.send(
-            topics.DECISIONS,
-            Decision(io.now, node, "revise", "the prediction check", reason, "", evidence, [revision.before.intention]),
+        decision = Decision(
+            io.now,
+            node,
+            Choice.REVISE,
+            Rule.PREDICTION_CHECK,
+            [revision.after.describe()],
+            evidence=[because(Cause.MOVER_MISPREDICTED, id=revision.after.mover.id, metres=revision.error)],
+            lost=[because(Cause.OPTION, option=revision.before.intention)],
         )
+        io.send(topics.DECISIONS, worded(decision))

@@ -13,6 +13,7 @@ from scipy.sparse.csgraph import breadth_first_order, connected_components, mini
 from scipy.spatial import Delaunay
 
 from musher.base.geometry import Floats
+from musher.base.messages.reasons import Ground
 from musher.base.messages.world import Point2D
 from musher.site.keepout import EDGE_SPACING, Keepout, Window
 
@@ -25,8 +26,8 @@ Indices = NDArray[np.intp]
 class Gap:
     width: float
     middle: Point2D
-    sides: list[str]  # what it lies between
-    barrier: list[str]  # all that shuts the goal off, with the nearest to the goal first
+    sides: list[Ground]  # what it lies between
+    barrier: list[Ground]  # all that shuts the goal off, with the nearest to the goal first
 
 
 def tightest_gap(keepout: Keepout, window: Window, start: Point2D, goal: Point2D) -> Gap | None:
@@ -63,12 +64,12 @@ def tightest_gap(keepout: Keepout, window: Window, start: Point2D, goal: Point2D
     barrier = round_goal[(chains[round_goal] == chains[ends[tightest, 0]]) & (round_goal < len(edges))]
     barrier = barrier[np.argsort(np.linalg.norm(points[barrier] - (goal.x, goal.y), axis=1), kind="stable")]
 
-    def names(indices: Indices) -> list[str]:
-        return list(dict.fromkeys(keepout.names[owner] for owner in owners[indices].tolist()))
+    def parts(indices: Indices) -> list[Ground]:
+        return list(dict.fromkeys(keepout.parts[owner] for owner in owners[indices].tolist()))
 
-    sides = names(np.sort(ends[tightest]))
+    sides = parts(np.sort(ends[tightest]))
     middle = Point2D(*points[ends[tightest]].mean(axis=0).tolist())
-    return Gap(float(widths[tightest]), middle, sides, names(barrier) or sides)
+    return Gap(float(widths[tightest]), middle, sides, parts(barrier) or sides)
 
 
 def _holding(triangles: Floats) -> int:

@@ -6,11 +6,24 @@ from dataclasses import replace
 
 import numpy as np
 
-from musher.base.geometry import Floats, advance, pack, spoken
-from musher.base.messages.control import Leg, Motion, Progress, Proposal, Route, RouteRequest, View
-from musher.base.messages.trace import Decision
+from musher.base.geometry import Floats, advance, pack
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import (
+    Leg,
+    Motion,
+    Progress,
+    ProgressState,
+    Proposal,
+    Route,
+    RouteRequest,
+    RouteState,
+    View,
+)
+from musher.base.messages.decisions import Choice, Decision, Rule
+from musher.base.messages.reasons import Reason, Reasons, because
 from musher.base.messages.world import Obstacles, Percepts, Site
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import worded
 from musher.navigation.lane import STAND_OFF
 from musher.navigation.planning.blind_corners import Corners, retimed
 from musher.navigation.planning.hazards import margin_for, obstacle_points, swing_of
@@ -25,6 +38,7 @@ STALL_TIME = 2.0
 RETRY_PERIOD = 1.5
 MIN_PERIOD = 0.3
 SEARCH_TIMEOUT = 10.0
+_AWAITING_ROUTE = (because(Cause.AWAITING_ROUTE),)
 
 
 class PlanningLayer:
@@ -44,17 +58,19 @@ class PlanningLayer:
         self._trail: deque[tuple[float, float]] = deque(maxlen=200)
         self._unchecked = False
         self._clear_until: float | None = None  # metres left on the route where it meets an obstacle
-        self._state, self._reason = "planning", ""
+        self._state = ProgressState.PLANNING
+        self._reasons: Reasons = ()  # why it is blocked or unreachable
         self._requests = 0
         self._awaited = False
         self._asked_at = self._moved_at = -math.inf
-        self.why_asked = self._doubt = ""
+        self.why_asked: Reasons = ()
+        self._doubt: Reasons = ()
 
     def intend(self, motion: Motion) -> None:
         is_new = motion.id != self._motion.id
         self._motion = motion if is_new else replace(motion, time=self._motion.time)
         if is_new:
-            self._state, self._reason = "planning", ""
+            self._state, self._reasons = ProgressState.PLANNING, ()
             self._awaited, self._asked_at = False, -math.inf
             if motion.kind in ("rest", "face"):
                 self._follower = None
@@ -62,7 +78,7 @@ class PlanningLayer:
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
         if site is not None:
             if self._site is None or list(site.zones) != list(self._site.zones):
-                self._state, self._awaited = "planning", False
+                self._state, self._awaited = ProgressState.PLANNING, False
             self._site = site
         if obstacles is not None:
             self._obstacles, self._unchecked = obstacles, True
@@ -75,9 +91,9 @@ class PlanningLayer:
         """It is being held back, and a new route would not help."""
         self._moved_at = now
 
-    def doubt_route(self, why: str) -> None:
+    def doubt_route(self, why: Reason) -> None:
         """It drives on meanwhile."""
-        self._doubt = why
+        self._doubt = [why]
 
     def hope_afresh(self, since: float) -> None:
         """What blocks the way, but has not been seen since then, may have gone. It will go and look."""
@@ -91,20 +107,22 @@ class PlanningLayer:
         if not self._awaited or route.request_id != self._requests:
             return
         self._thinking.record(now - self._asked_at)
-        evidence = [f"asked because {self.why_asked}", f"answered in {now - self._asked_at:.2f} s"]
-        choice = "route" if route.state == "found" else route.state
-        self.decisions.append(
-            Decision(now, "planning", choice, "the route search", route.reason, self._motion.goal_id, evidence)
-        )
+        choice = Choice.ROUTE if route.state == RouteState.FOUND else Choice(route.state)
+        took = because(Cause.SEARCH_TOOK, seconds=now - self._asked_at)
+        self._record(Decision(now, "planning", choice, Rule.ROUTE_SEARCH, route.reasons, evidence=[took]))
         self._awaited, self._asked_at, self._moved_at = False, now, now
-        if route.state == "found":
+        if route.state == RouteState.FOUND:
             self._follower, self._followed_motion = Follower(self._robot, [*self._run_up, *route.legs]), self._motion.id
             self._hopeful, self._unchecked, self._clear_until = route.hopeful, True, None
-            self._state, self._reason = "moving", ""
+            self._state, self._reasons = ProgressState.MOVING, ()
         else:
-            self._state, self._reason = route.state, route.reason
+            self._state, self._reasons = ProgressState(route.state), route.reasons
             # A blocked route is kept: the robot draws up to the obstacle, and carries on the moment that it goes.
-            if route.state == "unreachable" or self._followed_motion != self._motion.id or self._clear_until is None:
+            if (
+                route.state == RouteState.UNREACHABLE
+                or self._followed_motion != self._motion.id
+                or self._clear_until is None
+            ):
                 self._follower = None
 
     def propose(self, view: View) -> tuple[Proposal, Progress | None, RouteRequest | None]:
@@ -118,7 +136,7 @@ class PlanningLayer:
             self._trail.append((percepts.pose.x, percepts.pose.y))
         if not percepts.at_rest or percepts.fault or self._motion.hold:
             self._moved_at = now
-        if self._followed_motion != self._motion.id and not self._awaited and self._state != "planning":
+        if self._followed_motion != self._motion.id and not self._awaited and self._state != ProgressState.PLANNING:
             self._follower = None
         if self._unchecked:
             self._check_route(percepts)
@@ -127,37 +145,38 @@ class PlanningLayer:
 
     def _progress(self, now: float) -> Progress:
         return Progress(
-            now, self._motion.id, self._state, self._follower.remaining if self._follower else 0.0, self._reason
+            now, self._motion.id, self._state, self._follower.remaining if self._follower else 0.0, self._reasons
         )
 
     def _follow(self, percepts: Percepts) -> Proposal:
         if (follower := self._follower) is None or percepts.fault or self._motion.hold:
-            reason = percepts.fault or self._reason or "I was working out a route"
-            return Proposal(percepts.time, "planning", "wait", reason=reason)
+            reasons = percepts.fault or self._reasons or _AWAITING_ROUTE
+            return Proposal(percepts.time, "planning", Choice.WAIT, reasons=reasons)
         linear, angular = follower.command(percepts)
-        if follower.done and percepts.at_rest and self._state == "moving":
-            self._state = "arrived"
+        if follower.done and percepts.at_rest and self._state == ProgressState.MOVING:
+            self._state = ProgressState.ARRIVED
         unhindered = follower.lane(percepts.linear, LANE_SECONDS, LANE_POSES)
         tops, corner = self._corners.limit(percepts, unhindered)
-        lane, reason = pack(retimed(unhindered, tops)), ""
+        lane = pack(retimed(unhindered, tops))
+        reasons = ()
         if corner is not None and linear > tops[0]:
             linear, angular = float(tops[0]), angular * float(tops[0]) / linear
-            reason = f"I could not see round the corner at {spoken(*corner[:2])}"
+            reasons = [because(Cause.BLIND_CORNER, x=corner[0], y=corner[1])]
         top = self._pace.speed if self._awaited and self._pace else math.inf
         top = min(top, self._motion.pace * self._robot.max_linear or math.inf)
         if self._clear_until is not None:
             room = follower.remaining - self._clear_until - STAND_OFF
             # It does not creep up again for what is only noise in the obstacle's position.
             if room <= (0.4 if percepts.linear < 0.1 else 0.1):
-                return Proposal(percepts.time, "planning", "wait", reason=self._reason, lane=lane)
+                return Proposal(percepts.time, "planning", Choice.WAIT, reasons=self._reasons, lane=lane)
             top = min(top, self._robot.speed_to_stop_within(room, 0.6))
         if not top:
-            return Proposal(percepts.time, "planning", "wait", reason="I was working out a route", lane=lane)
+            return Proposal(percepts.time, "planning", Choice.WAIT, reasons=_AWAITING_ROUTE, lane=lane)
         if abs(linear) > top:
             linear, angular = math.copysign(top, linear), angular * top / abs(linear)
-            if self._state == "blocked":
-                return Proposal(percepts.time, "planning", "wait", linear, angular, self._reason, lane)
-        return Proposal(percepts.time, "planning", "follow_route", linear, angular, reason, lane)
+            if self._state == ProgressState.BLOCKED:
+                return Proposal(percepts.time, "planning", Choice.WAIT, linear, angular, self._reasons, lane)
+        return Proposal(percepts.time, "planning", Choice.FOLLOW_ROUTE, linear, angular, reasons, lane)
 
     def _check_route(self, percepts: Percepts) -> None:
         self._unchecked = False
@@ -174,17 +193,18 @@ class PlanningLayer:
         if len(hits):
             self._clear_until = self._follower.remaining - self._follower.distance_to(2 * int(hits[0]))
             met = points[np.hypot(*(points - poses[hits[0], :2]).T).argmin()]
-            self._reason = f"an obstacle at {spoken(*met.round(1))} blocks the way"
+            x, y = met.round(1)
+            self._reasons = [because(Cause.OBSTACLE_BLOCKS, x=x, y=y)]
         elif self._clear_until is not None:
             self._clear_until = None
             if self._followed_motion == self._motion.id:
-                self._state, self._reason, self._awaited = "moving", "", False
+                self._state, self._reasons, self._awaited = ProgressState.MOVING, (), False
 
     def _request_if_needed(self, percepts: Percepts) -> RouteRequest | None:
         if self._site is None or percepts.fault or not (why := self._need(percepts.time)):
             return None
         self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
-        self._doubt = ""
+        self._doubt = ()
         self._pace = pace = self._choose_pace(percepts)
         self._run_up = [Leg(percepts.pose, pace.committed, 0.0)] if pace.committed else []
         speed = min(pace.speed, percepts.linear)
@@ -203,45 +223,37 @@ class PlanningLayer:
 
     def _choose_pace(self, percepts: Percepts) -> Pace:
         if self._follower is None or percepts.linear < 0.15:
-            return Pace(0.0, 0.0, "", "")
+            return Pace(0.0, 0.0)
         room = self._follower.straight_ahead(percepts.pose)
         if self._clear_until is not None:
             room = min(room, self._follower.remaining - self._clear_until - STAND_OFF)
         pace = self._thinking.pace(percepts.linear, room)
-        lost = ["slow_to_plan" if pace.choice == "act" else "act"]
-        evidence = [
-            f"asked because {self.why_asked}",
-            f"drives at {min(pace.speed, percepts.linear):.2f} m/s meanwhile",
-        ]
-        self.decisions.append(
-            Decision(
-                percepts.time,
-                "planning",
-                pace.choice,
-                "the thinking rule",
-                pace.reason,
-                self._motion.goal_id,
-                evidence,
-                lost,
-            )
-        )
+        other = Choice.SLOW_TO_PLAN if pace.choice is Choice.ACT else Choice.ACT
+        meanwhile = because(Cause.SPEED_MEANWHILE, speed=min(pace.speed, percepts.linear))
+        decision = Decision(percepts.time, "planning", pace.choice, Rule.THINKING, pace.reasons, evidence=[meanwhile])
+        self._record(replace(decision, lost=[because(Cause.OPTION, option=other)]))
         return pace
 
-    def _need(self, now: float) -> str:
+    def _record(self, decision: Decision) -> None:
+        self.decisions.append(worded(replace(decision, goal_id=self._motion.goal_id, asked_because=self.why_asked)))
+
+    def _need(self, now: float) -> Reasons:
         """Why a route must be asked for now, if it must."""
         waited = now - self._asked_at
         if self._awaited:
-            return "the last search gave no answer" if waited > SEARCH_TIMEOUT else ""
-        if self._state == "planning":
-            return "I had a new destination"
-        if self._doubt and self._state == "moving":
+            return [because(Cause.SEARCH_SILENT)] if waited > SEARCH_TIMEOUT else []
+        if self._state == ProgressState.PLANNING:
+            return [because(Cause.NEW_DESTINATION)]
+        if self._doubt and self._state == ProgressState.MOVING:
             return self._doubt
-        if self._state == "blocked":
-            return self._reason if waited > RETRY_PERIOD else ""
-        if self._state != "moving" or self._follower is None or waited < MIN_PERIOD:
-            return ""
+        if self._state == ProgressState.BLOCKED and waited > RETRY_PERIOD:
+            return self._reasons
+        if self._state != ProgressState.MOVING or self._follower is None or waited < MIN_PERIOD:
+            return []
         if self._clear_until is not None:
-            return self._reason
+            return self._reasons
         if self._follower.offset > MAX_OFFSET:
-            return "I had left the route"
-        return "I was making no headway" if now - self._moved_at > STALL_TIME else ""
+            return [because(Cause.OFF_ROUTE)]
+        if now - self._moved_at > STALL_TIME:
+            return [because(Cause.NO_HEADWAY)]
+        return []

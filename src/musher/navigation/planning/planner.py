@@ -7,8 +7,10 @@ from itertools import takewhile
 
 import numpy as np
 
-from musher.base.geometry import Floats, distance, relative, spoken, unpack
-from musher.base.messages.control import Leg, Motion, Route, RouteRequest
+from musher.base.geometry import Floats, distance, relative, unpack
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import Leg, Motion, Route, RouteRequest, RouteState
+from musher.base.messages.reasons import Ground, Reason, Reasons, because
 from musher.base.messages.world import Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.planning.gaps import Gap, tightest_gap
@@ -32,28 +34,28 @@ _NOTHING = np.empty((0, 2))
 def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
     keepout, start = Keepout(request.site), request.start
     route = _plan(robot, keepout, request)
-    if route.state == "unreachable":
+    if route.state == RouteState.UNREACHABLE:
         obstacles = obstacle_points(request.obstacles, robot, start)
         unseen = UnseenGround(robot, start, unpack(request.trail))
         if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles, unseen.allows):
             onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
-            return replace(onward, legs=[*legs, *onward.legs]) if onward.state == "found" else onward
+            return replace(onward, legs=[*legs, *onward.legs]) if onward.state == RouteState.FOUND else onward
     return route
 
 
-def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Point2D) -> str:
-    """The reason that `plan_route` would give if the site itself left no way to the goal; otherwise nothing."""
+def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Point2D) -> Reasons:
+    """The reasons that `plan_route` would give if the site itself left no way to the goal; otherwise nothing."""
     planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
     if planner.any_route(start, _NOTHING) is not None:
-        return ""
+        return []
     if legs := way_out(keepout, robot.footprint, margin_for(robot), start, _NOTHING):
         start = end_of(legs[-1])
         if planner.any_route(start, _NOTHING) is not None:
-            return ""
+            return []
     return planner.what_rules_out(start)
 
 
-def goal_refusal(robot: RobotProfile, keepout: Keepout, start: Point2D, goal: Point2D) -> str:
+def goal_refusal(robot: RobotProfile, keepout: Keepout, start: Point2D, goal: Point2D) -> Reasons:
     """Of those reasons, the ones that hold whichever way the robot faces at the start."""
     planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
     return planner.what_shuts_off(Pose2D(start.x, start.y))[0]
@@ -72,14 +74,15 @@ def _plan(robot: RobotProfile, keepout: Keepout, request: RouteRequest) -> Route
         (legs, points), hopeful = _go_and_look(planner, robot, request, remembered), True
     if legs is None:
         if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
-            return Route(request.id, "blocked", f"an obstacle at {planner.first_met(legs, remembered)} blocks the way")
-        return Route(request.id, "unreachable", planner.what_rules_out(start))
+            x, y = planner.first_met(legs, remembered)
+            return Route(request.id, RouteState.BLOCKED, [because(Cause.OBSTACLE_BLOCKS, x=x, y=y)])
+        return Route(request.id, RouteState.UNREACHABLE, planner.what_rules_out(start))
     if (blind := UnseenGround(robot, start, trail).metres_reversed(legs)) > robot.max_blind:
-        reason = f"I would have to reverse {max(blind, 0.1):.1f} m onto ground that my lidar has not seen"
+        reasons = [because(Cause.WOULD_REVERSE_BLIND, metres=max(blind, 0.1))]
         if robot.max_blind:
-            reason += f"; my limit is {robot.max_blind:g} m"
-        return Route(request.id, "blocked" if len(trail) > 1 else "unreachable", reason)
-    return Route(request.id, "found", planner.why_not_straight(start, points), legs, hopeful)
+            reasons.append(because(Cause.BLIND_LIMIT, metres=robot.max_blind))
+        return Route(request.id, RouteState.BLOCKED if len(trail) > 1 else RouteState.UNREACHABLE, reasons)
+    return Route(request.id, RouteState.FOUND, planner.why_not_straight(start, points), legs, hopeful)
 
 
 def _go_and_look(
@@ -148,67 +151,77 @@ class _Planner:
         onward = self.route(end_of(leg), 0.0, obstacles)
         return None if onward is None else [leg, *onward]
 
-    def why_not_straight(self, start: Pose2D, obstacles: Floats) -> str:
+    def why_not_straight(self, start: Pose2D, obstacles: Floats) -> Reasons:
+        """What the straight line to the goal would meet, if anything."""
         line = line_to(start, Corner(self._goal.x, self._goal.y))
         if self._kind == "face" or not ALREADY_THERE < line.length < PADS[-1]:
-            return ""
+            return []
         edges, owners = self._keepout.edges(_around(start, self._goal, self._footprint.radius + COMFORT))
         for owner in np.unique(owners):
             if not self._fits([line], edges[owners == owner], self._margin):
-                return f"the straight line would have taken me into {self._keepout.names[owner]}"
+                return [because(Cause.GROUND_ON_LINE, self._keepout.parts[owner])]
         if not self._fits([line], obstacles, self._margin):
-            return f"an obstacle at {self.first_met([line], obstacles)} stood on the straight line"
-        return ""
+            x, y = self.first_met([line], obstacles)
+            return [because(Cause.OBSTACLE_ON_LINE, x=x, y=y)]
+        return []
 
-    def first_met(self, legs: list[Leg], obstacles: Floats) -> str:
+    def first_met(self, legs: list[Leg], obstacles: Floats) -> Floats:
         """Where a route that ignores obstacles meets one."""
         rooms = [max(clearance(self._footprint, leg, obstacles), self._margin) for leg in legs]
         leg = legs[rooms.index(min(rooms))]
         ends = np.array([(at.x, at.y) for at in (leg.start, end_of(leg))])
         to_start, to_end = (np.hypot(*(obstacles - end).T) for end in ends)
-        return spoken(*obstacles[(1.05 * to_start + to_end).argmin()].round(1))
+        met: Floats = obstacles[(1.05 * to_start + to_end).argmin()].round(1)
+        return met
 
-    def what_rules_out(self, start: Pose2D) -> str:
+    def what_rules_out(self, start: Pose2D) -> Reasons:
+        """Why the site leaves no route, once the search has found none."""
         if inside := self._keepout.touching(self._footprint, start):
-            return f"I am already across the edge of {inside}, and see no way to creep out"
-        goal = spoken(self._goal.x, self._goal.y)
+            return [because(Cause.STUCK_ACROSS_EDGE, inside)]
+        swing = self._footprint.radius + self._margin
         if self._kind == "face":
-            return f"there is no room to turn beside {self._beside(start, self._footprint.radius + self._margin)}"
+            return [because(Cause.NO_ROOM_TO_TURN, *self._beside(start, swing))]
         certain, gap = self.what_shuts_off(start)
         if certain:
             return certain
-        if beside := self._beside(self._goal, self._footprint.radius + self._margin):
-            return f"{goal} is too close to {beside} for me to fit"
+        if beside := self._beside(self._goal, swing):
+            return [self._of_the_goal(Cause.GOAL_TOO_CLOSE, *beside)]
         if beside := self._beside(start, self._footprint.radius):
-            return f"I am too close to {beside} to turn, and find no way to {goal}; move me clear by hand"
+            return [self._of_the_goal(Cause.TOO_CLOSE_TO_TURN, *beside)]
         if not any(self._windows(start)):
-            return f"{goal} is too far to plan for: the limit is {MAX_AREA:g} square metres between here and there"
-        turning = 2 * (self._footprint.radius + self._margin)
-        if gap and gap.width < turning + 2 * CELL:
+            return [self._of_the_goal(Cause.GOAL_TOO_FAR, area=MAX_AREA)]
+        if gap and gap.width < 2 * swing + 2 * CELL:
             lined_up = self._passage + CELL  # the search's cells may miss the middle of the gap
-            needs = f"I need up to {lined_up:.2f} m to line up with a gap, and {turning:.2f} m to turn"
-            return f"{goal} is walled in: {_told(gap)}; {needs}"
-        return f"I find no way to {goal} within {PADS[-1]:g} m of the straight line"
+            needs = because(Cause.ROOM_NEEDED, line_up=lined_up, turn=2 * swing)
+            return [self._of_the_goal(Cause.GOAL_WALLED_IN), _widest(gap), needs]
+        return [self._of_the_goal(Cause.NO_WAY_FOUND, metres=PADS[-1])]
 
-    def what_shuts_off(self, start: Pose2D) -> tuple[str, Gap | None]:
-        """A reason that no manoeuvre could overcome, if there is one; and the tightest gap on the way, if measured."""
-        goal, gap = spoken(self._goal.x, self._goal.y), None
+    def what_shuts_off(self, start: Pose2D) -> tuple[Reasons, Gap | None]:
+        """Reasons that no manoeuvre could overcome, if there are any; and the tightest gap on the way, if measured."""
         if ruled_out := self._keepout.covering(self._goal.x, self._goal.y):
-            return f"{goal} is ruled out by {ruled_out}", None
+            return [self._of_the_goal(Cause.GOAL_RULED_OUT, ruled_out)], None
         if beside := self._beside(self._goal, min(self._footprint.width, self._footprint.length) / 2 + self._margin):
-            return f"{goal} is too close to {beside} for me to fit", None
+            return [self._of_the_goal(Cause.GOAL_TOO_CLOSE, *beside)], None
+        walled_in = self._of_the_goal(Cause.GOAL_WALLED_IN)
+        gap = None
         for window in self._windows(start):
             gap = tightest_gap(self._keepout, window, Point2D(start.x, start.y), self._goal)
             if gap and gap.width < CRACK:
-                return f"{goal} is walled in: no way past {' and '.join(gap.barrier[:4])} is wide enough for me", gap
+                return [walled_in, because(Cause.NO_GAP, *gap.barrier[:4])], gap
             if gap and gap.width < self._passage:
-                return f"{goal} is walled in: {_told(gap)}, and I need {self._passage:.2f} m", gap
-        return "", gap
+                return [walled_in, _widest(gap), because(Cause.WIDTH_NEEDED, width=self._passage)], gap
+        return [], gap
 
-    def _beside(self, at: Pose2D | Point2D, reach: float) -> str:
+    def _of_the_goal(self, cause: Cause, *ground: Ground, **figures: float) -> Reason:
+        return because(cause, *ground, x=self._goal.x, y=self._goal.y, **figures)
+
+    def _beside(self, at: Pose2D | Point2D, reach: float) -> list[Ground]:
+        """The nearest part of the site, if one is within reach."""
         points, owners = self._keepout.edges(_around(at, at, min(reach, PADS[-1])))
         gaps = np.hypot(points[:, 0] - at.x, points[:, 1] - at.y)
-        return self._keepout.names[owners[gaps.argmin()]] if gaps.min(initial=math.inf) <= reach else ""
+        if gaps.min(initial=math.inf) > reach:
+            return []
+        return [self._keepout.parts[owners[gaps.argmin()]]]
 
     def _turn(self, start: Pose2D, points: Floats) -> list[Leg] | None:
         pivot = pivot_to(start, self._target.yaw)
@@ -277,10 +290,9 @@ class _Planner:
         return all(clearance(self._footprint, leg, points) >= min(margin, COMFORT) for leg in legs)
 
 
-def _told(gap: Gap) -> str:
+def _widest(gap: Gap) -> Reason:
     width = math.floor(100 * gap.width + 0.01) / 100  # downwards, so that it never reads as enough when it is not
-    at = spoken(round(gap.middle.x, 1), round(gap.middle.y, 1))
-    return f"the widest way past {' and '.join(gap.sides)} is a gap of {width:.2f} m at {at}"
+    return because(Cause.WIDEST_GAP, *gap.sides, width=width, x=round(gap.middle.x, 1), y=round(gap.middle.y, 1))
 
 
 def _around(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:

@@ -3,6 +3,9 @@
 from collections import deque
 from dataclasses import dataclass
 
+from musher.base.messages.causes import Cause
+from musher.base.messages.decisions import Choice
+from musher.base.messages.reasons import Reasons, because
 from musher.base.robot_profile import RobotProfile
 
 FIRST_GUESS = 0.2
@@ -14,8 +17,8 @@ class Pace:
 
     speed: float
     committed: float  # metres that it will have gone when the route is expected; the search starts there
-    choice: str
-    reason: str
+    choice: Choice = Choice.ACT  # or SLOW_TO_PLAN
+    reasons: Reasons = ()
 
 
 class Thinking:
@@ -32,13 +35,15 @@ class Thinking:
         """`room` is how far the route so far stays clear and straight."""
         robot, cost = self._robot, max(self._costs)
         spare = max(room - robot.stopping_distance(speed, 0.2), 0.0) / speed
-        weighed = f"I had {spare:.1f} s before I would have to brake, and planning has been taking {cost:.1f} s"
+        weighed = [because(Cause.TIME_WEIGHED, spare=spare, cost=cost)]
         if self._policy == "hurry":
-            return Pace(robot.max_linear, 0.0, "act", "my gates never slow down to plan")
+            return Pace(robot.max_linear, 0.0, Choice.ACT, [because(Cause.NEVER_SLOWS_TO_PLAN)])
         if self._policy == "stop":
-            return Pace(0.0, robot.stopping_distance(speed, 0.2), "slow_to_plan", "my gates always stop to plan")
+            return Pace(
+                0.0, robot.stopping_distance(speed, 0.2), Choice.SLOW_TO_PLAN, [because(Cause.ALWAYS_STOPS_TO_PLAN)]
+            )
         if spare >= cost:
-            return Pace(speed, speed * cost, "act", weighed)
+            return Pace(speed, speed * cost, Choice.ACT, weighed)
         slower = min(speed, robot.speed_to_stop_within(room - robot.stopping_distance(speed, 0.2) / 2, cost))
         slowing = min((speed - slower) / robot.linear_acceleration, cost)
-        return Pace(slower, slower * cost + (speed - slower) * slowing / 2, "slow_to_plan", weighed)
+        return Pace(slower, slower * cost + (speed - slower) * slowing / 2, Choice.SLOW_TO_PLAN, weighed)

@@ -2,8 +2,11 @@
 
 import numpy as np
 
-from musher.base.geometry import Floats, spoken, unpack
+from musher.base.geometry import Floats, unpack
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal, View
+from musher.base.messages.decisions import Choice
+from musher.base.messages.reasons import Reason, because
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
 from musher.navigation.situations import Situation
@@ -16,16 +19,16 @@ def react(robot: RobotProfile, view: View) -> Proposal:
     if view.censored or not len(lane):
         return Proposal(percepts.time, "reactive")
     if view.situation == Situation.OBSTACLE_CLOSE:
-        return Proposal(percepts.time, "reactive", "emergency_brake", reason=_obstacle(view, lane))
+        return Proposal(percepts.time, "reactive", Choice.EMERGENCY_BRAKE, reasons=[_obstacle(view, lane)])
     calm = robot.speed_to_stop_within(view.gap - STAND_OFF, GENTLE_REACTION)
     if percepts.linear > calm + 0.02:
         velocity = pursue(robot, lane, percepts, calm)
-        return Proposal(percepts.time, "reactive", "slow_down", *velocity, _obstacle(view, lane))
-    return Proposal(percepts.time, "reactive", "keep_lane", *pursue(robot, lane, percepts, percepts.linear))
+        return Proposal(percepts.time, "reactive", Choice.SLOW_DOWN, *velocity, [_obstacle(view, lane)])
+    return Proposal(percepts.time, "reactive", Choice.KEEP_LANE, *pursue(robot, lane, percepts, percepts.linear))
 
 
-def _obstacle(view: View, lane: Floats) -> str:
+def _obstacle(view: View, lane: Floats) -> Reason:
     points = unpack(view.percepts.points)
     contact = lane[min(int(np.searchsorted(travelled(lane), view.gap)), len(lane) - 1), :2]
-    where = points[np.hypot(*(points - contact).T).argmin()].round(1)
-    return f"an obstacle at {spoken(*where)} was {view.gap:.1f} m ahead in my lane"
+    x, y = points[np.hypot(*(points - contact).T).argmin()].round(1)
+    return because(Cause.OBSTACLE_IN_LANE, x=x, y=y, gap=view.gap)

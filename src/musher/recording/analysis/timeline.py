@@ -1,17 +1,17 @@
 """What the trace says happened, as stretches of time, and how long things took."""
 
 import math
-import re
 import struct
 from collections import Counter, defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
+from musher.base.messages.decisions import BEGINNINGS, DRIVERS, ENDINGS, Choice, Decision, Rule
 from musher.base.messages.topics import Topic
-from musher.base.messages.trace import Decision
-from musher.explain.history import ENDINGS
+from musher.explain.sentences import lines_of, words
 from musher.recording.bag.reader import Recorded
 
 LONGEST_GAP: dict[Topic[Any], float] = {topics.SCAN: 0.2, topics.ODOM: 0.2}
@@ -24,6 +24,7 @@ READ: set[Topic[Any]] = {
     topics.FAULTS,
     *LONGEST_GAP,
 }
+_RULINGS = (Cause.LAYER_CENSORED, Cause.PROPOSAL_SUPPRESSED)
 _DURATION = struct.Struct("<d")
 
 
@@ -70,7 +71,7 @@ class Timeline:
             self.took("model call", reply.seconds)
 
     def propose(self, proposal: Proposal) -> None:
-        span = Span("proposal", proposal.layer, proposal.time, math.inf, proposal.action, proposal.reason)
+        span = Span("proposal", proposal.layer, proposal.time, math.inf, proposal.action, words(*proposal.reasons))
         self._begin(f"proposal {proposal.layer}", span if proposal.action else None, proposal.time)
 
     def sense(self, topic: Topic[Any], stamp: float) -> None:
@@ -98,63 +99,67 @@ class Timeline:
         return {what: _percentiles(counts) for what, counts in (self._latencies | steps).items()}
 
     def decide(self, decision: Decision) -> None:
-        time = decision.time
-        if decision.node in ("gate", "bbc"):
-            layer = re.match(r"the (\w+)(?: layer)?'s|.* the (CC)'s", decision.rule)
-            self._begin(
-                "layer",
-                layer
-                and Span("layer", (layer[1] or layer[2]).lower(), time, math.inf, decision.choice, decision.reason),
-                time,
-            )
-            rulings = "; ".join(
-                each for each in (*decision.evidence, *decision.lost) if re.search("censored|suppressed", each)
-            )
-            self._begin(
-                "gate",
-                Span("gate", decision.node, time, math.inf, rulings, decision.evidence[0]) if rulings else None,
-                time,
-            )
-            if decision.choice == "follow_route" and self._accepted_at is not None:
-                if self.window[0] <= time <= self.window[1]:
-                    self.took("goal to first motion", time - self._accepted_at)
-                self._accepted_at = None
+        """Takes in one decision from the trace."""
+        if decision.node in DRIVERS:
+            self._drive(decision)
         elif decision.node == "guard":
-            rule = decision.rule.removeprefix("the guard's ").removesuffix(" rule")
-            self._begin(
-                "guard", Span("guard", rule, time, math.inf, decision.choice, decision.reason) if rule else None, time
-            )
-        elif decision.node == "planning" and decision.rule == "the route search":
-            if self.window[0] <= time <= self.window[1] and (
-                took := re.search(r"answered in ([0-9.]+) s", " ".join(decision.evidence))
-            ):
-                self.took("route search", float(took[1]))
+            span = None
+            if decision.rule != Rule.NONE:
+                span = Span("guard", str(decision.rule), decision.time, math.inf, decision.choice, decision.reason)
+            self._begin("guard", span, decision.time)
+        elif decision.rule == Rule.ROUTE_SEARCH and self._is_in_window(decision):
+            for reason in decision.evidence:
+                if reason.cause == Cause.SEARCH_TOOK:
+                    self.took("route search", round(reason.figure("seconds"), 2))
+        elif decision.rule == Rule.COMMITMENT:
+            self._pursue(decision)
         elif decision.node == "agent":
-            self._intend(decision)
+            self._serve(decision)
 
-    def _intend(self, decision: Decision) -> None:
-        """An errand is known by its request's id, and a persistent goal by its term."""
-        time, choice = decision.time, decision.choice
-        if decision.rule == "its commitment":
-            term, is_over = decision.evidence[0], choice in ("ended", "satisfied")
-            ended = self._begin(
-                f"desire {term}",
-                None if is_over else Span("intention", term, time, math.inf, choice, decision.reason),
-                time,
+    def _is_in_window(self, decision: Decision) -> bool:
+        return self.window[0] <= decision.time <= self.window[1]
+
+    def _drive(self, decision: Decision) -> None:
+        time, driving, held_back = decision.time, None, None
+        if decision.rule != Rule.NONE:
+            driving = Span("layer", decision.name("layer").lower(), time, math.inf, decision.choice, decision.reason)
+        self._begin("layer", driving, time)
+        rulings = [reason for reason in (*decision.evidence, *decision.lost) if reason.cause in _RULINGS]
+        if rulings:
+            situation = words(decision.evidence[0])
+            held_back = Span("gate", decision.node, time, math.inf, "; ".join(lines_of(rulings)), situation)
+        self._begin("gate", held_back, time)
+        if decision.choice == Choice.FOLLOW_ROUTE and self._accepted_at is not None:
+            if self._is_in_window(decision):
+                self.took("goal to first motion", time - self._accepted_at)
+            self._accepted_at = None
+
+    def _pursue(self, decision: Decision) -> None:
+        """A persistent goal is known by its term."""
+        time, term = decision.time, decision.goals[0]
+        if decision.choice not in (Choice.ENDED, Choice.SATISFIED):
+            self._begin(
+                f"desire {term}", Span("intention", term, time, math.inf, decision.choice, decision.reason), time
             )
-        elif choice in ("accepted", "queued", "taken_up"):
-            self._accepted_at, is_over = time if choice == "accepted" else self._accepted_at, False
-            ended = self._begin(
-                f"errand {decision.goal_id}", Span("intention", decision.reason, time, math.inf, choice), time
-            )
-        elif is_over := choice in ENDINGS:
-            self._accepted_at, ended = None, self._begin(f"errand {decision.goal_id}", None, time)
-        else:
             return
-        if ended and is_over:
-            ended.what, ended.why = choice, decision.reason
-            if choice == "ended":  # the reason begins with how
-                ended.what, _, ended.why = decision.reason.partition(": ")
+        ended = self._begin(f"desire {term}", None, time)
+        if ended and decision.choice == Choice.ENDED:
+            how, *why = decision.reasons
+            ended.what, ended.why = how.name("state"), words(*why)
+        elif ended:
+            ended.what, ended.why = decision.choice, decision.reason
+
+    def _serve(self, decision: Decision) -> None:
+        """An operator's goal is known by its request's id."""
+        time, lane = decision.time, f"errand {decision.goal_id}"
+        if decision.choice == Choice.ACCEPTED:
+            self._accepted_at = time
+        if decision.choice in BEGINNINGS:
+            self._begin(lane, Span("intention", decision.reason, time, math.inf, decision.choice), time)
+        elif decision.choice in ENDINGS:
+            self._accepted_at = None
+            if ended := self._begin(lane, None, time):
+                ended.what, ended.why = decision.choice, decision.reason
 
     def _begin(self, lane: str, span: Span | None, time: float) -> Span | None:
         """Ends the lane's span and returns it, unless the new one merely goes on with it."""

@@ -1,4 +1,7 @@
-"""Reads messages that an earlier release wrote. An interface only ever gains fields, and each new one has a default."""
+"""Reads messages that an earlier release wrote, through the schemas in their own bag.
+
+A field that was added since takes its default. Any other change needs a conversion, such as those in `format_2`.
+"""
 
 from dataclasses import fields, is_dataclass
 from typing import Any
@@ -7,6 +10,7 @@ from rosbags.typesys import Stores, TypesysError, get_types_from_msg, get_typest
 
 from musher.base.files.documents import InputError
 from musher.base.messages import codec
+from musher.recording.bag import format_2
 
 
 class EarlierType:
@@ -28,11 +32,16 @@ class EarlierType:
             raise InputError(f"the bag is corrupt: its schema of {name} cannot be read") from None
 
     def decode(self, data: bytes) -> Any:
-        return _current(self._store.deserialize_cdr(data, self._name))
+        """The message as today's type."""
+        return _current(self.as_stored(data))
+
+    def as_stored(self, data: bytes) -> Any:
+        """The message with the fields that it had then."""
+        return self._store.deserialize_cdr(data, self._name)
 
     def canonical(self, data: bytes) -> bytes:
         """The bytes that its digest was taken of."""
-        return bytes(self._store.serialize_cdr(self._store.deserialize_cdr(data, self._name), self._name))
+        return bytes(self._store.serialize_cdr(self.as_stored(data), self._name))
 
 
 def _current(value: Any) -> Any:
@@ -41,6 +50,6 @@ def _current(value: Any) -> Any:
     if not is_dataclass(value):
         return value
     kind = codec.class_of(value.__msgtype__)  # type: ignore[union-attr]
-    return kind(
-        **{each.name: _current(getattr(value, each.name)) for each in fields(kind) if hasattr(value, each.name)}
-    )
+    stored = {each.name: _current(getattr(value, each.name)) for each in fields(value)}
+    values = format_2.converted(kind, stored)
+    return kind(**{each.name: values[each.name] for each in fields(kind) if each.name in values})

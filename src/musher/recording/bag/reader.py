@@ -15,6 +15,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Port, Ports, plain
+from musher.recording.bag import format_2
 from musher.recording.bag.mcap_file import Channel
 from musher.recording.bag.migration import EarlierType
 from musher.recording.bag.storage import Flaw, Storage
@@ -67,9 +68,8 @@ class Recorded:
 
 
 def settings_of(start: NodeStart) -> tuple[Settings, Documents]:
-    # Format 1 knew only simulations, and did not tell the guard so.
-    implied = {"sim": "embedded"} if start.format == 1 else {}
-    settings = Settings.from_texts(implied | {entry.key: entry.value for entry in start.parameters})
+    """The parameters and the files that a node was started with."""
+    settings = Settings.from_texts({entry.key: entry.value for entry in start.parameters})
     return settings, Documents({entry.key: entry.value for entry in start.documents})
 
 
@@ -125,10 +125,10 @@ class BagReader:
         ):
             if recorded.topic is topics.STARTS:
                 start, first = recorded.decode(), recorded.time if first is None else first
-                if start.format > TRACE_FORMAT:
+                if not format_2.FORMAT <= start.format <= TRACE_FORMAT:
                     cause = (
                         f"Musher {start.version} wrote this bag in format {start.format}; this "
-                        f"one reads up to {TRACE_FORMAT}"
+                        f"one reads formats {format_2.FORMAT} to {TRACE_FORMAT}"
                     )
                     raise InputError(cause, str(self.folder))
                 starts.setdefault(start.node, start)

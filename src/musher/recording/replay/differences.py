@@ -11,6 +11,8 @@ import numpy as np
 from musher import bdi
 from musher.agent.term_messages import terms_of
 from musher.base.messages.effects import TermPart
+from musher.base.messages.reasons import Reason
+from musher.explain.sentences import lines_of
 
 ROUNDING = 1e-6  # another Python or processor may differ in a number's last bits, and a 32-bit float has few
 MAX_FIELDS, MAX_WIDTH = 4, 160
@@ -44,6 +46,13 @@ def differing_fields(recorded: Any, replayed: Any, path: str = "") -> Iterator[F
             yield FieldDifference(path, _in_words(recorded), _in_words(replayed))
     elif not _same(recorded, replayed):
         yield FieldDifference(path, _in_words(recorded), _in_words(replayed))
+
+
+def agree(recorded: Sent | None, replayed: Sent | None) -> bool:
+    """Whether the same message was sent then and now, but for the last bits of its numbers."""
+    if recorded is None or replayed is None or recorded[0] != replayed[0] or recorded[1] is None:
+        return False
+    return recorded[1] is replayed[1] or not any(differing_fields(recorded[1], replayed[1]))
 
 
 def contrast(recorded: Sent | None, replayed: Sent | None) -> tuple[str, str]:
@@ -84,6 +93,8 @@ def _is_term(value: Any) -> bool:
 def _in_words(value: Any) -> str:
     if _is_term(value):
         words = ", ".join(map(bdi.show, terms_of(value)))
+    elif isinstance(value, _SEQUENCES) and len(value) and isinstance(value[0], Reason):
+        words = f"[{'; '.join(lines_of(list(value)))}]"
     elif isinstance(value, _SEQUENCES) and len(value) and isinstance(value[0], str):
         words = f"[{', '.join(value)}]"
     elif isinstance(value, _SEQUENCES):

@@ -5,21 +5,21 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 from pathlib import Path
-from typing import Any
 
-from musher.base.component import Component, NodeSpec, StepIO, class_named
+from musher.base.component import Component, NodeSpec, StepIO, build_component
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages import topics
 from musher.base.messages.effects import Declarations
-from musher.base.messages.topics import Topic
-from musher.base.messages.trace import MessageRef, NodeStart, Step
+from musher.base.messages.trace import TRACE_FORMAT, MessageRef, NodeStart, Step
 from musher.base.settings import Settings
 from musher.base.step_records import references
 from musher.graph import ROBOT_NODES, in_a_fleet
 from musher.recording.analysis.verdict import NoVerdictError, Verdict, verdict_on
+from musher.recording.bag import format_2
 from musher.recording.bag.reader import BagReader, Recorded, settings_of
-from musher.recording.replay.differences import contrast, differing_fields
+from musher.recording.replay.differences import Sent, agree, contrast
 from musher.recording.replay.recorded_plugins import RecordedPlugins
+from musher.sim.faults.rogue import open_to_faults
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Tape:
         self.lives: list[Life] = []
         self.gaps: list[str] = []
         self.incomplete: list[str] = []
-        specs = {spec.name: in_a_fleet(spec) for spec in ROBOT_NODES if spec.replayed}
+        specs = {spec.name: open_to_faults(in_a_fleet(spec)) for spec in ROBOT_NODES if spec.replayed}
         read = {
             topics.STARTS,
             topics.STEPS,
@@ -109,8 +109,7 @@ class Tape:
         for step, io in self._slices(life):
             plugins.load(io)
             if component is None:
-                build = class_named(life.spec.component)
-                component = build(settings, documents, plugins) if life.spec.performer else build(settings, documents)
+                component = build_component(life.spec, settings, documents, plugins)
             if edit:
                 edit(io)
             component.step(io)
@@ -165,26 +164,34 @@ def replay(path: Path, *, namespace: str | None = None) -> Replay:
         for step, io in tape.decide_again(life, *settings_of(life.start)):
             outcome.decisions += 1
             outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
-            pairs = zip_longest(step.produced, references(io.outputs), io.outputs)
-            unequal = [(then, output) for then, now, output in pairs if then != now]
-            unlike = next((pair for pair in unequal if not _differ_by_rounding(*pair, tape.messages)), None)
-            outcome.rounded += bool(unequal) and unlike is None
-            outcome.differences += unlike is not None
-            if unlike and name not in (each.node for each in outcome.first_differences):
-                then, output = unlike
-                recorded = tape.messages[then].decode() if then in tape.messages else None
-                before, after = contrast(
-                    (then.topic, recorded) if then else None, (output[0].name, output[1]) if output else None
-                )
-                outcome.first_differences.append(Difference(name, step.number, step.time, before, after))
+            if list(step.produced) == references(io.outputs):
+                continue
+            recorded, replayed = _sent_then_and_now(tape, life, step, io)
+            unlike = [pair for pair in zip_longest(recorded, replayed) if not agree(*pair)]
+            if not unlike:
+                if life.start.format == TRACE_FORMAT:  # an earlier format's bytes differ anyway
+                    outcome.rounded += 1
+                continue
+            outcome.differences += 1
+            if all(difference.node != name for difference in outcome.first_differences):
+                outcome.first_differences.append(Difference(name, step.number, step.time, *contrast(*unlike[0])))
     if not outcome.decisions:
         raise NoVerdictError(["nothing could be replayed", *tape.gaps], path)
     return outcome
 
 
-def _differ_by_rounding(
-    then: MessageRef | None, output: tuple[Topic[Any], Any] | None, messages: dict[MessageRef, Recorded]
-) -> bool:
-    if then is None or output is None or then not in messages or then.topic != output[0].name:
-        return False
-    return not any(differing_fields(messages[then].decode(), output[1]))
+def _sent_then_and_now(tape: Tape, life: Life, step: Step, io: StepIO) -> tuple[list[Sent], list[Sent]]:
+    """A step's recorded outputs and its replayed ones, in a form in which they can be compared."""
+    replayed = [(topic.name, message) for topic, message in io.outputs]
+    same_bytes = dict(zip(references(io.outputs), replayed, strict=True))
+    recorded: list[Sent] = []
+    for reference in step.produced:
+        if reference in same_bytes:
+            recorded.append(same_bytes[reference])
+        elif reference in tape.messages:
+            recorded.append((reference.topic, tape.messages[reference].decode()))
+        else:
+            recorded.append((reference.topic, None))
+    if life.start.format == format_2.FORMAT:
+        return format_2.comparable(recorded), format_2.comparable(replayed)
+    return recorded, replayed

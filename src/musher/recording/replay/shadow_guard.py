@@ -6,8 +6,10 @@ from dataclasses import replace
 from musher.base.geometry import advance, relative
 from musher.base.messages import standard
 from musher.base.messages.control import Proposal
+from musher.base.messages.decisions import Rule
 from musher.base.messages.world import Pose2D, Site
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import words
 from musher.recording.analysis.locating import Locator
 from musher.recording.analysis.timeline import Span
 from musher.recording.bag.reader import Recorded
@@ -57,7 +59,7 @@ class Shadow:
         velocity: tuple[float, float],
     ) -> None:
         twist = getattr(message := commanded.decode(), "twist", message)
-        rule = ""
+        rule = Rule.NONE
         if (twist.linear.x or twist.angular.z) and scanned.time - commanded.time < MAX_AGE:
             scan, ahead = scanned.decode(), min(max(time - then, 0.0), 2 * MAX_AGE)
             guard, pose = self._guard or self._mounted(scan), advance(pose, velocity[0] * ahead, velocity[1] * ahead)
@@ -67,10 +69,16 @@ class Shadow:
             )
             verdict = guard.judge(time, Proposal(time, "", "", twist.linear.x, twist.angular.z))
             rule = verdict.rule
-        if rule and self._open and (self._open.subject, self._open.what) == (rule, f"would {verdict.choice}"):
+        if (
+            rule is not Rule.NONE
+            and self._open
+            and (self._open.subject, self._open.what) == (rule, f"would {verdict.choice}")
+        ):
             self._open.end = time + PERIOD
-        elif rule:
-            self._open = Span("guard", rule, time, time + PERIOD, f"would {verdict.choice}", verdict.reason)
+        elif rule is not Rule.NONE:
+            self._open = Span(
+                "guard", str(rule), time, time + PERIOD, f"would {verdict.choice}", words(*verdict.reasons)
+            )
             self.spans.append(self._open)
         else:
             self._open = None

@@ -13,9 +13,11 @@ from musher.base.component import Messages, StepIO
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import spoken
 from musher.base.messages import topics
+from musher.base.messages.decisions import Choice, Decision, Rule
 from musher.base.messages.effects import EffectRequest, TermPart
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Site
+from musher.explain.sentences import evidence_lines, headline, lines_of, rule_words, words
 from musher.navigation.gate.gates_file import load_gates
 from musher.recording.analysis.verdict import NoVerdictError
 from musher.recording.bag.reader import BagReader, settings_of
@@ -23,6 +25,8 @@ from musher.recording.replay.replay import Difference, Life, Replay, Tape
 from musher.site.site_file import load_site
 
 NO_EVIDENCE = "From there on the robot would have been elsewhere, so what follows in the bag is no longer evidence."
+MAX_WHY = 800  # characters
+_SOURCE_ANNOTATION = re.compile(r"\[source\(.*?\)\]")  # of an AgentSpeak term
 # Within one instant, a cause comes before its effects in this order.
 _DECIDERS = ("language", "agent", "search", "planning", "modeling", "pbc", "gate", "bbc", "guard")
 _LOADERS: dict[str, Callable[[str, Documents], object]] = {
@@ -129,7 +133,7 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
             )
         elif topic is topics.CMD_VEL and (message.twist.linear.x or message.twist.angular.z):
             acts.append(f"drive at {message.twist.linear.x:.2f} m/s, {message.twist.angular.z:.2f} rad/s")
-        elif topic is topics.DECISIONS and message.choice == "print":
+        elif topic is topics.DECISIONS and message.choice == Choice.PRINT:
             acts.append(f'say "{message.reason}"')
     return acts
 
@@ -141,22 +145,15 @@ def _called(request: EffectRequest) -> str:
 
 
 def _reasons(outputs: Messages) -> str:
-    decisions = [
-        message for topic, message in outputs if topic is topics.DECISIONS and (message.rule or message.reason)
-    ]
-    told = [
-        "; ".join(
-            filter(
-                None,
-                [
-                    f"{each.choice} by {each.rule}" if each.rule else each.choice,
-                    each.reason,
-                    *each.evidence,
-                    *each.lost[:2],
-                ],
-            )
-        )
-        for each in decisions[-2:]
-    ]
-    told = [re.sub(r"\[source\(.*?\)\]|^plan by ", "", each) for each in told]
-    return ". ".join([*told, *(message.reason for topic, message in outputs if topic is topics.ROUTES)])[:800]
+    """The last two decisions that have something to tell, and why a route is as it is."""
+    decisions = [message for topic, message in outputs if topic is topics.DECISIONS]
+    telling = [decision for decision in decisions if decision.rule != Rule.NONE or decision.reason]
+    told = [_told(decision) for decision in telling[-2:]]
+    told += [words(*message.reasons) for topic, message in outputs if topic is topics.ROUTES]
+    return ". ".join(told)[:MAX_WHY]
+
+
+def _told(decision: Decision) -> str:
+    opening = rule_words(decision) if decision.choice == Choice.PLAN else headline(decision)
+    parts = [opening, decision.reason, *evidence_lines(decision), *lines_of(decision.lost[:2])]
+    return _SOURCE_ANNOTATION.sub("", "; ".join(part for part in parts if part))

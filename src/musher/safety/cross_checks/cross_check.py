@@ -9,6 +9,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 
 from musher.base.geometry import distance, wrap
+from musher.base.messages.causes import Cause
+from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import is_rest
 from musher.base.robot_profile import RobotProfile
 from musher.safety.cross_checks.command_check import CommandCheck
@@ -33,11 +35,11 @@ class Sensor(StrEnum):
 @dataclass(frozen=True)
 class Suspicion:
     sensor: Sensor
-    reason: str
+    reason: Reason
 
 
 # The evidence died with the last life, and the robot may have rolled on since, so only the operator can clear it.
-_INHERITED = Suspicion(Sensor.POSE, "the pose and odometry (odom) disagreed when I was restarted")
+_INHERITED = Suspicion(Sensor.POSE, because(Cause.DOUBT_INHERITED))
 
 
 class CrossCheck:
@@ -117,32 +119,22 @@ class CrossCheck:
 
     def _accuse(self) -> Suspicion | None:
         if self._command.severity > self._accuse_from:
-            return Suspicion(
-                Sensor.ODOMETRY,
-                "odometry (odom) does not follow my commands: it has stuck, or the base does not obey me",
-            )
+            return Suspicion(Sensor.ODOMETRY, because(Cause.ODOMETRY_IGNORES_COMMANDS))
         if self._pose.severity > self._accuse_from:
             return self._accuse_pose()
         if self._twist.severity > self._accuse_from:
-            return Suspicion(
-                Sensor.TWIST,
-                "odometry's twist (odom) does not match the motion of its own pose: "
-                "it is zero, scaled or not in the robot's frame",
-            )
+            return Suspicion(Sensor.TWIST, because(Cause.TWIST_WRONG))
         return None
 
     def _accuse_pose(self) -> Suspicion:
         assert self._sensors.localisation.fix is not None  # or the check would have been cleared
         pose = self._sensors.localisation.fix.reading.pose
         rival = self._pose.rival(pose)
-        apart = f"{distance(pose, rival):.1f} m and {math.degrees(abs(wrap(pose.yaw - rival.yaw))):.0f} degrees"
+        metres = distance(pose, rival)
+        degrees = math.degrees(abs(wrap(pose.yaw - rival.yaw)))
         if self._command.is_suspect or self._twist.severity > RECOVERED:  # two against one
-            return Suspicion(Sensor.ODOMETRY, f"odometry (odom) has strayed from the localiser by {apart}")
-        return Suspicion(
-            Sensor.POSE,
-            f"the localiser's pose has strayed from odometry (odom) by {apart}: "
-            "it has stuck or lags, or the wheels slip",
-        )
+            return Suspicion(Sensor.ODOMETRY, because(Cause.ODOMETRY_STRAYED, metres=metres, degrees=degrees))
+        return Suspicion(Sensor.POSE, because(Cause.POSE_STRAYED, metres=metres, degrees=degrees))
 
     def _reconsider(self, now: float) -> None:
         if now - self._moved_at < TWIST_RETRY:

@@ -10,10 +10,12 @@ from typing import Any, NoReturn
 
 from musher.base.component import Messages
 from musher.base.messages import standard, topics
-from musher.base.messages.control import HEARTBEAT_PERIOD, JUST_AFTER, STOPPED, Stop, Switch
+from musher.base.messages.control import HEARTBEAT_PERIOD, JUST_AFTER, Stop, Switch
+from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Point2D, SiteAddition, Zone, ZoneRemoval
+from musher.explain.sentences import STOPPED
 from musher.sim import run_registry
 
 PATIENCE = 10.0
@@ -61,9 +63,9 @@ class ControlSocket:
             run_registry.send(caller, {"reply" if topic is topics.REPLIES else "status": asdict(message)})
             if topic is topics.REPLIES and message.outcome:
                 del self._callers[message.id]
-        elif topic is topics.DECISIONS and message.node in ("interlocks", "site") and message.goal_id in self._asking:
+        elif topic is topics.DECISIONS and message.rule == Rule.REQUEST and message.goal_id in self._asking:
             run_registry.send(
-                self._asking.pop(message.goal_id), {"answer": [message.choice == "granted", message.reason]}
+                self._asking.pop(message.goal_id), {"answer": [message.choice == Choice.GRANTED, message.reason]}
             )
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from musher.agent.learning.learned_plans_file import store_learned
 from musher.base.component import Messages, NodeSpec
 from musher.base.files.documents import Documents
-from musher.base.files.storage import store_learned
 from musher.base.messages import topics
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Stored
