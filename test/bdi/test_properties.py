@@ -4,11 +4,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from musher.bdi import Agent, AgentSpeakError, Atom, Limits, Struct, check, parse, parse_term, show, to_python, to_term
-from musher.bdi.builtins import BUILTINS
-from musher.bdi.errors import Source
-from musher.bdi.lexer import tokenize
-from musher.bdi.terms import ListTerm, Var, annotation_set, order, variables
-from musher.bdi.unification import detach, resolve, undo, unify
+from musher.bdi.runtime.builtin_registry import BUILTINS
+from musher.bdi.syntax.lexer import tokenize
+from musher.bdi.syntax.source_text import Source
+from musher.bdi.syntax.terms import ListTerm, Var, annotation_set, order, variables
+from musher.bdi.syntax.unification import detach, resolve, undo, unify
 
 seeded = settings(derandomize=True, max_examples=200, deadline=None, database=None)
 

@@ -1,24 +1,18 @@
 """AgentSpeak, in Jason's dialect, as a pure and deterministic Python library."""
 
-from musher.bdi import library  # noqa: F401 (registers the standard actions)
-from musher.bdi.actions import Action, Actions, Call
-from musher.bdi.agent import Agent
-from musher.bdi.builtins import Arity
-from musher.bdi.checking import Finding, check
-from musher.bdi.commitment import Commitment, Desire
-from musher.bdi.errors import AgentSpeakError, Failure
-from musher.bdi.finite import require_finite
-from musher.bdi.goals import Goal
-from musher.bdi.limits import Limits
-from musher.bdi.parser import parse_term
-from musher.bdi.post import Envelope, Post
-from musher.bdi.printing import show, text_of
-from musher.bdi.program import Program, include_file, load, parse
-from musher.bdi.running import run_file
-from musher.bdi.selection import IntentionView, Option, Selectors
-from musher.bdi.society import Society
-from musher.bdi.terms import Collection, ListTerm, Struct, Term, Var, is_ground, variables
-from musher.bdi.trace import (
+from musher.bdi import stdlib  # noqa: F401 (registers the standard actions)
+from musher.bdi.runtime.actions import Action, Actions, Call
+from musher.bdi.runtime.agent import Agent
+from musher.bdi.runtime.builtin_registry import Arity
+from musher.bdi.runtime.commitment import Commitment, Desire
+from musher.bdi.runtime.file_runner import run_file
+from musher.bdi.runtime.goals import Goal
+from musher.bdi.runtime.limits import Limits
+from musher.bdi.runtime.remote_messages import Envelope, Post
+from musher.bdi.runtime.selectors import IntentionView, Option, Selectors
+from musher.bdi.runtime.society import Society
+from musher.bdi.runtime.static_checks import Finding, check
+from musher.bdi.runtime.trace import (
     ActionEnded,
     ActionStarted,
     EventPosted,
@@ -33,8 +27,14 @@ from musher.bdi.trace import (
     State,
     Warned,
 )
-from musher.bdi.unification import detach, resolve, unify
-from musher.bdi.values import Atom, struct, to_python, to_term
+from musher.bdi.syntax.errors import AgentSpeakError, Failure
+from musher.bdi.syntax.finite_check import require_finite
+from musher.bdi.syntax.parser import parse_term
+from musher.bdi.syntax.printing import show, text_of
+from musher.bdi.syntax.program import Program, include_file, load, parse
+from musher.bdi.syntax.python_values import Atom, struct, to_python, to_term
+from musher.bdi.syntax.terms import Collection, ListTerm, Struct, Term, Var, is_ground, variables
+from musher.bdi.syntax.unification import detach, resolve, unify
 
 __all__ = [
     "Action",

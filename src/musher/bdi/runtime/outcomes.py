@@ -1,0 +1,103 @@
+"""How the goals on an intention's stack end: by success, by failure, or by being cut off."""
+
+from __future__ import annotations
+
+from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention
+from musher.bdi.runtime.mind import Mind, show_goal, show_root_event
+from musher.bdi.runtime.plan_selection import adopt_plan
+from musher.bdi.runtime.trace import GoalEnded, State
+from musher.bdi.syntax.errors import Failure
+from musher.bdi.syntax.printing import show
+from musher.bdi.syntax.source_text import NOWHERE
+from musher.bdi.syntax.terms import Struct, Term, variables
+from musher.bdi.syntax.unification import detach
+
+
+def pop_finished(mind: Mind, intention: Intention) -> None:
+    """Return from every plan that has run its last step."""
+    frame = intention.top
+    while frame.next is None:
+        if intention.failure is not None and frame.key == intention.key:
+            intention.failure = None  # the failure plan tried the goal again, and this time it worked
+        parent = frame.parent
+        if mind.reports_choices:
+            _report(mind, intention, frame, State.ACHIEVED, None)
+        if parent is None:
+            mind.end(intention, State.FAILED if intention.failure else State.ACHIEVED, intention.failure, False)
+            return
+        intention.top = frame = parent
+        intention.depth -= 1
+
+
+def fail(mind: Mind, intention: Intention, failure: Failure, statement: Struct) -> None:
+    """Climb to the nearest goal that has an applicable failure plan. Without one, the intention ends."""
+    planned = next((frame for frame in intention.frames() if frame.plan), None)
+    span = statement.span or (planned.plan.span if planned and planned.plan else NOWHERE)
+    annots = _error_annots(failure, _failed_code(intention.top, statement), span.file, span.line)
+    for frame in intention.frames():
+        kind, name, arity = frame.key
+        if kind in (ACHIEVE, TEST):
+            for var in variables(frame.literal):
+                var.value = None  # these were free when the goal was posted
+            _report(mind, intention, frame, State.FAILED, failure)
+            handler = Frame((f"-{kind[1:]}", name, arity), frame.literal.annotated(*annots), frame.parent, frame.atomic)
+            if _handles(mind, intention, handler):
+                intention.top = handler
+                if frame.key == intention.key and all(below.key != frame.key for below in intention.frames()):
+                    intention.failure = failure
+                intention.drop_finished_caller(handler.key)
+                return
+        intention.depth -= 1
+    if intention.on_end is None:
+        where = "" if span is NOWHERE else f"{span.file}:{span.line}: "
+        mind.warn(intention, f"{where}{show_root_event(intention)} failed ({failure.error}): {failure.message}")
+    mind.end(intention, State.FAILED, failure, False)
+
+
+def _handles(mind: Mind, intention: Intention, handler: Frame) -> bool:
+    mind.inferences = 0
+    try:
+        return adopt_plan(mind, intention, handler)
+    except Exception:
+        return False
+
+
+def _failed_code(frame: Frame, statement: Struct) -> Term:
+    """The statement with its variables' values. One that cannot even be evaluated is given as text."""
+    if frame.plan is None:
+        return detach(Struct("?_" if frame.key[0] == TEST else "!_", (frame.literal.bare(),)))
+    code = frame.plan.scope.instantiate(statement, frame.env)
+    try:
+        return detach(code)
+    except Failure:
+        return show(code)
+
+
+def _error_annots(failure: Failure, code: Term, file: str, line: int) -> list[Term]:
+    details: dict[str, Term] = {
+        "error": Struct(failure.error),
+        "error_msg": failure.message,
+        "code": code,
+        "code_src": file,
+        "code_line": float(line),
+    }
+    return [*(Struct(name, (value,)) for name, value in details.items()), *failure.annots]
+
+
+def cut_back(mind: Mind, intention: Intention, frame: Frame) -> None:
+    """Abandon all that the intention is doing above this frame."""
+    mind.agenda.wake(intention)
+    while intention.top is not frame:
+        _report(mind, intention, intention.top, State.DROPPED, None)
+        assert intention.top.parent is not None
+        intention.top = intention.top.parent
+        intention.depth -= 1
+
+
+def _report(mind: Mind, intention: Intention, frame: Frame, state: State, failure: Failure | None) -> None:
+    if frame.key[0] != ACHIEVE:
+        return
+    if mind.tracing and frame.parent is not None:
+        error, message = (failure.error, failure.message) if failure else ("", "")
+        mind.record(GoalEnded, intention, show_goal(frame.literal), state, error, message, False)
+    mind.announce_end(frame, state)

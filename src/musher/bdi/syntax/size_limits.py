@@ -1,0 +1,5 @@
+"""How large a program may be."""
+
+MAX_PROGRAM_CHARACTERS = 4_000_000
+MAX_NESTING = 60
+MAX_INCLUDES = 200
