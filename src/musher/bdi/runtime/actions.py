@@ -92,7 +92,7 @@ class Actions:
 
         def register(function: F) -> F:
             key = name or function.__name__
-            skipped = kind != "predicate"
+            skipped = 0 if kind == "predicate" else 1  # an action's first parameter is its Call
             parameters = tuple(inspect.signature(function).parameters)[skipped:]
             arity = Arity.of(function, outputs - skipped)
             self.add(Action(key, description, kind, parameters, outputs, arity, function))
@@ -114,7 +114,8 @@ class Actions:
         try:
             answer = action.function(*inputs)
             if not action.outputs:
-                yield from [None] if answer else []
+                if answer:
+                    yield
             elif answer is not None:
                 answers = answer if isinstance(answer, Iterator) else [answer]
                 yield from mind.each(action.results(args), map(action.result_term, answers))
@@ -134,7 +135,9 @@ class Actions:
 
 def _as_failure(error: Exception, name: str, error_id: str) -> Failure:
     """A bug in the host's code fails the one step that met it, and not the agent."""
-    return error if isinstance(error, Failure) else Failure(f"{name} raised {type(error).__name__}: {error}", error_id)
+    if isinstance(error, Failure):
+        return error
+    return Failure(f"{name} raised {type(error).__name__}: {error}", error_id)
 
 
 class Call:
@@ -145,7 +148,7 @@ class Call:
         self.term = term
         self.state = State.RUNNING
         self.intention = intention.id
-        self.goal = cast(Goal | None, intention.goal)  # the posted goal this action serves, if any
+        self.goal = cast("Goal | None", intention.goal)  # the posted goal this action serves, if any
         self._action = action
         self._mind = mind
         self._intention = intention
@@ -179,11 +182,12 @@ class Call:
         self.finish(Failure(message, error))
 
     def _run(self) -> None:
-        action, mind = self._action, self._mind
+        action = self._action
+        mind = self._mind
         inputs = action.inputs(self.term.args)
         if mind.tracing:
             mind.record(ActionStarted, self._intention, self.id, show(self.term))
-        mind.agenda.block(self._intention, _Acting(self))
+        mind.agenda.block(self._intention, _ActionWait(self))
         try:
             result = action.function(self, *inputs)
             if result is False and not action.outputs:
@@ -200,8 +204,11 @@ class Call:
         mind = self._mind
         if results is not None and not mind.unify(self._action.results(self.term.args), results):
             failure = Failure(f"{show(self.term)} gave {show(results)}")
-        self._end(State.FAILED if failure else State.ACHIEVED, failure.message if failure else "")
-        if isinstance(self._intention.wait, _Acting) and self._intention.wait.call is self:
+        if failure:
+            self._end(State.FAILED, failure.message)
+        else:
+            self._end(State.ACHIEVED, "")
+        if isinstance(self._intention.wait, _ActionWait) and self._intention.wait.call is self:
             mind.agenda.wake(self._intention, failure)
 
     def _cancel(self, why: str) -> bool:
@@ -222,7 +229,7 @@ class Call:
             self._mind.record(ActionEnded, self._intention, self.id, show(self.term), state, message)
 
 
-class _Acting(Wait):
+class _ActionWait(Wait):
     def __init__(self, call: Call) -> None:
         self.call = call
         self.reason = Struct("action", (call.term,))

@@ -24,7 +24,10 @@ class Agenda:
         """As in Jason, an intention that comes back from `.wait` or `.suspend` queues behind the older events."""
         if not intention.held and not intention.queued:
             intention.queued = True
-            (self.events if behind_events or intention.top.next is CHOOSE else self.ready).append(intention)
+            if behind_events or intention.top.next is CHOOSE:
+                self.events.append(intention)
+            else:
+                self.ready.append(intention)
 
     def take(self, queue: deque[Intention]) -> Intention | None:
         while queue:
@@ -49,7 +52,10 @@ class Agenda:
     def withdraw(self, intention: Intention) -> None:
         if intention.queued:
             intention.queued = False
-            (self.ready if intention in self.ready else self.events).remove(intention)
+            if intention in self.ready:
+                self.ready.remove(intention)
+            else:
+                self.events.remove(intention)
 
     def block(self, intention: Intention, wait: Wait) -> None:
         intention.wait = wait
@@ -58,7 +64,8 @@ class Agenda:
 
     def wake(self, intention: Intention, failure: Failure | None = None) -> None:
         """End the intention's wait. With a failure, the statement that waited fails."""
-        wait, intention.wait = intention.wait, None
+        wait = intention.wait
+        intention.wait = None
         if wait is None:
             return
         intention.held &= ~WAITING

@@ -73,7 +73,9 @@ class Agent:
 
     def extend(self, program: Program | str, *, source: str = "self", first: bool = False) -> None:
         """Add a program's plans, beliefs and goals. With `first`, its plans are tried before those already known."""
-        load_program(self._mind, parse(program) if isinstance(program, str) else program, _source(source), first)
+        if isinstance(program, str):
+            program = parse(program)
+        load_program(self._mind, program, _source(source), first)
 
     def remove_plans(self, file: str) -> None:
         """Remove the plans that were parsed under this file name. Those that are running go on to their end."""
@@ -94,18 +96,21 @@ class Agent:
         if mind.clock.running:
             raise RuntimeError("step() was called from inside an action")
         mind.step(float(now), recheck)
-        records, mind.records = mind.records, []
+        records = mind.records
+        mind.records = []
         return records
 
     @property
     def idle(self) -> bool:
         """Whether nothing can run until the host does something or a timer is due."""
-        mind, agenda = self._mind, self._mind.agenda
+        mind = self._mind
+        agenda = mind.agenda
         if mind.stopped:
             return True
         if mind.alert and mind.watchers:
             return False
-        if (atomic := agenda.atomic_candidates()) is not None:
+        atomic = agenda.atomic_candidates()
+        if atomic is not None:
             return not atomic and mind.mailbox.awaited_reply() is None
         return not mind.mailbox.inbox and all(each.held for each in (*agenda.events, *agenda.ready))
 
@@ -233,7 +238,9 @@ _parse_cached = lru_cache(maxsize=1024)(parse_term)
 
 
 def _term(term: Struct | str) -> Term:
-    return detach(_parse_cached(term) if isinstance(term, str) else term)
+    if isinstance(term, str):
+        return detach(_parse_cached(term))
+    return detach(term)
 
 
 def _literal(literal: Struct | str) -> Struct:
@@ -248,7 +255,9 @@ def _terms(arguments: TermsArguments) -> PursuitTerms:
     for name in CONDITIONS & fields.keys():
         fields[name] = _term(fields[name])
     conflicts = fields.pop("conflicts", ())
-    return PursuitTerms(**fields, conflicts=tuple(map(_term, [conflicts] if isinstance(conflicts, str) else conflicts)))
+    if isinstance(conflicts, str):
+        conflicts = [conflicts]
+    return PursuitTerms(**fields, conflicts=tuple(map(_term, conflicts)))
 
 
 @lru_cache(maxsize=256)

@@ -89,7 +89,9 @@ def remove(mind: Mind, pattern: Struct, within: Intention | None = None) -> None
 
 def _remove_rule(mind: Mind, pattern: Struct) -> None:
     rule = as_literal(pattern.args[0])
-    for belief in mind.beliefs.named(as_literal(rule.args[0]).name) if rule.name == RULE else ():
+    if rule.name != RULE:
+        return
+    for belief in mind.beliefs.named(as_literal(rule.args[0]).name):
         same_trust = from_model(belief.literal) == from_model(pattern)
         if belief.rule and same_trust and mind.unify(pattern.bare(), detach(Struct(BRACES, (belief.rule.term,)))):
             retract(mind, belief)

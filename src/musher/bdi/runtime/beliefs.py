@@ -33,6 +33,13 @@ class Rule:
         self.body = compile_condition(body, scope)
         blank.extend([None] * len(scope.slots))
 
+    def with_annots(self, wanted: ListTerm, env: Env, mind: QueryContext) -> Iterator[Alternative]:
+        """The body, once for each way in which the head has the wanted annotations."""
+        annots = resolve(self.annots(env, mind))
+        assert isinstance(annots, ListTerm)
+        for _ in match_annots(wanted, annots.items, mind.trail):
+            yield self.body, env
+
 
 class Belief:
     """A fact with its annotations, or a rule under its head."""
@@ -101,7 +108,10 @@ class Table:
         fewest: _Ordered | tuple[()] = self._facts
         if len(fewest) > 4:
             for position, arg in enumerate(args):
-                if len(fewest) > 1 and (key := _index_key(arg)) is not None:
+                if len(fewest) <= 1:
+                    break
+                key = _index_key(arg)
+                if key is not None:
                     bucket = self._index(position).get(key, ())
                     if len(bucket) < len(fewest):
                         fewest = bucket
@@ -149,7 +159,9 @@ class BeliefBase:
 
     def _table(self, literal: Struct) -> Table:
         annots = literal.annots
-        store = self._trusted if annots is None or annots is FROM_SELF or not from_model(literal) else self._claimed
+        store = self._trusted
+        if annots is not None and annots is not FROM_SELF and from_model(literal):
+            store = self._claimed
         try:
             return store[literal.name][len(literal.args)]
         except KeyError:
@@ -178,7 +190,9 @@ class BeliefBase:
     def remove(self, belief: Belief, annots: Iterable[Term] | None = None) -> None:
         """Take annotations off a belief, by default all. It goes with its last source."""
         literal = belief.literal
-        kept = [] if annots is None else [annot for annot in literal.annotations if annot not in annots]
+        kept = []
+        if annots is not None:
+            kept = [annot for annot in literal.annotations if annot not in annots]
         if any(map(is_source, kept)):
             belief.literal = Struct(literal.name, literal.args, ListTerm(tuple(kept)))
         else:
@@ -237,12 +251,11 @@ class BeliefBase:
                         yield None
                     else:
                         yield from match_annots(goal.annots, fact.annotations, trail)
-            elif (env := belief.rule.match(goal, mind)) is not None:
-                if goal.annots is None:
+            else:
+                env = belief.rule.match(goal, mind)
+                if env is not None and goal.annots is None:
                     yield belief.rule.body, env
-                else:
-                    annots = resolve(belief.rule.annots(env, mind))
-                    assert isinstance(annots, ListTerm)
-                    yield from ((belief.rule.body, env) for _ in match_annots(goal.annots, annots.items, trail))
+                elif env is not None and goal.annots is not None:
+                    yield from belief.rule.with_annots(goal.annots, env, mind)
             if len(trail) > mark:
                 undo(trail, mark)

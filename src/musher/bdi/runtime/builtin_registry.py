@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import inspect
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -28,7 +28,8 @@ class Arity:
         positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
         required = sum(each.default is each.empty for each in positional)
         variadic = any(each.kind is each.VAR_POSITIONAL for each in parameters)
-        return Arity(max(0, required + adjustment), None if variadic else len(positional) + adjustment)
+        most = None if variadic else len(positional) + adjustment
+        return Arity(max(0, required + adjustment), most)
 
     def __contains__(self, count: int) -> bool:
         return count >= self.fewest and (self.most is None or count <= self.most)
@@ -36,9 +37,12 @@ class Arity:
     def complaint(self, name: str, count: int) -> str:
         if self.most is None:
             expected = f"at least {self.fewest}"
+        elif self.most == self.fewest:
+            expected = str(self.most)
         else:
-            expected = str(self.most) if self.most == self.fewest else f"{self.fewest} to {self.most}"
-        return f"{name} takes {expected} argument{'s' * (expected not in ('1', 'at least 1'))}, not {count}"
+            expected = f"{self.fewest} to {self.most}"
+        noun = "argument" if expected in ("1", "at least 1") else "arguments"
+        return f"{name} takes {expected} {noun}, not {count}"
 
 
 @dataclass(frozen=True)
@@ -70,8 +74,9 @@ class Builtin:
         return function
 
     def _checked(self, count: int) -> Callable[..., Any]:
-        arity = self.arity
-        return self.function if count in arity else _refusal(arity.complaint(self.name, count), "wrong_arguments")
+        if count not in self.arity:
+            return _refusal(self.arity.complaint(self.name, count), "wrong_arguments")
+        return self.function
 
 
 BUILTINS: dict[str, Builtin] = {}
@@ -84,7 +89,9 @@ def _refusal(message: str, error: str) -> Callable[..., Any]:
     return refuse
 
 
-def _declare(names: tuple[str, ...], searches: bool, changes: bool, harmless: bool, formula: bool) -> Callable[[F], F]:
+def _declare(
+    names: tuple[str, ...], *, searches: bool, changes: bool, harmless: bool, formula: bool
+) -> Callable[[F], F]:
     def register(function: F) -> F:
         for name in names:
             BUILTINS[name] = Builtin(name, function, searches, changes, harmless, formula)
@@ -95,17 +102,17 @@ def _declare(names: tuple[str, ...], searches: bool, changes: bool, harmless: bo
 
 def test(*names: str, takes_formula: bool = False) -> Callable[[F], F]:
     """Declare an action that is true or false, and leaves the agent as it was."""
-    return _declare(names, False, False, True, takes_formula)
+    return _declare(names, searches=False, changes=False, harmless=True, formula=takes_formula)
 
 
 def search(*names: str, takes_formula: bool = False) -> Callable[[F], F]:
     """Declare an action that may have several solutions."""
-    return _declare(names, True, False, True, takes_formula)
+    return _declare(names, searches=True, changes=False, harmless=True, formula=takes_formula)
 
 
 def effect(*names: str, harmless: bool = False) -> Callable[[F], F]:
     """Declare an action that changes the agent or blocks the intention. It succeeds unless it returns False."""
-    return _declare(names, False, True, harmless, False)
+    return _declare(names, searches=False, changes=True, harmless=harmless, formula=False)
 
 
 def wrong(expected: str, term: Term | None) -> Failure:
@@ -124,3 +131,9 @@ def as_items(term: Term) -> tuple[Term, ...]:
     if not isinstance(term, ListTerm):
         raise wrong("a list", term)
     return term.items
+
+
+def once_if(holds: bool) -> Iterator[None]:
+    """What a searching action returns when it only tests: one solution, or none."""
+    if holds:
+        yield

@@ -53,7 +53,8 @@ class PursuitTerms:
         if self.priority is not None and math.isnan(self.priority):
             raise ValueError("expected a priority, got NaN")
         for name in ("deadline", "attempts", "retry"):
-            if (value := getattr(self, name)) is not None and not 0 < value < math.inf:
+            value = getattr(self, name)
+            if value is not None and not 0 < value < math.inf:
                 raise ValueError(f"expected {name} to be positive, got {value}")
 
 
@@ -74,7 +75,11 @@ class Desire(Goal):
         super().__init__(mind, literal)
         self.terms = terms
         self.commitment = Commitment(terms.commitment or default_commitment)
-        self.priority: float = terms.priority if terms.priority is not None else parent.priority if parent else 0.0
+        self.priority: float = 0.0
+        if terms.priority is not None:
+            self.priority = terms.priority
+        elif parent:
+            self.priority = parent.priority
         self.status = "waiting"  # or intended, outranked, suspended; a maintenance goal may be satisfied
         self.reason = ""  # for that status
         self.attempts = 0
@@ -114,7 +119,8 @@ class Desire(Goal):
         self.end(State.DROPPED, Failure(message, error))
 
     def withdraw(self) -> None:
-        self._withdrawn = self._mind.alert = True
+        self._withdrawn = True
+        self._mind.alert = True
 
     def suspend(self, reason: str = "suspended by the host") -> None:
         self.hold(SUSPENDED, reason)
@@ -147,7 +153,8 @@ class Desire(Goal):
         unwanted = self._withdrawn or ("motive" in self._conditions and not self._believed("motive"))
         if not self._active and not unwanted:
             if self._believed("maintained"):
-                return self._note("satisfied", self._text("maintained"))
+                self._note("satisfied", self._text("maintained"))
+                return False
             self._activate()
         if self._believed("until") and self._active:
             self._achieved()
@@ -202,14 +209,18 @@ class Desire(Goal):
             return self._can_attempt()
         if self._tried and self._rest is None:
             self._rest = self._mind.clock.after(self.terms.retry, self._end_rest)
-        return self._note("waiting", "every plan that applies has been tried" if self._tried else "no plan applies")
+        self._note("waiting", "every plan that applies has been tried" if self._tried else "no plan applies")
+        return False
 
     def _end_rest(self) -> None:
-        self._rest, self._may_repeat = None, True
+        self._rest = None
+        self._may_repeat = True
 
     def _activate(self) -> None:
-        self._active, self.attempts = True, 0
-        if (seconds := self.terms.deadline) is not None:
+        self._active = True
+        self.attempts = 0
+        seconds = self.terms.deadline
+        if seconds is not None:
             failure = Failure(f"its deadline of {show(float(seconds))} s has passed", "deadline")
             self.due = self._mind.clock.now + seconds
             self._deadline = self._mind.clock.after(seconds, lambda: self._time_up(failure))
@@ -225,8 +236,10 @@ class Desire(Goal):
         self.end(State.FAILED, failure)
 
     def _believed(self, condition: str, keep_bindings: bool = False) -> bool:
-        query, mind = self._conditions.get(condition), self._mind
-        mind.beliefs.evidence_only, mind.inferences = True, 0
+        query = self._conditions.get(condition)
+        mind = self._mind
+        mind.beliefs.evidence_only = True
+        mind.inferences = 0
         try:
             if query is not None and keep_bindings:
                 return any(True for _ in query.solutions(mind))
@@ -262,7 +275,9 @@ class Desire(Goal):
         self._note("waiting", f"its plan failed: {failure.message}" if failure else "its plan ran out")
 
     def _abandon(self, state: State, failure: Failure | None) -> None:
-        attempt, self._intention, self._tried = self._intention, None, []
+        attempt = self._intention
+        self._intention = None
+        self._tried = []
         if attempt is None:
             return
         top = attempt.top
@@ -292,10 +307,12 @@ class Desire(Goal):
         if self.on_end:
             self.on_end(state, failure)
 
-    def _note(self, status: str, reason: str) -> bool:
-        """Record a change of status. Returns False, which is `review`'s answer wherever it notes one."""
-        if status != self.status or (status != "intended" and reason != self.reason):
-            self.status, self.reason = status, reason
-            if (mind := self._mind).tracing:
-                mind.records.append(GoalChanged(mind.clock.now, 0, self.serves.id, show(self.term), status, reason))
-        return False
+    def _note(self, status: str, reason: str) -> None:
+        """Record a change of status."""
+        if status == self.status and (status == "intended" or reason == self.reason):
+            return
+        self.status = status
+        self.reason = reason
+        mind = self._mind
+        if mind.tracing:
+            mind.records.append(GoalChanged(mind.clock.now, 0, self.serves.id, show(self.term), status, reason))

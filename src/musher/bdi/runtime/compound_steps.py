@@ -91,10 +91,13 @@ class _For(_Loop):
     def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
         free, rounds = frame.env[self.slot]
         values = next(rounds, None)
-        for var, value in zip(free, free if values is None else values, strict=True):
+        if values is None:
+            for var in free:
+                var.value = None
+            return
+        for var, value in zip(free, values, strict=True):
             var.value = None if value is var else value
-        if values is not None:
-            frame.next = self.body.next
+        frame.next = self.body.next
 
 
 class Fork(Step):
@@ -107,7 +110,8 @@ class Fork(Step):
     def run(self, mind: Mind, intention: Intention, frame: Frame) -> None:
         self.declare(frame.env, mind)
         intention.step = self
-        join = Join(mind, intention, needed=len(self.branches) if self.term.name == "|&|" else 1)
+        needed = len(self.branches) if self.term.name == "|&|" else 1
+        join = Join(mind, intention, needed)
         mind.agenda.block(intention, join)
         for first in self.branches:
             branch = mind.start(frame.inline(first, frame.env, None), intention.goal)

@@ -64,8 +64,10 @@ class Node:
 
 def solve(node: Node | None, env: Env, mind: QueryContext) -> Iterator[None]:
     """Yield once per solution, with its bindings in place. The stacks are explicit, so rules can recurse deeply."""
-    trail, limits = mind.trail, mind.limits
+    trail = mind.trail
+    limits = mind.limits
     start = len(trail)
+    # Plain tuples, for speed: the alternatives, the trail's mark, and the node, env, caller and depth to go on with.
     choices: list[tuple[Iterator[Alternative], int, Node | None, Env, Any, int]] = []
     caller: Any = None
     depth = 0
@@ -152,7 +154,9 @@ def _compile_lookup(literal: Struct, scope: Scope) -> Test:
     def look_up(env: Env, mind: QueryContext) -> bool:
         goal = build(env, mind)
         found = mind.beliefs.first_fact(goal, mind.trail)
-        return any(True for _ in solutions(goal, mind)) if found is None else found
+        if found is None:
+            return any(True for _ in solutions(goal, mind))
+        return found
 
     return look_up
 
@@ -222,7 +226,8 @@ def compile_relation(relation: Struct, scope: Scope) -> Test:
     if operator == "=..":
         return emitter.finish(f"{emitter.constant(BUILTINS['=..'].function)}(mind, *{emitter.terms(relation.args)})")
     if operator in ("==", "\\=="):
-        return emitter.finish(f"{emitter.term(left)} {'==' if operator == '==' else '!='} {emitter.term(right)}")
+        python_operator = "==" if operator == "==" else "!="
+        return emitter.finish(f"{emitter.term(left)} {python_operator} {emitter.term(right)}")
     comparison = emitter.on_numbers(relation.args, f"{{}} {operator} {{}}", f"order({{}}) {operator} order({{}})")
     return emitter.finish(comparison)
 

@@ -33,7 +33,8 @@ class Desires:
         desire = Desire(
             mind, literal, terms, maintained, parent, default_commitment=self.commitment, discard=self.discard
         )
-        self._all[desire] = mind.watchers[self._deliberate] = None
+        self._all[desire] = None
+        mind.watchers[self._deliberate] = None
         mind.alert = True
         return desire
 
@@ -67,12 +68,15 @@ class Desires:
     def _deliberate(self) -> None:
         """Review the desires, then let each that wants to act do so, unless a more important one is in its way."""
         reconsidering = self._is_time_to_reconsider()
-        acting = [] if reconsidering else [desire for desire in self._all if _is_under_way(desire)]
+        acting = []
+        if not reconsidering:
+            acting = [desire for desire in self._all if _is_under_way(desire)]
         wanting = [desire for desire in list(self._all) if desire not in acting and _guarded(desire, desire.review)]
         for desire in sorted(wanting, key=_importance):
             if desire.done or desire.held:  # along with a desire that it serves
                 continue
-            if winner := next((other for other in acting if self._conflict(desire, other)), None):
+            winner = next((other for other in acting if self._conflict(desire, other)), None)
+            if winner:
                 desire.yield_to(winner)
             else:
                 acting.append(desire)
@@ -94,7 +98,8 @@ class Desires:
         return True
 
     def _fall_due(self) -> None:
-        self._timer, self._due_tick = None, self._mind.clock.ticks
+        self._timer = None
+        self._due_tick = self._mind.clock.ticks
 
     def _cancel_timer(self) -> None:
         if self._timer:

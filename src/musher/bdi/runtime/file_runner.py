@@ -42,9 +42,11 @@ def run_file(
     while True:
         several = len(society.agents) > 1
         for name, record in society.step(now):
-            if isinstance(record, Printed | Warned):
-                stream = (out or sys.stdout) if isinstance(record, Printed) else (err or sys.stderr)
-                print(f"[{name}] {record.text}" if several else record.text, file=stream, flush=True)
+            prefix = f"[{name}] " if several else ""
+            if isinstance(record, Printed):
+                print(prefix + record.text, file=out or sys.stdout, flush=True)
+            elif isinstance(record, Warned):
+                print(prefix + record.text, file=err or sys.stderr, flush=True)
         due = society.next_timer if society.idle else now
         if society.stopped or due is None:
             return society.exit_code or 0

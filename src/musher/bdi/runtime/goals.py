@@ -63,7 +63,8 @@ class Goal:
     def _finish(self, state: State, failure: Failure | None) -> None:
         self.state = state
         if failure:
-            self.error, self.message = failure.error, failure.message
+            self.error = failure.error
+            self.message = failure.message
 
 
 def post_goal(mind: Mind, literal: Struct) -> Goal:

@@ -30,7 +30,10 @@ TEST = "+?_"
 INLINE: Key = ("", "", 0)  # a frame that runs part of the plan below it
 
 # Why an intention is held. It runs only when there is no such reason.
-WAITING, SUSPENDED, OUTRANKED, ENDED = 1, 2, 4, 8
+WAITING = 1
+SUSPENDED = 2
+OUTRANKED = 4
+ENDED = 8
 
 
 _ATOMIC = Struct("atomic")
@@ -87,7 +90,8 @@ class Plan:
 
     def __init__(self, term: Struct, source: Term, rank: int, scope: Scope, compile_body: BodyCompiler) -> None:
         label, trigger, self.context, body = term.args
-        label = label if isinstance(label, Struct) and label != TRUE else Struct("")
+        if not isinstance(label, Struct) or label == TRUE:
+            label = Struct("")
         self.name = label.name
         label = Struct(label.name or f"p__{abs(rank)}", label.args, label.annots)
         self.label = detach_literal(with_source(label, SELF) if source == SELF else from_source(label, source))
@@ -151,7 +155,9 @@ class Frame:
     def inline(self, first: Step | None, env: Env, parent: Frame | None) -> Frame:
         """A frame that runs other steps in the name of this one's plan."""
         frame = Frame(INLINE, self.literal, parent, self.atomic)
-        frame.plan, frame.env, frame.next = self.plan, env, first
+        frame.plan = self.plan
+        frame.env = env
+        frame.next = first
         return frame
 
 
@@ -207,14 +213,20 @@ class Intention:
     def status(self) -> str:
         if self.held & (SUSPENDED | OUTRANKED):
             return "suspended"
-        return "waiting" if self.held else "pending" if self.is_event else "running"
+        if self.held:
+            return "waiting"
+        if self.is_event:
+            return "pending"
+        return "running"
 
     def drop_finished_caller(self, key: Key) -> None:
         """After a tail call, unlink the earlier frame for the same event, so that a loop takes constant memory."""
         above = self.top
-        while (frame := above.parent) is not None and frame.next is None:
+        frame = above.parent
+        while frame is not None and frame.next is None:
             if frame.key == key:
                 above.parent = frame.parent
                 self.depth -= 1
                 return
             above = frame
+            frame = frame.parent

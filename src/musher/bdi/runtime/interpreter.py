@@ -37,7 +37,8 @@ class Interpreter(Mind):
 
     def step(self, now: float, recheck: bool = True) -> None:
         """Ring the timers that are due, then reason until nothing can run or the step's budget is spent."""
-        agenda, inbox = self.agenda, self.mailbox.inbox
+        agenda = self.agenda
+        inbox = self.mailbox.inbox
         if self.stopped:
             return
         self.clock.running = True
@@ -50,13 +51,15 @@ class Interpreter(Mind):
             while self._budget > 0 and not self.stopped:
                 if self.alert:
                     self._notify_watchers()
-                elif agenda.atomic is not None and (candidates := agenda.atomic_candidates()) is not None:
-                    if candidates:
-                        self._advance_atomic(candidates[0])
-                    elif reply := self.mailbox.awaited_reply():
-                        self.mailbox.read(reply)
-                    else:
+                    continue
+                candidates = None if agenda.atomic is None else agenda.atomic_candidates()
+                if candidates:
+                    self._advance_atomic(candidates[0])
+                elif candidates is not None:  # the atomic plan waits, and only a reply may reach it
+                    reply = self.mailbox.awaited_reply()
+                    if reply is None:
                         break
+                    self.mailbox.read(reply)
                 elif agenda.events or agenda.ready or inbox:
                     self._cycle()
                 else:
@@ -71,18 +74,23 @@ class Interpreter(Mind):
         if self.mailbox.inbox:
             self._budget -= 1
             self.mailbox.read(self.mailbox.inbox[0])
-        if agenda.events and (event := self._select(agenda.events, self.selectors.event)):
-            if event.is_event:
+        if agenda.events:
+            event = self._select(agenda.events, self.selectors.event)
+            if event and event.is_event:
                 self._advance(event, once=True)
-            else:
+            elif event:
                 agenda.enqueue(event)
-        if agenda.atomic is None and (intention := self._select(agenda.ready, self.selectors.intention)):
-            self._advance(intention)
+        if agenda.atomic is None:
+            intention = self._select(agenda.ready, self.selectors.intention)
+            if intention:
+                self._advance(intention)
 
     def _advance(self, intention: Intention, once: bool = False) -> None:
         """Run the intention's next statement, and go on for as long as nothing else wants a turn."""
-        agenda, trail = self.agenda, self.trail
-        queued_events, ready = agenda.events, agenda.ready
+        agenda = self.agenda
+        trail = self.trail
+        queued_events = agenda.events
+        ready = agenda.ready
         once = once or bool(self.mailbox.inbox)
         self.current = intention
         taken = self.inferences = 0
@@ -137,10 +145,12 @@ class Interpreter(Mind):
     def _select(
         self, queue: deque[Intention], select: Callable[[Sequence[IntentionView]], IntentionView] | None
     ) -> Intention | None:
-        if select is not None and len(views := [IntentionView.of(each) for each in queue if not each.held]) > 1:
-            chosen = self.agenda.intentions[select(views).id]
-            self.agenda.withdraw(chosen)
-            return chosen
+        if select is not None:
+            views = [IntentionView.of(each) for each in queue if not each.held]
+            if len(views) > 1:
+                chosen = self.agenda.intentions[select(views).id]
+                self.agenda.withdraw(chosen)
+                return chosen
         return self.agenda.take(queue)
 
     def _notify_watchers(self) -> None:

@@ -77,7 +77,8 @@ class Mailbox:
         """A reply resumes its asker. A `+!kqml_received` plan may take any other message."""
         mind = self._mind
         self.inbox.remove(message)
-        mark, mind.inferences = len(mind.trail), 0
+        mark = len(mind.trail)
+        mind.inferences = 0
         if message.in_reply_to is not None and message.in_reply_to in self.askers:
             self.askers[message.in_reply_to](message)
             return
@@ -93,7 +94,9 @@ class Mailbox:
         undo(mind.trail, mark)
 
     def _interpret(self, message: Message) -> None:
-        mind, content, sender = self._mind, message.content, Struct(message.sender)
+        mind = self._mind
+        content = message.content
+        sender = Struct(message.sender)
         sourced = with_nested_source(content, sender)
         literals = map(as_literal, sourced.items if isinstance(sourced, ListTerm) else [sourced])
         match message.force:
@@ -103,9 +106,12 @@ class Mailbox:
             case "untell":
                 for literal in literals:
                     belief_revision.remove(mind, literal)
-            case "achieve" | "signal":
+            case "achieve":
                 for literal in literals:
-                    mind.post(ACHIEVE if message.force == "achieve" else "+_", as_literal(detach(literal)))
+                    mind.post(ACHIEVE, as_literal(detach(literal)))
+            case "signal":
+                for literal in literals:
+                    mind.post("+_", as_literal(detach(literal)))
             case "unachieve":
                 BUILTINS[".drop_desire"].function(mind, content)
             case "askOne":
@@ -117,14 +123,16 @@ class Mailbox:
             case "untellHow":
                 BUILTINS[".remove_plan"].function(mind, content, sender)
             case "askHow":
-                BUILTINS[".relevant_plans"].function(mind, content, plans := Var())
+                plans = Var()
+                BUILTINS[".relevant_plans"].function(mind, content, plans)
                 self._reply(message, "tellHow", plans)
             case _:
                 raise Failure("no plan knows this performative")
 
     def _answers(self, question: Term) -> list[Term]:
         """Each solution, with the belief's annotations except `source(self)`."""
-        literal, rest = as_literal(question), Var()
+        literal = as_literal(question)
+        rest = Var()
         asked = Struct(literal.name, literal.args, ListTerm(literal.annotations, rest))
         found = [as_literal(detach(asked)) for _ in self._mind.solutions(asked)]
         return [

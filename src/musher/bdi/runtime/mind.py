@@ -85,7 +85,8 @@ class Mind(QueryEngine):
     def goal_state(self, frame: Frame, state: str) -> None:
         """Raise the meta-event `^!goal[state(S)]`."""
         if self.plans.watches_goals and frame.key[0] == ACHIEVE and self.plans["^!_", *frame.key[1:]].all:
-            current, self.current = self.current, None
+            current = self.current
+            self.current = None
             self.post("^!_", detach_literal(frame.literal.annotated(Struct("state", (Struct(state),)))))
             self.current = current
 
@@ -102,7 +103,8 @@ class Mind(QueryEngine):
                 listener(event)
 
     def enter_atomic(self, intention: Intention, frame: Frame) -> None:
-        frame.atomic = self.alert = True
+        frame.atomic = True
+        self.alert = True
         self.agenda.atomic = self.agenda.atomic or intention
 
     # Ending intentions
@@ -118,8 +120,7 @@ class Mind(QueryEngine):
             for frame in intention.frames():
                 self.announce_end(frame, state)
         if self.tracing and intention.key[0] == ACHIEVE and not intention.is_attempt:
-            error, message = (failure.error, failure.message) if failure else ("", "")
-            self.record(GoalEnded, intention, show_goal(intention.literal), state, error, message, True)
+            self.record_goal_end(intention, intention.literal, state, failure, root=True)
         self.alert = True
         if intention.on_end:
             intention.on_end(state, failure)
@@ -156,8 +157,22 @@ class Mind(QueryEngine):
         return self._ids
 
     def record(self, kind: Callable[..., Record], intention: Intention | None, *fields: object) -> None:
-        goal = intention.goal.id if intention and intention.goal else None
-        self.records.append(kind(self.clock.now, intention.id if intention else 0, goal, *fields))
+        number = 0
+        goal = None
+        if intention:
+            number = intention.id
+            if intention.goal:
+                goal = intention.goal.id
+        self.records.append(kind(self.clock.now, number, goal, *fields))
+
+    def record_goal_end(
+        self, intention: Intention, goal: Struct, state: State, failure: Failure | None, root: bool
+    ) -> None:
+        """Trace the end of an intention's first goal or, without `root`, of a subgoal."""
+        if failure:
+            self.record(GoalEnded, intention, _show_goal(goal), state, failure.error, failure.message, root)
+        else:
+            self.record(GoalEnded, intention, _show_goal(goal), state, "", "", root)
 
     def warn(self, intention: Intention | None, text: str) -> None:
         self.record(Warned, intention, text)
@@ -168,7 +183,7 @@ def caller(mind: Mind) -> Intention:
     return mind.current
 
 
-def show_goal(literal: Struct) -> str:
+def _show_goal(literal: Struct) -> str:
     try:
         return show(literal.bare())
     except RecursionError:
@@ -176,4 +191,4 @@ def show_goal(literal: Struct) -> str:
 
 
 def show_root_event(intention: Intention) -> str:
-    return f"{intention.root.key[0][:-1]}{show_goal(intention.root.literal)}"
+    return f"{intention.root.key[0][:-1]}{_show_goal(intention.root.literal)}"

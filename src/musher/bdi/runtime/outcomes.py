@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention
-from musher.bdi.runtime.mind import Mind, show_goal, show_root_event
+from musher.bdi.runtime.mind import Mind, show_root_event
 from musher.bdi.runtime.plan_selection import adopt_plan
-from musher.bdi.runtime.trace import GoalEnded, State
+from musher.bdi.runtime.trace import State
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.printing import show
-from musher.bdi.syntax.source_text import NOWHERE
+from musher.bdi.syntax.source_text import NOWHERE, Span
 from musher.bdi.syntax.terms import Struct, Term, variables
 from musher.bdi.syntax.unification import detach
 
@@ -23,7 +23,8 @@ def pop_finished(mind: Mind, intention: Intention) -> None:
         if mind.reports_choices:
             _report(mind, intention, frame, State.ACHIEVED, None)
         if parent is None:
-            mind.end(intention, State.FAILED if intention.failure else State.ACHIEVED, intention.failure, False)
+            state = State.FAILED if intention.failure else State.ACHIEVED
+            mind.end(intention, state, intention.failure, abrupt=False)
             return
         intention.top = frame = parent
         intention.depth -= 1
@@ -31,8 +32,7 @@ def pop_finished(mind: Mind, intention: Intention) -> None:
 
 def fail(mind: Mind, intention: Intention, failure: Failure, statement: Struct) -> None:
     """Climb to the nearest goal that has an applicable failure plan. Without one, the intention ends."""
-    planned = next((frame for frame in intention.frames() if frame.plan), None)
-    span = statement.span or (planned.plan.span if planned and planned.plan else NOWHERE)
+    span = statement.span or _innermost_plan_span(intention)
     annots = _error_annots(failure, _failed_code(intention.top, statement), span.file, span.line)
     for frame in intention.frames():
         kind, name, arity = frame.key
@@ -51,7 +51,14 @@ def fail(mind: Mind, intention: Intention, failure: Failure, statement: Struct) 
     if intention.on_end is None:
         where = "" if span is NOWHERE else f"{span.file}:{span.line}: "
         mind.warn(intention, f"{where}{show_root_event(intention)} failed ({failure.error}): {failure.message}")
-    mind.end(intention, State.FAILED, failure, False)
+    mind.end(intention, State.FAILED, failure, abrupt=False)
+
+
+def _innermost_plan_span(intention: Intention) -> Span:
+    for frame in intention.frames():
+        if frame.plan:
+            return frame.plan.span
+    return NOWHERE
 
 
 def _handles(mind: Mind, intention: Intention, handler: Frame) -> bool:
@@ -98,6 +105,5 @@ def _report(mind: Mind, intention: Intention, frame: Frame, state: State, failur
     if frame.key[0] != ACHIEVE:
         return
     if mind.tracing and frame.parent is not None:
-        error, message = (failure.error, failure.message) if failure else ("", "")
-        mind.record(GoalEnded, intention, show_goal(frame.literal), state, error, message, False)
+        mind.record_goal_end(intention, frame.literal, state, failure, root=False)
     mind.announce_end(frame, state)

@@ -7,7 +7,7 @@ from musher.bdi.runtime.builtin_registry import BUILTINS
 from musher.bdi.runtime.compound_steps import Branch, Fork, ForStart, WhileStart
 from musher.bdi.runtime.intentions import Frame, Intention, Step
 from musher.bdi.runtime.mind import Mind
-from musher.bdi.runtime.term_compiler import Scope, compile_term
+from musher.bdi.runtime.term_compiler import Env, Scope, compile_term
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.terms import BRACES, CONNECTIVES, FALSE, PLAN, RELATIONS, SEQUENCE, TRUE, Struct, Term, variables
 
@@ -17,11 +17,11 @@ _CONDITIONS = RELATIONS | CONNECTIVES | {".findall", ".setof", ".count"}
 def compile_body(body: Term, scope: Scope, trusted: bool) -> Step | None:
     """The first step of a body, or None if it is empty."""
     start = Step()
-    _Compiler(scope, trusted).block(body, [start])
+    _BodyCompiler(scope, trusted).block(body, [start])
     return start.next
 
 
-class _Compiler:
+class _BodyCompiler:
     """Each method hangs its steps on the loose ends it is given, and returns the new loose ends."""
 
     def __init__(self, scope: Scope, trusted: bool) -> None:
@@ -32,7 +32,7 @@ class _Compiler:
         if body == TRUE:
             return ends
         if not isinstance(body, Struct):
-            return _link(ends, Dynamic(body, self.scope, self.trusted), Struct(BRACES, (body,)))
+            return _link(ends, VariableStatement(body, self.scope, self.trusted), Struct(BRACES, (body,)))
         match body.name, body.args:
             case name, statements if name in (SEQUENCE, BRACES):
                 for statement in statements:
@@ -43,7 +43,8 @@ class _Compiler:
                 _link(ends, branch, body)
                 return [*self.block(then, [branch.then]), *self.block(otherwise, [branch])]
             case "for" | "while" as kind, [condition, inner]:
-                start = (ForStart if kind == "for" else WhileStart)(body, condition, self.scope)
+                loop_start = ForStart if kind == "for" else WhileStart
+                start = loop_start(body, condition, self.scope)
                 _link(ends, start, body)
                 filled = set(self.scope.filled)
                 _link(self.block(inner, [start.loop.body]), start.loop, body)
@@ -56,7 +57,8 @@ class _Compiler:
         return _link(ends, self._simple(body), body)
 
     def _simple(self, statement: Struct) -> Step:
-        scope, trusted = self.scope, self.trusted
+        scope = self.scope
+        trusted = self.trusted
         match statement.name, statement.args:
             case "+_" | "+<_" | "+>_" as operator, [Struct(name="{}", args=[Struct(name=kind)]) as plan] if (
                 kind == PLAN
@@ -80,8 +82,8 @@ class _Compiler:
         if statement.name in _CONDITIONS or statement == FALSE:
             return simple_steps.Check(statement, scope)
         if statement.name in BUILTINS:
-            return simple_steps.Internal(statement, scope, trusted)
-        return simple_steps.Act(statement, scope)
+            return simple_steps.RunBuiltin(statement, scope, trusted)
+        return simple_steps.RunHostAction(statement, scope)
 
 
 def _link(ends: list[Step], step: Step, term: Struct) -> list[Step]:
@@ -91,7 +93,7 @@ def _link(ends: list[Step], step: Step, term: Struct) -> list[Step]:
     return [step]
 
 
-class Dynamic(Step):
+class VariableStatement(Step):
     """A variable as a statement: its value is compiled and run in place."""
 
     def __init__(self, term: Term, scope: Scope, trusted: bool) -> None:
@@ -108,5 +110,7 @@ class Dynamic(Step):
             scope.slot(var)
         scope.filled.update(free)
         first = compile_body(body, scope, self.trusted)
-        intention.top = frame.inline(first, [*free, *[None] * (len(scope.slots) - len(free))], frame)
+        env: Env = [None] * len(scope.slots)
+        env[: len(free)] = free
+        intention.top = frame.inline(first, env, frame)
         intention.depth += 1

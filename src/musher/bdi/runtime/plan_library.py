@@ -15,7 +15,9 @@ def _shape(term: Term) -> Hashable | None:
     if isinstance(term, float | str):
         return term
     if isinstance(term, Struct) and term.name[:1].isalpha() and "." not in term.name:
-        return None if term.name in ("div", "mod") else (term.name, len(term.args))
+        if term.name in ("div", "mod"):
+            return None
+        return term.name, len(term.args)
     return ("[]",) if isinstance(term, ListTerm) else None
 
 
@@ -47,7 +49,9 @@ class Candidates:
             return self.all
         arg = literal.args[self._position]
         shape = arg if isinstance(arg, float) else _shape(arg)
-        return self.all if shape is None else self._by_shape.get(shape, self._open)
+        if shape is None:
+            return self.all
+        return self._by_shape.get(shape, self._open)
 
 
 class PlanLibrary(dict[Key, Candidates]):

@@ -22,7 +22,9 @@ def has_plan(mind: Mind, goal: Struct, barred: Container[Plan]) -> bool:
     mark = len(mind.trail)
     for plan in mind.plans[ACHIEVE, goal.name, len(goal.args)].matching(goal):
         try:
-            env = None if plan in barred else plan.match(goal, mind)
+            if plan in barred:
+                continue
+            env = plan.match(goal, mind)
             if env is not None and (plan.guard is None or plan.guard(env, mind)):
                 return True
         except LimitExceeded:
@@ -36,19 +38,22 @@ def has_plan(mind: Mind, goal: Struct, barred: Container[Plan]) -> bool:
 
 def adopt_plan(mind: Mind, intention: Intention, frame: Frame, barred: Container[Plan] = ()) -> bool:
     """Give the frame the first plan whose trigger matches and whose context holds."""
-    literal, trail = frame.literal, mind.trail
+    literal = frame.literal
+    trail = mind.trail
     candidates = mind.plans[frame.key]
     plans = candidates.matching(literal) if candidates.indexed else candidates.all
     if literal.annots is not FROM_SELF and frame.key[0] in ("+_", "-_") and from_model(literal):
         plans = [plan for plan in plans if plan.hears_models]
     if mind.reports_choices or barred:
-        return _adopt_deliberately(mind, intention, frame, plans, barred)
+        return _adopt_and_report(mind, intention, frame, plans, barred)
     mark = len(trail)
     for plan in plans:
         try:
             env = plan.match(literal, mind)
             if env is not None and (plan.guard is None or plan.guard(env, mind)):
-                frame.plan, frame.env, frame.next = plan, env, plan.first
+                frame.plan = plan
+                frame.env = env
+                frame.next = plan.first
                 if plan.atomic:
                     mind.enter_atomic(intention, frame)
                 return True
@@ -73,11 +78,11 @@ class _Applicable(NamedTuple):
     bindings: list[tuple[Var, Term | None]]  # undone while the other plans are tried
 
 
-def _adopt_deliberately(
+def _adopt_and_report(
     mind: Mind, intention: Intention, frame: Frame, plans: list[Plan], barred: Container[Plan]
 ) -> bool:
     """The same choice, made slowly: with a record of what lost, or by the host's selection function."""
-    applicable, lost = _weigh(mind, intention, frame.literal, plans, barred)
+    applicable, lost = _try_plans(mind, intention, frame.literal, plans, barred)
     if not applicable:
         if mind.tracing and frame.key[0] in (ACHIEVE, TEST):
             mind.record(NoPlan, intention, show(frame.trigger), tuple(lost))
@@ -91,29 +96,35 @@ def _adopt_deliberately(
         mind.record(PlanChosen, intention, show(frame.trigger), winner.option.plan, tuple(lost))
     for var, value in winner.bindings:
         var.value = value
-    frame.plan, frame.env, frame.next = winner.plan, winner.env, winner.plan.first
+    frame.plan = winner.plan
+    frame.env = winner.env
+    frame.next = winner.plan.first
     if winner.plan.atomic:
         mind.enter_atomic(intention, frame)
     mind.goal_state(frame, "executing")
     return True
 
 
-def _weigh(
+def _try_plans(
     mind: Mind, intention: Intention, literal: Struct, plans: list[Plan], barred: Container[Plan]
 ) -> tuple[list[_Applicable], list[Rejected]]:
     """Tracing must not change a run, so contexts after the first that holds are tried only for a selection function."""
-    trail, mark = mind.trail, len(mind.trail)
+    trail = mind.trail
+    mark = len(trail)
     applicable: list[_Applicable] = []
     lost = []
     for plan in plans:
         settled = bool(applicable) and mind.selectors.option is None
         env = None
         try:
-            if (env := plan.match(literal, mind)) is None:
+            env = plan.match(literal, mind)
+            if env is None:
                 continue
             matched = env.copy()  # a context that fails leaves its own variables behind
-            if settled or plan in barred:
-                lost.append(Rejected(plan.use(env), "an earlier plan applied" if settled else "it has been tried"))
+            if settled:
+                lost.append(Rejected(plan.use(env), "an earlier plan applied"))
+            elif plan in barred:
+                lost.append(Rejected(plan.use(env), "it has been tried"))
             elif plan.guard is None or plan.guard(env, mind):
                 bindings = [(var, var.value) for var in trail[mark:]]
                 applicable.append(_Applicable(Option(plan.label, plan.use(env)), plan, env, bindings))
@@ -131,7 +142,8 @@ def _weigh(
 
 def no_plan(mind: Mind, frame: Frame) -> Failure:
     """Why a goal got no plan."""
-    goal, mark = show(frame.literal.bare()), len(mind.trail)
+    goal = show(frame.literal.bare())
+    mark = len(mind.trail)
     if frame.key[0] == TEST:
         return Failure(f"{goal} is not believed", "test_goal_failed")
     for plan in mind.plans[frame.key].all:

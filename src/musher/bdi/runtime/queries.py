@@ -88,7 +88,8 @@ class QueryEngine:
         rule = self.functions.get((name, len(args)))
         if rule is None and not self.actions.is_function(name, len(args)):
             return Struct(name, args)
-        result, mark = Var(), len(self.trail)
+        result = Var()
+        mark = len(self.trail)
         for _ in self.solutions(Struct(rule or name, (*args, result))):
             value = detach(result)
             undo(self.trail, mark)

@@ -27,26 +27,24 @@ class Post:
 
     def collect(self, now: float) -> list[Envelope]:
         """An id says which life of the agent made it, or an old answer would fit a new question."""
-        going, self._mailbox.outbox, self._life = self._mailbox.outbox, [], self._life or f"{now:.2f}"
-        return [
-            Envelope(
-                to,
-                each.force,
-                show(each.content),
-                self._dated(each.id),
-                show(each.in_reply_to) if each.in_reply_to else "",
-            )
-            for to, each in going
-        ]
+        self._life = self._life or f"{now:.2f}"
+        going = self._mailbox.outbox
+        self._mailbox.outbox = []
+        return [self._envelope(receiver, message) for receiver, message in going]
 
     def is_awaited(self, envelope: Envelope) -> bool:
         return envelope.in_reply_to in map(self._dated, self._mailbox.askers)
 
     def deliver(self, envelope: Envelope) -> None:
         """Raises AgentSpeakError if it does not parse, and Failure if the agent has too much unread."""
-        content, id_ = parse_term(envelope.content), parse_term(envelope.id)
+        content = parse_term(envelope.content)
+        id_ = parse_term(envelope.id)
         answered = next((each for each in self._mailbox.askers if self._dated(each) == envelope.in_reply_to), None)
         self._mailbox.deliver(Message(envelope.party, envelope.force, content, id_, answered))
+
+    def _envelope(self, receiver: str, message: Message) -> Envelope:
+        in_reply_to = show(message.in_reply_to) if message.in_reply_to else ""
+        return Envelope(receiver, message.force, show(message.content), self._dated(message.id), in_reply_to)
 
     def _dated(self, id_: Term) -> str:
         return show(Struct("mid", (self._life, id_)))

@@ -138,16 +138,20 @@ class Check(Step):
 
     def __init__(self, formula: Struct, scope: Scope) -> None:
         is_relation = formula.name in RELATIONS and len(formula.args) == 2
-        self.holds = compile_relation(formula, scope) if is_relation else compile_test(formula, scope)
+        if is_relation:
+            self.holds = compile_relation(formula, scope)
+        else:
+            self.holds = compile_test(formula, scope)
         self.scope = scope
 
     def run(self, mind: Interpreter, intention: Intention, frame: Frame) -> None:
         if not self.holds(frame.env, mind):
             text = show_condition(self.scope.instantiate(self.term, frame.env))
-            raise Failure(f"{text} is false", "ia_failed" if self.term.name[0] == "." else "constraint_failed")
+            error = "ia_failed" if self.term.name[0] == "." else "constraint_failed"
+            raise Failure(f"{text} is false", error)
 
 
-class Internal(Step):
+class RunBuiltin(Step):
     """An action of the standard library."""
 
     def __init__(self, call: Struct, scope: Scope, trusted: bool) -> None:
@@ -163,7 +167,7 @@ class Internal(Step):
             raise Failure(f"{Struct(self.term.name, args)!r} failed", "ia_failed")
 
 
-class Act(Step):
+class RunHostAction(Step):
     """An action or predicate of the host."""
 
     def __init__(self, call: Struct, scope: Scope) -> None:

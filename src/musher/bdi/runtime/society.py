@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from itertools import count
 
 from musher.bdi.runtime.agent import Agent
 from musher.bdi.runtime.interpreter import Interpreter
@@ -58,7 +57,8 @@ class Society:
 
     @property
     def next_timer(self) -> float | None:
-        return min((time for agent in self.agents.values() if (time := agent.next_timer) is not None), default=None)
+        times = [agent.next_timer for agent in self.agents.values()]
+        return min((time for time in times if time is not None), default=None)
 
     def mailbox_of(self, name: str) -> Mailbox | None:
         if name not in self.agents:
@@ -68,8 +68,11 @@ class Society:
     def create_agent(self, wanted: str, program: Program, creator: Interpreter) -> str:
         if len(self.agents) >= creator.limits.agents:
             raise Failure(f"more than {creator.limits.agents:,} agents", "event_limit")
-        names = (f"{wanted}_{number}" if number else wanted for number in count())
-        name = next(name for name in names if name not in self.agents)
+        name = wanted
+        number = 0
+        while name in self.agents:
+            number += 1
+            name = f"{wanted}_{number}"
         seed = creator.random.getrandbits(32)
         self.add(Agent(program, creator.actions, name=name, seed=seed, trace=creator.tracing, limits=creator.limits))
         return name

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from difflib import get_close_matches
 
-from musher.bdi.runtime.actions import Actions
-from musher.bdi.runtime.builtin_registry import BUILTINS
+from musher.bdi.runtime.actions import Action, Actions
+from musher.bdi.runtime.builtin_registry import BUILTINS, Builtin
 from musher.bdi.runtime.queries import AGENT_FUNCTIONS
 from musher.bdi.syntax import arithmetic
 from musher.bdi.syntax.lexer import tokenize
@@ -93,11 +93,17 @@ class _Checker:
         self.handles_any_goal = False
         for plan in program.plans:
             for term in _subterms(plan):  # plans inside plans count: they may be added at run time
-                if term.name == PLAN and isinstance(trigger := term.args[1], Struct) and trigger.name == "+!_":
-                    if isinstance(head := trigger.args[0], Struct):
-                        self.arities.setdefault(head.name, set()).add(len(head.args))
-                    else:
-                        self.handles_any_goal = True
+                if term.name == PLAN:
+                    self._note_trigger(term.args[1])
+
+    def _note_trigger(self, trigger: Term) -> None:
+        if not isinstance(trigger, Struct) or trigger.name != "+!_":
+            return
+        head = trigger.args[0]
+        if isinstance(head, Struct):
+            self.arities.setdefault(head.name, set()).add(len(head.args))
+        else:
+            self.handles_any_goal = True
 
     def goal(self, goal: Term) -> Iterator[Finding]:
         if not isinstance(goal, Struct) or self.handles_any_goal:
@@ -108,7 +114,8 @@ class _Checker:
             yield _finding("no_plan", f"there is no plan for !{goal.name}/{len(goal.args)}{hint}", goal.span)
         elif len(goal.args) not in arities:
             counts = " or ".join(map(str, sorted(arities)))
-            message = f"the plans for !{goal.name} take {counts} argument{'s' * (counts != '1')}, not {len(goal.args)}"
+            noun = "argument" if counts == "1" else "arguments"
+            message = f"the plans for !{goal.name} take {counts} {noun}, not {len(goal.args)}"
             yield _finding("wrong_arity", message, goal.span)
 
     def body(self, body: Term) -> Iterator[Finding]:
@@ -139,22 +146,25 @@ class _Checker:
 
     def mathematics(self, clause: Term) -> Iterator[Finding]:
         """An unknown function runs as a plain structure, and fails only where a number is needed."""
-        for term in (term for term in _subterms(clause) if term.name.startswith("math.")):
-            name, arity, action = term.name, len(term.args), self.actions.get(term.name)
+        for term in _subterms(clause):
+            if not term.name.startswith("math."):
+                continue
+            name = term.name
+            arity = len(term.args)
+            action = self.actions.get(name)
             is_hosts = action is not None and (arity in action.arity or self.actions.is_function(name, arity))
             if (name, arity) not in self.functions and not is_hosts:
                 hint = _suggestion(name, sorted({known for known, _ in self.functions} - {name}))
                 yield _finding("unknown_action", f"there is no function {name}/{arity}{hint}", term.span)
 
     def call(self, call: Struct, in_condition: bool) -> Iterator[Finding]:
-        builtin, action = BUILTINS.get(call.name), self.actions.get(call.name)
-        known = builtin or action
+        known = BUILTINS.get(call.name) or self.actions.get(call.name)
         if known is None:
             hint = _suggestion(call.name, [*BUILTINS, *(action.name for action in self.actions)])
             yield _finding("unknown_action", f"there is no action named {call.name}{hint}", call.span)
         elif len(call.args) not in known.arity:
             yield _finding("wrong_arity", known.arity.complaint(call.name, len(call.args)), call.span)
-        elif in_condition and (builtin.changes if builtin else action is not None and action.kind != "predicate"):
+        elif in_condition and _has_effects(known):
             yield _finding("unknown_action", f"{call.name} is an action, which a condition may not run", call.span)
         elif call.name in (".findall", ".setof", ".count"):
             yield from self.condition(call.args[-2])
@@ -164,10 +174,18 @@ class _Checker:
             yield from self.goal(call.args[_POSTS_A_GOAL[call.name]])
 
 
+def _has_effects(action: Builtin | Action) -> bool:
+    if isinstance(action, Builtin):
+        return action.changes
+    return action.kind != "predicate"
+
+
 def _singletons(clause: Struct) -> Iterator[Finding]:
     span = clause.span or NOWHERE
     once = [var.name for var, count in Counter(variables(clause)).items() if count == 1 and var.name[0] != "_"]
-    for token in tokenize(Source(span.text, span.file)) if once else ():
+    if not once:
+        return
+    for token in tokenize(Source(span.text, span.file)):
         if token.kind == "variable" and token.text in once:
             place = Span(span.source, span.start + token.start, span.start + token.end)
             yield _finding("singleton", f"{token.text} is used only once; write _{token.text} if that is meant", place)

@@ -95,8 +95,10 @@ class Scope:
         """A part of the clause with the values its variables have now."""
 
         def value(var: Var) -> Term:
-            held = env[self.slots[var]] if self.slots.get(var, len(env)) < len(env) else None
-            return var if held is None else unification.substitute(held, lambda free: free)
+            slot = self.slots.get(var)
+            if slot is None or slot >= len(env) or env[slot] is None:
+                return var
+            return unification.substitute(env[slot], lambda free: free)
 
         return unification.substitute(term, value)
 
@@ -136,7 +138,8 @@ class Emitter:
             return self.constant(unification.resolve(term))
         if isinstance(term, ListTerm):
             tail = "None" if term.tail is None else self.term(term.tail)
-            return f"{'make_list' if evaluate else 'ListTerm'}({self.terms(term.items, evaluate)}, {tail})"
+            constructor = "make_list" if evaluate else "ListTerm"
+            return f"{constructor}({self.terms(term.items, evaluate)}, {tail})"
         if isinstance(term, OpenLiteral):
             annots, namespace = (self.term(part) if part else "None" for part in (term.annots, term.namespace))
             return f"make_literal({self.term(term.base)}, {annots}, {term.negated}, {namespace})"
@@ -158,7 +161,8 @@ class Emitter:
 
     def on_numbers(self, operands: Iterable[Term], fast: str, general: str) -> str:
         """An expression that is `fast` when both operands turn out to be numbers, and `general` otherwise."""
-        names, checks = [], []
+        names = []
+        checks = []
         for operand in operands:
             if isinstance(operand, float):
                 names.append(self.constant(operand))

@@ -54,10 +54,11 @@ def _plans_in(term: Term) -> list[Struct]:
             raise Failure(f"cannot read the plan: {error.cause}", "wrong_arguments") from None
         if plans:
             return plans
-    if isinstance(term, Struct) and term.name == BRACES and isinstance(inner := detach(term.args[0]), Struct):
-        if inner.name == PLAN:
+    if isinstance(term, Struct) and term.name == BRACES:
+        inner = detach(term.args[0])
+        if isinstance(inner, Struct) and inner.name == PLAN:
             return [inner]
-        if inner.name in TRIGGERS:
+        if isinstance(inner, Struct) and inner.name in TRIGGERS:
             return [Struct(PLAN, (TRUE, inner, TRUE, TRUE), None, inner.span)]
     raise wrong("a plan", term)
 
@@ -132,15 +133,21 @@ def list_rules(mind: Mind) -> bool:
 @effect(".add_plan")
 def add_plan(mind: Mind, plans: Term, source: Term = SELF, position: Term | None = None) -> None:
     """Add a plan or a list of plans, at the end or, with `begin`, before the others. A label's old plan goes."""
-    for plan in (plan for each in one_or_many(plans) for plan in _plans_in(each)):
-        label = plan.args[0]
-        if isinstance(label, Struct) and label != TRUE:
-            for known in mind.plans.plans():
-                if known.name and known.label.bare() == label.bare():
-                    mind.plans.remove(known)
-        if not isinstance(plan.args[1], Struct) or plan.args[1].name not in TRIGGERS:
-            raise wrong("a plan with a trigger", plan)
-        compile_plan(mind, plan, source, first=position == Struct("begin"))
+    for each in one_or_many(plans):
+        for plan in _plans_in(each):
+            _add_one_plan(mind, plan, source, first=position == Struct("begin"))
+
+
+def _add_one_plan(mind: Mind, plan: Struct, source: Term, first: bool) -> None:
+    label = plan.args[0]
+    if isinstance(label, Struct) and label != TRUE:
+        for known in mind.plans.plans():
+            if known.name and known.label.bare() == label.bare():
+                mind.plans.remove(known)
+    trigger = plan.args[1]
+    if not isinstance(trigger, Struct) or trigger.name not in TRIGGERS:
+        raise wrong("a plan with a trigger", plan)
+    compile_plan(mind, plan, source, first)
 
 
 @effect(".remove_plan")

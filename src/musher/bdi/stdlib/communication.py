@@ -62,7 +62,8 @@ class _Asking(Wait):
 
     def finish(self, value: Term) -> None:
         matched = self._mind.unify(self._answer, value)
-        self._mind.agenda.wake(self._intention, None if matched else Failure(f"the answer was {value}", "ask_failed"))
+        failure = None if matched else Failure(f"the answer was {value}", "ask_failed")
+        self._mind.agenda.wake(self._intention, failure)
 
     def cancel(self) -> None:
         for question in self._questions:
@@ -84,7 +85,8 @@ def send(
     limit = None if timeout is None else as_number(timeout) / 1000
     asks = text_of(force) in ("askOne", "askAll", "askHow")
     names = [_name(receiver) for receiver in one_or_many(receivers)]
-    ids = [mind.mailbox.send(name, text_of(force), content, None if asks else answer) for name in names]
+    in_reply_to = None if asks else answer
+    ids = [mind.mailbox.send(name, text_of(force), content, in_reply_to) for name in names]
     if not asks or answer is None:
         return True
     if not ids:
@@ -111,7 +113,8 @@ def all_names(mind: Interpreter, names: Term) -> bool:
 
 
 def _load(mind: Interpreter, file: Term, namespace: str = "default") -> Program:
-    include, span = _society(mind).include, caller(mind).step.term.span
+    include = _society(mind).include
+    span = caller(mind).step.term.span
     if include is None:
         raise Failure("this Society may not read files", "ia_failed")
     try:
@@ -125,7 +128,9 @@ def create_agent(mind: Interpreter, name: Term, file: Term | None = None, _optio
     """Start an agent from a file. A free Name is made up, and one that is taken gets a number."""
     wanted = "agent" if isinstance(name, Var) else _name(name)
     try:
-        given = _society(mind).create_agent(wanted, Program() if file is None else _load(mind, file), mind)
+        society = _society(mind)
+        program = Program() if file is None else _load(mind, file)
+        given = society.create_agent(wanted, program, mind)
     except AgentSpeakError as error:
         raise Failure(str(error), "ia_failed") from None
     return not isinstance(name, Var) or mind.unify(name, Struct(given))
@@ -144,10 +149,12 @@ def kill_agent(mind: Interpreter, name: Term) -> bool:
 def include(mind: Interpreter, file: Term, namespace: Term | None = None) -> None:
     """Load a file now, into a namespace if one is given. A free Namespace is made up."""
     if isinstance(namespace, Var):
-        mind.unify(namespace, fresh := Struct(f"ns__{mind.new_id()}"))
+        fresh = Struct(f"ns__{mind.new_id()}")
+        mind.unify(namespace, fresh)
         namespace = fresh
     try:
-        load_program(mind, _load(mind, file, "default" if namespace is None else text_of(namespace)), SELF, False)
+        space = "default" if namespace is None else text_of(namespace)
+        load_program(mind, _load(mind, file, space), SELF, first=False)
     except AgentSpeakError as error:
         raise Failure(str(error), "ia_failed") from None
 

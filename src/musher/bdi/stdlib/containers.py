@@ -39,7 +39,8 @@ def create_queue(mind: Mind, result: Term, kind: Term | None = None) -> bool:
 @test(".set.add", ".queue.add")
 def add(mind: Mind, target: Term, item: Term) -> bool:
     """Add an item."""
-    collection, item = _collection(target), detach(item)
+    collection = _collection(target)
+    item = detach(item)
     if collection.kind == "queue":
         collection.members.append(item)
     elif collection.kind == "priority queue":
@@ -53,7 +54,8 @@ def add(mind: Mind, target: Term, item: Term) -> bool:
 def add_all(mind: Mind, target: Term, items: Term) -> bool:
     """Add every item of a list or collection. A free first argument becomes a new set."""
     if isinstance(target, Var):
-        mind.unify(target, created := Collection("set"))
+        created = Collection("set")
+        mind.unify(target, created)
         target = created
     return all(add(mind, target, item) for item in as_items(items))
 
@@ -82,7 +84,8 @@ def intersection(mind: Mind, target: Term, items: Term) -> bool:
 def clear(mind: Mind, target: Term) -> bool:
     """Remove everything."""
     collection = _collection(target)
-    collection.members, collection.entries = [], {}
+    collection.members = []
+    collection.entries = {}
     return True
 
 
@@ -91,7 +94,8 @@ def copy(mind: Mind, source: Term, result: Term) -> bool:
     """A new collection with the same contents."""
     original = _collection(source)
     duplicate = Collection(original.kind)
-    duplicate.members, duplicate.entries = list(original.members), dict(original.entries)
+    duplicate.members = list(original.members)
+    duplicate.entries = dict(original.entries)
     return mind.unify(result, duplicate)
 
 

@@ -14,7 +14,7 @@ from musher.bdi.stdlib.beliefs_and_plans import as_trigger
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.printing import show, text_of
-from musher.bdi.syntax.terms import BRACES, SEQUENCE, TRUE, ListTerm, Struct, Term, Var
+from musher.bdi.syntax.terms import BRACES, ListTerm, Struct, Term, Var, sequence_of
 from musher.bdi.syntax.unification import as_literal, detach
 
 
@@ -31,6 +31,13 @@ def _pursuing(mind: Interpreter, goal: Term, pending: bool = True) -> dict[Inten
     return {each: frame for each, frame in _goal_frames(mind, pending) if mind.could_unify(goal, frame.literal)}
 
 
+def _targets(mind: Interpreter, goal: Term | None, pending: bool = True) -> list[Intention]:
+    """The intentions that have the goal or, without one, the caller's."""
+    if goal is None:
+        return [caller(mind)]
+    return list(_pursuing(mind, goal, pending))
+
+
 def _drop(mind: Interpreter, action: str, chosen: Callable[[Intention], bool]) -> None:
     for intention in list(mind.agenda.intentions.values()):
         if chosen(intention):
@@ -45,11 +52,12 @@ def _stack(intention: Intention) -> Term:
     means = []
     for frame in intention.frames():
         if frame.plan is not None and frame.key[0]:
-            step, rest = frame.next, []
+            step = frame.next
+            rest = []
             while step is not None and step.term not in rest:
                 rest.append(step.term)
                 step = step.next
-            body = Struct(SEQUENCE, tuple(rest)) if len(rest) > 1 else (rest or [TRUE])[0]
+            body = sequence_of(rest)
             code = (Struct(BRACES, (part,)) for part in (frame.trigger, frame.plan.scope.instantiate(body, frame.env)))
             means.append(detach(Struct("im", (frame.plan.label, *code, ListTerm()))))
     return list_of(means)
@@ -73,7 +81,10 @@ def _search_goals(mind: Interpreter, goal: Term, intention: Term | None, pending
     for each, frame in list(_goal_frames(mind, pending)):
         if pending or each.status != "suspended":
             for _ in mind.each(goal, [detach(frame.literal)]):
-                yield from [None] if intention is None else mind.each(intention, [float(each.id)])
+                if intention is None:
+                    yield
+                else:
+                    yield from mind.each(intention, [float(each.id)])
 
 
 @search(".intention")
@@ -96,15 +107,18 @@ def current_intention(mind: Interpreter, result: Term) -> bool:
 @effect(".drop_intention")
 def drop_intention(mind: Interpreter, goal: Term | None = None) -> None:
     """Drop each intention that has a plan for this goal, or the caller's. No failure plan runs."""
-    _drop(mind, ".drop_intention", ([caller(mind)] if goal is None else _pursuing(mind, goal, False)).__contains__)
+    targets = set(_targets(mind, goal, pending=False))
+    _drop(mind, ".drop_intention", lambda each: each in targets)
 
 
 @effect(".drop_desire")
 def drop_desire(mind: Interpreter, goal: Term | None = None) -> None:
     """Drop each intention and event that has this goal, or the caller's."""
-    for each in () if goal is None else mind.desires.matching(goal):
-        each.drop("dropped by .drop_desire")
-    _drop(mind, ".drop_desire", ([caller(mind)] if goal is None else _pursuing(mind, goal)).__contains__)
+    if goal is not None:
+        for desired in mind.desires.matching(goal):
+            desired.drop("dropped by .drop_desire")
+    targets = set(_targets(mind, goal))
+    _drop(mind, ".drop_desire", lambda each: each in targets)
 
 
 @effect(".drop_future_intention")
@@ -112,7 +126,8 @@ def drop_future_intention(mind: Interpreter, goal: Term) -> None:
     """Drop each intention whose plans have this goal still ahead of them."""
 
     def is_ahead(frame: Frame) -> bool:
-        step, seen = frame.next, []
+        step = frame.next
+        seen = []
         while frame.plan is not None and step is not None and step not in seen:
             statement = as_literal(detach(frame.plan.scope.instantiate(step.term, frame.env)))
             if statement.name in ("!_", "!!_") and mind.could_unify(goal, statement.args[0]):
@@ -127,7 +142,9 @@ def drop_future_intention(mind: Interpreter, goal: Term) -> None:
 @effect(".drop_event")
 def drop_event(mind: Interpreter, event: Term) -> None:
     """Drop the queued events that match a goal, or an event such as `{+b}`."""
-    trigger = as_trigger(event) if isinstance(event, Struct) and event.name == BRACES else Struct(ACHIEVE, (event,))
+    trigger = Struct(ACHIEVE, (event,))
+    if isinstance(event, Struct) and event.name == BRACES:
+        trigger = as_trigger(event)
     _drop(mind, ".drop_event", lambda each: each.is_event and mind.could_unify(trigger, each.top.trigger))
 
 
@@ -178,9 +195,10 @@ def fail_goal(mind: Interpreter, goal: Term) -> None:
 @effect(".suspend")
 def suspend(mind: Interpreter, goal: Term | None = None) -> None:
     """Pause each intention that has this goal, or the caller's."""
-    for desired in () if goal is None else mind.desires.matching(goal):
-        desired.suspend("suspended by .suspend")
-    for each in [caller(mind)] if goal is None else _pursuing(mind, goal):
+    if goal is not None:
+        for desired in mind.desires.matching(goal):
+            desired.suspend("suspended by .suspend")
+    for each in _targets(mind, goal):
         goals.suspend(mind, each.root, "suspended by .suspend")
 
 
@@ -208,9 +226,15 @@ def fail(mind: Interpreter, *annots: Term) -> bool:
     if not annots:
         return False
     given = Struct("", (), ListTerm(annots))
-    error, message = given.annotation("error"), given.annotation("error_msg")
+    error = given.annotation("error")
+    message = given.annotation("error_msg")
     others = tuple(detach(annot) for annot in annots if getattr(annot, "name", "") not in ("error", "error_msg"))
-    error_id = error.name if isinstance(error, Struct) else "ia_failed" if error is None else text_of(error)
+    if error is None:
+        error_id = "ia_failed"
+    elif isinstance(error, Struct):
+        error_id = error.name
+    else:
+        error_id = text_of(error)
     raise Failure(".fail was called" if message is None else text_of(message), error_id, others)
 
 
@@ -221,7 +245,8 @@ def stop(mind: Interpreter, delay: Term = 0.0, exit_code: Term = 0.0) -> None:
     code = int(as_number(exit_code))
 
     def halt() -> None:
-        mind.stopped = mind.alert = True
+        mind.stopped = True
+        mind.alert = True
         mind.exit_code = code
 
     if isinstance(delay, float) and delay > 0:

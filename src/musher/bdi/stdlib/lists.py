@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from itertools import count, takewhile
+from itertools import chain, count, takewhile
 
-from musher.bdi.runtime.builtin_registry import as_items, as_number, search, test, wrong
+from musher.bdi.runtime.builtin_registry import as_items, as_number, once_if, search, test, wrong
 from musher.bdi.runtime.limits import MAX_CONCATENATION
 from musher.bdi.runtime.mind import Mind
 from musher.bdi.syntax.arithmetic import size
@@ -25,13 +25,18 @@ def _as_set(items: Iterable[Term]) -> ListTerm:
 
 def _pieces(whole: Term, bounds: Iterable[tuple[int, int]]) -> Iterator[Term]:
     for start, stop in bounds:
-        yield whole[start:stop] if isinstance(whole, str) else list_of(as_items(whole)[start:stop])
+        if isinstance(whole, str):
+            yield whole[start:stop]
+        else:
+            yield list_of(as_items(whole)[start:stop])
 
 
 @search(".member")
 def member(mind: Mind, item: Term, items: Term) -> Iterator[None]:
     """Item is in the list."""
-    return mind.each(item, as_items(items) if isinstance(items, ListTerm | Collection) else ())
+    if not isinstance(items, ListTerm | Collection):
+        return iter(())
+    return mind.each(item, as_items(items))
 
 
 @test(".length")
@@ -53,14 +58,16 @@ def nth(mind: Mind, index: Term, whole: Term, item: Term) -> Iterator[None]:
     if isinstance(index, Var):
         return mind.each(ListTerm((index, item)), (ListTerm((float(at), each)) for at, each in enumerate(items)))
     position = int(as_number(index))
-    return mind.each(item, items[position : position + 1] if position >= 0 else ())
+    if position < 0:
+        return iter(())
+    return mind.each(item, items[position : position + 1])
 
 
 @test(".concat")
 def concat(mind: Mind, first: Term, second: Term, *rest: Term) -> bool:
     """The last argument is the others joined: as a list if the first is one, otherwise as a string."""
     terms = [first, second, *rest]
-    pieces, whole = terms[:-1], terms[-1]
+    *pieces, whole = terms
     if sum(size(piece) for piece in pieces if isinstance(piece, str | ListTerm)) > MAX_CONCATENATION:
         raise Failure(f"the result would be longer than {MAX_CONCATENATION:,}", "size_limit")
     if isinstance(first, ListTerm):
@@ -79,7 +86,12 @@ def reverse(mind: Mind, whole: Term, result: Term) -> bool:
 @test(".delete")
 def delete(mind: Mind, what: Term, second: Term, third: Term, fourth: Term | None = None) -> bool:
     """A list or string without an index, a range of indexes (From, To), or everything that matches."""
-    whole, result = (second, third) if fourth is None else (third, fourth)
+    if fourth is None:
+        whole = second
+        result = third
+    else:
+        whole = third
+        result = fourth
     if isinstance(what, float):
         start = int(as_number(what))
         stop = start + 1 if fourth is None else int(as_number(second))
@@ -88,7 +100,8 @@ def delete(mind: Mind, what: Term, second: Term, third: Term, fourth: Term | Non
         return mind.unify(result, list_of(as_items(whole)[:start] + as_items(whole)[stop:]))
     if isinstance(whole, str):
         return mind.unify(result, whole.replace(text_of(what), ""))
-    kept, mark = [], len(mind.trail)
+    kept = []
+    mark = len(mind.trail)
     for item in as_items(whole):
         if not mind.unify(what, item):
             kept.append(item)
@@ -123,12 +136,14 @@ def maximum(mind: Mind, items: Term, result: Term) -> bool:
 @search(".range")
 def number_range(mind: Mind, value: Term, first: Term, last: Term, step: Term = 1.0) -> Iterator[None]:
     """Value runs from First to Last, both included."""
-    start, stop, stride = as_number(first), as_number(last), as_number(step)
+    start = as_number(first)
+    stop = as_number(last)
+    stride = as_number(step)
     if not stride:
         raise wrong("a step other than 0", step)
     if not isinstance(value, Var):
         inside = isinstance(value, float) and (value - start) * stride >= 0 and (stop - value) * stride >= 0
-        return iter([None] * inside)
+        return once_if(inside)
     numbers = takewhile(lambda each: (stop - each) * stride >= 0, count(start, stride))
     return mind.each(value, numbers)
 
@@ -150,8 +165,9 @@ def suffix(mind: Mind, part: Term, whole: Term) -> Iterator[None]:
 def sublist(mind: Mind, part: Term, whole: Term) -> Iterator[None]:
     """Part is a run of consecutive items of the list."""
     end = int(size(whole))
-    bounds = ((start, stop) for start in range(end + 1) for stop in range(end, start - (start == end), -1))
-    return mind.each(part, _pieces(whole, bounds))
+    runs = ((start, stop) for start in range(end) for stop in range(end, start, -1))
+    empty_run = (end, end)
+    return mind.each(part, _pieces(whole, chain(runs, [empty_run])))
 
 
 @test(".union")
@@ -163,7 +179,8 @@ def union(mind: Mind, these: Term, those: Term, result: Term) -> bool:
 @test(".intersection")
 def intersection(mind: Mind, these: Term, those: Term, result: Term) -> bool:
     """What is in both lists, sorted and without repeats."""
-    return mind.unify(result, _as_set(filter(set(as_items(those)).__contains__, as_items(these))))
+    wanted = set(as_items(those))
+    return mind.unify(result, _as_set(item for item in as_items(these) if item in wanted))
 
 
 @test(".difference")

@@ -26,13 +26,16 @@ def _terms(options: Term) -> PursuitTerms:
     for option in as_items(options):
         if not isinstance(option, Struct) or len(option.args) != 1 or option.name not in PursuitTerms.__annotations__:
             raise wrong(f"one of {', '.join(f'{name}(_)' for name in PursuitTerms.__annotations__)}", option)
-        name, [value] = option.name, option.args
+        name = option.name
+        [value] = option.args
         if name in CONDITIONS:
             fields[name] = value
         elif name == "conflicts":
             fields[name] = (*fields.get(name, ()), *one_or_many(value))
+        elif name in ("commitment", "preempt"):
+            fields[name] = text_of(value)
         else:
-            fields[name] = text_of(value) if name in ("commitment", "preempt") else as_number(value)
+            fields[name] = as_number(value)
     try:
         return PursuitTerms(**fields)
     except ValueError as error:

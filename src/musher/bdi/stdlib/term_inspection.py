@@ -82,12 +82,15 @@ def decompose(mind: Mind, literal: Term, pieces: Term) -> bool:
         plain = Struct(join_name("default", negated, functor))
         found: list[Term] = [plain, list_of(literal.args), list_of(literal.annotations)]
         wants_three = isinstance(pieces, ListTerm) and len(pieces.items) == 3 and pieces.tail is None
-        return mind.unify(pieces, list_of(found if wants_three else [Struct(namespace), *found]))
+        if not wants_three:
+            found.insert(0, Struct(namespace))
+        return mind.unify(pieces, list_of(found))
     items = as_items(pieces)
     if len(items) not in (3, 4) or not isinstance(items[-3], Struct | str):
         raise wrong("[Functor, Arguments, Annotations]", pieces)
     name = items[-3].name if isinstance(items[-3], Struct) else items[-3]
-    name = join_name(text_of(items[0]), False, name) if len(items) == 4 else name
+    if len(items) == 4:
+        name = join_name(text_of(items[0]), False, name)
     return mind.unify(literal, Struct(name, as_items(items[-2]), annotation_set(as_items(items[-1]))))
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from musher.bdi.runtime.builtin_registry import as_number, search, test, wrong
+from musher.bdi.runtime.builtin_registry import as_number, once_if, search, test, wrong
 from musher.bdi.runtime.mind import Mind
 from musher.bdi.runtime.trace import Printed
 from musher.bdi.syntax.errors import AgentSpeakError, Failure
@@ -42,7 +42,7 @@ def puts(mind: Mind, *terms: Term) -> bool:
     frame = mind.current.top if mind.current else None
     values = {}
     if frame is not None and frame.plan is not None:
-        values = {var.name: held for var, slot in frame.plan.scope.slots.items() for held in frame.env[slot : slot + 1]}
+        values = {var.name: frame.env[slot] for var, slot in frame.plan.scope.slots.items() if slot < len(frame.env)}
 
     def fill(match: re.Match[str]) -> str:
         value = values.get(match[1])
@@ -86,10 +86,11 @@ def substring(
     """Part occurs in Whole, at Start. With Part free, it is cut out from Start up to Stop."""
     text = text_of(whole)
     if isinstance(start, float) and isinstance(part, Var):
-        piece = text[int(as_number(start)) : None if stop is None else int(as_number(stop))]
-        return mind.each(part, [piece])
+        first = int(as_number(start))
+        last = None if stop is None else int(as_number(stop))
+        return mind.each(part, [text[first:last]])
     if start is None:
-        return iter([None] * (text_of(part) in text))
+        return once_if(text_of(part) in text)
     found = re.finditer(f"(?={re.escape(text_of(part))})", text)
     return mind.each(start, (float(match.start()) for match in found))
 

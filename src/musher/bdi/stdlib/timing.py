@@ -93,8 +93,9 @@ def wait(mind: Mind, awaited: Term, timeout: Term | None = None, elapsed: Term |
             return elapsed is None or mind.unify(elapsed, 0.0)
         waiting = _Waiting(mind, intention, awaited, None if timeout is None else as_number(timeout), elapsed)
     mind.agenda.block(intention, waiting)
-    for frame in intention.frames() if mind.plans.watches_goals else ():
-        mind.goal_state(frame, "waiting")
+    if mind.plans.watches_goals:
+        for frame in intention.frames():
+            mind.goal_state(frame, "waiting")
     return True
 
 
@@ -104,7 +105,9 @@ def at(mind: Mind, when: Term, event: Term) -> None:
     delay = _DELAY.fullmatch(text_of(when))
     if delay is None:
         raise wrong('a time such as "now +3 s"', when)
-    seconds = float(delay[1]) * (0.001 if delay[2] in ("", "ms") else _SECONDS[delay[2][0]])
+    unit = delay[2]
+    seconds_per_unit = 0.001 if unit in ("", "ms") else _SECONDS[unit[0]]
+    seconds = float(delay[1]) * seconds_per_unit
     trigger = as_trigger(event)
     literal = with_source(as_literal(detach(trigger.args[0])), SELF)
     mind.post_later(seconds, trigger.name, literal)
@@ -121,7 +124,9 @@ def signal(mind: Mind, event: Term, _kind: Term | None = None) -> None:
 def time(mind: Mind, hours: Term, minutes: Term, seconds: Term, milliseconds: Term | None = None) -> bool:
     """The time of day in UTC, taking `now` as Unix time."""
     now = datetime.fromtimestamp(mind.clock.now, UTC)
-    wanted = (hours, minutes, seconds) if milliseconds is None else (hours, minutes, seconds, milliseconds)
+    wanted: tuple[Term, ...] = (hours, minutes, seconds)
+    if milliseconds is not None:
+        wanted += (milliseconds,)
     fields = (now.hour, now.minute, now.second, now.microsecond // 1000)
     return mind.unify(ListTerm(wanted), list_of(map(float, fields[: len(wanted)])))
 
@@ -144,11 +149,19 @@ def random(mind: Mind, first: Term, second: Term | None = None, third: Term | No
     """A number from 0 to 1, or with a list first, one of its items. A last argument asks for that many."""
     if isinstance(first, ListTerm) and second is not None:
         items = as_items(first)
-        draws: Iterator[Term] = iter(lambda: mind.random.choice(items), None) if items else iter(())
-        result, count = second, third
-    else:
-        draws, result, count = iter(mind.random.random, None), first, second
-    return mind.each(result, islice(draws, 1 if count is None else max(0, int(as_number(count))) or None))
+        count = _number_of_draws(third)
+        if not items:
+            return iter(())
+        return mind.each(second, islice(iter(lambda: mind.random.choice(items), None), count))
+    return mind.each(first, islice(iter(mind.random.random, None), _number_of_draws(second)))
+
+
+def _number_of_draws(asked: Term | None) -> int | None:
+    """One by default. Zero or fewer means without end, which is None."""
+    if asked is None:
+        return 1
+    count = int(as_number(asked))
+    return count if count > 0 else None
 
 
 @effect(".set_random_seed")

@@ -11,7 +11,9 @@ from musher.bdi.syntax.terms import Collection, ListTerm, Struct, Term, is_groun
 
 
 def divide(a: float, b: float) -> float:
-    return a / b if b else a * math.copysign(math.inf, b)
+    if b == 0:
+        return a * math.copysign(math.inf, b)
+    return a / b
 
 
 def quotient(a: float, b: float) -> float:
@@ -19,7 +21,23 @@ def quotient(a: float, b: float) -> float:
 
 
 def remainder(a: float, b: float) -> float:
-    return math.fmod(a, b) if b and math.isfinite(a) else math.nan
+    if b and math.isfinite(a):
+        return math.fmod(a, b)
+    return math.nan
+
+
+def _sign(x: float) -> float:
+    if x > 0:
+        return 1.0
+    if x < 0:
+        return -1.0
+    return x if math.isnan(x) else 0.0
+
+
+def _log(x: float) -> float:
+    if x == 0:
+        return -math.inf
+    return math.log(x)
 
 
 def _median(values: list[float]) -> float:
@@ -58,9 +76,9 @@ _OF_NUMBERS: dict[tuple[str, int], Callable[..., float]] = {
     ("math.pi", 0): lambda: math.pi,
     ("math.e", 0): lambda: math.e,
     ("math.abs", 1): abs,
-    ("math.signum", 1): lambda x: x if math.isnan(x) else (x > 0) - (x < 0),
+    ("math.signum", 1): _sign,
     ("math.round", 1): lambda x: math.floor(x + 0.5),
-    ("math.log", 1): lambda x: math.log(x) if x else -math.inf,
+    ("math.log", 1): _log,
     ("math.min", 2): min,
     ("math.max", 2): max,
     ("math.atan2", 2): math.atan2,

@@ -41,7 +41,8 @@ def tokenize(source: Source) -> list[Token]:
         raise AgentSpeakError(f"longer than the limit of {MAX_PROGRAM_CHARACTERS:,} characters", Span(source, 0, 0))
     tokens = []
     for match in _TOKEN.finditer(source.text):
-        kind, text = match.lastgroup or "", match[0]
+        kind = match.lastgroup or ""
+        text = match[0]
         if kind == "blank":
             continue
         if kind == "stray":

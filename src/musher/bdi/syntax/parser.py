@@ -18,7 +18,6 @@ from musher.bdi.syntax.terms import (
     PLAN,
     RELATIONS,
     RULE,
-    SEQUENCE,
     TRIGGERS,
     TRUE,
     ListTerm,
@@ -28,11 +27,15 @@ from musher.bdi.syntax.terms import (
     Var,
     annotation_set,
     join_name,
+    sequence_of,
 )
 
 T = TypeVar("T")
 
-_NOT, _RELATION, _SUM, _POWER = 3, 4, 5, 7
+_NOT = 3
+_RELATION = 4
+_SUM = 5
+_POWER = 7
 _PRECEDENCE = {"|": 1, "&": 2, "+": _SUM, "-": _SUM, "*": 6, "/": 6, "div": 6, "mod": 6, "**": _POWER}
 _PRECEDENCE |= dict.fromkeys(RELATIONS, _RELATION)
 _NAMES = ("atom", "quoted", "variable")
@@ -55,12 +58,16 @@ class Parser:
 
     def take(self) -> Token:
         token = self.next
-        self._position += token.kind != "end"
+        if token.kind != "end":
+            self._position += 1
         self.next = self._tokens[self._position]
         return token
 
     def accept(self, kind: str) -> bool:
-        return self.next.kind == kind and bool(self.take())
+        if self.next.kind != kind:
+            return False
+        self.take()
+        return True
 
     def expect(self, kind: str, expected: str = "") -> Token:
         if self.next.kind != kind:
@@ -78,8 +85,10 @@ class Parser:
 
     def unexpected(self, expected: str) -> AgentSpeakError:
         token = self.next
-        found = "the end of the text" if token.kind == "end" else f"'{self.source.text[token.start : token.end][:40]}'"
-        return self.error(f"expected {expected}, found {found}", token)
+        if token.kind == "end":
+            return self.error(f"expected {expected}, found the end of the text", token)
+        found = self.source.text[token.start : token.end][:40]
+        return self.error(f"expected {expected}, found '{found}'", token)
 
     def _deepen(self) -> None:
         self._depth += 1
@@ -100,13 +109,17 @@ class Parser:
         return self._rest_of_plan(first, label, self._trigger())
 
     def _label(self) -> Term:
-        return Struct("", (), self._annots()) if self.next.kind == "[" else self.literal()
+        if self.next.kind == "[":
+            return Struct("", (), self._annots())
+        return self.literal()
 
     def _trigger(self) -> Struct:
         first = self.next
         if first.kind not in ("+", "-", "^"):
             raise self.unexpected("a trigger such as +!goal or +belief")
-        operator = self.take().kind + (self.take().kind if self.next.kind in ("!", "?") else "")
+        operator = self.take().kind
+        if self.next.kind in ("!", "?"):
+            operator += self.take().kind
         return Struct(f"{operator}_", (self.literal(),), None, self.span_from(first))
 
     def _rest_of_plan(self, first: Token, label: Term, trigger: Struct) -> Struct:
@@ -128,12 +141,14 @@ class Parser:
             if not self.accept(";"):
                 break
         self._depth -= 1
-        return Struct(SEQUENCE, tuple(statements)) if len(statements) > 1 else (statements or [TRUE])[0]
+        return sequence_of(statements)
 
     def _joined(self, operator: str, branch: Callable[[], Term]) -> Term:
         first = self.next
         branches = self._separated(branch, operator)
-        return Struct(operator, tuple(branches), None, self.span_from(first)) if len(branches) > 1 else branches[0]
+        if len(branches) == 1:
+            return branches[0]
+        return Struct(operator, tuple(branches), None, self.span_from(first))
 
     def _control(self) -> Struct:
         keyword = self.take()
@@ -145,7 +160,11 @@ class Parser:
         if keyword.kind in ("for", "while"):
             return Struct(keyword.kind, (condition, body), None, span)
         self._deepen()
-        otherwise = self._control() if self.next.kind == "elif" else self._block() if self.accept("else") else TRUE
+        otherwise: Term = TRUE
+        if self.next.kind == "elif":
+            otherwise = self._control()
+        elif self.accept("else"):
+            otherwise = self._block()
         self._depth -= 1
         return Struct("if", (condition, body, otherwise), None, span)
 
@@ -172,8 +191,10 @@ class Parser:
             operator += self.take().kind
         if operator == "?":
             operand = self.expression()
+        elif self.next.kind in ("{", "("):
+            operand = self._braces()
         else:
-            operand = self._braces() if self.next.kind == "{" or self.next.kind == "(" else self.literal()
+            operand = self.literal()
         return Struct(f"{operator}_", (operand,), None, self.span_from(first))
 
     def _opens_body(self) -> bool:
@@ -183,7 +204,10 @@ class Parser:
         depth = 0
         for position in range(self._position, len(self._tokens)):
             kind = self._tokens[position].kind
-            depth += (kind in ("(", "{")) - (kind in (")", "}"))
+            if kind in ("(", "{"):
+                depth += 1
+            elif kind in (")", "}"):
+                depth -= 1
             if depth == 0 or (depth == 1 and kind in _ONLY_IN_BODIES):
                 break
         return depth > 0
@@ -220,14 +244,17 @@ class Parser:
             left = Struct("not", (self.expression(_NOT),), None, self.span_from(first))
         else:
             left = self._operand()
-        while (precedence := _PRECEDENCE.get(self.next.kind, 0)) >= weakest:
+        while _PRECEDENCE.get(self.next.kind, 0) >= weakest:
             operator = self.take()
+            precedence = _PRECEDENCE[operator.kind]
             if precedence < _NOT:
                 left = self._connect(left, operator.kind, precedence)
                 continue
             self._deepen()
-            namespace, self.namespace = self.namespace, "default"  # operands are data, not beliefs
-            right = self.expression(precedence + (precedence != _POWER))
+            namespace = self.namespace
+            self.namespace = "default"  # operands are data, not beliefs
+            groups_to_the_right = precedence == _POWER
+            right = self.expression(precedence if groups_to_the_right else precedence + 1)
             self.namespace = namespace
             if isinstance(left, Struct) and left.name.startswith(f"{namespace}::") and first.text != namespace:
                 left = Struct(left.name.partition("::")[2], left.args, left.annots, left.span)
@@ -261,15 +288,20 @@ class Parser:
             operand = self.expression(_POWER + 1)
             if first.kind == "+":
                 return operand
-            return -operand if isinstance(operand, float) else Struct("-", (operand,), None, self.span_from(first))
+            if isinstance(operand, float):
+                return -operand
+            return Struct("-", (operand,), None, self.span_from(first))
         if first.kind in (*_NAMES, "~", "::"):
             return self.literal()
         raise self.unexpected("a term")
 
     def _list(self) -> ListTerm:
-        namespace, self.namespace = self.namespace, "default"
+        namespace = self.namespace
+        self.namespace = "default"
         self.expect("[")
-        items = [] if self.next.kind in ("]", "|") else self._separated(lambda: self.expression(2), ",")
+        items: list[Term] = []
+        if self.next.kind not in ("]", "|"):
+            items = self._separated(lambda: self.expression(2), ",")
         tail: Term | None = None
         if self.accept("|"):
             if self.next.kind not in ("variable", "["):
@@ -289,18 +321,24 @@ class Parser:
             raise self.unexpected("a literal")
         name = self.take()
         if name.kind == "variable":
-            variable, annots = self._variable(name.text), self._annots()
+            variable = self._variable(name.text)
+            annots = self._annots()
             if annots is None and not negated and namespace is None:
                 return variable
             return OpenLiteral(variable, annots, negated, namespace)
-        args, annots = self._arguments(), self._annots()
+        args = self._arguments()
+        annots = self._annots()
         if isinstance(namespace, Var):
             base = Struct(join_name("default", negated, name.text), args, None, self.span_from(first))
             return OpenLiteral(base, annots, False, namespace)
         if name.text == "this_ns" and not args:
             return Struct(self.home)
-        is_global = "." in name.text or name.text in ("true", "false")
-        space = "default" if is_global else namespace.name if namespace else self.namespace
+        if "." in name.text or name.text in ("true", "false"):
+            space = "default"
+        elif namespace:
+            space = namespace.name
+        else:
+            space = self.namespace
         return Struct(join_name(space, negated, name.text), args, annots, self.span_from(first))
 
     def _namespace_prefix(self) -> Struct | Var | None:
@@ -312,12 +350,15 @@ class Parser:
         self.take()
         if name.kind == "variable":
             return self._variable(name.text)
-        return Struct(self.home if name.text == "this_ns" else self.local_namespaces.get(name.text, name.text))
+        if name.text == "this_ns":
+            return Struct(self.home)
+        return Struct(self.local_namespaces.get(name.text, name.text))
 
     def _arguments(self) -> tuple[Term, ...]:
         if not self.accept("("):
             return ()
-        namespace, self.namespace = self.namespace, "default"
+        namespace = self.namespace
+        self.namespace = "default"
         args = self._separated(self.expression, ",")
         self.expect(")", "',' or ')'")
         self.namespace = namespace
@@ -330,7 +371,9 @@ class Parser:
         return annotation_set(annots.items, annots.tail)
 
     def _variable(self, name: str) -> Var:
-        return Var() if name == "_" else self.variables.setdefault(name, Var(name))
+        if name == "_":
+            return Var()
+        return self.variables.setdefault(name, Var(name))
 
 
 def parse_term(text: str, file: str = "<term>") -> Term:

@@ -47,8 +47,7 @@ def show(term: Term) -> str:
     if isinstance(term, Var):
         return term.name if term.value is None else show(term.value)
     if isinstance(term, OpenLiteral):
-        namespace = "" if term.namespace is None else f"{show(term.namespace)}::"
-        return f"{namespace}{'~' * term.negated}{show(term.base)}{show(term.annots) if term.annots else ''}"
+        return _open_literal(term)
     return _collection(term)
 
 
@@ -80,7 +79,9 @@ def _number(value: float) -> str:
     if 1e-3 <= abs(value) < 1e7:
         return repr(value)
     mantissa, exponent = f"{Decimal(repr(value)).normalize():E}".split("E")
-    return f"{mantissa if '.' in mantissa else mantissa + '.0'}E{int(exponent)}"
+    if "." not in mantissa:
+        mantissa += ".0"
+    return f"{mantissa}E{int(exponent)}"
 
 
 def _quoted(text: str, quote: str) -> str:
@@ -92,16 +93,33 @@ def _is_plain(name: str) -> bool:
     return _PLAIN_NAME.fullmatch(name) is not None
 
 
+def _open_literal(term: OpenLiteral) -> str:
+    text = show(term.base)
+    if term.negated:
+        text = f"~{text}"
+    if term.namespace is not None:
+        text = f"{show(term.namespace)}::{text}"
+    if term.annots:
+        text += show(term.annots)
+    return text
+
+
 def _struct(term: Struct) -> str:
     name = term.name
     if name in PREFIXED and len(term.args) == 1 and not term.annots:
         return name[:-1] + show(term.args[0])
     if not _is_plain(name):
-        if term.args and not term.annots and (text := _operator(name, term.args)):
-            return text
+        if term.args and not term.annots:
+            written = _operator(name, term.args)
+            if written:
+                return written
         name = _quoted(name, "'")
-    args = f"({','.join(map(show, term.args))})" if term.args else ""
-    return f"{name}{args}{show(term.annots) if term.annots else ''}"
+    text = name
+    if term.args:
+        text += f"({','.join(map(show, term.args))})"
+    if term.annots:
+        text += show(term.annots)
+    return text
 
 
 def _operator(name: str, args: tuple[Term, ...]) -> str | None:
@@ -121,7 +139,10 @@ def _operator(name: str, args: tuple[Term, ...]) -> str | None:
             context = "" if args[2] == TRUE else f" : {context}"
             return f"{label}{trigger}{context} <- {body}"
         case [condition, then, otherwise] if name == "if":
-            return f"if ({condition}) {{ {then} }}" + ("" if args[2] == TRUE else f" else {{ {otherwise} }}")
+            text = f"if ({condition}) {{ {then} }}"
+            if args[2] != TRUE:
+                text += f" else {{ {otherwise} }}"
+            return text
         case [condition, body] if name in ("for", "while"):
             return f"{name} ({condition}) {{ {body} }}"
         case statements if name == SEQUENCE:

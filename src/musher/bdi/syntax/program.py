@@ -95,8 +95,11 @@ class _Reader:
     def _directive(self, parser: Parser) -> None:
         if parser.next.kind in ("+", "-", "@"):
             raise parser.error("plans nested inside a plan are not supported", parser.next)
-        opens_block = parser.next.text == "begin" and bool(parser.take())
-        namespace, parser.namespace = parser.namespace, "default"
+        opens_block = parser.next.text == "begin"
+        if opens_block:
+            parser.take()
+        namespace = parser.namespace
+        parser.namespace = "default"
         directive = _plain_literal(parser, "a directive")
         parser.namespace = namespace
         parser.expect("}")

@@ -32,7 +32,9 @@ def with_source(literal: Struct, source: Term) -> Struct:
     """The literal, given this source unless it names its own."""
     if literal.annots is None and source is SELF:
         return Struct(literal.name, literal.args, FROM_SELF, literal.span)
-    return literal if any(map(is_source, literal.annotations)) else literal.annotated(Struct("source", (source,)))
+    if any(map(is_source, literal.annotations)):
+        return literal
+    return literal.annotated(Struct("source", (source,)))
 
 
 def from_source(literal: Struct, source: Term) -> Struct:
@@ -45,7 +47,9 @@ def from_source(literal: Struct, source: Term) -> Struct:
 
 @lru_cache(maxsize=256)
 def only_source(source: Term) -> ListTerm:
-    return FROM_SELF if source == SELF else make_list((Struct("source", (source,)),), None)
+    if source == SELF:
+        return FROM_SELF
+    return make_list((Struct("source", (source,)),), None)
 
 
 def as_claim(literal: Struct) -> Struct:
@@ -59,7 +63,9 @@ def sources_of(literal: Struct) -> ListTerm:
 def map_literals(term: Term, change: Callable[[Struct], Struct]) -> Term:
     if isinstance(term, ListTerm):
         return make_list(tuple(map_literals(item, change) for item in term.items), None)
-    return change(term) if isinstance(term, Struct) and term.name != BRACES else term
+    if isinstance(term, Struct) and term.name != BRACES:
+        return change(term)
+    return term
 
 
 def without_sources(term: Term) -> Term:

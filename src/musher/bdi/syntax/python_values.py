@@ -54,7 +54,9 @@ def to_python(term: Term) -> Any:
     """The inverse of `to_term`. Numbers are floats, and a structure with arguments stays a `Struct`."""
     term = resolve(term)
     if isinstance(term, Struct) and not term.args and not term.annots:
-        return term == TRUE if term in (TRUE, FALSE) else Atom(term.name)
+        if term in (TRUE, FALSE):
+            return term == TRUE
+        return Atom(term.name)
     if isinstance(term, ListTerm) and term.tail is None:
         return [to_python(item) for item in term.items]
     return None if isinstance(term, Var) else term
@@ -62,5 +64,7 @@ def to_python(term: Term) -> Any:
 
 def struct(name: str, /, *args: object, **annots: object) -> Struct:
     """Build a literal: `struct("at", 1, Atom("dock"), by="lidar")` is `at(1,dock)[by("lidar")]`."""
-    annotations = annotation_set(Struct(key, (to_term(value),)) for key, value in annots.items()) if annots else None
+    annotations = None
+    if annots:
+        annotations = annotation_set(Struct(key, (to_term(value),)) for key, value in annots.items())
     return Struct(str(name), tuple(map(to_term, args)), annotations)

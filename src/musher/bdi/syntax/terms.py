@@ -6,7 +6,7 @@ operator, so that one unifier and one printer serve them all.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, ClassVar, TypeAlias, final
 
 from musher.bdi.syntax.source_text import Span
@@ -130,7 +130,9 @@ class Collection(_Printable):
         self.entries: dict[Term, Term] = {}  # of a map, or of a set, whose members map to themselves
 
     def contents(self) -> list[Term]:
-        return list(self.members) if self.kind.endswith("queue") else sorted(self.entries, key=order)
+        if self.kind.endswith("queue"):
+            return list(self.members)
+        return sorted(self.entries, key=order)
 
 
 Term: TypeAlias = float | str | Struct | ListTerm | Var | OpenLiteral | Collection
@@ -164,13 +166,27 @@ def split_name(name: str) -> tuple[str, bool, str]:
 
 
 def join_name(namespace: str, negated: bool, functor: str) -> str:
-    return ("" if namespace == "default" else f"{namespace}::") + ("~" if negated else "") + functor
+    name = f"~{functor}" if negated else functor
+    if namespace == "default":
+        return name
+    return f"{namespace}::{name}"
 
 
 def annotation_set(annots: Iterable[Term], tail: Term | None = None) -> ListTerm | None:
     """Annotations in their one form: sorted, without repeats, and None when there are none."""
     items = tuple(sorted(dict.fromkeys(annots), key=order))
-    return ListTerm(items, tail) if items or tail is not None else None
+    if not items and tail is None:
+        return None
+    return ListTerm(items, tail)
+
+
+def sequence_of(statements: Sequence[Term]) -> Term:
+    """The body that runs these statements in turn: `true` if there are none."""
+    if not statements:
+        return TRUE
+    if len(statements) == 1:
+        return statements[0]
+    return Struct(SEQUENCE, tuple(statements))
 
 
 def parts(term: Term) -> tuple[Term, ...]:

@@ -23,6 +23,7 @@ from musher.bdi.syntax.terms import (
     annotation_set,
     join_name,
     parts,
+    sequence_of,
     split_name,
 )
 
@@ -76,7 +77,9 @@ def _all_ground(resolved: tuple[Term, ...]) -> bool:
 
 
 def _as_annots(term: Term) -> ListTerm | None:
-    return term if isinstance(term, ListTerm) and (term.items or term.tail is not None) else None
+    if isinstance(term, ListTerm) and (term.items or term.tail is not None):
+        return term
+    return None
 
 
 def make_list(items: tuple[Term, ...], tail: Term | None) -> ListTerm:
@@ -101,14 +104,19 @@ def make_literal(base: Term, annots: ListTerm | None, negated: bool, namespace: 
     """`namespace::~base[annots]`, closed as far as its variables are bound."""
     base = resolve(base)
     annots = annots and _as_annots(resolve(annots))
-    namespace = None if namespace is None else resolve(namespace)
+    if namespace is not None:
+        namespace = resolve(namespace)
     if isinstance(base, Var | OpenLiteral) or isinstance(namespace, Var):
         return OpenLiteral(base, annots, negated, namespace)
     if not isinstance(base, Struct):
         return base
     space, was_negated, functor = split_name(base.name)
-    name = join_name(namespace.name if isinstance(namespace, Struct) else space, negated != was_negated, functor)
-    merged = annotation_set((*base.annotations, *annots.items), annots.tail) if annots else base.annots
+    if isinstance(namespace, Struct):
+        space = namespace.name
+    name = join_name(space, negated != was_negated, functor)
+    merged = base.annots
+    if annots:
+        merged = annotation_set((*base.annotations, *annots.items), annots.tail)
     return Struct(name, base.args, merged)
 
 
@@ -122,7 +130,9 @@ def substitute(term: Term, replace: Callable[[Var], Term]) -> Term:
     if isinstance(term, ListTerm) and not term.ground:
         items = tuple(substitute(item, replace) for item in term.items)
         tail = None if term.tail is None else substitute(term.tail, replace)
-        return ListTerm(items + tail.items, tail.tail) if isinstance(tail, ListTerm) else ListTerm(items, tail)
+        if isinstance(tail, ListTerm):
+            return ListTerm(items + tail.items, tail.tail)
+        return ListTerm(items, tail)
     if isinstance(term, OpenLiteral):
         annots = term.annots and _as_annots(substitute(term.annots, replace))
         namespace = None if term.namespace is None else substitute(term.namespace, replace)
@@ -143,7 +153,9 @@ def detach_literal(term: Struct) -> Struct:
     if term.ground:
         return term
     resolved = _resolve_struct(term)
-    return resolved if isinstance(resolved, Struct) and resolved.ground else as_literal(detach(resolved))
+    if isinstance(resolved, Struct) and resolved.ground:
+        return resolved
+    return as_literal(detach(resolved))
 
 
 def as_literal(term: Term) -> Struct:
@@ -216,11 +228,14 @@ def _occurs(var: Var, term: Term) -> bool:
 def _unify_lists(a: ListTerm, b: ListTerm, trail: Trail) -> bool:
     if a.tail is None and b.tail is None:
         return unify_all(a.items, b.items, trail)
-    a, b = _flat(a), _flat(b)
+    a = _flat(a)
+    b = _flat(b)
     shared = min(len(a.items), len(b.items))
     if not unify_all(a.items[:shared], b.items[:shared], trail):
         return False
-    if any(len(short.items) < len(long.items) and short.tail is None for short, long in ((a, b), (b, a))):
+    if len(a.items) < len(b.items) and a.tail is None:
+        return False
+    if len(b.items) < len(a.items) and b.tail is None:
         return False
     return unify(_after(a, shared), _after(b, shared), trail)
 
@@ -238,15 +253,21 @@ def _after(term: ListTerm, count: int) -> Term:
 def _unify_code(a: Term, b: Term, trail: Trail) -> bool:
     """The insides of two braces. In `{First; Rest}`, the last variable takes the remaining statements."""
     for pattern, body in ((a, b), (b, a)):
-        if isinstance(pattern, Struct) and pattern.name == SEQUENCE and isinstance(rest := pattern.args[-1], Var):
-            statements = body.args if isinstance(body, Struct) and body.name == SEQUENCE else (body,)
-            count = len(pattern.args) - 1
-            left = statements[count:]
-            remainder = Struct(BRACES, (Struct(SEQUENCE, left) if len(left) > 1 else (*left, TRUE)[0],))
-            if body == TRUE or not unify_all(pattern.args[:count], statements[:count], trail):
-                return False
-            return unify(rest, left[0] if len(left) == 1 and isinstance(left[0], Var) else remainder, trail)
+        if isinstance(pattern, Struct) and pattern.name == SEQUENCE and isinstance(pattern.args[-1], Var):
+            return _unify_open_body(pattern.args[:-1], pattern.args[-1], body, trail)
     return unify(a, b, trail)
+
+
+def _unify_open_body(firsts: tuple[Term, ...], rest: Var, body: Term, trail: Trail) -> bool:
+    statements: tuple[Term, ...] = (body,)
+    if isinstance(body, Struct) and body.name == SEQUENCE:
+        statements = body.args
+    if body == TRUE or not unify_all(firsts, statements[: len(firsts)], trail):
+        return False
+    left = statements[len(firsts) :]
+    if len(left) == 1 and isinstance(left[0], Var):
+        return unify(rest, left[0], trail)
+    return unify(rest, Struct(BRACES, (sequence_of(left),)), trail)
 
 
 def _unify_open(pattern: OpenLiteral, other: Term, trail: Trail) -> bool:
