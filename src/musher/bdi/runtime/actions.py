@@ -35,6 +35,7 @@ class Action:
     deferred: bool = False  # its function only asks for it to be done, and the host ends it with `Call.finish`
 
     def inputs(self, args: tuple[Term, ...]) -> list[Any]:
+        """The input arguments as Python values. Raises `Failure` for a wrong count or a free variable."""
         if len(args) not in self.arity:
             raise Failure(self.arity.complaint(self.name, len(args)), "wrong_arguments")
         inputs = args[: len(args) - self.outputs]
@@ -44,9 +45,11 @@ class Action:
         return [to_python(arg) for arg in inputs]
 
     def results(self, args: tuple[Term, ...]) -> ListTerm:
+        """The output arguments, as one list to unify with."""
         return ListTerm(args[len(args) - self.outputs :])
 
     def result_term(self, value: object) -> Term:
+        """What the function returned, as the list of its outputs."""
         return to_term([value] if self.outputs == 1 else value)
 
 
@@ -60,6 +63,7 @@ class Actions:
         return iter(self._by_name.values())
 
     def get(self, name: str) -> Action | None:
+        """The action or predicate of this name, or None."""
         return self._by_name.get(name)
 
     def add(self, action: Action) -> None:
@@ -106,6 +110,7 @@ class Actions:
         return action is not None and action.kind == "predicate" and action.outputs == 1 and arity + 1 in action.arity
 
     def search(self, name: str, args: tuple[Term, ...], mind: QueryEngine) -> Iterator[None]:
+        """Each solution of a predicate, with its outputs bound."""
         action = self.get(name)
         if action is None or action.kind != "predicate":
             problem = "is an action, which a condition may not run" if action else "is not a known predicate"
@@ -123,6 +128,7 @@ class Actions:
             raise _as_failure(error, name, "ia_failed") from error
 
     def perform(self, term: Struct, mind: Mind, intention: Intention) -> None:
+        """Run a statement of a plan: start its action, or test its predicate."""
         action = self.get(term.name)
         if action is None:
             error = "ia_failed" if "." in term.name else "action_failed"
@@ -179,6 +185,7 @@ class Call:
         self.finish(None, to_term(outputs))
 
     def fail(self, message: str, error: str = "action_failed") -> None:
+        """End the action as failed. A failure plan sees `error` as its id."""
         self.finish(Failure(message, error))
 
     def _run(self) -> None:

@@ -30,6 +30,7 @@ class Agenda:
                 self.ready.append(intention)
 
     def take(self, queue: deque[Intention]) -> Intention | None:
+        """Remove and return the first intention that is not held."""
         while queue:
             intention = queue.popleft()
             intention.queued = False
@@ -50,6 +51,7 @@ class Agenda:
         return [other for other in queued if other.root is holder.root and other.top.atomic and not other.held]
 
     def withdraw(self, intention: Intention) -> None:
+        """Take the intention out of its queue, if it is in one."""
         if intention.queued:
             intention.queued = False
             if intention in self.ready:
@@ -58,6 +60,7 @@ class Agenda:
                 self.events.remove(intention)
 
     def block(self, intention: Intention, wait: Wait) -> None:
+        """Stop the intention until `wake` ends this wait."""
         intention.wait = wait
         intention.held |= WAITING
         intention.waiting_since = self._clock.ticks
@@ -77,11 +80,13 @@ class Agenda:
         self.enqueue(intention, wait.ends_with_event)
 
     def hold(self, intention: Intention, reason: int, why: str) -> None:
+        """Keep the intention from running, because it is SUSPENDED or OUTRANKED."""
         intention.held |= reason
         if intention.wait:
             intention.wait.hold(reason, why)
 
     def release(self, intention: Intention, reason: int) -> None:
+        """Lift one reason for a hold. The intention is queued again if no other is left."""
         intention.held &= ~reason
         if intention.wait:
             intention.wait.release(reason)

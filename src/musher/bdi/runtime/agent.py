@@ -154,9 +154,11 @@ class Agent:
             belief_revision.retract(mind, belief, sources_of(literal).items)
 
     def add_percept(self, percept: Struct | str, *, source: str = "percept") -> None:
+        """Believe something that was sensed."""
         self.believe(percept, source=source)
 
     def remove_percept(self, pattern: Struct | str, *, source: str = "percept") -> None:
+        """Forget each percept of this source that matches."""
         self.forget(pattern, source=source)
 
     def set_percepts(self, name: str, percepts: Iterable[Struct | str], *, source: str = "percept") -> None:
@@ -179,6 +181,7 @@ class Agent:
             undo(mind.trail, mark)
 
     def believes(self, formula: Struct | str) -> bool:
+        """Whether the formula has a solution now."""
         mind = self._mind
         mark = self._begin_query()
         try:
@@ -231,6 +234,7 @@ class Agent:
             self._mind.end(intention, State.DROPPED, Failure(message, error))
 
     def intentions(self) -> list[IntentionView]:
+        """A snapshot of every intention and queued event, oldest first."""
         return [IntentionView.of(intention) for intention in self._mind.agenda.intentions.values()]
 
 

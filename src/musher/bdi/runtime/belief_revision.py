@@ -36,6 +36,7 @@ def add(mind: Mind, literal: Struct, within: Intention | None = None, last: bool
 
 
 def add_rule(mind: Mind, rule: Struct, source: Term, last: bool) -> None:
+    """Compile `head :- body` into the belief base. This raises no event."""
     if rule.name != RULE:
         raise Failure(f"expected a belief or a rule, got {rule!r}", "wrong_arguments")
     head = as_literal(rule.args[0])

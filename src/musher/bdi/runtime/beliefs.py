@@ -80,6 +80,7 @@ class Table:
         self._indexes: dict[int, dict[Hashable, _Ordered]] = {}
 
     def insert(self, belief: Belief) -> None:
+        """Store the belief, and keep each index up to date."""
         if belief.rule is None:
             self.by_args[belief.literal.args] = belief
         if belief.general:
@@ -91,6 +92,7 @@ class Table:
                 _place(belief, index.setdefault(_index_key(belief.literal.args[position]), OrderedDict()))
 
     def delete(self, belief: Belief) -> None:
+        """Remove the belief from the table and from each index."""
         if belief.rule is None:
             del self.by_args[belief.literal.args]
         if belief.general:
@@ -154,6 +156,7 @@ class BeliefBase:
         return [belief for tables in store.values() for table in tables.values() for belief in table.candidates()]
 
     def named(self, name: str) -> list[Belief]:
+        """The facts and rules of this name, of any arity, a model's claims included."""
         tables = [*self._trusted.get(name, {}).values(), *self._claimed.get(name, {}).values()]
         return [belief for table in tables for belief in table.candidates()]
 
@@ -168,6 +171,7 @@ class BeliefBase:
             return store.setdefault(literal.name, {}).setdefault(len(literal.args), Table())
 
     def get(self, literal: Struct) -> Belief | None:
+        """The fact with exactly these arguments, whatever its annotations."""
         return self._table(literal).by_args.get(literal.args)
 
     def add(self, literal: Struct, time: float, last: bool = False, rule: Rule | None = None) -> Struct | None:
@@ -208,6 +212,7 @@ class BeliefBase:
         return True
 
     def candidates(self, pattern: Term) -> Sequence[Belief]:
+        """A snapshot, in order, that holds every belief that could match the pattern."""
         if self.evidence_only and from_model(pattern):
             return ()
         if isinstance(pattern, Struct):

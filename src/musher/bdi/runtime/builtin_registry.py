@@ -24,6 +24,7 @@ class Arity:
 
     @staticmethod
     def of(function: Callable[..., Any], adjustment: int) -> Arity:
+        """Read from a Python signature. `adjustment` is added to its number of parameters."""
         parameters = inspect.signature(function).parameters.values()
         positional = [each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)]
         required = sum(each.default is each.empty for each in positional)
@@ -35,6 +36,7 @@ class Arity:
         return count >= self.fewest and (self.most is None or count <= self.most)
 
     def complaint(self, name: str, count: int) -> str:
+        """The message for a call with the wrong number of arguments."""
         if self.most is None:
             expected = f"at least {self.fewest}"
         elif self.most == self.fewest:
@@ -58,14 +60,17 @@ class Builtin:
 
     @cached_property
     def arity(self) -> Arity:
+        """How many arguments a program may give it."""
         return Arity.of(self.function, -1)
 
     def for_condition(self, count: int) -> Callable[..., Any]:
+        """The function for a condition to call, or one that fails with the reason why it may not."""
         if self.changes:
             return _refusal(f"{self.name} is an action, which a condition may not run", "ia_failed")
         return self._checked(count)
 
     def for_body(self, count: int, trusted: bool) -> Callable[..., Any]:
+        """The function for a plan's body to call. A search stops at its first solution."""
         if not trusted and not self.harmless:
             return _refusal(f"a model's plan may not use {self.name}", "not_allowed")
         function = self._checked(count)
@@ -116,16 +121,19 @@ def effect(*names: str, harmless: bool = False) -> Callable[[F], F]:
 
 
 def wrong(expected: str, term: Term | None) -> Failure:
+    """The failure to raise for an argument of the wrong kind."""
     return Failure(f"expected {expected}, got {term!r}", "wrong_arguments")
 
 
 def as_number(term: Term) -> float:
+    """The argument as a finite number, or raise `Failure`."""
     if not isinstance(term, float) or not math.isfinite(term):
         raise wrong("a number", term)
     return term
 
 
 def as_items(term: Term) -> tuple[Term, ...]:
+    """The items of a list or collection, or raise `Failure`."""
     if isinstance(term, Collection):
         return tuple(term.contents())
     if not isinstance(term, ListTerm):

@@ -7,6 +7,8 @@ from collections.abc import Callable
 
 
 class Timer:
+    """A callback that the clock will call once."""
+
     def __init__(self, ring: Callable[[], object]) -> None:
         self.ring: Callable[[], object] | None = ring
 
@@ -43,6 +45,7 @@ class Clock:
             self._tidy_at = 2 * len(self._timers) + 64
 
     def advance(self, now: float) -> None:
+        """Set the time, and ring the timers that are due, earliest first."""
         self.now = now
         self.ticks += 1
         if self._unstarted:
@@ -58,6 +61,7 @@ class Clock:
 
     @property
     def next_timer(self) -> float | None:
+        """When the next timer is due, or None if none is set."""
         if self._unstarted:
             return self.now
         while self._timers and not self._timers[0][2].ring:

@@ -105,30 +105,38 @@ class Desire(Goal):
 
     @property
     def literal(self) -> Struct:
+        """The goal as it was adopted, with its annotations."""
         return self._literal
 
     @property
     def intention(self) -> Intention | None:
+        """The attempt that is under way, if any."""
         return self._intention
 
     @property
     def suspended(self) -> bool:
+        """Whether it is paused, or set aside for a more important goal."""
         return not self.done and (bool(self.held) or self.status == "outranked" or super().suspended)
 
     def drop(self, message: str = "dropped by the host", error: str = "dropped") -> None:
+        """End the desire now, whatever its commitment."""
         self.end(State.DROPPED, Failure(message, error))
 
     def withdraw(self) -> None:
+        """Stop wanting it. Its commitment says whether the current attempt goes on."""
         self._withdrawn = True
         self._mind.alert = True
 
     def suspend(self, reason: str = "suspended by the host") -> None:
+        """Pause the desire and its attempt. Its deadline keeps running."""
         self.hold(SUSPENDED, reason)
 
     def resume(self) -> None:
+        """Undo `suspend`."""
         self.release(SUSPENDED)
 
     def hold(self, flag: int, reason: str) -> None:
+        """Pause the desire and its attempt. `flag` is SUSPENDED or OUTRANKED."""
         if self.done:
             return
         self.held |= flag
@@ -188,6 +196,7 @@ class Desire(Goal):
             self._tried.append(attempt.top.plan)
 
     def yield_to(self, winner: Desire) -> None:
+        """Lose a conflict: be set aside or dropped, as `preempt` says."""
         reason = f"it conflicts with {show(winner.term)}, which comes first"
         if self.terms.preempt == "drop":
             self.end(State.DROPPED, Failure(reason, "conflict"))
@@ -293,6 +302,7 @@ class Desire(Goal):
         self.due = math.inf
 
     def end(self, state: State, failure: Failure | None) -> None:
+        """End the desire with its attempt and its timers, and tell whoever waits for it."""
         if self.done:
             return
         mind = self._mind

@@ -51,6 +51,8 @@ class _LoopStart(Step):
 
 
 class WhileStart(_LoopStart):
+    """The entry to a `while` loop, whose condition is tested before each round."""
+
     def __init__(self, statement: Struct, condition: Term, scope: Scope) -> None:
         super().__init__(statement, condition, scope)
         self.loop = _While(condition, scope)
@@ -121,6 +123,8 @@ class Fork(Step):
 
 
 class Join(Wait):
+    """A fork's wait for its branches: for all of them after `|&|`, and for the first after `|||`."""
+
     reason = Struct("join")
 
     def __init__(self, mind: Mind, parent: Intention, needed: int) -> None:
@@ -130,6 +134,7 @@ class Join(Wait):
         self._needed = needed
 
     def branch_ended(self, branch: Intention, state: State, failure: Failure | None) -> None:
+        """Wake the parent when enough branches have ended, or when one has failed."""
         if self._parent.wait is not self:
             return
         self.branches.remove(branch)
@@ -140,13 +145,16 @@ class Join(Wait):
             self._mind.agenda.wake(self._parent, failure)
 
     def cancel(self) -> None:
+        """Drop the branches that are still running."""
         for branch in self.branches:
             self._mind.end(branch, State.DROPPED, Failure("its fork has ended", "dropped"))
 
     def hold(self, reason: int, why: str) -> None:
+        """Hold the branches along with their parent."""
         for branch in self.branches:
             self._mind.agenda.hold(branch, reason, why)
 
     def release(self, reason: int) -> None:
+        """Release the branches along with their parent."""
         for branch in self.branches:
             self._mind.agenda.release(branch, reason)

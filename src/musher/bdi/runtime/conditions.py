@@ -115,6 +115,7 @@ class Query:
         self.node = compile_condition(formula, scope)
 
     def solutions(self, mind: QueryContext) -> Iterator[None]:
+        """Yield once per solution, with the formula's variables bound."""
         return solve(self.node, list(self.variables), mind)
 
     def holds(self, mind: QueryContext) -> bool:
@@ -166,6 +167,7 @@ def _is_comparison(formula: Term) -> bool:
 
 
 def compile_condition(formula: Term, scope: Scope) -> Node | None:
+    """The first node of the chain that `solve` follows. None for a formula that is just `true`."""
     nodes = [node for conjunct in _operands(formula, "&") for node in _conjunct(conjunct, scope)]
     for node, following in pairwise(nodes):
         node.next = following
@@ -215,6 +217,7 @@ def _call(formula: Struct, scope: Scope) -> Node:
 
 
 def compile_relation(relation: Struct, scope: Scope) -> Test:
+    """A function that tests a comparison, or makes a unification."""
     emitter = Emitter(scope)
     left, right = relation.args
     operator = relation.name

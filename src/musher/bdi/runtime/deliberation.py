@@ -29,6 +29,7 @@ class Desires:
     def adopt(
         self, literal: Struct, terms: PursuitTerms, maintained: Term | None = None, parent: Desire | None = None
     ) -> Desire:
+        """Add a desire. The next deliberation decides whether it acts."""
         mind = self._mind
         desire = Desire(
             mind, literal, terms, maintained, parent, default_commitment=self.commitment, discard=self.discard
@@ -39,12 +40,14 @@ class Desires:
         return desire
 
     def discard(self, desire: Desire) -> None:
+        """Forget a desire that has ended."""
         del self._all[desire]
         self._mind.alert = True
         if not self._all:
             del self._mind.watchers[self._deliberate]
 
     def drop_all(self, failure: Failure, sparing: Intention | None = None) -> None:
+        """Drop every desire but those that the spared intention serves."""
         spared = _lineage(self.served_by(sparing)) if sparing else []
         for desire in list(self._all):
             if desire not in spared:
@@ -54,15 +57,19 @@ class Desires:
         return len(self._all)
 
     def ranked(self) -> list[Desire]:
+        """Every desire, the most important first."""
         return sorted(self._all, key=_importance)
 
     def dormant(self) -> list[Desire]:
+        """The desires that are unsatisfied and have no attempt under way."""
         return [desire for desire in self._all if desire.intention is None and desire.status != "satisfied"]
 
     def matching(self, pattern: Term) -> list[Desire]:
+        """The desires whose goals unify with the pattern."""
         return [desire for desire in self._all if self._mind.could_unify(pattern, desire.literal)]
 
     def served_by(self, intention: Intention) -> Desire | None:
+        """The desire at which this intention is an attempt, if any."""
         return next((desire for desire in self._all if desire.intention is intention.root), None)
 
     def _deliberate(self) -> None:

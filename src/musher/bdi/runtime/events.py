@@ -33,6 +33,7 @@ def push(mind: Mind, intention: Intention, key: Key, literal: Struct) -> None:
 
 
 def belief_changed(mind: Mind, kind: str, literal: Struct, within: Intention | None) -> None:
+    """Raise `+belief` or `-belief`, inside the given intention or else in a new one."""
     if mind.watchers:
         mind.alert = True
     key = kind, literal.name, len(literal.args)

@@ -33,10 +33,12 @@ class Goal:
 
     @property
     def done(self) -> bool:
+        """Whether it was achieved, failed or was dropped."""
         return self.state is not State.RUNNING
 
     @property
     def suspended(self) -> bool:
+        """Whether it is paused and may still go on."""
         return not self.done and self._intention is not None and self._intention.status == "suspended"
 
     def drop(self, message: str = "dropped by the host", error: str = "dropped") -> None:
@@ -50,6 +52,7 @@ class Goal:
             suspend(self._mind, self._intention, reason)
 
     def resume(self) -> None:
+        """Undo `suspend`."""
         if self._intention:
             resume(self._mind, self._intention)
 
@@ -68,18 +71,21 @@ class Goal:
 
 
 def post_goal(mind: Mind, literal: Struct) -> Goal:
+    """Raise `+!literal` in a new intention, and return the host's handle on it."""
     goal = Goal(mind, literal)
     goal._start()
     return goal
 
 
 def suspend(mind: Mind, intention: Intention, why: str, reason: int = SUSPENDED) -> None:
+    """Hold an intention, and tell the trace and the `^!goal` plans."""
     if not intention.held & (reason | ENDED):
         _note(mind, intention, "suspended", why)
         mind.agenda.hold(intention, reason, why)
 
 
 def resume(mind: Mind, intention: Intention, reason: int = SUSPENDED) -> None:
+    """Release an intention, and tell the trace and the `^!goal` plans."""
     if intention.held & reason and not intention.held & ENDED:
         _note(mind, intention, "resumed", "")
         mind.agenda.release(intention, reason)

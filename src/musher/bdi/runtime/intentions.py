@@ -113,6 +113,7 @@ class Plan:
         blank.extend([None] * len(self.scope.slots))
 
     def as_term(self) -> Struct:
+        """The plan in braces, as a program sees it."""
         return Struct(BRACES, (self.term,))
 
     @cached_property
@@ -150,6 +151,7 @@ class Frame:
 
     @property
     def trigger(self) -> Struct:
+        """The event as a term, such as `+!goto(1, 2)`."""
         return Struct(self.key[0], (self.literal,))
 
     def inline(self, first: Step | None, env: Env, parent: Frame | None) -> Frame:
@@ -207,10 +209,12 @@ class Intention:
 
     @property
     def is_event(self) -> bool:
+        """Whether its top frame still waits for a plan."""
         return self.top.next is CHOOSE
 
     @property
     def status(self) -> str:
+        """One of suspended, waiting, pending and running."""
         if self.held & (SUSPENDED | OUTRANKED):
             return "suspended"
         if self.held:

@@ -162,5 +162,6 @@ class Interpreter(Mind):
                 self._budget -= (self.inferences + 1) / _INFERENCES_PER_CYCLE
 
     def choose(self, intention: Intention, frame: Frame) -> None:
+        """Give a queued event its plan."""
         if not adopt_plan(self, intention, frame):
             events.end_without_plan(self, frame)

@@ -21,6 +21,8 @@ from musher.bdi.syntax.unification import as_literal, detach, make_list, undo
 
 @dataclass(frozen=True, eq=False)
 class Message:
+    """One speech act, with its content as a term."""
+
     sender: str
     force: str  # tell, achieve, askOne, ...
     content: Term
@@ -47,6 +49,7 @@ class Mailbox:
         self._mind = mind
 
     def send(self, receiver: str, force: str, content: Term, in_reply_to: Term | None = None) -> Term:
+        """Deliver a message, or put it in the outbox if its receiver is remote. Return its id."""
         mind = self._mind
         target = self._mailbox_of(receiver)
         if not target and receiver not in self.remote_agents:
@@ -66,11 +69,13 @@ class Mailbox:
         return self.society.mailbox_of(name)
 
     def deliver(self, message: Message) -> None:
+        """Add a message to the inbox. Raises `Failure` if that is full."""
         if len(self.inbox) >= self._mind.limits.intentions:
             raise Failure(f"{self._mind.name} has {len(self.inbox):,} unread messages", "event_limit")
         self.inbox.append(message)
 
     def awaited_reply(self) -> Message | None:
+        """The first unread message that answers an open question."""
         return next((message for message in self.inbox if message.in_reply_to in self.askers), None)
 
     def read(self, message: Message) -> None:

@@ -56,6 +56,8 @@ class Mind(QueryEngine):
         return intention
 
     def post_later(self, seconds: float, kind: str, literal: Struct) -> None:
+        """Raise an event after a delay, as `.at` does."""
+
         def ring() -> None:
             del self._scheduled[timer]
             self.post(kind, literal)
@@ -66,10 +68,12 @@ class Mind(QueryEngine):
         self._scheduled[timer] = None
 
     def cancel_scheduled(self) -> None:
+        """Cancel every event that `post_later` has yet to raise."""
         while self._scheduled:
             self._scheduled.popitem()[0].cancel()
 
     def start(self, frame: Frame, goal: PostedGoal | None = None, on_end: OnEnd | None = None) -> Intention:
+        """Make a new intention of the frame, and queue it."""
         intention = Intention(self.new_id(), frame, goal, on_end)
         parent = self.current
         if len(self.agenda.intentions) >= self.limits.intentions:
@@ -91,6 +95,7 @@ class Mind(QueryEngine):
             self.current = current
 
     def announce_event(self, intention: Intention, frame: Frame) -> None:
+        """Tell the trace, the `^!goal` plans and the listeners of a new event."""
         if self.tracing:
             self.record(EventPosted, intention, show(frame.trigger))
         self.goal_state(frame, "pending")
@@ -98,11 +103,13 @@ class Mind(QueryEngine):
             self.tell_listeners(frame.trigger)
 
     def tell_listeners(self, event: Struct) -> None:
+        """Pass an event to each `.wait` that listens for one."""
         for listener in list(self.listeners):
             if listener in self.listeners:
                 listener(event)
 
     def enter_atomic(self, intention: Intention, frame: Frame) -> None:
+        """Let nothing else run until this frame's plan has ended."""
         frame.atomic = True
         self.alert = True
         self.agenda.atomic = self.agenda.atomic or intention
@@ -147,16 +154,19 @@ class Mind(QueryEngine):
                 self.end(intention, State.FAILED, failure)
 
     def announce_end(self, frame: Frame, state: State) -> None:
+        """Raise the meta-events for a goal that has ended."""
         self.goal_state(frame, state.value)
         self.goal_state(frame, "finished")
 
     # Records
 
     def new_id(self) -> int:
+        """A number that no intention, goal, call or message of this agent has had."""
         self._ids += 1
         return self._ids
 
     def record(self, kind: Callable[..., Record], intention: Intention | None, *fields: object) -> None:
+        """Add a record, stamped with the time, the intention and the goal that it serves."""
         number = 0
         goal = None
         if intention:
@@ -175,10 +185,12 @@ class Mind(QueryEngine):
             self.record(GoalEnded, intention, _show_goal(goal), state, "", "", root)
 
     def warn(self, intention: Intention | None, text: str) -> None:
+        """Record trouble that nothing in the program handled."""
         self.record(Warned, intention, text)
 
 
 def caller(mind: Mind) -> Intention:
+    """The intention whose statement is running."""
     assert mind.current is not None, "only a plan's body can run an effect"
     return mind.current
 
@@ -191,4 +203,5 @@ def _show_goal(literal: Struct) -> str:
 
 
 def show_root_event(intention: Intention) -> str:
+    """The event that began the intention, as text for a warning."""
     return f"{intention.root.key[0][:-1]}{_show_goal(intention.root.literal)}"

@@ -45,6 +45,7 @@ class Candidates:
                 self._by_shape.setdefault(shape, self._open.copy()).append(plan)
 
     def matching(self, literal: Struct) -> list[Plan]:
+        """The plans whose triggers could match the literal, in order."""
         if not self.indexed:
             return self.all
         arg = literal.args[self._position]
@@ -70,9 +71,11 @@ class PlanLibrary(dict[Key, Candidates]):
         return candidates
 
     def plans(self) -> Iterator[Plan]:
+        """Every plan, in the order in which they are tried."""
         yield from sorted((plan for plans in self._by_key.values() for plan in plans), key=attrgetter("rank"))
 
     def add(self, term: Struct, source: Term, compile_body: BodyCompiler, first: bool = False) -> Plan:
+        """Compile a plan, to be tried after the others or, with `first`, before them."""
         self._count += 1
         rank = -self._count if first else self._count
         plan = Plan(term, source, rank, Scope(self._functions), compile_body)
@@ -82,6 +85,7 @@ class PlanLibrary(dict[Key, Candidates]):
         return plan
 
     def remove(self, plan: Plan) -> None:
+        """Stop offering the plan. An intention that is running it goes on."""
         self._by_key[_key(plan)].remove(plan)
         self.clear()
 

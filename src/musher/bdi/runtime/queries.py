@@ -49,6 +49,7 @@ class QueryEngine:
         return False
 
     def could_unify(self, a: Term, b: Term) -> bool:
+        """Whether the terms unify. No binding is kept."""
         mark = len(self.trail)
         unified = unify(a, b, self.trail)
         undo(self.trail, mark)
@@ -64,14 +65,17 @@ class QueryEngine:
             undo(self.trail, mark)
 
     def count_inference(self) -> None:
+        """Raises `LimitExceeded` once the query has taken too many."""
         self.inferences += 1
         if self.inferences > self.limits.inferences:
             raise LimitExceeded(f"a query took more than {self.limits.inferences:,} inferences", "rule_limit")
 
     def solutions(self, formula: Term) -> Iterator[None]:
+        """Yield once per solution of the formula, with its bindings in place."""
         return solutions(formula, self)
 
     def query(self, formula: Term) -> Query:
+        """Compile a formula that will be asked more than once."""
         return Query(formula, self)
 
     def evaluate(self, name: str, args: tuple[Term, ...]) -> Term:

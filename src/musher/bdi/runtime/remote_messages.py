@@ -12,6 +12,8 @@ from musher.bdi.syntax.terms import Struct, Term
 
 @dataclass(frozen=True)
 class Envelope:
+    """One message to or from another process, with its terms as text."""
+
     party: str  # the receiver of one that goes, and the sender of one that comes
     force: str
     content: str
@@ -20,6 +22,8 @@ class Envelope:
 
 
 class Post:
+    """Links an agent's mailbox to the named agents of other processes."""
+
     def __init__(self, agent: Agent, names: Sequence[str]) -> None:
         self._mailbox = agent._mind.mailbox
         self._mailbox.remote_agents = names
@@ -33,6 +37,7 @@ class Post:
         return [self._envelope(receiver, message) for receiver, message in going]
 
     def is_awaited(self, envelope: Envelope) -> bool:
+        """Whether it answers a question that the agent is still waiting on."""
         return envelope.in_reply_to in map(self._dated, self._mailbox.askers)
 
     def deliver(self, envelope: Envelope) -> None:

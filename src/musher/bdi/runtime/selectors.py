@@ -30,6 +30,7 @@ class IntentionView:
 
     @staticmethod
     def of(intention: Intention) -> IntentionView:
+        """A snapshot that shares no variable with the intention's frames."""
         frames = [frame for frame in intention.frames() if frame.key[0]]
         stack = tuple(as_literal(detach(frame.trigger)) for frame in frames)
         return IntentionView(

@@ -25,12 +25,14 @@ class Society:
             self.add(agent)
 
     def add(self, agent: Agent) -> None:
+        """Let an agent join. Raises `ValueError` if its name is taken."""
         if agent.name in self.agents:
             raise ValueError(f"there is already an agent named {agent.name}")
         self.agents[agent.name] = agent
         agent._mind.mailbox.society = self
 
     def remove(self, name: str) -> None:
+        """Drop all that the agent is doing, and take it out of the service directory."""
         agent = self.agents.pop(name)
         agent.drop_all(f"{name} has left")
         agent._mind.mailbox.society = None
@@ -49,23 +51,28 @@ class Society:
 
     @property
     def stopped(self) -> bool:
+        """Whether any agent has called `.stopMAS`."""
         return self.exit_code is not None
 
     @property
     def idle(self) -> bool:
+        """Whether no agent can run until the host does something or a timer is due."""
         return self.stopped or all(agent.idle for agent in self.agents.values())
 
     @property
     def next_timer(self) -> float | None:
+        """The earliest timer of any agent."""
         times = [agent.next_timer for agent in self.agents.values()]
         return min((time for time in times if time is not None), default=None)
 
     def mailbox_of(self, name: str) -> Mailbox | None:
+        """None if no agent has this name."""
         if name not in self.agents:
             return None
         return self.agents[name]._mind.mailbox
 
     def create_agent(self, wanted: str, program: Program, creator: Interpreter) -> str:
+        """Start an agent with its creator's actions and limits. Return its name, numbered if it was taken."""
         if len(self.agents) >= creator.limits.agents:
             raise Failure(f"more than {creator.limits.agents:,} agents", "event_limit")
         name = wanted

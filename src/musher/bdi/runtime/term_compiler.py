@@ -81,6 +81,7 @@ class Scope:
         self.filled: set[Var] = set()
 
     def slot(self, var: Var) -> int:
+        """The variable's index in the environment, assigned on first use."""
         return self.slots.setdefault(var, len(self.slots))
 
     def needs_agent(self, term: Struct) -> bool:
@@ -89,6 +90,7 @@ class Scope:
         return "." in term.name[1:] or signature == (".count", 1) or signature in self.functions
 
     def is_new(self, term: Term) -> bool:
+        """Whether the term is a variable that the clause has not met before this point."""
         return isinstance(term, Var) and term not in self.filled
 
     def instantiate(self, term: Term, env: Env) -> Term:
@@ -113,15 +115,18 @@ class Emitter:
         self._temporaries = 0
 
     def finish(self, result: str, parameters: str = "env, mind") -> Callable[..., Any]:
+        """Compile the lines so far into a function that returns the expression `result`."""
         names = ", ".join(f"k{index}" for index in range(len(self._constants)))
         body = "".join(f"  {line}\n" for line in [*self.lines, f"return {result}"])
         return _factory(f"def make({names}):\n def run({parameters}):\n{body} return run")(*self._constants)
 
     def constant(self, value: object) -> str:
+        """The name by which the generated code refers to this value."""
         self._constants.append(value)
         return f"k{len(self._constants) - 1}"
 
     def assign(self, var: Var, source: str) -> None:
+        """Add a line that fills the variable's slot from an expression."""
         self.lines.append(f"env[{self.scope.slot(var)}] = {source}")
         self.scope.filled.add(var)
 
@@ -152,11 +157,13 @@ class Emitter:
         return self.literal(term, evaluate and not _is_code(term))
 
     def literal(self, term: Struct, evaluate: bool = True) -> str:
+        """An expression that builds the structure itself, even if a function has its name."""
         head = f"{self.constant(term.name)}, {self.terms(term.args, evaluate)}"
         annots = self.term(term.annots, evaluate) if term.annots else "None"
         return f"Struct({head}, {annots}, {self.constant(term.span)})"
 
     def terms(self, terms: Iterable[Term], evaluate: bool = True) -> str:
+        """An expression that builds a tuple of the terms."""
         return "(" + "".join(f"{self.term(term, evaluate)}, " for term in terms) + ")"
 
     def on_numbers(self, operands: Iterable[Term], fast: str, general: str) -> str:
@@ -212,16 +219,19 @@ def _factory(source: str) -> Callable[..., Callable[..., Any]]:
 
 
 def compile_term(term: Term, scope: Scope) -> Build:
+    """A function that builds the term from an environment, with its arithmetic done."""
     emitter = Emitter(scope)
     return emitter.finish(emitter.term(term))
 
 
 def compile_arguments(terms: Iterable[Term], scope: Scope) -> Build:
+    """A function that builds a tuple of the terms from an environment."""
     emitter = Emitter(scope)
     return emitter.finish(emitter.terms(terms))
 
 
 def compile_declaration(terms: Iterable[Term], scope: Scope) -> Build:
+    """A function that creates the terms' new variables in an environment."""
     emitter = Emitter(scope)
     emitter.declare(terms)
     return emitter.finish("True")

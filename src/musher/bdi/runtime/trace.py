@@ -37,6 +37,8 @@ class Rejected:
 
 @dataclass(frozen=True)
 class Record:
+    """When something happened, and in which intention."""
+
     time: float
     intention: int  # 0 outside any intention
     goal: int | None  # the id of the posted goal that the intention serves
@@ -65,6 +67,8 @@ class EventPosted(Record):
 
 @dataclass(frozen=True)
 class PlanChosen(Record):
+    """An event got this plan, and these others lost."""
+
     event: str
     plan: PlanUse
     lost: tuple[Rejected, ...]
@@ -80,12 +84,16 @@ class NoPlan(Record):
 
 @dataclass(frozen=True)
 class ActionStarted(Record):
+    """A plan called one of the host's actions. `call` is the id of its `Call`."""
+
     call: int
     action: str
 
 
 @dataclass(frozen=True)
 class ActionEnded(Record):
+    """That call succeeded, failed or was cancelled."""
+
     call: int
     action: str
     state: State
@@ -94,6 +102,8 @@ class ActionEnded(Record):
 
 @dataclass(frozen=True)
 class GoalEnded(Record):
+    """A goal or subgoal was achieved, failed or was dropped."""
+
     term: str
     state: State
     error: str

@@ -33,6 +33,7 @@ from musher.bdi.syntax.unification import as_literal, detach
 
 
 def one_or_many(term: Term) -> tuple[Term, ...]:
+    """The items of a list, or else the term alone."""
     return term.items if isinstance(term, ListTerm) else (term,)
 
 
@@ -165,6 +166,7 @@ def remove_plan(mind: Mind, labels: Term, source: Term = SELF) -> None:
 
 
 def relevant(mind: Mind, trigger: Term) -> list[Plan]:
+    """The plans whose triggers match an event, whatever their contexts."""
     event = as_trigger(trigger)
     return [plan for plan in mind.plans.plans() if _reacts_to(mind, plan, event)]
 

@@ -16,6 +16,7 @@ from musher.bdi.syntax.unification import make_list, undo
 
 
 def list_of(items: Iterable[Term]) -> ListTerm:
+    """An AgentSpeak list of these items, resolved."""
     return make_list(tuple(items), None)
 
 

@@ -16,6 +16,7 @@ from musher.bdi.syntax.unification import resolve
 
 
 def say(mind: Mind, text: str) -> bool:
+    """Record a line of output. Returns True, as the printing actions do."""
     mind.record(Printed, mind.current, text)
     return True
 

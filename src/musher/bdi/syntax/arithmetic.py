@@ -11,16 +11,19 @@ from musher.bdi.syntax.terms import Collection, ListTerm, Struct, Term, is_groun
 
 
 def divide(a: float, b: float) -> float:
+    """`a / b`. Dividing by zero gives an infinity or NaN."""
     if b == 0:
         return a * math.copysign(math.inf, b)
     return a / b
 
 
 def quotient(a: float, b: float) -> float:
+    """`a div b`: both operands and the result are cut towards zero."""
     return float(math.trunc(math.trunc(a) / math.trunc(b)))
 
 
 def remainder(a: float, b: float) -> float:
+    """`a mod b`, with the sign of `a`."""
     if b and math.isfinite(a):
         return math.fmod(a, b)
     return math.nan
@@ -55,6 +58,7 @@ def _deviation(values: list[float]) -> float:
 
 
 def size(term: Term) -> float:
+    """The length of a list, string or collection."""
     if isinstance(term, Collection):
         return float(len(term.members) + len(term.entries))
     if isinstance(term, ListTerm):

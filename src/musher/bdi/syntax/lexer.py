@@ -29,6 +29,8 @@ _UNCLOSED = {'"': "this string is not closed", "'": "this quoted atom is not clo
 
 
 class Token(NamedTuple):
+    """One word or symbol, with its offsets in the source."""
+
     kind: str  # a symbol or keyword is its own kind
     text: str
     start: int

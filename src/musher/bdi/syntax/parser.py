@@ -57,6 +57,7 @@ class Parser:
         self.next = self._tokens[0]
 
     def take(self) -> Token:
+        """Consume and return the next token. The end of the text is never consumed."""
         token = self.next
         if token.kind != "end":
             self._position += 1
@@ -64,26 +65,32 @@ class Parser:
         return token
 
     def accept(self, kind: str) -> bool:
+        """Consume the next token if it is of this kind, and say whether it was."""
         if self.next.kind != kind:
             return False
         self.take()
         return True
 
     def expect(self, kind: str, expected: str = "") -> Token:
+        """Consume a token of this kind, or raise an error that names what was expected."""
         if self.next.kind != kind:
             raise self.unexpected(expected or f"'{kind}'")
         return self.take()
 
     def peek(self) -> Token:
+        """The token after `next`."""
         return self._tokens[min(self._position + 1, len(self._tokens) - 1)]
 
     def span_from(self, first: Token) -> Span:
+        """From this token to the last one consumed."""
         return Span(self.source, first.start, self._tokens[self._position - 1].end)
 
     def error(self, cause: str, token: Token) -> AgentSpeakError:
+        """The error to raise, pointing at the token."""
         return AgentSpeakError(cause, Span(self.source, token.start, token.end))
 
     def unexpected(self, expected: str) -> AgentSpeakError:
+        """The error to raise when the next token does not fit."""
         token = self.next
         if token.kind == "end":
             return self.error(f"expected {expected}, found the end of the text", token)
@@ -104,6 +111,7 @@ class Parser:
     # Plans and statements
 
     def plan(self) -> Struct:
+        """Read `@label trigger : context <- body`, without its full stop."""
         first = self.next
         label = self._label() if self.accept("@") else TRUE
         return self._rest_of_plan(first, label, self._trigger())
@@ -314,6 +322,7 @@ class Parser:
         return ListTerm(tuple(items), tail)
 
     def literal(self) -> Term:
+        """Read `namespace::~name(arguments)[annotations]`, or a variable in its place."""
         first = self.next
         namespace = self._namespace_prefix()
         negated = self.accept("~")

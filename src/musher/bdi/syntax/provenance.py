@@ -13,6 +13,7 @@ MODEL = "model"
 
 
 def is_source(annot: Term) -> bool:
+    """Whether the annotation is `source(_)`."""
     return isinstance(annot, Struct) and annot.name == "source" and len(annot.args) == 1
 
 
@@ -47,20 +48,24 @@ def from_source(literal: Struct, source: Term) -> Struct:
 
 @lru_cache(maxsize=256)
 def only_source(source: Term) -> ListTerm:
+    """The annotations `[source(Source)]`, shared among all who ask for them."""
     if source == SELF:
         return FROM_SELF
     return make_list((Struct("source", (source,)),), None)
 
 
 def as_claim(literal: Struct) -> Struct:
+    """The literal with the model as its only source."""
     return from_source(literal, Struct(MODEL))
 
 
 def sources_of(literal: Struct) -> ListTerm:
+    """The literal's `source(_)` annotations."""
     return ListTerm(tuple(filter(is_source, literal.annotations)))
 
 
 def map_literals(term: Term, change: Callable[[Struct], Struct]) -> Term:
+    """Change a literal, or each literal of a list. Code in braces stays as it is."""
     if isinstance(term, ListTerm):
         return make_list(tuple(map_literals(item, change) for item in term.items), None)
     if isinstance(term, Struct) and term.name != BRACES:
@@ -69,6 +74,8 @@ def map_literals(term: Term, change: Callable[[Struct], Struct]) -> Term:
 
 
 def without_sources(term: Term) -> Term:
+    """A literal, or each literal of a list, without its `source(_)` annotations."""
+
     def strip(literal: Struct) -> Struct:
         kept = (annot for annot in literal.annotations if not is_source(annot))
         return Struct(literal.name, literal.args, annotation_set(kept))

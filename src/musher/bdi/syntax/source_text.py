@@ -19,6 +19,7 @@ class Source:
 
     @cached_property
     def line_starts(self) -> list[int]:
+        """The offset at which each line begins."""
         return [0, *(match.end() for match in re.finditer("\n", self.text))]
 
 
@@ -47,6 +48,7 @@ class Span(NamedTuple):
 
     @property
     def source_line(self) -> str:
+        """The whole line on which the span starts."""
         return self.source.text[self.start - self.column + 1 :].partition("\n")[0]
 
     def point_at(self, cause: str) -> str:

@@ -70,6 +70,7 @@ class Struct(_Printable):
 
     @property
     def annotations(self) -> tuple[Term, ...]:
+        """The terms between the square brackets."""
         return self.annots.items if self.annots else ()
 
     def annotation(self, name: str) -> Term | None:
@@ -80,10 +81,12 @@ class Struct(_Printable):
         return None
 
     def annotated(self, *annots: Term) -> Struct:
+        """A copy with these annotations added."""
         tail = self.annots.tail if self.annots else None
         return Struct(self.name, self.args, annotation_set((*self.annotations, *annots), tail), self.span)
 
     def bare(self) -> Struct:
+        """The structure without its annotations."""
         return Struct(self.name, self.args) if self.annots else self
 
 
@@ -130,6 +133,7 @@ class Collection(_Printable):
         self.entries: dict[Term, Term] = {}  # of a map, or of a set, whose members map to themselves
 
     def contents(self) -> list[Term]:
+        """A queue's members in turn, or the sorted members of a set or keys of a map."""
         if self.kind.endswith("queue"):
             return list(self.members)
         return sorted(self.entries, key=order)
@@ -166,6 +170,7 @@ def split_name(name: str) -> tuple[str, bool, str]:
 
 
 def join_name(namespace: str, negated: bool, functor: str) -> str:
+    """The inverse of `split_name`."""
     name = f"~{functor}" if negated else functor
     if namespace == "default":
         return name
@@ -212,6 +217,7 @@ def variables(term: Term) -> Iterator[Var]:
 
 
 def is_ground(term: Term) -> bool:
+    """Whether the term, as written, holds no variable."""
     return next(variables(term), None) is None
 
 

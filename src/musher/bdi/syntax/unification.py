@@ -34,6 +34,7 @@ _FUNCTION_NAMES = frozenset(name for name, _ in FUNCTIONS)
 
 
 def undo(trail: Trail, mark: int) -> None:
+    """Free the variables that were bound since the trail had the length `mark`."""
     while len(trail) > mark:
         trail.pop().value = None
 
@@ -150,6 +151,7 @@ def detach(term: Term) -> Term:
 
 
 def detach_literal(term: Struct) -> Struct:
+    """`detach` for a literal, which is quick when it is ground."""
     if term.ground:
         return term
     resolved = _resolve_struct(term)
@@ -159,6 +161,7 @@ def detach_literal(term: Struct) -> Struct:
 
 
 def as_literal(term: Term) -> Struct:
+    """The term as a literal, or raise `Failure`."""
     if not isinstance(term, Struct):
         raise Failure(f"expected a literal, got {term!r}", "wrong_arguments")
     return term
@@ -196,6 +199,7 @@ def unify(a: Term, b: Term, trail: Trail) -> bool:
 
 
 def unify_all(these: tuple[Term, ...], those: tuple[Term, ...], trail: Trail) -> bool:
+    """Unify two tuples pair by pair. After False, the caller undoes the trail."""
     if len(these) != len(those):
         return False
     for index, this in enumerate(these):  # noqa: SIM110 (twice as fast as all() on this hot path)
@@ -292,6 +296,7 @@ def _unify_open(pattern: OpenLiteral, other: Term, trail: Trail) -> bool:
 
 
 def has_annots(wanted: ListTerm, present: tuple[Term, ...], trail: Trail) -> bool:
+    """Whether the wanted annotations are among those present. The first match's bindings are kept."""
     if wanted.items is present and wanted.tail is None:
         return True
     return any(True for _ in match_annots(wanted, present, trail))
