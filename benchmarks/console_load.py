@@ -23,12 +23,14 @@ SCENARIO = {"site": {}, "obstacles": [{"x": 10, "y": 0, "length": 1, "width": 1}
 
 
 async def page(url, run, stalls):
+    """One open page, until the run ends. Returns how many frames it read."""
     frames = 0
     with contextlib.suppress(aiohttp.ClientError, ConnectionError):
         async with aiohttp.ClientSession() as session, session.ws_connect(f"{url}socket") as line:
             while run.poll() is None and not line.closed:
                 await line.send_json({"frame": None})  # a stalled one keeps asking, and reads nothing
-                frames += not stalls and (await line.receive()).type is aiohttp.WSMsgType.TEXT
+                if not stalls and (await line.receive()).type is aiohttp.WSMsgType.TEXT:
+                    frames += 1
                 await asyncio.sleep(0.1)
     return frames
 

@@ -1,4 +1,4 @@
-"""Runs a shipped scenario in Gazebo again and again, and reports outcomes, start-up, speed and the control rate.
+"""Runs a shipped scenario in Gazebo again and again. It prints outcomes, start-up, speed and control rate as JSON.
 
 Run it with the environment's Python, from the checkout: `./musher python benchmarks/gazebo_runs.py car --runs 10`.
 """
@@ -20,13 +20,12 @@ from musher.recording.bag.reader import BagReader
 from musher.recording.replay.replay import replay
 from support import expectations
 
-CHECKOUT = Path(__file__).parents[1]
-
 
 def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path) -> dict[str, float]:
+    """A run passes if it ends with status 0, and with the outcomes and answers that the tests expect."""
     flags = ["--architecture", architecture, "--seed", str(seed), "--speed", str(speed), "--out", str(out), "--json"]
-    began, heard = time.monotonic(), []
-    command = [str(CHECKOUT / "musher"), "run", scenario, "--sim", "gazebo", *flags]
+    began = time.monotonic()
+    command = [sys.executable, "-P", "-m", "musher", "run", scenario, "--sim", "gazebo", *flags]
     with subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
         heard = [
@@ -46,7 +45,7 @@ def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path
         "first_command": heard[0][0],
         "times_real_time": (heard[-1][1] - heard[0][1]) / (heard[-1][0] - heard[0][0]),
         "duration": result["duration"],
-        "zone_clearance": result["min_zone_clearance"] or 0.0,
+        "zone_clearance": result["min_zone_clearance"],
         "obstacle_clearance": result["min_obstacle_clearance"],
         **control_rate(out),
         "replayed": replayed.decisions,
@@ -57,10 +56,14 @@ def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path
 
 def control_rate(out: Path) -> dict[str, float]:
     """Commands for each simulated second: over the whole run, and from each route request to its answer."""
-    commands, searches, asked, now = [], [], 0.0, 0.0
+    commands = []
+    searches = []
+    asked = 0.0
+    now = 0.0
     for each in BagReader(out):
         if each.topic is topics.COMMAND:
-            commands.append(now := each.time)
+            now = each.time
+            commands.append(now)
         elif each.topic is topics.ROUTE_REQUESTS:
             asked = each.time
         elif each.topic is topics.ROUTES:
@@ -79,18 +82,16 @@ def main() -> None:
     parser.add_argument("--busy", action="store_true", help="keep one core busy meanwhile")
     options = parser.parse_args()
     hog = subprocess.Popen([sys.executable, "-c", "while True: pass"]) if options.busy else None
-    folder, rows = Path(tempfile.mkdtemp(prefix="musher-runs-")), []
+    folder = Path(tempfile.mkdtemp(prefix="musher-runs-"))
+    rows = []
     try:
         for seed in range(options.runs):
             rows.append(one_run(options.scenario, options.architecture, seed, options.speed, folder / str(seed)))
-            print(folder / str(seed), {key: round(value, 2) for key, value in rows[-1].items()}, flush=True)
+            print(folder / str(seed), "passed" if rows[-1]["passed"] else "failed", file=sys.stderr, flush=True)
     finally:
         if hog:
             hog.kill()
-    print(f"{sum(row['passed'] for row in rows)} of {len(rows)} passed")
-    for key in list(rows[0])[1:]:
-        values = [row[key] for row in rows]
-        print(f"{key}: least {min(values):.2f}, median {statistics.median(values):.2f}, most {max(values):.2f}")
+    print(json.dumps({"scenario": options.scenario, "architecture": options.architecture, "runs": rows}, indent=2))
 
 
 if __name__ == "__main__":

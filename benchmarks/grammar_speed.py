@@ -1,6 +1,7 @@
 """How long the grammar takes over each of the shipped commands: `./musher python benchmarks/grammar_speed.py`."""
 
 import contextlib
+import json
 import time
 
 import numpy as np
@@ -14,21 +15,23 @@ from musher.language.meaning import UnclearError
 from musher.language.references import Memory
 
 
+def one_pass():
+    """CPU milliseconds a command."""
+    times = []
+    normalising.normalise.cache_clear()
+    for name in ("development", "held_out", "everyday"):
+        for scenario in yaml.safe_load(Documents().read(f"musher:/commands/{name}.yaml"))["scenarios"]:
+            site = Site(places=[Place(name, **at) for name, at in scenario["site"]["places"].items()])
+            for command in scenario["commands"]:
+                began = time.process_time()
+                with contextlib.suppress(UnclearError):
+                    grammar.read(command["say"], Memory(site, Mind(waypoints=[Point2D()] * 9)))
+                times.append(1000 * (time.process_time() - began))
+    return {"median": np.median(times), "p99": np.percentile(times, 99), "most": max(times)}
+
+
 def main():
-    for attempt in ("first pass, which compiles the patterns", "second pass"):
-        times = []
-        normalising.normalise.cache_clear()
-        for name in ("development", "held_out", "everyday"):
-            for scenario in yaml.safe_load(Documents().read(f"musher:/commands/{name}.yaml"))["scenarios"]:
-                site = Site(places=[Place(name, **at) for name, at in scenario["site"]["places"].items()])
-                for command in scenario["commands"]:
-                    began = time.process_time()
-                    with contextlib.suppress(UnclearError):
-                        grammar.read(command["say"], Memory(site, Mind(waypoints=[Point2D()] * 9)))
-                    times.append(1000 * (time.process_time() - began))
-        print(
-            "{}: median {:.2f} ms, p99 {:.2f} ms, most {:.2f} ms".format(attempt, *np.percentile(times, (50, 99, 100)))
-        )
+    print(json.dumps({"first, which compiles the patterns": one_pass(), "second": one_pass()}, indent=2))
 
 
 if __name__ == "__main__":

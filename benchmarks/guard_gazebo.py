@@ -23,6 +23,7 @@ KILLED_AT = 2.2  # the last moment at which the guard still passes full speed
 
 
 def play(scenario, seed, folder):
+    """Plays one scenario in Gazebo, and keeps its bag in the folder."""
     folder.mkdir()
     (folder / "scenario.yaml").write_text(yaml.safe_dump(scenario))
     flags = ["--sim", "gazebo", "--seed", str(seed), "--out", folder, "--json"]
@@ -32,36 +33,35 @@ def play(scenario, seed, folder):
         check=False,
     )
     result = json.loads(done.stdout)
-    said = [line.partition("guard: ")[2] for line in done.stderr.decode().splitlines() if "guard: " in line]
-    return {"status": done.returncode, "the_guard_said": said[-1][:60] if said else ""} | {
-        key: result[key] for key in ("zone_entries", "min_zone_clearance", "duration")
-    }
+    row = {key: result[key] for key in ("zone_entries", "min_zone_clearance", "duration")}
+    print(folder, row, file=sys.stderr, flush=True)
+    return row | {"status": done.returncode}
 
 
-def kill_each_node(folder):
-    for node in NODES:
-        script = [{"at": 0, "fault": "rogue", "linear": 1, "for": 8}, {"at": KILLED_AT, "fault": "kill", "node": node}]
-        row = play({"site": BED, "script": script}, 0, folder / node)
-        before = [
-            each for each in BagReader(folder / node) if each.topic is topics.GROUND_TRUTH and each.time <= KILLED_AT
-        ]
-        print(f"{node} killed at {velocity_of(before[-1].decode())[0]:.2f} m/s:", row, flush=True)
+def kill(node, folder):
+    """Kills one node while the robot drives at a zone."""
+    script = [{"at": 0, "fault": "rogue", "linear": 1, "for": 8}, {"at": KILLED_AT, "fault": "kill", "node": node}]
+    row = play({"site": BED, "script": script}, 0, folder)
+    before = [each for each in BagReader(folder) if each.topic is topics.GROUND_TRUTH and each.time <= KILLED_AT]
+    return row | {"killed": node, "speed_then": velocity_of(before[-1].decode())[0]}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--episodes", type=int, default=30)
     parser.add_argument("--only", choices=["kills", "hostile", "lies"])
-    asked, folder = parser.parse_args(), Path(tempfile.mkdtemp(prefix="musher-guard-"))
-    if asked.only in (None, "kills"):
-        kill_each_node(folder)
+    options = parser.parse_args()
+    folder = Path(tempfile.mkdtemp(prefix="musher-guard-"))
+    result = {}
+    if options.only in (None, "kills"):
+        result["kills"] = [kill(node, folder / node) for node in NODES]
     for series, draw in (("hostile", hostile_driver.scenario), ("lies", lying_sensors.scenario)):
-        for seed in range(asked.episodes if asked.only in (None, series) else 0):
-            scenario = draw(seed)
-            faults = [step["fault"] for step in scenario["script"]]
-            row = play(hostile_driver.scripted(scenario, seed), seed, folder / f"{series}-{seed}")
-            print(f"{series} {seed}, {faults}:", row, flush=True)
-    print(f"The runs are in {folder}")
+        if options.only in (None, series):
+            result[series] = [
+                play(hostile_driver.scripted(draw(seed), seed), seed, folder / f"{series}-{seed}")
+                for seed in range(options.episodes)
+            ]
+    print(json.dumps(result, indent=2))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,8 @@
 Run it with the environment's Python, from the checkout: `./musher python benchmarks/guard_latency.py`.
 """
 
+import argparse
+import json
 import os
 import statistics
 import subprocess
@@ -10,7 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -27,7 +29,8 @@ from musher.sim.gazebo.startup_files import write_parameters
 from musher.sim.gazebo.supervisor import isolated
 from musher.sim.run_registry import Registration
 
-SCANS, PERIOD, RAYS = 400, 0.025, 1080
+PERIOD = 0.025
+RAYS = 1080
 ECHO = """
 import rclpy
 from geometry_msgs.msg import TwistStamped
@@ -46,47 +49,64 @@ PITS = [{"name": f"pit {i}", "circle": {"x": 3 * (i % 40), "y": 3 * (i // 40), "
 CASES = {"passing": lambda n: Pose2D(30 + n * PERIOD, 31.5), "slowing": lambda n: Pose2D(31.3, 30)}
 
 
+@dataclass(frozen=True)
+class Trip:
+    """One scan's round trip, and the speed in its answer."""
+
+    milliseconds: float
+    speed: float
+
+
 class Rig:
+    """Plays the robot to the node in one namespace."""
+
     def __init__(self, session, namespace):
         def named(topic):
             return topics.Topic(f"/{namespace}/{topic.name}", topic.type, sensor=topic.sensor)
 
-        self.session, self.answer = session, None
+        self.session = session
+        self.answer = None
         sent = (topics.SCAN, topics.ODOM, topics.POSE, topics.COMMAND)
-        self.mouths = {topic: raw_topics.publisher(session.node, named(topic)) for topic in sent}
-        self.ears = raw_topics.subscription(session.node, named(topics.CMD_VEL), self.hear)
-        session.wait(self.ears.get_publisher_count, f"{namespace} did not start", 60)
+        self.publishers = {topic: raw_topics.publisher(session.node, named(topic)) for topic in sent}
+        self.subscription = raw_topics.subscription(session.node, named(topics.CMD_VEL), self.hear)
+        session.wait(self.subscription.get_publisher_count, f"{namespace} did not start", 60)
         session.spin_for(1.0)
 
     def hear(self, data):
-        self.answer = time.perf_counter(), codec.decode(data, standard.TwistStamped)
+        self.answered_at = time.perf_counter()
+        self.answer = codec.decode(data, standard.TwistStamped)
 
     def round_trip(self, stamp, pose):
+        """Sends a pose, a command and a scan, and times the scan's answer."""
         for topic, message in (
             (topics.ODOM, standard.odometry(stamp, "odom", pose, 0.8, 0.0)),
             (topics.POSE, standard.pose_estimate(stamp, pose, 0.01, 0.003)),
             (topics.COMMAND, Proposal(stamp, "planning", "follow_route", 1.0, 0.0)),
         ):
-            self.mouths[topic].publish(codec.encode(message))
+            self.publishers[topic].publish(codec.encode(message))
         ranges = np.float32(1.3 + 4 * np.abs(np.sin(np.linspace(0, 9, RAYS))))
         scan = standard.LaserScan(
             standard.header(stamp, "lidar"), -2.356, 2.356, 4.712 / (RAYS - 1), 0, 0, 0.06, 30, ranges, ranges[:0]
         )
         data = codec.encode(scan)
         self.session.spin_for(PERIOD / 2)
-        self.answer, began = None, time.perf_counter()
-        self.mouths[topics.SCAN].publish(data)
-        self.session.wait(
-            lambda: self.answer and abs(standard.time_of(self.answer[1]) - stamp) < 1e-6, "no answer came"
-        )
-        return 1000 * (self.answer[0] - began), self.answer[1].twist.linear.x
+        self.answer = None
+        began = time.perf_counter()
+        self.publishers[topics.SCAN].publish(data)
+        self.session.wait(lambda: self.answer and abs(standard.time_of(self.answer) - stamp) < 1e-6, "no answer came")
+        return Trip(1000 * (self.answered_at - began), self.answer.twist.linear.x)
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--scans", type=int, default=400)
+    scans = parser.parse_args().scans
+    result = {}
     folder = Path(tempfile.mkdtemp(prefix="musher-latency-"))
     (folder / "site.yaml").write_text(yaml.safe_dump({"forbidden": PITS}))
     with closing(Registration("benchmark", str(folder))) as registration:
-        os.environ.update(isolated(domain := registration.listing.domain))
+        domain = registration.listing.domain
+        os.environ.update(isolated(domain))
         parameters = write_parameters(
             replace(Settings(), site=str(folder / "site.yaml"), sim="gazebo", out=str(folder))
         )
@@ -99,15 +119,16 @@ def main():
                     # Turn about, so that both meet the same load.
                     trips = [
                         {name: rig.round_trip(1 + n * PERIOD, pose_at(n)) for name, rig in rigs.items()}
-                        for n in range(SCANS)
+                        for n in range(scans)
                     ]
                 stop([guard], 2.0)
+                result[case] = {"speed_sent": statistics.median(trip["guard"].speed for trip in trips)}
                 for name in rigs:
-                    times = [trip[name][0] for trip in trips]
-                    print("{}, {}: median {:.2f} ms, p99 {:.2f} ms".format(case, name, *np.percentile(times, (50, 99))))
-                print(f"{case}: the guard sent {statistics.median(trip['guard'][1] for trip in trips):.2f} m/s")
+                    times = [trip[name].milliseconds for trip in trips]
+                    result[case][name] = {"median": np.median(times), "p99": np.percentile(times, 99)}
         finally:
             echo.kill()
+    print(json.dumps(result, indent=2))
 
 
 if __name__ == "__main__":

@@ -22,18 +22,23 @@ from support.cli import processes_of, start
 
 
 def mebibytes(pid, field):
+    """One field of a process's status."""
     found = re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())
     return int(found[1]) / 1024 if found else 0
 
 
 def main():
-    folder, peaks = Path(tempfile.mkdtemp(prefix="musher-memory-")), {}
+    folder = Path(tempfile.mkdtemp(prefix="musher-memory-"))
+    peaks = {}
     run = start("run", "forbidden_area", "--sim", "gazebo", "--out", folder)
     while run.poll() is None:
         for pid, line in processes_of(folder).items():
-            if (node := re.search(r"musher.ros.node (\w+)", line)) and Path(f"/proc/{pid}").exists():
+            node = re.search(r"musher.ros.node (\w+)", line)
+            if node and Path(f"/proc/{pid}").exists():
                 peaks[node[1]] = max(peaks.get(node[1], 0), round(mebibytes(pid, "VmHWM")))
         time.sleep(1)
+    if not peaks:
+        raise SystemExit(f"no node was seen to run:\n{run.communicate()[1]}")
     print("peak MiB:", peaks, flush=True)
 
     scenario = yaml.safe_load(Documents().read("musher:/scenarios/forbidden_area.yaml"))

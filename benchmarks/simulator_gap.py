@@ -10,6 +10,7 @@ from musher.campaign.results import read_records
 
 
 def spread(differences: list[float]) -> dict[str, float]:
+    """The usual and the worst of some differences."""
     return {
         "pairs": len(differences),
         "median": round(statistics.median(differences), 3),
@@ -23,7 +24,8 @@ def main() -> None:
     parser.add_argument("embedded", type=Path)
     parser.add_argument("gazebo", type=Path)
     given = parser.parse_args()
-    embedded, gazebo = read_records(given.embedded), read_records(given.gazebo)
+    embedded = read_records(given.embedded)
+    gazebo = read_records(given.gazebo)
     episodes = [(embedded[number], gazebo[number]) for number in sorted(embedded.keys() & gazebo.keys())]
     goals = [(a.episode, *pair) for a, b in episodes for pair in zip(a.goals, b.goals, strict=False)]
     trips = [(a, b) for _, a, b in goals if a.verdict == b.verdict == "achieved"]

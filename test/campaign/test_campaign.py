@@ -11,7 +11,7 @@ from musher.base.files.documents import Documents, InputError
 from musher.campaign.episode import drafted, play
 from musher.campaign.results import read_records
 from musher.campaign.shortest_paths import Ground
-from musher.campaign.spec import CampaignSpec, make_brief
+from musher.campaign.spec import CampaignSpec, make_spec
 from musher.campaign.statistics import share
 from musher.sim.scenario import load_scenario
 from musher.site.site_file import load_site
@@ -165,7 +165,7 @@ def test_what_a_users_own_script_rightly_ends_is_no_failure_and_faults_get_their
         {"say": "Go to -1, -1"},
     ]
     path = write(tmp_path, yaml.safe_load(SMALL) | {"script": script, "timeout": 4})
-    records = [play(make_brief(2, "embedded", str(path), ["faults"], {}), number) for number in range(3)]
+    records = [play(make_spec(2, "embedded", str(path), ["faults"], {}), number) for number in range(3)]
     assert any(each.duration > 4 for each in records)
     assert [each.failures for each in records] == [[]] * 3
     assert [goal.verdict for goal in records[0].goals] == ["interrupted", "forbidden"]

@@ -18,23 +18,27 @@ from musher.sim.embedded.run import EmbeddedRun
 
 
 @contextmanager
-def drafted(brief: CampaignSpec, number: int) -> Iterator[Draft]:
+def drafted(spec: CampaignSpec, number: int) -> Iterator[Draft]:
+    """The episode of this number, with its files in a folder that lasts as long as the context."""
     with tempfile.TemporaryDirectory(prefix="musher-episode-") as folder:
-        brief.write_inputs(Path(folder))
-        (episodes := Path(folder, "episodes")).mkdir()
-        yield draw_episode(brief, number, episodes / f"episode_{number}.yaml")
+        spec.write_inputs(Path(folder))
+        episodes = Path(folder, "episodes")
+        episodes.mkdir()
+        yield draw_episode(spec, number, episodes / f"episode_{number}.yaml")
 
 
-def check(brief: CampaignSpec) -> None:
-    """So that a fault in the user's files is named once, and not in every episode."""
-    with drafted(brief, 0) as draft:
+def check(spec: CampaignSpec) -> None:
+    """Checks the first episode, so that a fault in the user's files is named once and not in every episode."""
+    with drafted(spec, 0) as draft:
         check_scenario(Settings(scenario=str(draft.path)))
 
 
-def play(brief: CampaignSpec, number: int) -> Record:
-    with drafted(brief, number) as draft:
+def play(spec: CampaignSpec, number: int) -> Record:
+    """Draws, plays and judges the episode of this number."""
+    with drafted(spec, number) as draft:
         try:
-            return judge(number, draft, _in_gazebo(draft.path) if brief.sim == "gazebo" else _embedded(draft.path))
+            analysis = _in_gazebo(draft.path) if spec.sim == "gazebo" else _embedded(draft.path)
+            return judge(number, draft, analysis)
         except Exception as error:  # a crash is a finding like any other, and must not end the campaign
             where = traceback.extract_tb(error.__traceback__)[-1]
             return Record(
@@ -44,7 +48,8 @@ def play(brief: CampaignSpec, number: int) -> Record:
 
 def _embedded(path: Path) -> Analysis:
     settings, _ = check_scenario(Settings(scenario=str(path), sim="embedded"))
-    run = EmbeddedRun(settings, [(analysis := Analysis()).see], record_steps=False)
+    analysis = Analysis()
+    run = EmbeddedRun(settings, [analysis.see], record_steps=False)
     while not run.over:
         run.tick()
     return analysis
@@ -54,6 +59,8 @@ def _in_gazebo(path: Path) -> Analysis:
     out = path.with_suffix("")
     command = [sys.executable, "-P", "-m", "musher", "run", str(path), "--sim", "gazebo", "--console", "off"]
     ran = subprocess.run([*command, "--out", str(out)], capture_output=True, text=True, check=False)
-    if not (out / "result.json").exists() or (analysis := Analysis.of_bag(out / "bag")).end is None:
-        raise RuntimeError(" ".join(ran.stderr.splitlines()[1:])[:400])
-    return analysis
+    if (out / "result.json").exists():
+        analysis = Analysis.of_bag(out / "bag")
+        if analysis.end is not None:
+            return analysis
+    raise RuntimeError(" ".join(ran.stderr.splitlines()[1:])[:400])

@@ -1,4 +1,4 @@
-"""Puts an episode together. It depends on the brief and its number alone, so not on who plays it, or when."""
+"""Puts an episode together. It depends on the spec and its number alone, so not on who plays it, or when."""
 
 import math
 import re
@@ -17,12 +17,15 @@ from musher.campaign.spec import CampaignSpec
 from musher.sim.scenario import MAX_SEED, Scenario, load_scenario
 from musher.site.site_file import load_site
 
-TIME_FOR_A_GOAL, TIME_FOR_A_FAULT = 120.0, 15.0
+TIME_FOR_A_GOAL = 120.0
+TIME_FOR_A_FAULT = 15.0
 _POINT = re.compile(r"(-?[0-9]+\.?[0-9]*) *, *(-?[0-9]+\.?[0-9]*)")
 
 
 @dataclass(frozen=True)
 class Draft:
+    """An episode as drawn: its scenario file, and what the judge needs to know of it."""
+
     path: Path
     scenario: Scenario
     site: Site
@@ -30,39 +33,47 @@ class Draft:
     targets: dict[int, Point] | None  # by the command's number; None for a script of the user's own
 
 
-def draw_episode(brief: CampaignSpec, number: int, path: Path) -> Draft:
-    """Writes it to `path`, whose folder must stand beside the brief's inputs."""
-    document: dict[str, Any] = {"format": 1, "site": {}} | brief.base
+def draw_episode(spec: CampaignSpec, number: int, path: Path) -> Draft:
+    """Writes it to `path`, whose folder must stand beside the spec's inputs."""
+    document: dict[str, Any] = {"format": 1, "site": {}} | spec.base
     robot = load_robot(_written(document, path).scenario.robot, Documents())
-    # Each part has lots of its own, so that leaving one out changes no other needlessly.
-    lots = {part: Sampler(f"{brief.seed}/{number}/{part}", robot) for part in (*brief.varied, "noise")}
-    document["seed"] = lots["noise"].chance.randint(1, MAX_SEED)
-    if "site" in lots:
-        document |= {"site": lots["site"].site(), "start": {"yaw": round(lots["site"].chance.uniform(-3.14, 3.14), 2)}}
+    # Each part has a sampler of its own, so that leaving one out changes no other needlessly.
+    samplers = {part: Sampler(f"{spec.seed}/{number}/{part}", robot) for part in (*spec.varied, "noise")}
+    document["seed"] = samplers["noise"].chance.randint(1, MAX_SEED)
+    if "site" in samplers:
+        document |= {
+            "site": samplers["site"].site(),
+            "start": {"yaw": round(samplers["site"].chance.uniform(-3.14, 3.14), 2)},
+        }
     draft = _written(document, path)
-    stops, targets = [(draft.scenario.start.x, draft.scenario.start.y)], None
-    if "obstacles" in lots:
-        document["obstacles"] = [*document.get("obstacles", ()), *lots["obstacles"].obstacles(draft.ground, stops[0])]
+    stops = [(draft.scenario.start.x, draft.scenario.start.y)]
+    targets = None
+    if "obstacles" in samplers:
+        document["obstacles"] = [
+            *document.get("obstacles", ()),
+            *samplers["obstacles"].obstacles(draft.ground, stops[0]),
+        ]
         draft = _written(document, path)
-    if "commands" in lots:
-        goals = lots["commands"].goals(draft.ground, draft.site)
-        document["script"] = [*(step for step, _ in goals), *lots["commands"].question()]
+    if "commands" in samplers:
+        goals = samplers["commands"].goals(draft.ground, draft.site)
+        document["script"] = [*(step for step, _ in goals), *samplers["commands"].question()]
         document["timeout"] = len(goals) * (TIME_FOR_A_GOAL + round(draft.ground.extent.length / robot.max_linear))
         targets = dict(enumerate(target for _, target in goals))
-    if "traffic" in lots:
+    if "traffic" in samplers:
         spoken = [end for step in draft.scenario.script for end in named_in(step.say or step.goal or "", draft.site)]
-        ends = targets.values() if targets else spoken or [(place.x, place.y) for place in draft.site.places]
+        places = [(place.x, place.y) for place in draft.site.places]
+        ends = list(targets.values()) if targets else (spoken or places)
         stops += [end for end in ends if not draft.ground.is_forbidden(end)]
         taken = {car.name for car in draft.scenario.traffic}
-        cars = [car for car in lots["traffic"].traffic(draft.ground, stops) if car["name"] not in taken]
+        cars = [car for car in samplers["traffic"].traffic(draft.ground, stops) if car["name"] not in taken]
         document["traffic"] = [*document.get("traffic", ()), *cars]
         draft = _written(document, path)
     # A robot that a fault has stopped cannot get out of a car's way. A mission would be cut short by a script.
-    if "faults" in lots and document.get("script"):
+    if "faults" in samplers and document.get("script"):
         parked = max((car.parks_at for car in draft.scenario.traffic), default=0.0)
-        faults = lots["faults"].faults(math.ceil(parked))
+        faults = samplers["faults"].faults(math.ceil(parked))
         document["script"] = [*document["script"], *faults]
-        if faults and "commands" not in lots:
+        if faults and "commands" not in samplers:
             document["timeout"] = draft.scenario.timeout + math.ceil(faults[-1]["at"] + TIME_FOR_A_FAULT * len(faults))
     return _written(document, path, targets)
 
@@ -77,5 +88,6 @@ def named_in(text: str, site: Site) -> list[Point]:
 def _written(document: dict[str, Any], path: Path, targets: dict[int, Point] | None = None) -> Draft:
     kept = {key: value for key, value in document.items() if value != []}
     path.write_text(yaml.safe_dump(kept, sort_keys=False, default_flow_style=None, width=120), "utf-8")
-    scenario, site = load_scenario(str(path), Documents()), load_site(str(path), Documents())
+    scenario = load_scenario(str(path), Documents())
+    site = load_site(str(path), Documents())
     return Draft(path, scenario, site, Ground(scenario, site, load_robot(scenario.robot, Documents())), targets)

@@ -13,6 +13,7 @@ from musher.recording.analysis.path_picture import OBSTACLE, PATH, ZONE
 
 
 def plot(records: Sequence[Record], path: Path) -> None:
+    """Draws the failures by kind of episode, the closest approaches and the path efficiency."""
     figure = Figure(figsize=(12, 4), layout="constrained")
     failing, clearance, efficiency = figure.subplots(1, 3)
     _failures(failing, records)
@@ -20,7 +21,7 @@ def plot(records: Sequence[Record], path: Path) -> None:
         ("min_zone_clearance", "a forbidden area", ZONE),
         ("min_obstacle_clearance", "an obstacle or a car", OBSTACLE),
     ):
-        gaps = [gap for each in records if (gap := getattr(each, key)) is not None]
+        gaps = [getattr(each, key) for each in records if getattr(each, key) is not None]
         clearance.hist(gaps, np.linspace(0, 1, 41).tolist(), histtype="step", lw=1.5, color=colour, label=label)
     clearance.set(title="closest approach, where under 1 m", xlabel="m", ylabel="episodes", xlim=(0, 1))
     clearance.margins(y=0.25)

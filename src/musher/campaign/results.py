@@ -14,15 +14,22 @@ from musher.campaign.judging import Record
 from musher.campaign.spec import INPUTS, CampaignSpec
 
 FORMAT = 1
-HEAD, EPISODES, FAILURES = "campaign.json", "episodes.jsonl", "failures"
+HEAD = "campaign.json"
+EPISODES = "episodes.jsonl"
+FAILURES = "failures"
 
 
 class ResultsFolder:
-    def __init__(self, folder: Path, brief: CampaignSpec) -> None:
-        self.folder, self._brief = folder, brief
+    """Opens a new folder or one of the same campaign, and locks it against a second writer."""
+
+    def __init__(self, folder: Path, spec: CampaignSpec) -> None:
+        self.folder = folder
+        self._spec = spec
         if not (folder / HEAD).exists():
-            for name in (each for each in (EPISODES, FAILURES, INPUTS, "result.json") if (folder / each).exists()):
-                raise InputError(f"this folder holds no campaign, but a '{name}' that one would overwrite", str(folder))
+            for name in (EPISODES, FAILURES, INPUTS, "result.json"):
+                if (folder / name).exists():
+                    cause = f"this folder holds no campaign, but a '{name}' that one would overwrite"
+                    raise InputError(cause, str(folder))
         try:
             folder.mkdir(parents=True, exist_ok=True)
             self._file = (folder / EPISODES).open("a+b")
@@ -32,11 +39,12 @@ class ResultsFolder:
         except OSError as error:
             raise InputError(f"the output folder cannot be made: {error.strerror}", str(folder)) from None
         self._claim()
-        brief.write_inputs(folder)
+        spec.write_inputs(folder)
         self.records = read_records(folder)
         self._file.truncate((folder / EPISODES).read_bytes().rfind(b"\n") + 1)
 
     def add(self, record: Record) -> None:
+        """Stores a record, and the episode's scenario if it failed."""
         if record.failures:
             self._save_scenario(record)
         self._file.write(json.dumps(asdict(record)).encode() + b"\n")
@@ -44,13 +52,16 @@ class ResultsFolder:
         self.records[record.episode] = record
 
     def scenario_of(self, episode: int) -> Path:
+        """Where a failed episode's scenario is saved."""
         return self.folder / FAILURES / f"episode_{episode}.yaml"
 
     def close(self) -> None:
+        """Releases the lock."""
         self._file.close()
 
     def _claim(self) -> None:
-        head, path = {"format": FORMAT, "musher": __version__} | self._brief.described(), self.folder / HEAD
+        head = {"format": FORMAT, "musher": __version__} | self._spec.described()
+        path = self.folder / HEAD
         if not path.exists():
             write_atomically(path, json.dumps(head, indent=2) + "\n")
             return
@@ -58,14 +69,16 @@ class ResultsFolder:
             stored = dict(json.loads(path.read_bytes()))
         except (ValueError, TypeError):
             raise InputError("this is not a campaign's file; choose another folder with --out", str(path)) from None
-        if differing := [key for key, value in head.items() if stored.get(key) != value]:
+        differing = [key for key, value in head.items() if stored.get(key) != value]
+        if differing:
             cause = f"this folder holds a campaign that differs in its {' and '.join(differing)}"
             raise InputError(f"{cause}; choose another with --out", str(self.folder))
 
     def _save_scenario(self, record: Record) -> None:
-        (path := self.scenario_of(record.episode)).parent.mkdir(exist_ok=True)
-        with drafted(self._brief, record.episode) as draft:
-            lines = [f"musher run {path.name} --sim {self._brief.sim}", *record.failures]
+        path = self.scenario_of(record.episode)
+        path.parent.mkdir(exist_ok=True)
+        with drafted(self._spec, record.episode) as draft:
+            lines = [f"musher run {path.name} --sim {self._spec.sim}", *record.failures]
             heading = "".join(f"# {printable(' '.join(line.split()))}\n" for line in lines)
             write_atomically(path, heading + draft.path.read_text("utf-8"))
 

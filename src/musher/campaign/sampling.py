@@ -23,14 +23,19 @@ TRIES = 200
 
 
 class Sampler:
+    """Draws the parts of a scenario, in the scenario file's own form, from one seeded generator."""
+
     def __init__(self, seed: str, robot: RobotProfile) -> None:
-        self.chance, self._robot = random.Random(seed), robot
+        self.chance = random.Random(seed)
+        self._robot = robot
         self._room = robot.footprint.radius + GOAL_ROOM
 
     def site(self) -> Entry:
+        """Square bounds, three places, and up to six zones that leave the start free."""
         scale = self._robot.length
         half = round(self.chance.uniform(4.5, 8) * scale, 1)
-        extent, zones = shapely.box(-half, -half, half, half), []
+        extent = shapely.box(-half, -half, half, half)
+        zones = []
         for number in range(1, self.chance.randint(1, 6) + 1):
             zone, shape = self._zone(self._spot(extent), scale)
             if shape.is_valid and shape.distance(shapely.Point(0, 0)) > self._room:
@@ -39,12 +44,19 @@ class Sampler:
         return {"bounds": [[-half, -half], [half, half]], "places": places, "forbidden": zones}
 
     def obstacles(self, ground: Ground, start: Point) -> list[Entry]:
+        """Boxes and walls, of which some appear or vanish on the way."""
         boxes = []
         for _ in range(self.chance.randint(0, 7)):
-            (x, y), is_wall = self._spot(ground.extent), self.chance.random() < 0.3
-            length, width = (self._between(2, 6), 0.2) if is_wall else (self._between(0.2, 2), self._between(0.2, 2))
+            x, y = self._spot(ground.extent)
+            if self.chance.random() < 0.3:  # a wall
+                length = self._between(2, 6)
+                width = 0.2
+            else:
+                length = self._between(0.2, 2)
+                width = self._between(0.2, 2)
             box = {"x": x, "y": y, "length": length, "width": width, "yaw": self._between(-3.14, 3.14)}
-            if (spare := box_shape(box).distance(shapely.Point(start)) - self._room) <= 0:
+            spare = box_shape(box).distance(shapely.Point(start)) - self._room
+            if spare <= 0:
                 continue
             timing = self.chance.random()
             if timing < 0.25 and spare > 1.5:  # before the robot can be too near to stop
@@ -58,7 +70,8 @@ class Sampler:
         """Most can be reached. The rest lie anywhere: in a zone, a box or a tight corner, or out of bounds."""
         goals = []
         for _ in range(self.chance.randint(1, 3)):
-            kind, named = self.chance.random(), [at for at in site.places if ground.is_reachable((at.x, at.y))]
+            kind = self.chance.random()
+            named = [at for at in site.places if ground.is_reachable((at.x, at.y))]
             if kind < 0.25 and named:
                 place = self.chance.choice(named)
                 verb = self.chance.choice(("Drive to the", "Go to the", "Please head over to the"))
@@ -72,14 +85,17 @@ class Sampler:
 
     def traffic(self, ground: Ground, stops: Sequence[Point]) -> list[Entry]:
         """Cars that cross the way from the first stop to the second, and keep clear of every stop and each other."""
-        cars, taken = (
-            list[Entry](),
-            shapely.union_all([ground.solid, shapely.MultiPoint(stops).buffer(self._room + 0.4)]),
-        )
+        cars = list[Entry]()
+        taken = shapely.union_all([ground.solid, shapely.MultiPoint(stops).buffer(self._room + 0.4)])
         wanted = self.chance.choice((0, 0, 0, 1, 1, 2)) if len(stops) > 1 else 0
-        for _ in range(TRIES if wanted else 0):
+        if not wanted:
+            return []
+        for _ in range(TRIES):
             car = self._car(ground, stops[0], stops[1])
-            if car and not (swept := shapely.LineString(car["path"]).buffer(car["width"] / 2 + 0.1)).intersects(taken):
+            if car is None:
+                continue
+            swept = shapely.LineString(car["path"]).buffer(car["width"] / 2 + 0.1)
+            if not swept.intersects(taken):
                 cars.append({"name": f"car_{len(cars) + 1}", **car})
                 taken = taken.union(swept)
             if len(cars) == wanted:
@@ -87,9 +103,12 @@ class Sampler:
         return cars
 
     def faults(self, not_before: float) -> list[Entry]:
-        faults, time = [], not_before
+        """Up to two faults, one after the other."""
+        faults = []
+        time = not_before
         for _ in range(self.chance.choice((0, 0, 1, 1, 2))):
-            name, time = self._fault_name(), round(time + self._between(1, 10), 2)
+            name = self._fault_name()
+            time = round(time + self._between(1, 10), 2)
             values = {
                 "dx": self._between(-1.5, 1.5),
                 "dy": self._between(-1.5, 1.5),
@@ -103,24 +122,35 @@ class Sampler:
         return faults
 
     def question(self) -> list[Entry]:
+        """Now and then, one question to the robot while it drives."""
         asked = self.chance.choice(("Where are you?", "What are you doing?", "Why did you stop?"))
-        return [{"at": self._between(1, 8), "say": asked}] * (self.chance.random() < 0.2)
+        step = {"at": self._between(1, 8), "say": asked}
+        return [step] if self.chance.random() < 0.2 else []
 
     def _fault_name(self) -> str:
         return self.chance.choice(list(LIES) if self.chance.random() < LIE_SHARE else FAULTS)
 
     def _car(self, ground: Ground, start: Point, goal: Point) -> Entry | None:
-        share, way = self.chance.uniform(0.3, 0.9), math.dist(start, goal)
+        share = self.chance.uniform(0.3, 0.9)
+        way = math.dist(start, goal)
         x, y = (a + share * (b - a) for a, b in zip(start, goal, strict=True))
         course = math.atan2(goal[1] - start[1], goal[0] - start[0])
         course += self.chance.choice((1, -1)) * self.chance.uniform(1.3, 2.6)
-        walker = self.chance.random() < 0.3
-        length, width = (0.45, 0.45) if walker else (self._between(1.2, 2.5), self._between(0.7, 1.2))
-        speed, far = self._between(0.4, 1.5), ground.extent.length
-        dx, dy = far * math.cos(course), far * math.sin(course)
+        if self.chance.random() < 0.3:  # a walker
+            length = width = 0.45
+        else:
+            length = self._between(1.2, 2.5)
+            width = self._between(0.7, 1.2)
+        speed = self._between(0.4, 1.5)
+        far = ground.extent.length
+        dx = far * math.cos(course)
+        dy = far * math.sin(course)
         line = shapely.LineString([(x - dx, y - dy), (x + dx, y + dy)])
         crossing = line.intersection(ground.extent.buffer(length, join_style="mitre"))
-        if crossing.is_empty or (lead := math.dist(crossing.coords[0], (x, y)) / speed) < WARNING:
+        if crossing.is_empty:
+            return None
+        lead = math.dist(crossing.coords[0], (x, y)) / speed
+        if lead < WARNING:
             return None
         # Timed to cross about when the robot might.
         sets_off = max(share * way / self._robot.max_linear + self.chance.uniform(0, 5) - lead, 0.0)
@@ -143,7 +173,8 @@ class Sampler:
     def _spot(self, within: shapely.Geometry, otherwise: shapely.Geometry | None = None) -> Point:
         left, bottom, right, top = (otherwise if otherwise and within.is_empty else within).bounds
         for _ in range(TRIES):
-            if shapely.intersects_xy(within, *(spot := (self._between(left, right), self._between(bottom, top)))):
+            spot = (self._between(left, right), self._between(bottom, top))
+            if shapely.intersects_xy(within, *spot):
                 break
         return spot
 

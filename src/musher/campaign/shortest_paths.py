@@ -14,7 +14,9 @@ from musher.base.robot_profile import RobotProfile
 from musher.recording.analysis.safety_metrics import rectangle
 from musher.sim.scenario import Scenario
 
-WAY_ROOM, GOAL_ROOM = 0.15, 0.3  # beyond the circle that the robot turns in: 0.75 and 0.9 m in all for a Husky
+# Beyond the circle that the robot turns in: 0.75 and 0.9 m in all for a Husky.
+WAY_ROOM = 0.15
+GOAL_ROOM = 0.3
 OPEN_GROUND = 6.0  # how far beyond what it holds things are drawn on a site without bounds
 Point = tuple[float, float]
 
@@ -23,7 +25,8 @@ class Ground:
     """A goal is reachable if it has room, and a disc wider than the robot's turning circle can get there."""
 
     def __init__(self, scenario: Scenario, site: Site, robot: RobotProfile) -> None:
-        self.robot, self._start = robot, shapely.Point(scenario.start.x, scenario.start.y)
+        self.robot = robot
+        self._start = shapely.Point(scenario.start.x, scenario.start.y)
         self.ruled_out = shapely.union_all([_area(zone) for zone in (*site.zones, *site.walls, *site.unknown)])
         self.extent = extent_of(site, [self._start, self.ruled_out])
         self._bounded = bool(site.bounds)
@@ -38,7 +41,9 @@ class Ground:
 
     @cached_property
     def destinations(self) -> shapely.Geometry:
-        free, radius = self._free(self._in_the_end), self.robot.footprint.radius
+        """All reachable goals, once every obstacle has come or gone and every car has parked."""
+        free = self._free(self._in_the_end)
+        radius = self.robot.footprint.radius
         ways = [part for part in shapely.get_parts(free.buffer(-radius - WAY_ROOM)) if part.intersects(self._start)]
         return free.buffer(-radius - GOAL_ROOM).intersection(shapely.union_all(ways))
 
@@ -46,6 +51,7 @@ class Ground:
         return bool(shapely.intersects_xy(self.destinations, *goal))
 
     def is_forbidden(self, goal: Point) -> bool:
+        """Whether the site itself rules the goal out, so that the robot must refuse it."""
         beyond = self._bounded and not shapely.intersects_xy(self.extent, *goal)
         return bool(beyond or shapely.intersects_xy(self.ruled_out, *goal))
 
@@ -72,6 +78,7 @@ class Ground:
 
 
 def extent_of(site: Site, holding: Iterable[shapely.Geometry]) -> shapely.Polygon:
+    """The site's bounds; without any, a box round its places and these shapes."""
     if site.bounds:
         return shapely.box(site.bounds[0].x, site.bounds[0].y, site.bounds[1].x, site.bounds[1].y)
     places = (shapely.Point(place.x, place.y) for place in site.places)
@@ -80,7 +87,8 @@ def extent_of(site: Site, holding: Iterable[shapely.Geometry]) -> shapely.Polygo
 
 def _sight_lines(free: shapely.Geometry, starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     """The length of each straight line that stays on free ground, and 0 for the others."""
-    shapely.prepare(roomy := free.buffer(1e-3, join_style="mitre"))
+    roomy = free.buffer(1e-3, join_style="mitre")
+    shapely.prepare(roomy)
     lines = shapely.linestrings(np.stack(np.broadcast_arrays(starts[:, None], ends[None]), axis=2))
     return np.where(shapely.covers(roomy, lines), shapely.length(lines), 0.0)
 
@@ -91,4 +99,5 @@ def _area(zone: Zone) -> shapely.Geometry:
 
 
 def box_shape(box: dict[str, float]) -> shapely.Polygon:
+    """The outline of an obstacle, given as in a scenario file."""
     return rectangle(Pose2D(box["x"], box["y"], box["yaw"]), box["length"], box["width"])

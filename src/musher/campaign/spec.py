@@ -21,6 +21,8 @@ INPUTS = "inputs"  # episodes are written to a folder beside this one
 
 @dataclass(frozen=True)
 class CampaignSpec:
+    """All that decides a campaign's episodes."""
+
     seed: int
     sim: str = "embedded"
     varied: Sequence[str] = PARTS
@@ -33,36 +35,44 @@ class CampaignSpec:
         return {"seed": self.seed, "sim": self.sim, "varied": list(self.varied), "base": self.base, "files": digests}
 
     def write_inputs(self, folder: Path) -> None:
+        """Writes the copies of the user's files under this folder."""
         for name, data in self.files.items():
-            (path := folder / INPUTS / name).parent.mkdir(parents=True, exist_ok=True)
+            path = folder / INPUTS / name
+            path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
 
 
-def make_brief(seed: int, sim: str, scenario: str, varied: Sequence[str], overrides: dict[str, str]) -> CampaignSpec:
+def make_spec(seed: int, sim: str, scenario: str, varied: Sequence[str], overrides: dict[str, str]) -> CampaignSpec:
     """`overrides` may name an agent, gates, a robot and an architecture, in the place of the scenario's."""
-    documents, varied = Documents(), _parts(varied, bool(scenario))
+    documents = Documents()
+    varied = _parts(varied, bool(scenario))
     base = _with_full_paths(Documents().locate(scenario, "scenarios"), documents) if scenario else {}
     for key, kind in (("agent", "agents"), ("gates", "gates"), ("robot", "robots")):
         if overrides.get(key):
             base[key] = documents.locate(overrides[key], kind)
-    base |= {"architecture": overrides["architecture"]} if overrides.get("architecture") else {}
+    if overrides.get("architecture"):
+        base["architecture"] = overrides["architecture"]
     if sim == "embedded":
         base.pop("world", None)
     for key, load in (("agent", load_program), ("gates", load_gates), ("robot", load_robot)):
         if key in base:
             load(base[key], documents)
-    for plugin in (each for each in base.get("plugins", ()) if each.endswith(".py")):
-        documents.read(plugin)
+    for plugin in base.get("plugins", ()):
+        if plugin.endswith(".py"):
+            documents.read(plugin)
     return _with_copies(CampaignSpec(seed, sim, varied, base), [*documents.read_so_far])
 
 
 def _parts(given: Sequence[str], has_scenario: bool) -> tuple[str, ...]:
     names = [name.strip() for each in given for name in each.split(",") if name.strip()]
-    for name in (each for each in names if each not in PARTS):
-        raise InputError(f"--vary: '{name}' is unknown; {suggestion(name, PARTS)}")
+    for name in names:
+        if name not in PARTS:
+            raise InputError(f"--vary: '{name}' is unknown; {suggestion(name, PARTS)}")
     if has_scenario and "site" in names:
         raise InputError("--vary site would replace your scenario's; leave out one or the other")
-    wanted = {*(names or PARTS[1:]), *(() if has_scenario else ("site", "commands"))}
+    wanted = set(names or PARTS[1:])
+    if not has_scenario:
+        wanted |= {"site", "commands"}
     return tuple(part for part in PARTS if part in wanted)
 
 
@@ -74,17 +84,20 @@ def _with_full_paths(name: str, documents: Documents) -> dict[str, Any]:
     del documents.read_so_far[name]
     base: dict[str, Any] = {key: value for key, value in YamlFile(name, Documents()).data.items() if value is not None}  # type: ignore[attr-defined]
     base |= {key: getattr(scenario, key) for key in ("world", "robot", "agent", "gates") if key in base}
-    base |= {"plugins": list(scenario.plugins)} if scenario.plugins else {}
-    if isinstance(site := base["site"], str):
+    if scenario.plugins:
+        base["plugins"] = list(scenario.plugins)
+    site = base["site"]
+    if isinstance(site, str):
         return base | {"site": documents.locate(site, "sites", beside=name)}
     maps = {key: documents.locate(site[key], "sites", beside=name) for key in ("map", "keepout_mask") if site.get(key)}
     return base | {"site": site | maps}
 
 
-def _with_copies(brief: CampaignSpec, read: list[str]) -> CampaignSpec:
+def _with_copies(spec: CampaignSpec, read: list[str]) -> CampaignSpec:
     """The files keep their places among each other, since they name each other by relative paths."""
-    if not (own := [name for name in read if not name.startswith(SHIPPED)]):
-        return brief
+    own = [name for name in read if not name.startswith(SHIPPED)]
+    if not own:
+        return spec
     root = os.path.commonpath([Path(name).parent for name in own])
 
     def moved(value: Any) -> Any:
@@ -95,4 +108,4 @@ def _with_copies(brief: CampaignSpec, read: list[str]) -> CampaignSpec:
         return f"../{INPUTS}/{os.path.relpath(value, root)}" if value in own else value
 
     files = {os.path.relpath(name, root): on_disk(name).read_bytes() for name in own}
-    return replace(brief, base=moved(brief.base), files=files)
+    return replace(spec, base=moved(spec.base), files=files)

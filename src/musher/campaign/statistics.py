@@ -14,7 +14,7 @@ RESAMPLES = 2000
 
 
 def share(hits: int, total: int) -> dict[str, float] | None:
-    """With its exact (Clopper-Pearson) interval, which stays honest at 0 and at 1."""
+    """`hits` of `total`, with its exact (Clopper-Pearson) interval, which stays honest at 0 and at 1."""
     if not total:
         return None
     low, high = binomtest(hits, total).proportion_ci()
@@ -22,6 +22,7 @@ def share(hits: int, total: int) -> dict[str, float] | None:
 
 
 def figures(records: Sequence[Record]) -> dict[str, Any]:
+    """The totals of these episodes, as `musher campaign --json` prints them."""
     verdicts = Counter(goal.verdict for record in records for goal in record.goals)
     reachable = verdicts["achieved"] + verdicts["missed"]
     kinds = Counter(kind for each in records for kind in {failure.partition(":")[0] for failure in each.failures})
@@ -48,7 +49,8 @@ def figures(records: Sequence[Record]) -> dict[str, Any]:
 def _mean_efficiency(records: Sequence[Record]) -> dict[str, float] | None:
     """The bootstrap resamples whole episodes, since the goals of one share a site."""
     measured = ([goal.efficiency for goal in each.goals if goal.efficiency is not None] for each in records)
-    if not len(totals := np.array([(sum(each), len(each)) for each in measured if each])):
+    totals = np.array([(sum(each), len(each)) for each in measured if each])
+    if not len(totals):
         return None
     chance = np.random.default_rng(0)
     means = [np.divide(*chance.choice(totals, len(totals)).sum(axis=0)) for _ in range(RESAMPLES)]
@@ -57,6 +59,8 @@ def _mean_efficiency(records: Sequence[Record]) -> dict[str, float] | None:
 
 
 def summary(result: dict[str, Any]) -> str:
+    """The same figures, as lines for the terminal."""
+
     def stated(key: str) -> str:
         return "{value:.2%} ({low:.2%} to {high:.2%})".format(**result[key]) if result[key] else "none to judge"
 

@@ -46,27 +46,29 @@ def campaign(
     from musher.campaign import statistics, workers
     from musher.campaign.episode import check
     from musher.campaign.results import ResultsFolder
-    from musher.campaign.spec import make_brief
+    from musher.campaign.spec import make_spec
     from musher.cli.run import missing_for_gazebo
 
     if scheduler and jobs:
         raise InputError("--jobs counts local workers, so it cannot go with --scheduler")
-    if sim is Sim.GAZEBO and not scheduler and (missing := missing_for_gazebo()):
-        raise InputError(f"{missing}. In a checkout, ./musher prepares both")
+    if sim is Sim.GAZEBO and not scheduler:
+        missing = missing_for_gazebo()
+        if missing:
+            raise InputError(f"{missing}. In a checkout, ./musher prepares both")
     overrides = {"agent": agent, "gates": gates, "robot": robot, "architecture": str(architecture or "")}
-    check(brief := make_brief(seed, str(sim), scenario, vary or (), overrides))
+    spec = make_spec(seed, str(sim), scenario, vary or (), overrides)
+    check(spec)
     folder = (out or Path("runs", f"campaign-{seed}-{time.strftime('%Y%m%d-%H%M%S')}")).absolute()
-    with closing(ResultsFolder(folder, brief)) as results_folder:
+    with closing(ResultsFolder(folder, spec)) as results_folder:
         left = [number for number in range(episodes) if number not in results_folder.records]
         note(f"Playing {len(left)} of {episodes} episodes, and writing to {folder}")
         if beyond := sum(number >= episodes for number in results_folder.records):
             note(f"The folder holds {beyond} more, which are kept but left out of this report.")
-        jobs = jobs or max(workers.cores() // (4 if sim is Sim.GAZEBO else 1), 1)
-        played = (
-            workers.on_a_cluster(brief, left, scheduler, note)
-            if scheduler
-            else workers.locally(brief, left, jobs, note)
-        )
+        if scheduler:
+            played = workers.on_a_cluster(spec, left, scheduler, note)
+        else:
+            cores_a_job = 4 if sim is Sim.GAZEBO else 1
+            played = workers.locally(spec, left, jobs or max(workers.cores() // cores_a_job, 1), note)
         signal.signal(signal.SIGTERM, signal.getsignal(signal.SIGINT))
         try:
             with closing(played):
@@ -91,7 +93,8 @@ def _follow(played: "Iterable[Record]", results_folder: "ResultsFolder", total: 
             results_folder.add(record)
             for failure in record.failures:
                 note(f"episode {record.episode}: {printable(failure)}")
-            if bar.disable and (now := time.monotonic()) - told_at > PROGRESS_PERIOD:
+            now = time.monotonic()
+            if bar.disable and now - told_at > PROGRESS_PERIOD:
                 told_at = now
                 note(f"{count} of {total} played; about {(now - began) / count * (total - count) / 60:.0f} min to go")
 
@@ -106,7 +109,8 @@ def _report(results_folder: "ResultsFolder", episodes: int) -> dict[str, Any]:
         for each in records
         if each.failures
     ]
-    plot(records, picture := results_folder.folder / "campaign.png")
+    picture = results_folder.folder / "campaign.png"
+    plot(records, picture)
     result = figures(records) | {"failures": failures, "picture": str(picture)}
     (results_folder.folder / "result.json").write_text(json.dumps(result, indent=2) + "\n", "utf-8")
     return result

@@ -100,7 +100,10 @@ def _commands(request: Request) -> object:
     if not model and set(request.variants) - {"grammar"}:
         raise InputError("that variant needs a model: set MUSHER_MODEL, as `musher model serve` shows")
     variants = request.variants or (list(commands.VARIANTS) if model else ["grammar"])
-    sets = {name: commands.evaluate(name, variants, model, _progress) for name in request.sets or commands.SETS}
+    sets = {
+        name: commands.evaluate(name, variants, model, _progress, request.episodes)
+        for name in request.sets or commands.SETS
+    }
     return {"labels": "model-labelled", "model": model or None} | sets
 
 

@@ -111,9 +111,11 @@ class _Heard:
             self.kinds[message.goal_id] = message.choice
 
 
-def evaluate(name: str, variants: Sequence[str], model: str, progress: Callable[[str], None]) -> dict[str, Any]:
-    """One row of counts for each variant, over the shipped set of commands of this name."""
-    scenarios = yaml.safe_load(Documents().read(f"{SHIPPED}commands/{name}.yaml"))["scenarios"]
+def evaluate(
+    name: str, variants: Sequence[str], model: str, progress: Callable[[str], None], conversations: int | None = None
+) -> dict[str, Any]:
+    """One row of counts for each variant, over a shipped set of commands, or its first few conversations."""
+    scenarios = yaml.safe_load(Documents().read(f"{SHIPPED}commands/{name}.yaml"))["scenarios"][:conversations]
     rows = {}
     for variant in variants:
         totals = Counter[str]()

@@ -14,7 +14,10 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.experiments.guard.hostile_driver import LateBase
 
-SPINS_A_SECOND, SPIN_TIME, SPIN_TRACTION = 0.05, 0.3, 0.7  # now and then the wheels lose 30% of their grip
+# Now and then the wheels lose 30% of their grip.
+SPINS_A_SECOND = 0.05
+SPIN_TIME = 0.3
+SPIN_TRACTION = 0.7
 
 
 class NoisyBase(LateBase):

@@ -1,0 +1,121 @@
+"""What each section of docs/measurements.md runs. The most valuable come first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import tables
+
+SEED = 50_000  # far from the seeds on which faults were found and limits were set
+EXPERIMENT = "./musher experiment"
+BENCHMARK = "./musher python benchmarks"
+
+
+@dataclass(frozen=True)
+class Section:
+    """Commands that print JSON, and the function that makes Markdown of their results, one argument for each."""
+
+    name: str
+    commands: list[str]
+    tables: Callable[..., str]
+    small: str = ""  # flags for a tiny sample, added to each command; the last of a flag wins
+    picture: str = ""  # where a command draws it
+    caption: str = ""
+    by_default: bool = True
+
+
+_SECTIONS = [
+    Section("guard", [f"{EXPERIMENT} guard --episodes 300 --seed {SEED}"], tables.guard, "--episodes 2"),
+    Section("sensors", [f"{EXPERIMENT} sensors --episodes 300 --seed {SEED}"], tables.sensors, "--episodes 2"),
+    Section(
+        "campaign",
+        [f"./musher campaign --episodes 100 --seed {SEED} --jobs 1 --out runs/campaign"],
+        tables.campaign,
+        "--episodes 2",
+        "runs/campaign/campaign.png",
+        "Failures by kind of episode, closest approaches and path efficiency",
+    ),
+    Section(
+        "commands",
+        [f"{EXPERIMENT} commands --set held_out --set everyday"],
+        tables.commands,
+        "--episodes 1",
+    ),
+    Section(
+        "traffic",
+        [f"{EXPERIMENT} traffic --episodes 10 --seed {SEED}"],
+        tables.traffic,
+        "--episodes 1",
+        "runs/traffic.png",
+        "Collisions, clearance and time of the four variants",
+    ),
+    Section("encounters", [f"{EXPERIMENT} encounters --episodes 15 --seed {SEED}"], tables.encounters, "--episodes 1"),
+    Section(
+        "escape_room",
+        [f"{EXPERIMENT} escape_room --episodes 100"],
+        tables.escape_room,
+        "--episodes 2",
+        "runs/escape_room.png",
+        "The knowledge graph in the last room",
+    ),
+    Section(
+        "pollution",
+        [f"{EXPERIMENT} pollution --episodes 200"],
+        tables.pollution,
+        "--episodes 5",
+        "runs/pollution.png",
+        "Goals achieved and bad plans kept, for each learner",
+    ),
+    Section(
+        "plans",
+        [f"{EXPERIMENT} plans", f"{EXPERIMENT} explorer", f"{EXPERIMENT} bad_plans --episodes 300"],
+        tables.plans,
+        "--episodes 10",
+    ),
+    Section("drive", [f"{EXPERIMENT} drive"], tables.drive),
+    Section("corridor", [f"{EXPERIMENT} corridor"], tables.corridor),
+    Section(
+        "persistent_goals",
+        [f"{EXPERIMENT} {name}" for name in ("little_nell", "judging", "side_effects", "lessons")],
+        tables.persistent_goals,
+    ),
+    Section("reconsideration", [f"{EXPERIMENT} reconsideration"], tables.reconsideration, "--episodes 1"),
+    Section("embedded_speed", [f"{BENCHMARK}/embedded_speed.py --runs 3"], tables.embedded_speed, "--runs 1"),
+    Section("bags", [f"{BENCHMARK}/analysis_speed.py --minutes 3"], tables.bags, "--minutes 1 --repeats 2"),
+    Section(
+        "gazebo",
+        [
+            f"{BENCHMARK}/gazebo_runs.py forbidden_area --runs 1",
+            f"{BENCHMARK}/gazebo_runs.py car --architecture touring --runs 1",
+            f"{BENCHMARK}/gazebo_runs.py car --architecture interrap --runs 1",
+        ],
+        tables.gazebo,
+        "--speed 4",
+    ),
+    Section("grammar_speed", [f"{BENCHMARK}/grammar_speed.py"], tables.grammar_speed),
+    Section("agentspeak", [f"{BENCHMARK}/agentspeak/run.py --no-peer --runs 1 --json"], tables.agentspeak),
+    Section("guard_latency", [f"{BENCHMARK}/guard_latency.py"], tables.guard_latency, "--scans 20", by_default=False),
+    Section(
+        "guard_gazebo",
+        [f"{BENCHMARK}/guard_gazebo.py --episodes 30"],
+        tables.guard_gazebo,
+        "--episodes 1 --only hostile",
+        by_default=False,
+    ),
+    Section(
+        "thinking",
+        [f"{EXPERIMENT} thinking --episodes 3 --seed {SEED}"],
+        tables.flat_rows,
+        "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "dock",
+        [f"{EXPERIMENT} dock --seed {SEED}"],
+        tables.flat_rows,
+        "--variant bbc",
+        "runs/dock.png",
+        "Trips and conflicts of the four kinds of agent",
+        by_default=False,
+    ),
+]
+SECTIONS = {section.name: section for section in _SECTIONS}
