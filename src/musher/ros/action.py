@@ -25,8 +25,6 @@ ACTION = "achieve"
 
 
 class AgentHost(Host):
-    has_action = True
-
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         self._open: dict[str, tuple[Any, Future]] = {}
         self._mind = Mind()
@@ -80,8 +78,6 @@ class AgentHost(Host):
 
 class LanguageHost(Host):
     """Sends its goals through the action, as any other client does."""
-
-    has_action = True
 
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         super().__init__(node, spec, settings, readers)

@@ -32,8 +32,6 @@ DIAGNOSTICS_PERIOD = 1.0
 
 
 class GuardHost(Host):
-    service_period = 0.02
-
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         if settings.site and not (settings.additions or settings.sim):
             settings = replace(settings, additions=additions_beside(settings.site, node.get_namespace()))

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from rclpy.clock import Clock, ClockType
 from rclpy.executors import Executor
 from rclpy.node import Node
 
@@ -20,66 +21,61 @@ from musher.ros import raw_topics
 
 
 class Host:
-    has_action = False  # then the executor does the waiting
-    service_period = 0.25
+    """Steps a component whenever one of its triggers comes, on all that has come since, and publishes the outputs."""
 
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
-        self.node, self.spec, self.settings = node, spec, settings
+        self.node = node
+        self.spec = spec
+        self.settings = settings
         self.ports = Ports(_profile(spec, settings), settings)
-        self.finished = self._announced = False
+        self.finished = False
+        self._announced = False
         self._expected = Counter(readers)
         self._latched: dict[Topic[Any], Any] = {}
-        self._outward = {topic: port.outward for topic in spec.writes if (port := self.ports[topic]) and port.outward}
-        written = (*spec.published, topics.STARTS, *([topics.STEPS] if spec.replayed else []))
+        self._outward = {topic: port.outward for topic, port in self.ports.of(spec.writes).items() if port.outward}
+        written = [*spec.published, topics.STARTS]
+        if spec.replayed:
+            written.append(topics.STEPS)
         self.publishers = {
             topic: raw_topics.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
-            for topic in written
-            if (port := self.ports[topic])
+            for topic, port in self.ports.of(written).items()
         }
         self._sources = [
             (topic, port, raw_topics.subscription(node, topic, self._on_trigger(topic), port))
-            for topic in spec.inputs
-            if (port := self.ports[topic])
+            for topic, port in self.ports.of(spec.inputs).items()
         ]
-        self._doorbell = raw_topics.Doorbell(
-            node, [source for topic, _, source in self._sources if topic in spec.triggers]
-        )
-        self._served_at = 0.0
+        self._watchdog = None
+        if spec.watchdog:
+            steady = Clock(clock_type=ClockType.STEADY_TIME)
+            self._watchdog = node.create_timer(WATCHDOG_PERIOD, self._on_silence, clock=steady)
         self._start()
 
     def spin(self, executor: Executor) -> None:
-        """Waits for a trigger, or until `poll` is due. Services are answered between steps, so as to delay none."""
-        patience = WATCHDOG_PERIOD
-        if self.spec.watchdog and self.stepper.has_time:
-            patience = max(self._stepped_at + WATCHDOG_PERIOD - time.monotonic(), 0.001)
-        if self.has_action:
-            executor.spin_once(timeout_sec=patience)
-            return
-        if self._doorbell.rings_within(patience):
-            self._step(self._take({}))
-        if time.monotonic() - self._served_at > self.service_period:
-            self._served_at = time.monotonic()
-            executor.spin_once(timeout_sec=0)
+        """Runs one callback, or waits until `poll` is due."""
+        # The executor takes its callbacks in turn only while the time-out stays the same. With one that varied,
+        # a busy topic would keep the stop service from ever being answered.
+        executor.spin_once(timeout_sec=WATCHDOG_PERIOD)
 
     def poll(self) -> None:
+        """Called after every spin. It announces the node, once its readers have been found."""
         # A reader that is dead, or was never started, must not keep a restarted node from saying that it is back.
         if not self._announced and (self.is_connected() or self.stepper.now > 0):
             self._announced = True
             self.publish(topics.STARTS, self.stepper.start)
-        if self.spec.watchdog and time.monotonic() - self._stepped_at >= WATCHDOG_PERIOD:
-            inputs = self._take({})
-            if inputs or self.stepper.has_time:
-                self._step(inputs)
 
     def is_connected(self) -> bool:
+        """Whether every subscriber that the launcher told of has been found."""
         return all(
             each.get_subscription_count() >= self._expected[topic.name] for topic, each in self.publishers.items()
         )
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        """Sends a message. `data` is its encoding, if the caller has it already."""
         if outward := self._outward.get(topic):
-            message, data = outward(message), None
-        self.publishers[topic].publish(codec.encode(message) if data is None else data)
+            data = codec.encode(outward(message))
+        elif data is None:
+            data = codec.encode(message)
+        self.publishers[topic].publish(data)
 
     def serve(self, topic: Topic[Any], request: Any) -> Messages:
         """Steps on a service's request at once, and mirrors it onto its topic for the bag."""
@@ -94,18 +90,26 @@ class Host:
         """For hosts with something to do before the process ends."""
 
     def _start(self) -> None:
-        self.stepper, self._announced = Stepper(self.spec, self.settings), False
+        self.stepper = Stepper(self.spec, self.settings)
+        self._announced = False
         self._step([])
 
     def _on_trigger(self, topic: Topic[Any]) -> Callable[[bytes], object] | None:
-        waited_for = self.has_action and topic in self.spec.triggers
-        return (lambda data: self._step(self._take({topic: [data]}))) if waited_for else None
+        if topic not in self.spec.triggers:
+            return None
+        return lambda data: self._step(self._take({topic: [data]}))
+
+    def _on_silence(self) -> None:
+        inputs = self._take({})
+        if inputs or self.stepper.has_time:
+            self._step(inputs)
 
     def _take(self, already: dict[Topic[Any], list[bytes]]) -> Messages:
         inputs: Messages = []
         for topic, port, source in self._sources:
             for data in (*already.get(topic, ()), *raw_topics.take_all(source)):
-                if (message := raw_topics.read(data, port)) is not None:
+                message = raw_topics.read(data, port)
+                if message is not None:
                     inputs.append((topic, message))
         return inputs
 
@@ -114,22 +118,23 @@ class Host:
             self.node.get_logger().warning("the clock has gone back, so I am starting afresh")
             self._start()
             inputs = [*self._latched.items(), *inputs]
-        self._stepped_at = time.monotonic()
+        began = time.monotonic()
+        if self._watchdog:
+            self._watchdog.reset()
         self.heard(inputs)
-        clock = (
-            self.node.get_clock().now().nanoseconds / 1e9
-            if not self.settings.sim and topics.SCAN in self.spec.clock
-            else None
-        )
-        io, encoded = self.stepper.step(inputs, self._stepped_at, clock), []
+        clock = None
+        if not self.settings.sim and topics.SCAN in self.spec.clock:
+            clock = self.node.get_clock().now().nanoseconds / 1e9
+        io = self.stepper.step(inputs, began, clock)
+        encoded = []
         for topic, message in io.outputs:
             encoded.append(codec.encode(message))
             self.publish(topic, message, encoded[-1])
         for topic, message in self.stepper.from_performer(io):
             self.publish(topic, message)
         if self.spec.replayed:
-            self.publish(topics.STEPS, record_of(self.stepper, io, encoded, time.monotonic() - self._stepped_at))
-        self._latched.update(each for each in inputs if each[0].latched)
+            self.publish(topics.STEPS, record_of(self.stepper, io, encoded, time.monotonic() - began))
+        self._latched.update((topic, message) for topic, message in inputs if topic.latched)
         if self.stepper.perform(io) and follow_ups:
             # With whatever has come meanwhile, so that a stop does not wait for a run of slow actions.
             return [*io.outputs, *self._step(self._take({}), follow_ups - 1)]

@@ -1,12 +1,11 @@
 """Publishers and subscriptions that carry the codec's bytes, with the quality of service of each kind of topic."""
 
 import importlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from rclpy.callback_groups import CallbackGroup
 from rclpy.event_handler import PublisherEventCallbacks, SubscriptionEventCallbacks
-from rclpy.impl.implementation_singleton import rclpy_implementation
 from rclpy.node import Node
 from rclpy.publisher import Publisher
 from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
@@ -33,23 +32,10 @@ class _Polled(CallbackGroup):  # type: ignore[misc]
         pass
 
 
-class Doorbell:
-    """Waits for a message on any of some subscriptions, at a fraction of what an executor's spin costs."""
-
-    def __init__(self, node: Node, sources: Sequence[Subscription]) -> None:
-        self._handles = [source.handle for source in sources]
-        self._wait_set = rclpy_implementation.WaitSet(len(sources), 0, 0, 0, 0, 0, node.context.handle)
-
-    def rings_within(self, seconds: float) -> bool:
-        self._wait_set.clear_entities()
-        for handle in self._handles:
-            self._wait_set.add_subscription(handle)
-        self._wait_set.wait(int(seconds * 1e9))
-        return bool(self._wait_set.get_ready_entities("subscription"))
-
-
 def ros_type(kind: type | str) -> Any:
-    package, _, name = (kind if isinstance(kind, str) else codec.type_name(kind)).partition("/msg/")
+    """The generated ROS class for one of our message types, or for a name such as std_msgs/msg/Bool."""
+    full_name = kind if isinstance(kind, str) else codec.type_name(kind)
+    package, _, name = full_name.partition("/msg/")
     try:
         return getattr(importlib.import_module(f"{package}.msg"), name)
     except (ImportError, AttributeError, ValueError, TypeError):
@@ -62,9 +48,10 @@ def keeps_history(topic: Topic[Any]) -> bool:
 
 
 def publisher(node: Node, topic: Topic[Any], port: Port | None = None, *, reliable: bool = True) -> Publisher:
+    """A publisher of encoded messages, under the port's name or the topic's own."""
     port = port or plain(topic)
     qos = QoSProfile(
-        depth=DEPTH if not topic.latched else 20,
+        depth=20 if topic.latched else DEPTH,
         reliability=_reliability(reliable),
         durability=DurabilityPolicy.TRANSIENT_LOCAL if keeps_history(topic) else DurabilityPolicy.VOLATILE,
     )
@@ -78,8 +65,11 @@ def subscription(
 ) -> Subscription:
     """Without a callback, messages wait for `take_all`."""
     port = port or plain(topic)
+    depth = DEPTH
+    if topic.sensor:
+        depth = 100 if port.inward else 20
     qos = QoSProfile(
-        depth=(100 if port.inward else 20) if topic.sensor else DEPTH,
+        depth=depth,
         reliability=_reliability(port.reliable),
         durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
     )
@@ -87,6 +77,7 @@ def subscription(
 
 
 def recording_subscription(node: Node, topic: Topic[Any], port: Port) -> Subscription:
+    """One with a long queue, that also gets what was sent before it was found."""
     # Operators' own tools publish on these without keeping history, and would not match a reader that asks for it.
     history = keeps_history(topic) and topic not in (topics.UTTERANCES, topics.STOPS, topics.HOLDS, topics.ADDITIONS)
     durability = DurabilityPolicy.TRANSIENT_LOCAL if history else DurabilityPolicy.VOLATILE
@@ -105,6 +96,7 @@ def read(data: bytes, port: Port) -> Any:
 
 
 def take_all(source: Subscription) -> Iterator[bytes]:
+    """The messages that have queued up, oldest first. It never waits."""
     while True:
         with source.handle:
             taken = source.handle.take_message(source.msg_type, True)
@@ -114,6 +106,7 @@ def take_all(source: Subscription) -> Iterator[bytes]:
 
 
 def endpoint(info: Any) -> Endpoint:
+    """What matters of rclpy's description of another node's publisher or subscription."""
     return Endpoint(info.node_name, info.topic_type, info.qos_profile.reliability != ReliabilityPolicy.BEST_EFFORT)
 
 
