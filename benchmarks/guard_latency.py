@@ -44,9 +44,10 @@ echo = lambda scan: wheels.publish(TwistStamped(header=scan.header))
 node.create_subscription(LaserScan, "scan", echo, qos_profile_sensor_data)
 rclpy.spin(node)
 """
-# Pits of radius 0.5 m on a 3 m grid. The robot is in an aisle between two rows, or is heading for a pit.
+# Pits of radius 0.5 m on a 3 m grid. The robot stands in an aisle between two rows, or faces a pit.
 PITS = [{"name": f"pit {i}", "circle": {"x": 3 * (i % 40), "y": 3 * (i // 40), "radius": 0.5}} for i in range(1000)]
-CASES = {"passing": lambda n: Pose2D(30 + n * PERIOD, 31.5), "slowing": lambda n: Pose2D(31.3, 30)}
+CASES = {"passing": Pose2D(30, 31.5), "slowing": Pose2D(31.3, 30)}
+COMMANDED = 1.0  # metres a second
 
 
 @dataclass(frozen=True)
@@ -65,6 +66,7 @@ class Rig:
             return topics.Topic(f"/{namespace}/{topic.name}", topic.type, sensor=topic.sensor)
 
         self.session = session
+        self.noise = np.random.default_rng(0)
         self.answer = None
         sent = (topics.SCAN, topics.ODOM, topics.POSE, topics.COMMAND)
         self.publishers = {topic: raw_topics.publisher(session.node, named(topic)) for topic in sent}
@@ -79,12 +81,13 @@ class Rig:
     def round_trip(self, stamp, pose):
         """Sends a pose, a command and a scan, and times the scan's answer."""
         for topic, message in (
-            (topics.ODOM, standard.odometry(stamp, "odom", pose, 0.8, 0.0)),
+            (topics.ODOM, standard.odometry(stamp, "odom", pose, 0.0, 0.0)),
             (topics.POSE, standard.pose_estimate(stamp, pose, 0.01, 0.003)),
-            (topics.COMMAND, Proposal(stamp, "planning", "follow_route", 1.0, 0.0)),
+            (topics.COMMAND, Proposal(stamp, "planning", "follow_route", COMMANDED, 0.0)),
         ):
             self.publishers[topic].publish(codec.encode(message))
-        ranges = np.float32(1.3 + 4 * np.abs(np.sin(np.linspace(0, 9, RAYS))))
+        # The sensors must agree and the scan must vary, or the guard only stops, which is less work.
+        ranges = np.float32(2.5 + 4 * np.abs(np.sin(np.linspace(0, 9, RAYS))) + self.noise.normal(0, 0.005, RAYS))
         scan = standard.LaserScan(
             standard.header(stamp, "lidar"), -2.356, 2.356, 4.712 / (RAYS - 1), 0, 0, 0.06, 30, ranges, ranges[:0]
         )
@@ -112,17 +115,19 @@ def main():
         )
         echo = subprocess.Popen([sys.executable, "-c", ECHO])
         try:
-            for case, pose_at in CASES.items():
+            for case, pose in CASES.items():
                 guard = start_node("guard", parameters, os.environ, folder, case)
                 with Session(domain, "") as session:
                     rigs = {"echo": Rig(session, "echo"), "guard": Rig(session, case)}
                     # Turn about, so that both meet the same load.
                     trips = [
-                        {name: rig.round_trip(1 + n * PERIOD, pose_at(n)) for name, rig in rigs.items()}
-                        for n in range(scans)
+                        {name: rig.round_trip(1 + n * PERIOD, pose) for name, rig in rigs.items()} for n in range(scans)
                     ]
                 stop([guard], 2.0)
-                result[case] = {"speed_sent": statistics.median(trip["guard"].speed for trip in trips)}
+                speed = statistics.median(trip["guard"].speed for trip in trips)
+                if speed <= 0 or (speed == COMMANDED) != (case == "passing"):
+                    raise SystemExit(f"the guard was not {case}: it sent {speed:.2f} m/s")
+                result[case] = {"speed_sent": speed}
                 for name in rigs:
                     times = [trip[name].milliseconds for trip in trips]
                     result[case][name] = {"median": np.median(times), "p99": np.percentile(times, 99)}
