@@ -34,7 +34,7 @@ def usable() -> bool:
 
 
 def prepare() -> tuple[Path, dict[str, str]]:
-    """Its Python, and the variables to run it with. It follows docs/installing.md, and adds every extra."""
+    """Its Python, and the variables to run it with. It follows the manual, and adds every extra."""
     python = shutil.which("python3") or "python3"
     requirements = CHECKOUT / "requirements.txt"
     project = CHECKOUT / "pyproject.toml"

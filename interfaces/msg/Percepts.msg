@@ -5,4 +5,5 @@ float64 linear
 float64 angular
 float32[] points  # nearby lidar returns from things that stand still: x, y, x, y, ... in the map frame
 Mover[] movers
-Reason[] fault    # why the sensors cannot be trusted now, or empty
+string fault      # why the sensors cannot be trusted now, in words, or empty
+Reason[] faults   # the same, as codes

@@ -6,3 +6,4 @@ Place[] places
 Zone[] walls        # the occupied cells of its map
 Zone[] unknown      # the cells of its map that are not known to be free: ruled out, but not solid
 Point2D[] map_edge  # the four corners of its map, past which all is ruled out; or none
+SiteRule[] rules  # what the site file says under any other key

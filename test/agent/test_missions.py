@@ -141,7 +141,7 @@ def test_musher_agent_runs_a_program_and_names_a_bad_one(tmp_path):
 
 
 def test_the_manual_lists_every_action_and_predicate():
-    manual = (share() / "docs/missions.md").read_text()
+    manual = (share() / "docs/reference/robot-agent.md").read_text()
     assert [each.name for each in AgentNode(Settings(), Documents()).actions if f"`{each.name}(" not in manual] == []
 
 

@@ -57,9 +57,9 @@ def test_an_enum_has_the_constants_of_its_interface(name, enums):
 
 def test_a_nested_message_survives_the_wire():
     reason = because(Cause.GOAL_RULED_OUT, Ground(GroundKind.FORBIDDEN_AREA, "Café ☕"), x=1, y=2, note="a name")
-    percepts = world.Percepts(1.5, world.Pose2D(1, 2, 3), points=np.array([4, 5], np.float32), fault=[reason])
+    percepts = world.Percepts(1.5, world.Pose2D(1, 2, 3), points=np.array([4, 5], np.float32), faults=[reason])
     decoded = codec.decode(codec.encode(percepts), world.Percepts)
-    assert (decoded.time, decoded.pose, decoded.points.tolist(), decoded.fault) == (
+    assert (decoded.time, decoded.pose, decoded.points.tolist(), decoded.faults) == (
         1.5,
         percepts.pose,
         [4, 5],

@@ -19,7 +19,7 @@ OF_OTHER_PROGRAMS = {
     "--system-site-packages",
     "--return-code-on-test-failure",
 }  # those that a page names without their program
-every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def anchors(text):

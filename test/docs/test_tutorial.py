@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md: saves its files, types its commands, and compares what it says that they print."""
+"""Follows the tutorial: saves its files, types its commands, and compares what it says that they print."""
 
 import contextlib
 import math
@@ -14,7 +14,7 @@ from musher.cli.commands import app
 from support.cli import musher
 from support.pages import ROOT, code_blocks
 
-BLOCKS = code_blocks((ROOT / "docs/tutorial.md").read_text("utf-8"))
+BLOCKS = code_blocks((ROOT / "docs/getting-started/tutorial.md").read_text("utf-8"))
 SHOWN = {
     command: output
     for language, text in BLOCKS

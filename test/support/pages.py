@@ -5,7 +5,7 @@ from pathlib import Path
 from markdown_it import MarkdownIt  # it comes with Typer
 
 ROOT = Path(__file__).parents[2]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [*sorted(ROOT.glob("*.md")), *sorted((ROOT / "docs").rglob("*.md"))]
 
 
 def tokens(text):

@@ -66,7 +66,7 @@ class MotionActions:
         if not _in_range(wish.pose):
             state, reason = ProgressState.UNREACHABLE, f"that is beyond the limit of {MAX_COORDINATE:g} m"
         waited = int(self._headway.stood_for(percepts.pose, percepts.time))
-        self.hindrance = (words(*percepts.fault) or reason or held_by or "I am making no headway") if waited else ""
+        self.hindrance = (percepts.fault or reason or held_by or "I am making no headway") if waited else ""
         # The robot first draws up to what blocks it.
         self._report(
             agent, wish.target, "" if state == ProgressState.BLOCKED and not percepts.at_rest else state, reason, waited

@@ -172,7 +172,7 @@ class AgentNode:
     def _believe(self, io: StepIO, percepts: Percepts) -> None:
         """Every change of belief makes the agent reconsider, so a pose that is merely moving on is told less often."""
         told = self._told
-        is_news = told is None or told.at_rest != percepts.at_rest or list(told.fault) != list(percepts.fault)
+        is_news = told is None or told.at_rest != percepts.at_rest or told.fault != percepts.fault
         if is_news or self._early or (told and io.now - told.time > POSE_PERIOD - 1e-6):
             believe_percepts(self.agent, percepts, told)
             self._told = percepts
@@ -184,7 +184,7 @@ class AgentNode:
             believe_site(self.agent, site)
         if percepts := io.latest(topics.PERCEPTS):
             guard = self._halts.guard
-            self._percepts = replace(percepts, fault=[quoted(guard.trouble)]) if guard.distrusted else percepts
+            self._percepts = replace(percepts, fault=guard.trouble) if guard.distrusted else percepts
         if battery := io.latest(topics.BATTERY):
             believe_battery(self.agent, battery)
         if status := io.latest(topics.GUARD_STATUS):

@@ -9,7 +9,6 @@ from musher.base.geometry import wrap
 from musher.base.messages.control import GuardStatus
 from musher.base.messages.standard import BatteryState
 from musher.base.messages.world import Percepts, Site, Zone
-from musher.explain.sentences import words
 
 SITE_BELIEFS = ("forbidden_area", "bounds")
 FLEETING_BELIEFS = ("at", "heading", "at_rest", "waiting")
@@ -72,7 +71,7 @@ def _arguments(percepts: Percepts) -> dict[str, tuple[object, ...] | None]:
         "at": (round(percepts.pose.x, 2) + 0.0, round(percepts.pose.y, 2) + 0.0),
         "heading": (round(percepts.pose.yaw, 3) + 0.0,),
         "at_rest": () if percepts.at_rest and not percepts.fault else None,  # every arrival rests on it
-        "sensor_fault": (words(*percepts.fault),) if percepts.fault else None,
+        "sensor_fault": (percepts.fault,) if percepts.fault else None,
     }
 
 

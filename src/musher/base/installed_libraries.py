@@ -22,7 +22,7 @@ def require_libraries() -> None:
         *(f"  {fault}" for fault in faults),
         f"In a virtual environment, run: pip install -r {shlex.quote(str(requirements))}",
         "With ROS 2 from apt, add 'numpy<2' to that command, and put the environment's site-packages on PYTHONPATH",
-        'in each shell, since `ros2` ignores an activated one. See "On Ubuntu 24.04" in docs/installing.md.',
+        "in each shell, since `ros2` ignores an activated one. See docs/getting-started/install.md.",
     ]
     print("\n".join(lines), file=sys.stderr)
     sys.exit(2)

@@ -14,7 +14,7 @@ from musher.sim.scenario import LIES
 
 ARRIVAL = 0.25
 SHORTEST_JUDGED = 1.0  # the efficiency of a shorter way is mostly the tolerance of its end
-_MAY_END = {"estop": (Outcome.CANCELLED, Outcome.REFUSED), "kill": (Outcome.FAILED,)}  # as docs/commands.md promises
+_MAY_END = {"estop": (Outcome.CANCELLED, Outcome.REFUSED), "kill": (Outcome.FAILED,)}  # as the manual promises
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Draws an episode's parts by lot. Nothing is drawn that no robot could survive; docs/campaigns.md has the rules."""
+"""Draws an episode's parts by lot. Nothing is drawn that no robot could survive; the manual has the rules."""
 
 import math
 import random

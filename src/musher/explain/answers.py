@@ -21,7 +21,6 @@ from musher.explain.sentences import (
     halt_sentence,
     headline,
     lines_of,
-    words,
 )
 from musher.site.keepout import Keepout
 
@@ -308,7 +307,7 @@ class _Explainer:
             ]
         for gap, name in sorted(gaps)[:1]:
             answer += f", at {name}" if gap < 0.5 else f", {gap:.1f} m from {name}"
-        return f"{answer}, but {words(*percepts.fault)}." if percepts.fault else f"{answer}."
+        return f"{answer}, but {percepts.fault}." if percepts.fault else f"{answer}."
 
     def _real_halts(self) -> list[Decision]:
         began, ended = self._history.span or (0.0, self._history.ending.time if self._history.ending else math.inf)

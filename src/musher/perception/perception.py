@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from musher.base.messages.fleet import Beacon
 from musher.base.messages.reasons import because
 from musher.base.messages.world import Obstacles, Percepts, Pose2D, is_rest
 from musher.base.robot_profile import RobotProfile
+from musher.explain.sentences import words
 from musher.perception.obstacle_map import ObstacleMap
 from musher.perception.partners import Partner, Partners
 from musher.perception.track import Mask
@@ -59,8 +61,10 @@ class Perception:
         if not fault and sweep is not None and sweep.time > self._mapped:
             self._mapped = sweep.time
             self._take_in(sweep, self.sensors.pose_at(sweep.time) or pose)
-        faults = (fault,) if fault else ()
-        return Percepts(now, pose, *self.sensors.velocity, pack(self._points), self._tracker.movers(now), faults)
+        percepts = Percepts(now, pose, *self.sensors.velocity, pack(self._points), self._tracker.movers(now))
+        if fault:
+            return replace(percepts, fault=words(fault), faults=[fault])
+        return percepts
 
     def obstacles_if_due(self, now: float) -> Obstacles | None:
         if now - self._published < (MAP_PERIOD if self._map.changed else MAP_REFRESH):

@@ -41,5 +41,5 @@ def test_solutions(query, answers, output):
 
 
 def test_every_standard_action_is_documented():
-    page = (Path(__file__).parents[3] / "docs" / "agentspeak.md").read_text()
+    page = (Path(__file__).parents[3] / "docs/reference/agentspeak.md").read_text()
     assert [name for name in BUILTINS if f"`{name}`" not in page] == []

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from musher.base.messages.reasons import Reasons
+from musher.base.messages.reasons import Figure, Reasons
+from musher.base.messages.trace import Entry
 
 Floats32 = NDArray[np.float32]
 
@@ -43,6 +44,16 @@ class Place:
 
 
 @dataclass(frozen=True)
+class SiteRule:
+    """One entry under a site key that has no field of its own in `Site`."""
+
+    key: str
+    zones: Sequence[Zone] = ()
+    figures: Sequence[Figure] = ()
+    names: Sequence[Entry] = ()
+
+
+@dataclass(frozen=True)
 class Site:
     version: int = 1
     bounds: Sequence[Point2D] = ()
@@ -51,6 +62,7 @@ class Site:
     walls: Sequence[Zone] = ()
     unknown: Sequence[Zone] = ()
     map_edge: Sequence[Point2D] = ()
+    rules: Sequence[SiteRule] = ()
 
 
 @dataclass(frozen=True)
@@ -91,7 +103,8 @@ class Percepts:
     angular: float = 0.0
     points: Floats32 = field(default_factory=no_floats)
     movers: Sequence[Mover] = ()
-    fault: Reasons = ()
+    fault: str = ""
+    faults: Reasons = ()
 
     @property
     def at_rest(self) -> bool:

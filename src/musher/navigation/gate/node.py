@@ -11,8 +11,8 @@ from musher.base.messages.world import Percepts, no_floats
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.explain.sentences import worded
-from musher.navigation.command_publisher import CommandPublisher
 from musher.navigation.gate.adviser import Adviser
+from musher.navigation.gate.command_publisher import CommandPublisher
 from musher.navigation.gate.gates_file import load_gates
 from musher.navigation.gate.rules import ACTIONS, Selection, way_taken
 from musher.navigation.lane import read_lane

@@ -150,7 +150,7 @@ class PlanningLayer:
 
     def _follow(self, percepts: Percepts) -> Proposal:
         if (follower := self._follower) is None or percepts.fault or self._motion.hold:
-            reasons = percepts.fault or self._reasons or _AWAITING_ROUTE
+            reasons = percepts.faults or self._reasons or _AWAITING_ROUTE
             return Proposal(percepts.time, "planning", Choice.WAIT, reasons=reasons)
         linear, angular = follower.command(percepts)
         if follower.done and percepts.at_rest and self._state == ProgressState.MOVING:

@@ -18,11 +18,11 @@ from musher.recording.analysis import timeline
 from musher.recording.analysis.locating import Locator, channels_of, source_of
 from musher.recording.analysis.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
 from musher.recording.analysis.run_result import Analysis, is_scored
+from musher.recording.analysis.shadow_guard import Shadow
 from musher.recording.analysis.timeline import Span, Timeline
 from musher.recording.analysis.verdict import NoVerdictError
 from musher.recording.bag.mcap_file import Channel
 from musher.recording.bag.reader import BagReader, Recorded, Source
-from musher.recording.replay.shadow_guard import Shadow
 
 STRIDE = 0.1  # poses further apart are filled in
 MAX_NAMED = 20  # stretches with no pose

@@ -63,8 +63,8 @@ _OBSTACLE_THREAT = "an obstacle was in the lane"
 
 def converted(kind: type, stored: Fields) -> Fields:
     """The fields of one message as today's type has them. Those of a later format pass unchanged."""
-    if kind is Percepts and isinstance(stored["fault"], str):
-        return stored | {"fault": _recorded(stored["fault"])}
+    if kind is Percepts and "faults" not in stored:
+        return stored | {"faults": _recorded(stored["fault"])}
     if "reasons" in stored:
         return stored
     if kind is Decision:
