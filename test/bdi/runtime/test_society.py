@@ -77,7 +77,15 @@ def test_agents_from_files_are_named_in_the_output(tmp_path):
     assert out == "[parent,ns]\n[kid] [kid,default]\n"
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_program_and_what_it_includes_are_decoded_as_other_files_are(tmp_path, capsys, encoding):
+    (tmp_path / "a.asl").write_bytes('{ include("b.asl") }\r\n!m("Café").'.encode(encoding))
+    (tmp_path / "b.asl").write_bytes('+!m(X) <- .print(X, ": 5 €").'.encode(encoding))
+    run_file(tmp_path / "a.asl")
+    assert capsys.readouterr().out == "Café: 5 €\n"
+
+
 def test_a_file_that_is_not_text_is_located(tmp_path):
-    (tmp_path / "a.asl").write_bytes(b'a.\nb("\xff").')
+    (tmp_path / "a.asl").write_bytes(b'a.\nb("\x81").')
     with pytest.raises(AgentSpeakError, match=r"a\.asl:2:4: the file is not UTF-8"):
         run_file(tmp_path / "a.asl")

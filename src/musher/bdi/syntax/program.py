@@ -15,6 +15,7 @@ from musher.bdi.syntax.size_limits import MAX_INCLUDES, MAX_NESTING, MAX_PROGRAM
 from musher.bdi.syntax.source_text import NOWHERE, Source, Span
 from musher.bdi.syntax.terms import PLAN, RULE, Struct, is_formula
 from musher.bdi.syntax.unification import as_literal
+from musher.text_decoding import decode_text
 
 Include: TypeAlias = Callable[[str, str], tuple[str, str]]
 """From the name in an `include` and the including file, to the included text and its file name."""
@@ -52,11 +53,12 @@ def _read_file(path: Path) -> str:
     with path.open("rb") as file:
         data = file.read(4 * MAX_PROGRAM_CHARACTERS + 4)
     try:
-        return data.decode()
-    except UnicodeDecodeError as error:
-        position = len(Source(data[: error.start].decode(), "").text)
-        span = Span(Source(data.decode(errors="replace"), str(path)), position, position)
-        raise AgentSpeakError("the file is not UTF-8 text", span) from None
+        return decode_text(data)
+    except UnicodeError:
+        source = Source(data.decode(errors="replace"), str(path))  # only to show where
+        position = source.text.find("\N{REPLACEMENT CHARACTER}")
+        span = Span(source, position, position)
+        raise AgentSpeakError("the file is not UTF-8, UTF-16 or Windows-1252 text", span) from None
 
 
 class _Reader:
