@@ -46,27 +46,37 @@ class SqliteFile:
 
     def channels(self) -> set[Channel]:
         """Those that have messages."""
-        with self._naming_damage():
-            return {_described(each) for each in self._reader.connections if each.msgcount}
+        with self._reading() as reader:
+            return {_described(each) for each in reader.connections if each.msgcount}
 
     def messages(self, wanted: Callable[[Channel], bool]) -> Iterator[Raw]:
         """The wanted channels' messages, as far as the file goes."""
         self.position = 0
-        with self._naming_damage():
-            connections = [each for each in self._reader.connections if wanted(_described(each))]
+        with self._reading() as reader:
+            connections = [each for each in reader.connections if wanted(_described(each))]
             channels = {each.id: _described(each) for each in connections}
-            for connection, time, data in self._reader.messages(connections):
+            for connection, time, data in reader.messages(connections):
                 self.position += len(data)
                 yield channels[connection.id], time, data
 
-    @cached_property
-    def _reader(self) -> Sqlite3Reader:
+    @contextmanager
+    def _reading(self) -> Iterator[Sqlite3Reader]:
+        """It is open only while it is read, since a long recording may be split into thousands of files."""
+        try:
+            with closing(self._open()) as reader:
+                yield reader
+        except Exception as error:  # rosbags lets its database driver's errors through
+            cause = str(error).replace(f"{self._source}", self.path.name)
+            raise InputError(f"the file is corrupt, or is not a bag: {cause}", str(self.path)) from None
+
+    def _open(self) -> Sqlite3Reader:
         if not (self.cut_off or self._was_left_open):
             # rosbags refuses a whole file if the definitions are absent, or one of them is "unknown".
             with suppress(ReaderError, KeyError):
                 return _opened(self._source)
-        return _opened(self._mended())
+        return _opened(self._mended)
 
+    @cached_property
     def _mended(self) -> Path:
         """A whole database with every row that can still be read, and with only such definitions as we use."""
         mended = self._scratch / "mended.db3"
@@ -92,14 +102,6 @@ class SqliteFile:
         except sqlite3.DatabaseError:
             if not self.cut_off:
                 raise
-
-    @contextmanager
-    def _naming_damage(self) -> Iterator[None]:
-        try:
-            yield
-        except Exception as error:  # rosbags lets its database driver's errors through
-            cause = str(error).replace(f"{self._source}", self.path.name)
-            raise InputError(f"the file is corrupt, or is not a bag: {cause}", str(self.path)) from None
 
 
 def _opened(path: Path) -> Sqlite3Reader:
