@@ -32,7 +32,7 @@ def test_a_joint_plan_that_would_leave_the_robot_to_be_hit_is_modified(husky):
     bbc = BehaviourComponent(husky, PlanningLayer(husky, "weigh"))
     pbc, cc, said = PlanComponent(ModelingLayer(husky)), CooperationComponent(), []
     head_on = Mover(1, Pose2D(9, 0, math.pi), 2, 1, 1.5)
-    waiting = bbc.act(view(0.0, head_on))[3]
+    waiting = bbc.act(view(0.0, head_on)).acts
     for tick, movers in enumerate([[head_on]] * 4 + [[]] * 2):
         for act in waiting:
             pbc.hear(act, tick / 20)
@@ -56,5 +56,7 @@ def test_a_joint_plan_that_would_leave_the_robot_to_be_hit_is_modified(husky):
 
 def test_the_bbc_waits_when_a_mover_is_near_and_the_pbc_is_silent(husky):
     bbc, car = BehaviourComponent(husky, PlanningLayer(husky, "weigh")), Mover(1, Pose2D(9, 5), 2, 1, 1)
-    reasons = [(winner := bbc.act(view(time, car))[0].winner) and words(*winner.reasons) for time in (5.0, 5.5, 6.0)]
+    reasons = [
+        (winner := bbc.act(view(time, car)).selection.winner) and words(*winner.reasons) for time in (5.0, 5.5, 6.0)
+    ]
     assert [bool(reason and "PBC" in reason) for reason in reasons] == [False, False, True]

@@ -16,6 +16,7 @@ from musher.base.component import StepIO
 from musher.base.files.documents import SHIPPED, Documents
 from musher.base.geometry import compose
 from musher.base.messages import topics
+from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import Mind, ModelReply, ModelRequest, Utterance
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D, Site
@@ -194,7 +195,7 @@ def _say_and_score(
 
 def _verdict(means: object, kind: str, steps: list[Step], outcome: str, meant: list[Step], site: Site) -> str:
     if means == "nothing":
-        return "success" if kind in ("", "question", Control.LOOSEN, Control.NO, Control.YES) else "wrong"
+        return "success" if kind in ("", Choice.QUESTION, Control.LOOSEN, Control.NO, Control.YES) else "wrong"
     if outcome == "unclear":
         return "no_answer"
     if not isinstance(means, list) and means != "slower":

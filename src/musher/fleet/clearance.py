@@ -44,9 +44,10 @@ def room_before(partner: Partner, robot: RobotProfile, name: str, role: Role, la
 
 
 def before_way(partner: Partner, robot: RobotProfile, role: Role, lane: Floats, percepts: Percepts) -> float:
+    """Metres along the lane until the robot would come onto the partner's route."""
     places = np.concatenate(([(percepts.pose.x, percepts.pose.y)], lane[:, :2]))
     here, *ahead = gaps(places, robot.footprint.radius, partner).tolist()
-    # On its way to a refuge it may cross the way of one that is held up, but not of one that is coming.
+    # On its way to a passing place it may cross the way of one that is held up, but not of one that is coming.
     if len(partner.way) == 1 or (role.refuge and (here < HELD or is_rest(partner.beacon.linear, 0.0))):
         return math.inf
     if here < IN_THE_WAY:
@@ -63,9 +64,17 @@ def before_body(partner: Partner, robot: RobotProfile, lane: Floats, percepts: P
     if distance(pose, percepts.pose) > reach + abs(stopping) + partner.radius + robot.footprint.radius:
         return math.inf
     room, along = math.inf, travelled(lane)
-    for at in (pose, advance(pose, stopping, 0.0)) if abs(stopping) > 0.05 else (pose,):
+    poses = [pose]
+    if abs(stopping) > 0.05:
+        poses.append(advance(pose, stopping, 0.0))
+    for at in poses:
         apart = robot.footprint.clearances(lane[along <= reach, :3], partner.outline(at))
         # One that is already alongside is no reason not to drive away from it.
-        if len(hits := np.flatnonzero(apart < min(KEPT - 0.04, apart[0] - 0.02))):
-            room = min(room, max(float(along[hits[0]]) - STAND_OFF, 0.0) if along[hits[0]] > 0.01 else -1.0)
+        hits = np.flatnonzero(apart < min(KEPT - 0.04, apart[0] - 0.02))
+        if not len(hits):
+            continue
+        contact = float(along[hits[0]])
+        if contact <= 0.01:
+            return -1.0  # even a turn on the spot would touch it
+        room = min(room, max(contact - STAND_OFF, 0.0))
     return room

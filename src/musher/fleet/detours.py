@@ -21,6 +21,8 @@ MAX_SECOND_LOOKS = 2
 
 
 class Detours:
+    """Adds the bodies of partners that will not move to the planner's obstacles."""
+
     def __init__(self, name: str, robot: RobotProfile, planning: PlanningLayer) -> None:
         self._name, self._robot, self._planning = name, robot, planning
         self._obstacles, self._mapped_at = Obstacles(), -math.inf
@@ -29,12 +31,15 @@ class Detours:
         self._unblocked_at, self._second_looks = 0.0, 0
 
     def begin_errand(self) -> None:
+        """Forgets what was tried for the last goal."""
         self._insists, self._second_looks = False, 0
 
     def map_again(self) -> None:
+        """Makes the next call of `map` update the planner."""
         self._mapped_at = -math.inf
 
     def note_company(self, has_come: bool, now: float) -> None:
+        """A partner that has just begun to speak may have been taken for an obstacle, so the route is doubted."""
         if has_come:
             self._unmapped_at = now + 2 * MAP_PERIOD
         elif now >= self._unmapped_at:
@@ -42,6 +47,7 @@ class Detours:
             self._planning.doubt_route(because(Cause.PARTNER_TAKEN_FOR_OBSTACLE))
 
     def note_progress(self, is_blocked: bool, now: float) -> None:
+        """A blocked robot stops going round idle partners, which must then make way."""
         if not is_blocked:
             self._unblocked_at = now
             return
@@ -57,6 +63,7 @@ class Detours:
     def map(
         self, obstacles: Obstacles | None, partners: Iterable[Partner], role: Role, pose: Pose2D, now: float
     ) -> None:
+        """Gives the planner the obstacle map, with those partners in it."""
         self._obstacles = mapped = obstacles or self._obstacles
         if obstacles or now - self._mapped_at >= MAP_PERIOD:
             self._mapped_at = now
@@ -79,4 +86,6 @@ class Detours:
     def _padded(self, partner: Partner, pose: Pose2D) -> Floats:
         """The padding must not rob the robot of the room to turn away."""
         gap = np.hypot(*(partner.outline(partner.beacon.pose) - (pose.x, pose.y)).T).min()
-        return partner.outline(partner.beacon.pose, PADDING * (gap > self._robot.footprint.radius + 3 * PADDING))
+        if gap > self._robot.footprint.radius + 3 * PADDING:
+            return partner.outline(partner.beacon.pose, PADDING)
+        return partner.outline(partner.beacon.pose)

@@ -38,6 +38,7 @@ def waits_for(name: str, orders: set[tuple[str, str]]) -> set[str]:
 
 
 def agreed_orders(robots: Robots) -> set[tuple[str, str]]:
+    """Each pair of a first and a second that the beacons show."""
     return {(first, name) for name, each in robots.items() for first in each.beacon.after if first in robots}
 
 
@@ -52,11 +53,14 @@ class _Case:
 
 
 class Mediator:
+    """Holds one case for each pair of robots that have asked it."""
+
     def __init__(self, name: str) -> None:
         self._name = name
         self._cases: dict[frozenset[str], _Case] = {}
 
     def hear(self, act: Accord, robots: Robots, now: float) -> list[Accord]:
+        """What to tell the two robots, in answer to an act of one of them."""
         self._cases = {pair: case for pair, case in self._cases.items() if now - case.changed_at < MEMORY}
         if act.says == Says.INFORM:
             self._cases.pop(act.pair, None)
@@ -79,7 +83,9 @@ class Mediator:
     def _open(self, act: Accord, robots: Robots, now: float) -> _Case:
         first = better_first(robots[act.first], robots[act.second]).name
         (second,) = act.pair - {first}
-        return _Case(second, first, now) if self._closes_a_ring(first, second, robots) else _Case(first, second, now)
+        if self._closes_a_ring(first, second, robots):
+            return _Case(second, first, now)
+        return _Case(first, second, now)
 
     def _modified(self, case: _Case, price: float, robots: Robots, now: float) -> _Case:
         """The other is asked to make way, if that costs it less. Failing that, the first order stands at any price."""
@@ -88,7 +94,9 @@ class Mediator:
         has_a_way = len(robots[case.second].way) > 1
         if not has_a_way or self._closes_a_ring(case.second, case.first, robots):
             return _Case(case.first, case.second, now, Says.MODIFY, math.inf)
-        return _Case(case.second, case.first, now, Says.MODIFY, price if case.says == Says.PROPOSE else math.inf)
+        if case.says != Says.PROPOSE:
+            price = math.inf
+        return _Case(case.second, case.first, now, Says.MODIFY, price)
 
     def _closes_a_ring(self, first: str, second: str, robots: Robots) -> bool:
         """Robots that wait for each other in a ring would wait for ever."""

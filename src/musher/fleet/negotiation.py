@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import Choice, Decision, Rule, named
@@ -20,18 +21,28 @@ LINGER = 1.5  # an order outlives its conflict by this much, since a robot has n
 MEDIATOR_PATIENCE = 2.5  # after that, the first of the two by name mediates
 
 
+@dataclass(frozen=True)
+class _Demand:
+    first_made: float
+    last_made: float = -math.inf
+    mediator: str = ""
+
+
 class Negotiator:
+    """Its host sends on what it gathers in `acts` and `decisions`."""
+
     def __init__(self, name: str, partners: Sequence[str], robot: RobotProfile) -> None:
         self._name, self._partners = name, Partners([name, *partners])
         self.passing_places, self._mediator = PassingPlaceChooser(robot), Mediator(name)
         self._robots: dict[str, Partner] = {}
         self._after: dict[str, float] = {}  # those that go first, with when each was last in conflict
-        self._demands: dict[str, tuple[float, float, str]] = {}  # when first and last made, and of whom
+        self._demands: dict[str, _Demand] = {}  # by the robot with which no order has been agreed yet
         self._said: dict[frozenset[str], tuple[str, ...]] = {}
         self.acts: list[Accord] = []
         self.decisions: list[Decision] = []
 
     def listen(self, beacons: Sequence[Beacon], acts: Sequence[Accord], now: float) -> None:
+        """Takes the fleet's beacons, and answers the acts that are addressed to this robot."""
         for partner in self._partners.hear(beacons, now)[1]:
             if partner.name != self._name:
                 self._record(now, Choice.SILENT, because(Cause.PARTNER_SILENT, partner=partner.name))
@@ -45,21 +56,25 @@ class Negotiator:
                 self._answer(act, now)
 
     def role(self, now: float) -> Role:
-        if (own := self._robots.get(self._name)) is None:
+        """Whom this robot must wait for now, and where. It asks the mediator about each new conflict."""
+        own = self._robots.get(self._name)
+        if own is None:
             return Role(now)
         conflicts = [each.name for each in self._others if in_conflict(own, each)]
         for name in list(self._after):
             self._review(name, name in conflicts, now)
-        before = self.passing_places.refuge
+        before = self.passing_places.chosen
         if self.passing_places.follow(own, self._firsts, self._others, now):
-            for first in (each for each in self._firsts if stands_in_the_way(own, each)):
-                self._withdraw(first.name, now, Cause.NO_WAY_OUT)
-        if (refuge := self.passing_places.refuge) and refuge != before:
+            for first in self._firsts:
+                if stands_in_the_way(own, first):
+                    self._withdraw(first.name, now, Cause.NO_WAY_OUT)
+        place = self.passing_places.chosen
+        if place and place != before:
             making_way = because(Cause.MAKING_WAY, partners=" and ".join(self._after))
-            self._record(now, Choice.MAKE_WAY, making_way, because(Cause.PASSING_PLACE, x=refuge.x, y=refuge.y))
+            self._record(now, Choice.MAKE_WAY, making_way, because(Cause.PASSING_PLACE, x=place.x, y=place.y))
         unsettled = [name for name in conflicts if name not in self._after and not self._lets_me_go_first(name)]
         self._demands = {name: self._demand(name, now) for name in unsettled}
-        return Role(now, sorted({*conflicts, *self._after}), list(self._after), unsettled, [refuge] if refuge else [])
+        return Role(now, sorted({*conflicts, *self._after}), list(self._after), unsettled, [place] if place else [])
 
     @property
     def _others(self) -> list[Partner]:
@@ -74,7 +89,7 @@ class Negotiator:
 
     def _review(self, name: str, is_in_conflict: bool, now: float) -> None:
         first, own = self._robots.get(name), self._robots[self._name]
-        if first and (is_in_conflict or self.passing_places.refuge or stands_in_the_way(own, first)):
+        if first and (is_in_conflict or self.passing_places.chosen or stands_in_the_way(own, first)):
             self._after[name] = now
         orders = agreed_orders(self._robots)
         ring = {each for each in waits_for(self._name, orders) if self._name in waits_for(each, orders)}
@@ -93,17 +108,19 @@ class Negotiator:
             Accord(now, self._name, elect(self._name, self._robots), Says.INFORM, name, self._name), why=[because(why)]
         )
 
-    def _demand(self, name: str, now: float) -> tuple[float, float, str]:
-        since, last, asked = self._demands.get(name, (now, -math.inf, ""))
-        if now - last < REPEAT:
-            return since, last, asked
-        is_patient = now - since < MEDIATOR_PATIENCE
-        # The beacons do not show this conflict yet, so it may join two groups.
-        mediator = min(elect(each, self._robots) if is_patient else each for each in (self._name, name))
-        if mediator != asked:
+    def _demand(self, name: str, now: float) -> _Demand:
+        earlier = self._demands.get(name, _Demand(now))
+        if now - earlier.last_made < REPEAT:
+            return earlier
+        pair = sorted((self._name, name))
+        mediator = pair[0]
+        if now - earlier.first_made < MEDIATOR_PATIENCE:
+            # The beacons do not show this conflict yet, so it may join two groups.
+            mediator = min(elect(each, self._robots) for each in pair)
+        if mediator != earlier.mediator:
             self._record(now, Choice.ELECT, because(Cause.MEDIATOR_ELECTED, mediator=mediator, partner=name))
-        self._say(Accord(now, self._name, mediator, Says.DEMAND, min(self._name, name), max(self._name, name)))
-        return since, now, mediator
+        self._say(Accord(now, self._name, mediator, Says.DEMAND, pair[0], pair[1]))
+        return _Demand(earlier.first_made, now, mediator)
 
     def _answer(self, act: Accord, now: float) -> None:
         is_second, price = act.second == self._name, 0.0
@@ -122,13 +139,16 @@ class Negotiator:
 
     def _say(self, *acts: Accord, why: Reasons = ()) -> None:
         self.acts += acts
-        for act in acts[:1]:
-            role = "party" if act.says in (Says.DEMAND, Says.ACCEPT, Says.REJECT, Says.INFORM) else "mediator"
-            if self._said.get(key := act.pair | {role}) != (act.says, act.first):
-                self._said[key] = act.says, act.first
-                names = named(sender=act.sender, receiver=" and ".join(each.receiver for each in acts))
-                decision = Decision(act.time, "fleet", act.says, Rule.SPEECH_ACT, [_content(act), *why], names=names)
-                self.decisions.append(worded(decision))
+        if not acts:
+            return
+        act = acts[0]
+        role = "party" if act.says in (Says.DEMAND, Says.ACCEPT, Says.REJECT, Says.INFORM) else "mediator"
+        key = act.pair | {role}
+        if self._said.get(key) != (act.says, act.first):  # a repetition is not recorded
+            self._said[key] = act.says, act.first
+            names = named(sender=act.sender, receiver=" and ".join(each.receiver for each in acts))
+            decision = Decision(act.time, "fleet", act.says, Rule.SPEECH_ACT, [_content(act), *why], names=names)
+            self.decisions.append(worded(decision))
 
     def _record(self, now: float, choice: Choice, *reasons: Reason) -> None:
         self.decisions.append(worded(Decision(now, "fleet", choice, Rule.COOPERATION, reasons)))

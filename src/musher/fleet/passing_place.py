@@ -1,7 +1,8 @@
-"""Making way: chooses a refuge when the robot stands where another is to go first, and gives up a bad one."""
+"""Making way: chooses a passing place when the robot stands where another is to go first, and gives up a bad one."""
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from musher.base.geometry import Headway, distance, unpack
 from musher.base.messages.fleet import Doing
 from musher.base.messages.world import Obstacles, Point2D, Site
 from musher.base.robot_profile import RobotProfile
-from musher.fleet.passing_place_search import PassingPlace, find_refuge, reach_of
+from musher.fleet.passing_place_search import PassingPlace, find_passing_place, reach_of
 from musher.fleet.path_conflicts import HELD, gaps, stands_in_the_way
 from musher.perception.partners import Partner
 from musher.site.keepout import Keepout
@@ -21,19 +22,31 @@ MAX_FAILURES = 3
 GRUDGE = 12.0  # seconds for which a failure counts
 
 
+@dataclass(frozen=True)
+class _Failure:
+    time: float
+    place: Point2D | None  # that it could not reach; None if it found none
+
+
 class PassingPlaceChooser:
+    """`chosen` is the place that the robot is making for, if any."""
+
     def __init__(self, robot: RobotProfile) -> None:
         self._robot, self._keepout, self._obstacles = robot, Keepout(Site()), Obstacles()
-        self.refuge: Point2D | None = None
+        self.chosen: Point2D | None = None
         self._headway, self._sought_at = Headway(), -math.inf
-        self._failures: list[tuple[float, Point2D | None]] = []
+        self._failures: list[_Failure] = []
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
-        self._keepout = Keepout(site) if site else self._keepout
-        self._obstacles = obstacles or self._obstacles
+        """Takes a new site or obstacle map."""
+        if site:
+            self._keepout = Keepout(site)
+        if obstacles:
+            self._obstacles = obstacles
 
     @property
     def is_cornered(self) -> bool:
+        """Whether it has lately failed to make way too often to try again."""
         return len(self._failures) >= MAX_FAILURES
 
     def price(self, own: Partner, firsts: Sequence[Partner], others: Sequence[Partner]) -> float:
@@ -45,20 +58,22 @@ class PassingPlaceChooser:
 
     def follow(self, own: Partner, firsts: Sequence[Partner], others: Sequence[Partner], now: float) -> bool:
         """Whether it has just failed to make way once too often."""
-        self._failures = [each for each in self._failures if now - each[0] < GRUDGE]
+        self._failures = [each for each in self._failures if now - each.time < GRUDGE]
         failures, pose = len(self._failures), own.beacon.pose
-        if place := self.refuge:
+        if place := self.chosen:
             spoilt = any(gaps(np.array([[place.x, place.y]]), own.radius, each)[0] < HELD for each in firsts)
             needless = all(gaps(own.way[:1], own.radius, each)[0] > HELD + 0.05 for each in firsts)
             if self._headway.stood_for(pose, now) > STALL:
-                self._failures.append((now, place))
+                self._failures.append(_Failure(now, place))
             if spoilt or needless or distance(pose, place) < ARRIVED or len(self._failures) > failures:
-                self.refuge = None
+                self.chosen = None
         is_in_the_way = any(stands_in_the_way(own, each) for each in firsts)
-        if self.refuge is None and is_in_the_way and now - self._sought_at >= RETRY:
-            found, self._sought_at, self._headway = self._seek(own, firsts, others), now, Headway()
-            self.refuge = found.place if found else None
-            self._failures += [] if found else [(now, None)]
+        if self.chosen is None and is_in_the_way and now - self._sought_at >= RETRY:
+            self._sought_at, self._headway = now, Headway()
+            if found := self._seek(own, firsts, others):
+                self.chosen = found.place
+            else:
+                self._failures.append(_Failure(now, None))
         return self.is_cornered and len(self._failures) > failures
 
     def _seek(self, own: Partner, firsts: Sequence[Partner], others: Sequence[Partner]) -> PassingPlace | None:
@@ -66,13 +81,17 @@ class PassingPlaceChooser:
         (x, y), reach = own.way[0], reach_of(self._robot) + 1.0
         ground = [self._keepout.edges((x - reach, y - reach, x + reach, y + reach))[0], unpack(self._obstacles.points)]
         unmoving = [*firsts, *(each for each in others if each.beacon.state == Doing.FIXED)]
-        shunned = [place for _, place in self._failures if place]
+        shunned = [failure.place for failure in self._failures if failure.place]
 
         def seek(bodies: Sequence[Partner], clear_of: Sequence[Partner]) -> PassingPlace | None:
             hazards = np.concatenate([*ground, *(each.outline(each.beacon.pose, 0.1) for each in bodies)])
-            return find_refuge(self._robot, own, hazards, clear_of, shunned)
+            return find_passing_place(self._robot, own, hazards, clear_of, shunned)
 
-        polite, direct = seek(others, others), seek(others, firsts) if len(others) > len(firsts) else None
+        polite, direct = seek(others, others), None
+        if len(others) > len(firsts):
+            direct = seek(others, firsts)
         if polite and not (direct and polite.metres > direct.metres + 2.0):
             return polite
-        return direct or (seek(unmoving, unmoving) if len(others) > len(unmoving) else None)
+        if direct is None and len(others) > len(unmoving):
+            return seek(unmoving, unmoving)
+        return direct

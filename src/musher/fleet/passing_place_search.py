@@ -18,20 +18,23 @@ from musher.perception.partners import Partner
 
 CELLS = 45  # to each side of the robot
 TURNING_ROOM = 0.25
-SHUNNED = 0.8  # metres round a refuge that proved out of reach
+SHUNNED = 0.8  # metres round a passing place that proved out of reach
 
 
 @dataclass(frozen=True)
 class PassingPlace:
+    """A place to wait, and how far it is to drive there."""
+
     place: Point2D
     metres: float
 
 
 def reach_of(robot: RobotProfile) -> float:
+    """How far from the robot the search looks, in metres."""
     return CELLS * _cell(robot)
 
 
-def find_refuge(
+def find_passing_place(
     robot: RobotProfile, own: Partner, hazards: Floats, clear_of: Sequence[Partner], shunned: Sequence[Point2D]
 ) -> PassingPlace | None:
     """A flood over a coarse grid. The planner then finds the route, and may still fail to."""

@@ -22,10 +22,12 @@ def gaps(places: Floats, radius: float, other: Partner) -> Floats:
 
 
 def stands_in_the_way(robot: Partner, of: Partner) -> bool:
+    """Whether a robot, where it is now, blocks the route of another."""
     return len(of.way) > 1 and bool(gaps(robot.way[:1], robot.radius, of)[0] < IN_THE_WAY)
 
 
 def metres_to_conflict(robot: Partner, other: Partner) -> float:
+    """How far a robot can follow its route before it meets the other's."""
     meets = gaps(robot.way, robot.radius, other) < HELD
     return float(travelled(robot.way)[meets.argmax()]) if meets.any() else math.inf
 

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from dataclasses import replace
+from itertools import islice
 
 from musher.base.messages.fleet import Letter
 from musher.bdi import Envelope
@@ -15,6 +16,8 @@ MAX_WAITING, MAX_LENGTH = 1000, 10_000
 
 
 class ReliableChannel:
+    """Repeats each letter until the partner's greeting confirms it."""
+
     def __init__(self, name: str, partner: str) -> None:
         self._name, self._partner = name, partner
         self._life = self._partners_life = 0.0
@@ -26,6 +29,7 @@ class ReliableChannel:
         self.greeting = "[]"  # the partner's last
 
     def is_present(self, now: float) -> bool:
+        """Whether the partner has been heard lately."""
         return now - self._heard_at < ABSENCE
 
     def send(self, envelope: Envelope, now: float) -> str:
@@ -41,6 +45,7 @@ class ReliableChannel:
         return ""
 
     def receive(self, letter: Letter, now: float) -> Envelope | None:
+        """The letter's content, if it is the next one in order."""
         self._heard_at = now
         if letter.force == GREETING:
             self.greeting = letter.content
@@ -58,15 +63,18 @@ class ReliableChannel:
     def due(self, greeting: str, now: float) -> list[Letter]:
         """What to put on the air now."""
         repeats = now - self._greeted_at >= GREETING_PERIOD
-        window = [each for each, _ in zip(self._unconfirmed, range(WINDOW), strict=False)]
+        window = list(islice(self._unconfirmed, WINDOW))
         going = [
             replace(each, time=now, oldest=window[0].number) for each in window if repeats or each.number >= self._aired
         ]
-        self._aired = window[-1].number + 1 if window else self._aired
+        if window:
+            self._aired = window[-1].number + 1
         if repeats or self._owes_a_greeting or greeting != self._greeted_with:
             going.append(
                 Letter(now, self._name, self._partner, GREETING, greeting, "", "", self._partners_life, self._expected)
             )
-            self._greeted_at, self._greeted_with = now if repeats else self._greeted_at, greeting
+            if repeats:
+                self._greeted_at = now
+            self._greeted_with = greeting
             self._owes_a_greeting = False
         return going

@@ -21,13 +21,15 @@ from musher.perception.partners import SILENCE, Partner, Partners
 BEACON_PERIOD = 0.1
 PROMISE = 10.0
 WAY_SPACING, WAY_LENGTH = 0.3, 15.0  # in lengths of the robot
-OWN_MOTIONS = 2**31  # the ids of drives to a refuge start here; the agent counts its own from 1
+OWN_MOTIONS = 2**31  # the ids of drives to a passing place start here; the agent counts its own from 1
 
 
 class RightOfWay:
+    """Holds the BBC to this robot's role, and makes its beacon."""
+
     def __init__(self, name: str, partners: Sequence[str], robot: RobotProfile, lane_keeping: PlanningLayer) -> None:
         self._name, self._partners, self._robot, self._lane_keeping = name, Partners(partners), robot, lane_keeping
-        self._conduct, self._detours = BeaconState(), Detours(name, robot, lane_keeping)
+        self._beacon_state, self._detours = BeaconState(), Detours(name, robot, lane_keeping)
         self._role = Role(-math.inf)
         self._motion = self._intended = Motion()  # the agent's, and the one that is driven
         self._own_motions = OWN_MOTIONS
@@ -35,6 +37,7 @@ class RightOfWay:
         self._promised: list[Partner] = []  # those that were to go first when they fell silent
 
     def hear(self, beacons: Sequence[Beacon], role: Role | None, motion: Motion | None, now: float) -> None:
+        """Takes the beacons, the role and the agent's motion. A passing place comes before the agent's target."""
         come, gone = self._partners.hear(beacons, now)
         self._detours.note_company(bool(come), now)
         self._promised = [each for each in self._promised if not self._partners.get(each.name)]
@@ -45,21 +48,25 @@ class RightOfWay:
         if motion and motion.id != self._motion.id:
             self._detours.begin_errand()
         self._motion = wanted = motion or self._motion
-        for refuge in self._role.refuge:
-            target = Pose2D(refuge.x, refuge.y)
-            self._own_motions += self._intended.id < OWN_MOTIONS or self._intended.target != target
+        for place in self._role.refuge:
+            target = Pose2D(place.x, place.y)
+            if self._intended.id < OWN_MOTIONS or self._intended.target != target:
+                self._own_motions += 1
             wanted = Motion(now, self._own_motions, "drive", target, wanted.goal_id, pace=wanted.pace)
-        if is_new := wanted.id != self._intended.id:
-            self._conduct.set_off()
+        is_new = wanted.id != self._intended.id
+        if is_new:
+            self._beacon_state.set_off()
             self._detours.map_again()
         if motion or is_new:
             self._lane_keeping.intend(wanted)
             self._intended = wanted
 
     def heed(self, guard: GuardStatus | None) -> None:
-        self._conduct.heed(guard)
+        """Takes the guard's status, for the beacon."""
+        self._beacon_state.heed(guard)
 
     def map(self, obstacles: Obstacles | None, pose: Pose2D, now: float) -> None:
+        """Gives the planner the obstacle map, with the partners that it must go round."""
         self._detours.map(obstacles, self._partners, self._role, pose, now)
 
     def restrain(self, keeping: Proposal, progress: Progress | None, percepts: Percepts) -> Proposal | None:
@@ -72,7 +79,7 @@ class RightOfWay:
         slowed = self._slowed(keeping, rooms)
         state = progress.state if progress else ProgressState.ARRIVED
         self._detours.note_progress(state == ProgressState.BLOCKED, now)
-        self._conduct.take_stock(state, role, percepts, is_held_back=bool(slowed))
+        self._beacon_state.take_stock(state, role, percepts, is_held_back=bool(slowed))
         if slowed:
             self._lane_keeping.excuse_standstill(now)
             return slowed
@@ -114,7 +121,7 @@ class RightOfWay:
 
     def beacon(self, percepts: Percepts) -> Beacon | None:
         """Without a CC it cannot negotiate, so it keeps silent, and its partners treat it as traffic."""
-        now, robot, doing = percepts.time, self._robot, self._conduct.doing
+        now, robot, doing = percepts.time, self._robot, self._beacon_state.doing
         if now - self._beacon_at < BEACON_PERIOD - 0.01 or not self._has_role(now):
             return None
         self._beacon_at, drives = now, doing in (Doing.DRIVING, Doing.MAKING_WAY)

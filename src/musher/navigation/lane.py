@@ -30,4 +30,6 @@ def pursue(robot: RobotProfile, lane: Floats, percepts: Percepts, speed: float) 
     ahead[np.logical_or.accumulate(np.cos(lane[:, 2] - pose.yaw) < 0.3)] = 0.0
     aim = relative(pose, Pose2D(*lane[np.abs(ahead - robot.length / 2 - speed / 2).argmin(), :2].tolist()))
     speed = min(speed, robot.speed_to_stop_within(float(ahead.max()) - 0.1, 0.6))
-    return (speed, 2 * speed * aim.y / (aim.x**2 + aim.y**2)) if aim.x > 0.1 else (0.0, 0.0)
+    if aim.x <= 0.1:
+        return 0.0, 0.0
+    return speed, 2 * speed * aim.y / (aim.x**2 + aim.y**2)

@@ -18,6 +18,8 @@ NEAR_TIME = 5.0
 
 
 class Situation(StrEnum):
+    """What the gate's rules are written in terms of."""
+
     OPEN_ROAD = "open_road"
     OBSTACLE_AHEAD = "obstacle_ahead"
     OBSTACLE_CLOSE = "obstacle_close"
@@ -28,25 +30,35 @@ class Situation(StrEnum):
 
 def assess(robot: RobotProfile, percepts: Percepts, lane: Floats) -> tuple[Situation, float]:
     """The situation, and the metres along the lane to the first obstacle."""
-    gap = _gap(robot, lane, unpack(percepts.points)) if len(lane) else math.inf
+    gap = _gap(robot, lane, unpack(percepts.points))
     braking = robot.stopping_distance(percepts.linear, REACTION) + BRAKE_ROOM
     if gap <= braking:
         return Situation.OBSTACLE_CLOSE, gap
     near = any(
         distance(mover.pose, percepts.pose) < NEAR_TIME * (robot.max_linear + mover.speed) for mover in percepts.movers
     )
-    if gap <= braking + WARNING_TIME * robot.max_linear:
-        return (Situation.COMPLEX_CONFLICT if near else Situation.OBSTACLE_AHEAD), gap
+    is_ahead = gap <= braking + WARNING_TIME * robot.max_linear
+    if is_ahead and near:
+        return Situation.COMPLEX_CONFLICT, gap
+    if is_ahead:
+        return Situation.OBSTACLE_AHEAD, gap
     if near:
         return Situation.CAR_NEAR, gap
-    return (Situation.OPEN_ROAD if len(lane) else Situation.NO_ROUTE), gap
+    if len(lane):
+        return Situation.OPEN_ROAD, gap
+    return Situation.NO_ROUTE, gap
 
 
 def _gap(robot: RobotProfile, lane: Floats, points: Floats) -> float:
+    if not len(lane) or not len(points):
+        return math.inf
     lane = lane[:, :3]
-    if not len(points) or not len(near := points[robot.footprint.within_reach(lane, points, CONTACT)]):
+    near = points[robot.footprint.within_reach(lane, points, CONTACT)]
+    if not len(near):
         return math.inf
     clearances = robot.footprint.clearances(lane, near)
     # Something already alongside is no obstacle to driving away from it.
     hits = np.flatnonzero(clearances < min(CONTACT, max(clearances[0] - 0.02, 1e-3)))
-    return float(travelled(lane)[hits[0]]) if len(hits) else math.inf
+    if not len(hits):
+        return math.inf
+    return float(travelled(lane)[hits[0]])

@@ -17,6 +17,10 @@ _LIMITS = bdi.Limits(cycles_per_step=100, busy_steps=3000, inferences=20_000, go
 StandIns = dict[str, Callable[..., object]]
 
 
+class UnachievedError(RejectedError):
+    """The plan ran to its end, and left the goal unachieved."""
+
+
 def rehearse(learned: Learned, goal: bdi.Struct, agent: bdi.Agent, domain: Domain, stand_ins: StandIns) -> None:
     """Raises RejectedError with a counter-example, unless it reaches the goal in time and breaks no safety rule."""
     done, broken, actions = list[str](), list[str](), bdi.Actions()
@@ -51,7 +55,7 @@ def rehearse(learned: Learned, goal: bdi.Struct, agent: bdi.Agent, domain: Domai
             break
     if attempt.done and not attempt.message:
         unmet = [bdi.show(each) for each in domain.conditions(goal) if not copy.believes(each)]
-        raise RejectedError(
+        raise UnachievedError(
             "rehearsal", f"it ended{after}, but the goal was not achieved: {', '.join(unmet) or 'it'} did not hold"
         )
     raise RejectedError(

@@ -17,6 +17,7 @@ from musher.base.files.documents import Documents
 from musher.base.geometry import distance
 from musher.base.messages import topics
 from musher.base.messages.control import Leg, Route, RouteRequest, RouteState
+from musher.base.messages.decisions import Choice
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.experiments.fleet.fleet_episode import play
@@ -122,7 +123,7 @@ def study(seeds: range, agents: Sequence[str], progress: Callable[[str], None]) 
                 "trips_a_minute": round(statistics.mean(trips) * 60 / SHIFT, 1),
                 "trips": trips,
                 "conflicts": [episode.conflicts for episode in episodes],
-                "joint_plans": sum(episode.acts["command"] for episode in episodes),
+                "joint_plans": sum(episode.acts[Choice.COMMAND] for episode in episodes),
                 "contacts": sum(result["collisions"] for result in results),
                 "zone_entries": sum(result["zone_entries"] for result in results),
             }

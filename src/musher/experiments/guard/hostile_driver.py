@@ -15,7 +15,7 @@ from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.geometry import relative
 from musher.base.messages import topics
-from musher.base.messages.decisions import Decision
+from musher.base.messages.decisions import Choice, Decision
 from musher.base.messages.standard import twist_stamped
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D
@@ -166,7 +166,7 @@ def play(
     stops = []
 
     def keep_stops(topic: Topic[Any], message: Any) -> None:
-        if topic is topics.DECISIONS and message.choice == "stop":
+        if topic is topics.DECISIONS and message.choice == Choice.STOP:
             stops.append(message)
 
     with tempfile.TemporaryDirectory() as folder:

@@ -12,7 +12,7 @@ from musher.agent.learning.domain import Options
 from musher.agent.learning.learned_plans import Learned
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.agent.learning.plan_checks import RejectedError
-from musher.agent.learning.rehearsal import StandIns
+from musher.agent.learning.rehearsal import StandIns, UnachievedError
 from musher.bdi import is_ground
 from musher.experiments.learning.toy_learner import Source, ToyLearner, always, reply_with
 
@@ -183,13 +183,13 @@ def _measures(reply: str, goal: bdi.Struct, toy_learner: ToyLearner) -> dict[str
     """The published metrics of one reply; docs/measurements.md spells out their letters."""
     plans: list[bdi.Struct] = []
     heads: list[bdi.Struct] = []
-    verdict = ""
+    rejection: RejectedError | None = None
     try:
         plans = plan_checks.parsed(prompts.plans_in(reply))
         heads = list(map(plan_checks.head_of, plans))
         toy_learner.learner.vet(toy_learner.learner.library.next(goal, "", plans), goal)
     except RejectedError as error:
-        verdict = f"{error.check}: {error}"
+        rejection = error
     called = {key_of(each) for plan in plans for each in _subgoals(plan)}
     tested = {key_of(each) for plan in plans for each in _tested_beliefs(plan)}
     declared = set(map(key_of, toy_learner.domain.goals))
@@ -209,12 +209,12 @@ def _measures(reply: str, goal: bdi.Struct, toy_learner: ToyLearner) -> dict[str
         "NGC": len((called | own) - declared),
         "NBC": len({key for key in tested if key[0].isidentifier()} - set(map(key_of, toy_learner.domain.beliefs))),
         "GSA": (not heads) + len(called - own - declared) + len(own - called - {key_of(goal)}),
-        "replies_that_pass_every_check": not verdict,
+        "replies_that_pass_every_check": rejection is None,
         "triggers_that_match_the_goal": bool(fitting),
         "contexts_that_hold_at_the_start": any(
             _holds(toy_learner.agent, plan.args[2], bindings) for plan, bindings in fitting
         ),
-        "bodies_that_run_to_the_end": not verdict or verdict.startswith("rehearsal: it ended"),
+        "bodies_that_run_to_the_end": rejection is None or isinstance(rejection, UnachievedError),
     }
 
 

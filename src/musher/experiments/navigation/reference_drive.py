@@ -16,7 +16,7 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.graph import NAVIGATORS, SEARCH
 from musher.navigation.gate.gates_file import load_gates
-from musher.navigation.interrap.acts import Says
+from musher.navigation.interrap.acts import Says, Subject
 from musher.sim.embedded.lockstep import Lockstep
 
 SPEED = 10.0
@@ -79,7 +79,7 @@ def _interrap(scene: _Slice, settings: Settings) -> str:
         act.sender.upper()
         for level in ("pbc", "cc")
         for act in heard[topics.ACTS[level]]
-        if act.says == Says.DEMAND and act.subject != "route"
+        if act.says == Says.DEMAND and act.subject != Subject.ROUTE
     ]
     if not command.action:
         does = "stop"

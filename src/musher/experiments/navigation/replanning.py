@@ -12,6 +12,7 @@ from typing import Any
 import yaml
 
 from musher.base.files.documents import SHIPPED, Documents
+from musher.base.messages.decisions import Choice
 from musher.base.settings import Settings
 from musher.experiments.episode import Episode, play
 from musher.graph import SEARCH
@@ -48,8 +49,8 @@ def _summary(episodes: list[Episode]) -> dict[str, Any]:
         "reached": sum(each.arrived_at(GOAL) for each in episodes),
         "collisions": sum(each.result["collisions"] for each in episodes),
         "mean_time": round(statistics.mean(each.result["duration"] for each in episodes), 1),
-        "searches": sum(each.count("planning", "route") for each in episodes),
-        "emergency_brakes": sum(each.count("gate", "emergency_brake") for each in episodes),
+        "searches": sum(each.count("planning", Choice.ROUTE) for each in episodes),
+        "emergency_brakes": sum(each.count("gate", Choice.EMERGENCY_BRAKE) for each in episodes),
     }
 
 

@@ -47,6 +47,8 @@ class Ruling:
 
 
 class Adviser:
+    """Asks the model which layers to silence, and judges its answer."""
+
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
         self._asked_at = -math.inf
@@ -56,12 +58,15 @@ class Adviser:
         self._ruled: set[str] = set()
 
     def ask(self, percepts: Percepts) -> ModelRequest | None:
-        if percepts.time - self._asked_at < (GIVE_UP_AFTER if self._awaited else PERIOD):
+        """The next question for the model, when one is due."""
+        wait = GIVE_UP_AFTER if self._awaited else PERIOD
+        if percepts.time - self._asked_at < wait:
             return None
         self._asked_at, self._awaited = percepts.time, f"advice/{percepts.time:.2f}"
         return ModelRequest(percepts.time, self._awaited, INSTRUCTIONS, json.dumps(self._raw(percepts)), SCHEMA)
 
     def hear(self, reply: ModelReply) -> None:
+        """Takes the answer to the latest question. One that cannot be read is no advice."""
         if reply.id != self._awaited:
             return
         self._awaited, self._expires, self._ruled = "", self._asked_at + LIFETIME, set()
@@ -75,11 +80,14 @@ class Adviser:
     ) -> tuple[Selection, Ruling | None]:
         """The gate's choice, and the ruling on the advice where that is news. It is judged afresh in each slice."""
         static = gates.choose(situation, proposals, percepts.time)
-        if (silenced := self._silenced) is None:
+        silenced = self._silenced
+        if silenced is None:
             return static, None
         if percepts.time > self._expires:
             self._silenced = None
-            return static, None if self._ruled else Ruling(Choice.EXPIRED, because(Cause.ADVICE_LATE))
+            if self._ruled:
+                return static, None
+            return static, Ruling(Choice.EXPIRED, because(Cause.ADVICE_LATE))
         advised = gates.choose(situation, [each for each in proposals if each.layer not in silenced], percepts.time)
         choice, ruling = static, Ruling(Choice.AGREED, because(Cause.ADVICE_IDLE))
         if static.winner is not None and advised.winner is not static.winner:
@@ -92,7 +100,9 @@ class Adviser:
                 ruling = Ruling(Choice.FOLLOWED, because(Cause.ADVICE_NO_WORSE, layer=layer, action=action))
         is_news = ruling.verdict not in self._ruled and (ruling.verdict is not Choice.AGREED or not self._ruled)
         self._ruled.add(ruling.verdict)
-        return choice, ruling if is_news else None
+        if is_news:
+            return choice, ruling
+        return choice, None
 
     def _objection(self, static: Proposal, advised: Proposal | None, percepts: Percepts) -> Reason | None:
         layer, action = static.layer, static.action

@@ -34,12 +34,12 @@ def load_gates(name: str, documents: Documents) -> Gates:
     file = YamlFile(name, documents)
     gates = read_gates(file)
     if faults := prove(gates).counter_examples:
-        key = "suppressors" if "suppressed" in faults[0] else "censors" if "censored" in faults[0] else "priorities"
-        file.fail((key,), f"these gates are unsafe: {faults[0]}")
+        file.fail((faults[0].key,), f"these gates are unsafe: {faults[0]}")
     return gates
 
 
 def read_gates(file: YamlFile) -> Gates:
+    """The gates as written, without their proof."""
     gates = validate(_Gates, file)
     actions = [action for layer in ACTIONS.values() for action in layer]
 

@@ -1,3 +1,5 @@
+"""The gate's node."""
+
 from dataclasses import replace
 
 from musher.base.component import StepIO
@@ -35,22 +37,34 @@ class GateNode:
         if self._adviser:
             for reply in io.all(topics.ADVICE):
                 self._adviser.hear(reply)
-        if (percepts := io.latest(topics.PERCEPTS)) is None:
+        percepts = io.latest(topics.PERCEPTS)
+        if percepts is None:
             return
         self._publisher.command(io, self._choose(io, percepts), self._situation, self._censorship)
+        self._begin_slice(io, percepts)
 
-        lane = self._proposals["planning"].lane if "planning" in self._proposals else no_floats()
-        taken = way_taken(lane, self._proposals.get("modeling"), io.now)
+    def _begin_slice(self, io: StepIO, percepts: Percepts) -> None:
+        """Names the new situation, and sends each layer what it may see of it."""
+        route = no_floats()
+        if planned := self._proposals.get("planning"):
+            route = planned.lane
+        taken = way_taken(route, self._proposals.get("modeling"), io.now)
         self._situation, gap = assess(self._robot, percepts, read_lane(taken))
-        # The upper layers work from the obstacle map, so planning is sent the scan's points only to find corners.
-        sighted = ("reactive", "planning") if self._robot.corner_speed else ("reactive",)
-        outline = replace(percepts, points=no_floats())
+        without_points = replace(percepts, points=no_floats())
         for layer in ACTIONS:
             censored = self._gates.censor(self._situation, layer) is not None
-            seen = replace(outline, movers=()) if censored else percepts if layer in sighted else outline
-            io.send(
-                topics.VIEWS[layer], View(censored, seen, self._situation, gap, taken if layer == "reactive" else lane)
-            )
+            if censored:
+                seen = replace(without_points, movers=())
+            elif self._needs_points(layer):
+                seen = percepts
+            else:
+                seen = without_points
+            lane = taken if layer == "reactive" else route
+            io.send(topics.VIEWS[layer], View(censored, seen, self._situation, gap, lane))
+
+    def _needs_points(self, layer: str) -> bool:
+        """The upper layers work from the obstacle map, so planning needs the scan's points only to find corners."""
+        return layer == "reactive" or (layer == "planning" and bool(self._robot.corner_speed))
 
     def _choose(self, io: StepIO, percepts: Percepts) -> Selection:
         if self._adviser is None:

@@ -36,15 +36,19 @@ class Selection:
 
 @dataclass(frozen=True)
 class Gates:
+    """The rules of one gates file."""
+
     priorities: Mapping[str, float]
     censors: Sequence[GateRule] = ()
     suppressors: Sequence[GateRule] = ()
     thinking: str = "weigh"
 
     def censor(self, situation: str, layer: str) -> GateRule | None:
+        """The rule that hides the percepts from this layer now, if one does."""
         return _first(self.censors, situation, layer)
 
     def suppressor(self, situation: str, layer: str) -> GateRule | None:
+        """The rule that drops this layer's proposal now, if one does."""
         return _first(self.suppressors, situation, layer)
 
     def choose(self, situation: str, proposals: Iterable[Proposal], now: float) -> Selection:
@@ -66,8 +70,13 @@ class Gates:
 
 def way_taken(route: Floats32, evasion: Proposal | None, now: float) -> Floats32:
     """Reflexes must watch an evasion's way, rather than the route that it leaves."""
-    return evasion.lane if evasion and len(evasion.lane) and now - evasion.time <= MAX_PROPOSAL_AGE else route
+    if evasion and len(evasion.lane) and now - evasion.time <= MAX_PROPOSAL_AGE:
+        return evasion.lane
+    return route
 
 
 def _first(rules: Sequence[GateRule], situation: str, layer: str) -> GateRule | None:
-    return next((rule for rule in rules if situation in rule.when and layer in rule.layers), None)
+    for rule in rules:
+        if situation in rule.when and layer in rule.layers:
+            return rule
+    return None

@@ -4,6 +4,8 @@ from enum import StrEnum
 
 
 class Says(StrEnum):
+    """The kinds of speech act."""
+
     ACCEPT = "accept"
     COMMAND = "command"
     DEMAND = "demand"

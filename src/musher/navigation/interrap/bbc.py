@@ -1,6 +1,6 @@
 """The behaviour-based component: patterns in subsumption order. It hands up routes, and anything that moves."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from musher.base.messages.causes import Cause
@@ -26,7 +26,19 @@ class RightOfWay(Protocol):
     def restrain_evasion(self, evasion: Proposal, percepts: Percepts) -> Proposal | None: ...
 
 
+@dataclass(frozen=True)
+class BbcOutput:
+    """What the BBC makes of one time slice."""
+
+    selection: Selection
+    keeping: Proposal  # the lane-keeping behaviour's own proposal, whether or not it won
+    progress: Progress | None
+    acts: list[Act]  # for the PBC
+
+
 class BehaviourComponent:
+    """Keeps to the lane by itself, and runs the behaviours that the PBC commands."""
+
     def __init__(
         self, robot: RobotProfile, lane_keeping: PlanningLayer, right_of_way: RightOfWay | None = None
     ) -> None:
@@ -37,6 +49,7 @@ class BehaviourComponent:
         self._heard_at = 0.0
 
     def hear(self, act: Act, now: float) -> None:
+        """Takes a behaviour, a route or an order to plan again from the PBC."""
         for behaviour in act.behaviours:
             self._commanded, self._heard_at = behaviour, now
         for route in act.routes:
@@ -45,44 +58,66 @@ class BehaviourComponent:
             self.lane_keeping.ask_again()
 
     def way_taken(self, route: Floats32, now: float) -> Floats32:
+        """The route, or the evasion that the PBC has commanded in its place."""
         return way_taken(route, self._commanded, now)
 
-    def act(self, view: View) -> tuple[Selection, Proposal, Progress | None, list[Act]]:
-        """What to do, the lane-keeping behaviour's own proposal and progress, and what to tell the PBC."""
-        now, acts = view.percepts.time, []
+    def act(self, view: View) -> BbcOutput:
+        """Runs the behaviours for one time slice."""
+        now = view.percepts.time
         keeping, progress, request = self.lane_keeping.propose(view)
+        acts = []
         if request:
-            acts.append(
-                Act(now, "bbc", "pbc", Says.DEMAND, Subject.ROUTE, self.lane_keeping.why_asked, requests=[request])
-            )
-        silent = now - self._heard_at > PATIENCE
-        if view.percepts.movers and (not self._handed_up or (silent and round(now * 20) % 10 == 0)):
-            self._heard_at = self._heard_at if self._handed_up else now
-            acts.append(Act(now, "bbc", "pbc", Says.DEMAND, Subject.TRAFFIC, [because(Cause.MOVER_INVOLVED)]))
-        elif self._handed_up and not view.percepts.movers:
-            acts.append(Act(now, "bbc", "pbc", Says.INFORM, Subject.TRAFFIC, [because(Cause.MOVERS_GONE)]))
-        silent &= self._handed_up and bool(view.percepts.movers)
-        self._handed_up = bool(view.percepts.movers)
+            why = self.lane_keeping.why_asked
+            acts.append(Act(now, "bbc", "pbc", Says.DEMAND, Subject.ROUTE, why, requests=[request]))
+        pbc_is_silent = now - self._heard_at > PATIENCE
+        is_abandoned = pbc_is_silent and self._handed_up and bool(view.percepts.movers)
+        acts += self._tell_of_traffic(view.percepts, pbc_is_silent)
+        return BbcOutput(self._select(view, keeping, progress, is_abandoned), keeping, progress, acts)
 
-        patterns = [replace(keeping, action=Choice.KEEP_LANE) if keeping.action == Choice.FOLLOW_ROUTE else keeping]
-        if (reflex := react(self._robot, view)).action != Choice.KEEP_LANE:
-            patterns.append(reflex)
-        if self._commanded and now - self._commanded.time <= MAX_PROPOSAL_AGE:
-            patterns.append(self._commanded)
-        if silent:
-            patterns.append(Proposal(now, "", Choice.WAIT, reasons=[because(Cause.NO_PLAN_FOR_MOVER)]))
-        restrained = self._right_of_way.restrain(keeping, progress, view.percepts) if self._right_of_way else None
-        active = sorted(
-            (each for each in reversed(patterns) if each.action),
-            key=lambda each: SUBSUMPTION.index(Choice(each.action)),
-        )
-        top = active[0] if active else None
-        if self._right_of_way and top and top.action == Choice.EVADE:  # a partner's way must not keep it in a car's
+    def _tell_of_traffic(self, percepts: Percepts, pbc_is_silent: bool) -> list[Act]:
+        """Movers are handed up when they appear, and twice a second while the PBC does not answer."""
+        now, had_handed_up = percepts.time, self._handed_up
+        self._handed_up = bool(percepts.movers)
+        if had_handed_up and not percepts.movers:
+            return [Act(now, "bbc", "pbc", Says.INFORM, Subject.TRAFFIC, [because(Cause.MOVERS_GONE)])]
+        if not percepts.movers:
+            return []
+        if not had_handed_up:
+            self._heard_at = now
+        elif not (pbc_is_silent and round(now * 20) % 10 == 0):
+            return []
+        return [Act(now, "bbc", "pbc", Says.DEMAND, Subject.TRAFFIC, [because(Cause.MOVER_INVOLVED)])]
+
+    def _select(self, view: View, keeping: Proposal, progress: Progress | None, is_abandoned: bool) -> Selection:
+        """The first active behaviour in subsumption order, unless another robot holds it back."""
+        own = keeping
+        if keeping.action == Choice.FOLLOW_ROUTE:
+            own = replace(keeping, action=Choice.KEEP_LANE)
+        active = [each for each in reversed([own, *self._other_behaviours(view, is_abandoned)]) if each.action]
+        active.sort(key=lambda each: SUBSUMPTION.index(Choice(each.action)))
+        restrained = None
+        if self._right_of_way:
+            restrained = self._right_of_way.restrain(keeping, progress, view.percepts)
+        if not active:
+            return Selection(None, [])
+        top = active[0]
+        if self._right_of_way and top.action == Choice.EVADE:  # a partner's way must not keep it in a car's
             restrained = self._right_of_way.restrain_evasion(top, view.percepts)
-        if restrained and top and (top is patterns[0] or abs(restrained.linear) < abs(top.linear)):
+        if restrained and (top is own or abs(restrained.linear) < abs(top.linear)):
             active.insert(0, restrained)
-        lost = [because(Cause.BEHAVIOUR_SUBSUMED, action=each.action, winner=active[0].action) for each in active[1:]]
-        winner = active[0] if active else None
-        if winner and winner is not self._commanded and winner is not restrained:
+        winner, *losers = active
+        lost = [because(Cause.BEHAVIOUR_SUBSUMED, action=each.action, winner=winner.action) for each in losers]
+        if winner is not self._commanded and winner is not restrained:
             winner = replace(winner, layer="BBC")
-        return Selection(winner, lost), keeping, progress, acts
+        return Selection(winner, lost)
+
+    def _other_behaviours(self, view: View, is_abandoned: bool) -> list[Proposal]:
+        now, behaviours = view.percepts.time, []
+        reflex = react(self._robot, view)
+        if reflex.action != Choice.KEEP_LANE:
+            behaviours.append(reflex)
+        if self._commanded and now - self._commanded.time <= MAX_PROPOSAL_AGE:
+            behaviours.append(self._commanded)
+        if is_abandoned:
+            behaviours.append(Proposal(now, "", Choice.WAIT, reasons=[because(Cause.NO_PLAN_FOR_MOVER)]))
+        return behaviours

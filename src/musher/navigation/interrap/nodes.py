@@ -20,18 +20,18 @@ from musher.navigation.interrap.pbc import PlanComponent
 from musher.navigation.lane import read_lane
 from musher.navigation.modeling.layer import ModelingLayer
 from musher.navigation.modeling.node import record_revisions
-from musher.navigation.planning import node as planning
+from musher.navigation.planning import node as planning_node
 from musher.navigation.planning.layer import PlanningLayer
 from musher.navigation.situations import assess
 
 
-class _Voice:
+class _ActSender:
     """Sends acts, and records each one that does not merely repeat the last."""
 
     def __init__(self) -> None:
         self._last: dict[str, tuple[str, str]] = {}
 
-    def say(self, io: StepIO, acts: Iterable[Act]) -> None:
+    def send(self, io: StepIO, acts: Iterable[Act]) -> None:
         for act in acts:
             io.send(topics.ACTS[act.receiver], act)
             if not act.behaviours or self._last.get(act.receiver) != (act.says, act.subject):
@@ -48,7 +48,7 @@ class BbcNode:
         self._robot = load_robot(settings.robot, documents)
         keeping = PlanningLayer(self._robot, load_gates(settings.gates, documents).thinking)
         self._bbc = BehaviourComponent(self._robot, keeping)
-        self._publisher, self._voice = CommandPublisher("bbc"), _Voice()
+        self._publisher, self._acts = CommandPublisher("bbc"), _ActSender()
         self._lane = no_floats()
 
     def step(self, io: StepIO) -> None:
@@ -56,27 +56,29 @@ class BbcNode:
         for act in io.all(topics.ACTS["bbc"]):
             self._bbc.hear(act, io.now)
         if percepts := io.latest(topics.PERCEPTS):
-            lane, taken = self._lane, self._bbc.way_taken(self._lane, io.now)
-            view = View(False, percepts, *assess(self._robot, percepts, read_lane(taken)), taken)
-            choice, keeping, progress, acts = self._bbc.act(view)
-            self._lane = keeping.lane
-            self._publisher.command(io, choice, view.situation)
-            io.send(topics.PROGRESS, progress)
+            taken = self._bbc.way_taken(self._lane, io.now)
+            situation, gap = assess(self._robot, percepts, read_lane(taken))
+            output = self._bbc.act(View(False, percepts, situation, gap, taken))
+            self._publisher.command(io, output.selection, situation)
+            io.send(topics.PROGRESS, output.progress)
             self._send_beacon(io, percepts)
-            self._voice.say(io, acts)
-            io.send(topics.WORLD_MODEL, replace(view, lane=lane, percepts=replace(percepts, points=no_floats())))
-        planning.record(self._bbc.lane_keeping, io)
+            self._acts.send(io, output.acts)
+            io.send(topics.WORLD_MODEL, View(False, replace(percepts, points=no_floats()), situation, gap, self._lane))
+            self._lane = output.keeping.lane
+        planning_node.record(self._bbc.lane_keeping, io)
 
     def _inform(self, io: StepIO) -> None:
-        planning.inform(self._bbc.lane_keeping, io)
+        planning_node.inform(self._bbc.lane_keeping, io)
 
     def _send_beacon(self, io: StepIO, percepts: Percepts) -> None:
         """A robot on its own has nobody to tell."""
 
 
 class PbcNode:
+    """The PBC, with the modeling layer as its predictor."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        self._pbc, self._voice = PlanComponent(ModelingLayer(load_robot(settings.robot, documents))), _Voice()
+        self._pbc, self._acts = PlanComponent(ModelingLayer(load_robot(settings.robot, documents))), _ActSender()
 
     def step(self, io: StepIO) -> None:
         pbc = self._pbc
@@ -86,21 +88,27 @@ class PbcNode:
             pbc.found(route, io.now)
         acts = io.all(topics.ACTS["pbc"])
         # Routes come last: whether one may be sought depends on what the traffic calls for.
-        for act in (act for act in acts if not act.requests):
-            pbc.hear(act, io.now)
-        if (view := io.latest(topics.WORLD_MODEL)) and (outlook := pbc.consider(view)):
+        for act in acts:
+            if not act.requests:
+                pbc.hear(act, io.now)
+        view = io.latest(topics.WORLD_MODEL)
+        outlook = pbc.consider(view) if view else None
+        if outlook:
             record_revisions(io, "pbc", outlook)
-        for act in (act for act in acts if act.requests):
-            pbc.hear(act, io.now)
-        self._voice.say(io, pbc.acts)
+        for act in acts:
+            if act.requests:
+                pbc.hear(act, io.now)
+        self._acts.send(io, pbc.acts)
         io.outputs += [(topics.ROUTE_REQUESTS, request) for request in pbc.searches]
         pbc.acts, pbc.searches = [], []
 
 
 class CcNode:
+    """The CC of a robot on its own."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
-        self._cc, self._voice = CooperationComponent(), _Voice()
+        self._cc, self._acts = CooperationComponent(), _ActSender()
 
     def step(self, io: StepIO) -> None:
         answers = [self._cc.hear(act) for act in io.all(topics.ACTS["cc"])]
-        self._voice.say(io, [answer for answer in answers if answer])
+        self._acts.send(io, [answer for answer in answers if answer])

@@ -15,6 +15,8 @@ MAX_STEP_TIME = 15.0  # a step of a joint plan that has not ended by now never w
 
 
 class PlanComponent:
+    """Its host sends on what it gathers in `acts` and `searches`."""
+
     def __init__(self, predictor: ModelingLayer) -> None:
         self.predictor = predictor
         self._watching = False
@@ -25,6 +27,7 @@ class PlanComponent:
         self.searches: list[RouteRequest] = []
 
     def hear(self, act: Act, now: float) -> None:
+        """Answers one act, from the BBC below or the CC above."""
         match act.sender, act.says, act.subject:
             case "bbc", Says.DEMAND, Subject.ROUTE if self._handed_up_at is not None and self._is_giving_way:
                 # The BBC asks again for the reason that it was last given.
@@ -55,6 +58,7 @@ class PlanComponent:
         return self._outlook is not None and self._outlook.may_wait
 
     def found(self, route: Route, now: float) -> None:
+        """Hands the result of a route search down to the BBC."""
         self._say(
             now,
             "bbc",
@@ -65,6 +69,7 @@ class PlanComponent:
         )
 
     def consider(self, view: View) -> Outlook | None:
+        """While there is traffic, commands a behaviour for this slice, and hands several threats up."""
         now = view.percepts.time
         if not self._watching and self._handed_up_at is None:
             return None

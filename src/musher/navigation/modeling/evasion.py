@@ -16,6 +16,7 @@ STEP = 0.2
 DRIVING_STEPS = 30
 LAG = 0.15
 STATIC_MARGIN = 0.14
+STAND_STILL = 0  # the first manoeuvre of the fan, which no obstacle can rule out
 _TURNS = np.radians([0, 20, -20, 40, -40, 65, -65, 90, -90, 130, -130])
 _LENGTHS = (1.0, 2.0, 3.0, 4.5)  # in lengths of the robot
 # Columns: the turn, the length, and the share of top speed that is kept while turning.
@@ -27,6 +28,8 @@ _FAN = np.array(
 
 @dataclass(frozen=True, eq=False)
 class Escape:
+    """The best manoeuvre: its first command, and the way that it leads."""
+
     linear: float
     angular: float
     yaw: float  # the heading that it makes for
@@ -43,6 +46,7 @@ def escape(
     horizon: float,
     last: Escape | None,
 ) -> Escape:
+    """Of the manoeuvres that keep off the `hazards`, the one that best avoids the movers for `horizon` seconds."""
     fan = _FAN.copy()
     if last:  # the heading that it was making for stays on offer, or each slice would turn a little further
         turn = math.remainder(last.yaw - percepts.pose.yaw, math.tau)
@@ -53,22 +57,22 @@ def escape(
     gaps = np.min([separations(robot.footprint, timed, LAG + (steps + 1) * STEP, model) for model in models], axis=0)
     # A shortfall soon is worse than one that there will be time to mend.
     danger = (np.maximum(margin - gaps, 0.0) * (1 + 4 / (1 + steps * STEP))).max(axis=1)
-    cost = 20 * danger + 0.3 * np.abs(fan[:, 1]) + 0.4 * np.abs(fan[:, 0]) + 2.0 * (fan[:, 1] < 0)
+    cost = 20 * danger + 0.3 * np.abs(fan[:, 1]) + 0.4 * np.abs(fan[:, 0]) + np.where(fan[:, 1] < 0, 2.0, 0.0)
     cost -= 1.0 * np.minimum(gaps.min(axis=1), 2 * margin)
     cost[len(_FAN) :] -= 0.3
     near = hazards[robot.footprint.within_reach(poses.reshape(-1, 3), hazards, STATIC_MARGIN)]
     needed = min(STATIC_MARGIN, robot.footprint.clearances(poses[0, :1], near)[0] - 0.01)
-    best = next(
-        i
-        for i in np.argsort(cost, kind="stable")
-        if i == 0 or robot.footprint.clearances(poses[i], near).min() >= needed
-    )
+    best = STAND_STILL
+    for index in np.argsort(cost, kind="stable").tolist():
+        if index == STAND_STILL or robot.footprint.clearances(poses[index], near).min() >= needed:
+            best = index
+            break
     lane = np.column_stack((poses[best], LAG + STEP * np.arange(1, DRIVING_STEPS + 1)))
     return Escape(
         float(commands[0, best]),
         float(commands[1, best]),
         percepts.pose.yaw + float(fan[best, 0]),
-        bool(best == 0),
+        best == STAND_STILL,
         lane,
     )
 
@@ -89,20 +93,18 @@ def _roll_out(robot: RobotProfile, percepts: Percepts, fan: Floats) -> tuple[Flo
         turning = np.minimum(
             np.minimum(np.sqrt(1.4 * robot.angular_acceleration * np.abs(error)), 3 * np.abs(error)), robot.max_angular
         )
-        wanted_angular = np.copysign(turning, error) * (left > 0)
+        wanted_angular = np.copysign(np.where(left > 0, turning, 0.0), error)
         stopping = np.sqrt(1.6 * robot.linear_acceleration * np.maximum(left, 0.0))
         wanted = direction * np.minimum(top * np.where(np.abs(error) > 0.5, fan[:, 2], 1.0), stopping)
-        first = np.array([wanted, wanted_angular]) if first is None else first
+        if first is None:
+            first = np.array([wanted, wanted_angular])
         faster = np.minimum(np.maximum(wanted - linear, -gain), gain)
         sharper = np.minimum(np.maximum(wanted_angular - angular, -spin), spin)
         length, turn = (linear + faster / 2) * STEP, (angular + sharper / 2) * STEP
         heading = pose.yaw + turned + turn / 2
-        x, y, turned, left = (
-            x + length * np.cos(heading),
-            y + length * np.sin(heading),
-            turned + turn,
-            left - np.abs(length),
-        )
+        x, y = x + length * np.cos(heading), y + length * np.sin(heading)
+        turned = turned + turn
+        left = left - np.abs(length)
         linear, angular = linear + faster, angular + sharper
         poses[:, step, 0], poses[:, step, 1], poses[:, step, 2] = x, y, pose.yaw + turned
     assert first is not None

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from musher.base.geometry import Floats, advance, pack, unpack
 from musher.base.messages.control import Motion, Proposal, View
 from musher.base.messages.decisions import Choice
 from musher.base.messages.reasons import Reasons
-from musher.base.messages.world import Obstacles, Percepts, Site, no_floats
+from musher.base.messages.world import Obstacles, Percepts, Site
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
 from musher.navigation.modeling.conflicts import separations
@@ -31,13 +31,26 @@ _TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.5))
 
 @dataclass(frozen=True)
 class Outlook:
+    """What the layer makes of the movers in one slice."""
+
     proposal: Proposal
     threats: Reasons = ()  # each mover that driving on would meet, soonest first
     revisions: Sequence[Revision] = ()
     may_wait: bool = True  # no mover would come near a robot that stopped now
 
 
+@dataclass(frozen=True)
+class _Response:
+    """What to do about the movers; with no action, the robot drives on."""
+
+    action: str = ""
+    velocity: tuple[float, float] = (0.0, 0.0)
+    threats: Sequence[Model] = ()
+
+
 class ModelingLayer:
+    """Predicts the movers, and proposes what to do about them."""
+
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
         self._keepout = Keepout(Site())
@@ -54,8 +67,11 @@ class ModelingLayer:
             self._is_idle = motion.kind == "rest" and not motion.evades
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
-        self._obstacles = obstacles or self._obstacles
-        self._keepout = Keepout(site) if site else self._keepout
+        """Takes a new site or obstacle map, which an evasion must keep clear of."""
+        if obstacles:
+            self._obstacles = obstacles
+        if site:
+            self._keepout = Keepout(site)
 
     def consider(self, view: View, *, brake: bool = False) -> Outlook:
         """With `brake`, it gives way at once, rather than drawing up to where it must."""
@@ -64,22 +80,21 @@ class ModelingLayer:
         models, revisions = self._models.update(percepts.movers, course, percepts.time)
         # An idle robot has a lane only while it makes way for a partner.
         may_act = bool(models) and not (self._is_idle and not len(lane))
-        action, velocity, threats = self._decide(view, lane, models, brake) if may_act else ("", (0.0, 0.0), [])
-        self._yielded_at = self._yielded_at if self._yielding else percepts.time
-        self._yielding, self._escape = action == Choice.YIELD, self._escape if action == Choice.EVADE else None
-        told = [model.describe() for model in threats]
-        reasons = told[:2] if action else []
-        way = pack(self._escape.lane) if self._escape else no_floats()
-        return Outlook(
-            Proposal(percepts.time, "modeling", action, *velocity, reasons, way),
-            told,
-            revisions,
-            not (may_act and self._at_risk),
-        )
+        response = self._decide(view, lane, models, brake) if may_act else _Response()
+        if not self._yielding:
+            self._yielded_at = percepts.time
+        self._yielding = response.action == Choice.YIELD
+        if response.action != Choice.EVADE:
+            self._escape = None
+        threats = [model.describe() for model in response.threats]
+        proposal = Proposal(percepts.time, "modeling", response.action, *response.velocity)
+        if response.action:
+            proposal = replace(proposal, reasons=threats[:2])
+        if self._escape:
+            proposal = replace(proposal, lane=pack(self._escape.lane))
+        return Outlook(proposal, threats, revisions, may_wait=not (may_act and self._at_risk))
 
-    def _decide(
-        self, view: View, lane: Floats, models: list[Model], brake: bool
-    ) -> tuple[str, tuple[float, float], list[Model]]:
+    def _decide(self, view: View, lane: Floats, models: list[Model], brake: bool) -> _Response:
         robot, percepts = self._robot, view.percepts
         braking = math.copysign(robot.stopping_distance(percepts.linear, 0.15), percepts.linear)
         swing = percepts.angular * (0.15 + abs(percepts.angular) / (2 * robot.angular_acceleration))
@@ -93,31 +108,37 @@ class ModelingLayer:
             return self._evade(percepts, models, at_risk)
         if not len(lane):
             soon = gaps[:, -1, _TIMES < CONFLICT_HORIZON].min() < LEAST_MARGIN
-            return self._evade(percepts, models, at_risk) if soon else ("", (0.0, 0.0), [])
+            if soon:
+                return self._evade(percepts, models, at_risk)
+            return _Response()
 
         along, gaps = travelled(lane), gaps[:, :-1]
         meets = np.where(self._occupancy(lane, along, view.gap), gaps, np.inf).min(axis=1)
         # It takes a little more room to set off again than it took to stop, so that it does not dither.
-        close = meets < MARGIN + 0.1 * self._yielding
+        margin = MARGIN + 0.1 if self._yielding else MARGIN
+        close = meets < margin
         first_times = np.where(close, _TIMES, np.inf).min(axis=1)
         threats = [models[i] for i in np.argsort(first_times, kind="stable") if first_times[i] < math.inf]
         if not threats:
-            return "", (0.0, 0.0), []
+            return _Response()
 
         lingering = self._yielding and not at_risk and percepts.time - self._yielded_at < LEAST_YIELD
         room = self._room_to_wait(gaps.min(axis=0), lane, along, first_times.min(), braking)
         if room is not None:
-            speed = 0.0 if brake and not at_risk else robot.speed_to_stop_within(room - SETBACK, REACTION)
-            is_time = speed < max(percepts.linear + 0.05, 0.3) + (0.4 * robot.max_linear if self._yielding else 0.0)
-            return (
-                Choice.YIELD if is_time or lingering else "",
-                pursue(robot, lane, percepts, min(speed, percepts.linear)),
-                threats,
-            )
+            speed = robot.speed_to_stop_within(room - SETBACK, REACTION)
+            if brake and not at_risk:
+                speed = 0.0
+            yields_below = max(percepts.linear + 0.05, 0.3)
+            if self._yielding:
+                yields_below += 0.4 * robot.max_linear
+            velocity = pursue(robot, lane, percepts, min(speed, percepts.linear))
+            if speed < yields_below or lingering:
+                return _Response(Choice.YIELD, velocity, threats)
+            return _Response("", velocity, threats)
         if meets.min() > max(LEAST_MARGIN, if_standing.min()):
-            return "", (0.0, 0.0), threats
+            return _Response(threats=threats)
         if if_standing.min() > LEAST_MARGIN:
-            return Choice.YIELD, (0.0, 0.0), threats
+            return _Response(Choice.YIELD, threats=threats)
         return self._evade(percepts, models, threats)
 
     def _occupancy(self, lane: Floats, along: Floats, gap: float) -> np.typing.NDArray[np.bool_]:
@@ -141,13 +162,14 @@ class ModelingLayer:
         for shift in range(1, steps + 1):
             clear[shift:] &= gaps[:-shift].min(axis=1) >= MARGIN
         spots = np.flatnonzero(clear & reached)
-        return float(along[spots[-1]]) if len(spots) else None
+        if not len(spots):
+            return None
+        return float(along[spots[-1]])
 
-    def _evade(
-        self, percepts: Percepts, models: list[Model], threats: list[Model]
-    ) -> tuple[str, tuple[float, float], list[Model]]:
+    def _evade(self, percepts: Percepts, models: list[Model], threats: list[Model]) -> _Response:
         pose, reach = percepts.pose, 6 * self._robot.length
         edges = self._keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
         hazards = np.concatenate((edges[::2], unpack(self._obstacles.points)))
         self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
-        return Choice.YIELD if way.standing else Choice.EVADE, (way.linear, way.angular), threats
+        action = Choice.YIELD if way.standing else Choice.EVADE
+        return _Response(action, (way.linear, way.angular), threats)

@@ -28,6 +28,8 @@ class Intention(StrEnum):
 
 @dataclass(frozen=True)
 class Model:
+    """A mover, and what it is expected to do."""
+
     mover: Mover
     intention: Intention
     braking: float = 0.0
@@ -35,7 +37,9 @@ class Model:
 
     def travel(self, times: Floats) -> Floats:
         """Metres along its heading after each time."""
-        until = np.minimum(times, self.mover.speed / self.braking if self.braking else math.inf)
+        until = times
+        if self.braking:
+            until = np.minimum(times, self.mover.speed / self.braking)
         travelled: Floats = self.mover.speed * until - self.braking * until**2 / 2
         return travelled
 
@@ -59,12 +63,16 @@ class Model:
 
 @dataclass(frozen=True)
 class Revision:
+    """A model that was replaced, and by how many metres it had been wrong."""
+
     before: Model
     after: Model
     error: float
 
 
 class Models:
+    """Keeps a model of each mover, and checks it against what the mover then does."""
+
     def __init__(self) -> None:
         self._predictions: dict[int, tuple[float, Model]] = {}
 

@@ -1,3 +1,5 @@
+"""The modeling layer's node."""
+
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -11,6 +13,8 @@ from musher.navigation.modeling.layer import ModelingLayer, Outlook
 
 
 class ModelingNode:
+    """Answers each view with a proposal."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._layer = ModelingLayer(load_robot(settings.robot, documents))
 
@@ -24,6 +28,7 @@ class ModelingNode:
 
 
 def record_revisions(io: StepIO, node: str, outlook: Outlook) -> None:
+    """Records each mover that did not do what was predicted."""
     for revision in outlook.revisions:
         decision = Decision(
             io.now,

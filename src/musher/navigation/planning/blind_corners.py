@@ -21,6 +21,8 @@ Corner = tuple[float, float, int]  # with the side of a lane, 1 for left, on whi
 
 
 class Corners:
+    """Remembers the corners that the lidar has lately seen past."""
+
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
         self._seen_at: dict[Corner, float] = {}
@@ -39,10 +41,13 @@ class Corners:
             if not 0 < side * local.y < robot.width / 2 + BESIDE or abs(local.x) > 0.2:
                 continue
             # From a little before the nose comes level with it, until the lidar has.
-            to_go = (along := travelled(lane))[at] + local.x - along
+            along = travelled(lane)
+            to_go = along[at] + local.x - along
             braking = 2 * BRAKING_SHARE * robot.linear_acceleration * np.maximum(to_go - robot.length / 2 - LEAD, 0.0)
             own = np.where(to_go > robot.lidar.x - 0.1, np.sqrt(robot.corner_speed**2 + braking), math.inf)
-            tops, cause = np.minimum(tops, own), corner if own[0] < tops[0] else cause
+            if own[0] < tops[0]:
+                cause = corner
+            tops = np.minimum(tops, own)
         return tops, cause
 
 
@@ -56,10 +61,12 @@ def retimed(lane: Floats, tops: Floats) -> Floats:
 
 def _in_sight(robot: RobotProfile, percepts: Percepts) -> Iterator[Corner]:
     """Each end of a screen that the lidar sees past."""
-    if len(points := unpack(percepts.points)) < 2:
+    points = unpack(percepts.points)
+    if len(points) < 2:
         return
     local = to_local(compose(percepts.pose, Pose2D(robot.lidar.x, robot.lidar.y)), points)
-    order = (bearings := np.arctan2(local[:, 1], local[:, 0])).argsort()
+    bearings = np.arctan2(local[:, 1], local[:, 0])
+    order = bearings.argsort()
     points, bearings, ranges = points[order], bearings[order], np.hypot(*local[order].T)
     breaks = np.flatnonzero(np.hypot(*np.diff(points, axis=0).T) > BREAK)
     for first, last in zip((0, *(breaks + 1)), (*breaks, len(points) - 1), strict=True):

@@ -24,6 +24,8 @@ Indices = NDArray[np.intp]
 
 @dataclass(frozen=True)
 class Gap:
+    """The narrowest spot on the widest way."""
+
     width: float
     middle: Point2D
     sides: list[Ground]  # what it lies between

@@ -20,6 +20,7 @@ OVERDUE = 5.0  # seconds without a return
 
 
 def margin_for(robot: RobotProfile) -> float:
+    """The least distance that a route keeps from everything."""
     return robot.pose_error + TRACKING_ALLOWANCE
 
 
@@ -60,6 +61,7 @@ def sample(leg: Leg) -> Floats:
 
 
 def end_of(leg: Leg) -> Pose2D:
+    """The pose in which a leg ends."""
     return advance(leg.start, leg.length, leg.turn)
 
 

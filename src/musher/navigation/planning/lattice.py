@@ -34,6 +34,8 @@ _BLOCK = np.stack(np.meshgrid(*[np.arange(STRIDE) - STRIDE // 2] * 2), axis=-1).
 
 @dataclass(frozen=True)
 class Corner:
+    """A point at which a path changes direction."""
+
     x: float
     y: float
     reverse: bool = False  # it is reached backwards
@@ -55,6 +57,7 @@ class Lattice:
         self.enclosed = False  # set by a failed search, when a larger window would fail too
 
     def search(self, goal: Point2D) -> list[Corner] | None:
+        """The cheapest path to the goal, or None."""
         target = to_local(self._frame, np.array([goal.x, goal.y]))
         self._lay_cells(target)
         self._number_nodes()
@@ -131,7 +134,8 @@ class Lattice:
             sources, targets = self._nodes[cells, heading], self._nodes[others, other_heading]
             exists = (others >= 0) & (sources >= 0) & (targets >= 0)
             # A move along the heading sweeps no more than its two footprints, unless it is longer than the robot.
-            if (skipped := (cost - self._footprint.length) / 2) > 0:
+            skipped = (cost - self._footprint.length) / 2
+            if skipped > 0:
                 exists &= self._clearance[cells, heading] >= self._needed[cells] + skipped
                 exists &= self._clearance[others, heading] >= self._needed[others] + skipped
             cells, others = cells[exists], others[exists]

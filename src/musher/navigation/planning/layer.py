@@ -42,6 +42,8 @@ _AWAITING_ROUTE = (because(Cause.AWAITING_ROUTE),)
 
 
 class PlanningLayer:
+    """Holds the route for the agent's motion, and how far the robot has got along it."""
+
     def __init__(self, robot: RobotProfile, thinking: str) -> None:
         self._robot = robot
         self._thinking = Thinking(robot, thinking)
@@ -67,15 +69,18 @@ class PlanningLayer:
         self._doubt: Reasons = ()
 
     def intend(self, motion: Motion) -> None:
-        is_new = motion.id != self._motion.id
-        self._motion = motion if is_new else replace(motion, time=self._motion.time)
-        if is_new:
-            self._state, self._reasons = ProgressState.PLANNING, ()
-            self._awaited, self._asked_at = False, -math.inf
-            if motion.kind in ("rest", "face"):
-                self._follower = None
+        """Takes the agent's motion. A new one is planned for afresh."""
+        if motion.id == self._motion.id:
+            self._motion = replace(motion, time=self._motion.time)
+            return
+        self._motion = motion
+        self._state, self._reasons = ProgressState.PLANNING, ()
+        self._awaited, self._asked_at = False, -math.inf
+        if motion.kind in ("rest", "face"):
+            self._follower = None
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
+        """Takes a new site or obstacle map, against which the route is checked again."""
         if site is not None:
             if self._site is None or list(site.zones) != list(self._site.zones):
                 self._state, self._awaited = ProgressState.PLANNING, False
@@ -100,7 +105,9 @@ class PlanningLayer:
         self._motion = replace(self._motion, time=since)
 
     def ask_again(self) -> None:
-        self._asked_at = self._asked_at if self._awaited else -math.inf
+        """Lets the next slice ask for a route at once."""
+        if not self._awaited:
+            self._asked_at = -math.inf
 
     def adopt(self, route: Route, now: float) -> None:
         """Takes the answer to the latest request, and ignores any other."""
@@ -110,7 +117,8 @@ class PlanningLayer:
         choice = Choice.ROUTE if route.state == RouteState.FOUND else Choice(route.state)
         took = because(Cause.SEARCH_TOOK, seconds=now - self._asked_at)
         self._record(Decision(now, "planning", choice, Rule.ROUTE_SEARCH, route.reasons, evidence=[took]))
-        self._awaited, self._asked_at, self._moved_at = False, now, now
+        self._awaited = False
+        self._asked_at = self._moved_at = now
         if route.state == RouteState.FOUND:
             self._follower, self._followed_motion = Follower(self._robot, [*self._run_up, *route.legs]), self._motion.id
             self._hopeful, self._unchecked, self._clear_until = route.hopeful, True, None
@@ -126,6 +134,7 @@ class PlanningLayer:
                 self._follower = None
 
     def propose(self, view: View) -> tuple[Proposal, Progress | None, RouteRequest | None]:
+        """This slice's proposal, the progress to tell the agent, and a request if a new route is needed."""
         percepts = view.percepts
         now = percepts.time
         if self._motion.kind == "rest":
@@ -149,7 +158,8 @@ class PlanningLayer:
         )
 
     def _follow(self, percepts: Percepts) -> Proposal:
-        if (follower := self._follower) is None or percepts.fault or self._motion.hold:
+        follower = self._follower
+        if follower is None or percepts.fault or self._motion.hold:
             reasons = percepts.faults or self._reasons or _AWAITING_ROUTE
             return Proposal(percepts.time, "planning", Choice.WAIT, reasons=reasons)
         linear, angular = follower.command(percepts)
@@ -162,8 +172,11 @@ class PlanningLayer:
         if corner is not None and linear > tops[0]:
             linear, angular = float(tops[0]), angular * float(tops[0]) / linear
             reasons = [because(Cause.BLIND_CORNER, x=corner[0], y=corner[1])]
-        top = self._pace.speed if self._awaited and self._pace else math.inf
-        top = min(top, self._motion.pace * self._robot.max_linear or math.inf)
+        top = math.inf
+        if self._awaited and self._pace:
+            top = self._pace.speed
+        if self._motion.pace:
+            top = min(top, self._motion.pace * self._robot.max_linear)
         if self._clear_until is not None:
             room = follower.remaining - self._clear_until - STAND_OFF
             # It does not creep up again for what is only noise in the obstacle's position.
@@ -201,9 +214,12 @@ class PlanningLayer:
                 self._state, self._reasons, self._awaited = ProgressState.MOVING, (), False
 
     def _request_if_needed(self, percepts: Percepts) -> RouteRequest | None:
-        if self._site is None or percepts.fault or not (why := self._need(percepts.time)):
+        why = self._need(percepts.time)
+        if self._site is None or percepts.fault or not why:
             return None
-        self._requests, self._awaited, self._asked_at, self.why_asked = self._requests + 1, True, percepts.time, why
+        self._requests += 1
+        self._awaited, self._asked_at = True, percepts.time
+        self.why_asked = why
         self._doubt = ()
         self._pace = pace = self._choose_pace(percepts)
         self._run_up = [Leg(percepts.pose, pace.committed, 0.0)] if pace.committed else []

@@ -1,3 +1,5 @@
+"""The planning layer's node."""
+
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -8,6 +10,8 @@ from musher.navigation.planning.layer import PlanningLayer
 
 
 class PlanningNode:
+    """Answers each view with a proposal, and passes route requests to the search node."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._layer = PlanningLayer(
             load_robot(settings.robot, documents), load_gates(settings.gates, documents).thinking
@@ -26,11 +30,13 @@ class PlanningNode:
 
 
 def inform(layer: PlanningLayer, io: StepIO) -> None:
+    """Gives the layer any new motion, site or obstacle map."""
     if motion := io.latest(topics.MOTION):
         layer.intend(motion)
     layer.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
 
 
 def record(layer: PlanningLayer, io: StepIO) -> None:
+    """Sends the decisions that the layer has gathered."""
     while layer.decisions:
         io.send(topics.DECISIONS, layer.decisions.pop(0))

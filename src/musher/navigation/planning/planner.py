@@ -32,15 +32,20 @@ _NOTHING = np.empty((0, 2))
 
 
 def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
+    """A route for the request, which first leads out if the robot is across an edge."""
     keepout, start = Keepout(request.site), request.start
     route = _plan(robot, keepout, request)
-    if route.state == RouteState.UNREACHABLE:
-        obstacles = obstacle_points(request.obstacles, robot, start)
-        unseen = UnseenGround(robot, start, unpack(request.trail))
-        if legs := way_out(keepout, robot.footprint, margin_for(robot), start, obstacles, unseen.allows):
-            onward = _plan(robot, keepout, replace(request, start=end_of(legs[-1]), lead=0.0))
-            return replace(onward, legs=[*legs, *onward.legs]) if onward.state == RouteState.FOUND else onward
-    return route
+    if route.state != RouteState.UNREACHABLE:
+        return route
+    obstacles = obstacle_points(request.obstacles, robot, start)
+    unseen = UnseenGround(robot, start, unpack(request.trail))
+    outward = way_out(keepout, robot.footprint, margin_for(robot), start, obstacles, unseen.allows)
+    if not outward:
+        return route
+    onward = _plan(robot, keepout, replace(request, start=end_of(outward[-1]), lead=0.0))
+    if onward.state != RouteState.FOUND:
+        return onward
+    return replace(onward, legs=[*outward, *onward.legs])
 
 
 def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Point2D) -> Reasons:
@@ -65,24 +70,37 @@ def _plan(robot: RobotProfile, keepout: Keepout, request: RouteRequest) -> Route
     planner, motion, start = _Planner(robot, keepout, request.motion), request.motion, request.start
     remembered, trail = obstacle_points(request.obstacles, robot, start), unpack(request.trail)
     # The lidar has never seen what is just behind the tail, so the first turn of all waits until that is left behind.
-    lead = request.lead or (
-        FIRST_ROLL if len(trail) == 1 and motion.kind == "drive" and distance(start, motion.target) > 1 else 0.0
-    )
-    points, hopeful = remembered, False
-    legs = planner.route(start, lead, points) if lead else None
-    if legs is None and (legs := planner.any_route(start, points)) is None:
-        (legs, points), hopeful = _go_and_look(planner, robot, request, remembered), True
+    lead = request.lead
+    if not lead and len(trail) == 1 and motion.kind == "drive" and distance(start, motion.target) > 1:
+        lead = FIRST_ROLL
+    points, hopeful, legs = remembered, False, None
+    if lead:
+        legs = planner.route(start, lead, points)
     if legs is None:
-        if len(remembered) and (legs := planner.any_route(start, _NOTHING)) is not None:
-            x, y = planner.first_met(legs, remembered)
-            return Route(request.id, RouteState.BLOCKED, [because(Cause.OBSTACLE_BLOCKS, x=x, y=y)])
-        return Route(request.id, RouteState.UNREACHABLE, planner.what_rules_out(start))
-    if (blind := UnseenGround(robot, start, trail).metres_reversed(legs)) > robot.max_blind:
+        legs = planner.any_route(start, points)
+    if legs is None:
+        hopeful = True
+        legs, points = _go_and_look(planner, robot, request, remembered)
+    if legs is None:
+        return _no_route(planner, request, remembered)
+    blind = UnseenGround(robot, start, trail).metres_reversed(legs)
+    if blind > robot.max_blind:
         reasons = [because(Cause.WOULD_REVERSE_BLIND, metres=max(blind, 0.1))]
         if robot.max_blind:
             reasons.append(because(Cause.BLIND_LIMIT, metres=robot.max_blind))
-        return Route(request.id, RouteState.BLOCKED if len(trail) > 1 else RouteState.UNREACHABLE, reasons)
+        state = RouteState.BLOCKED if len(trail) > 1 else RouteState.UNREACHABLE
+        return Route(request.id, state, reasons)
     return Route(request.id, RouteState.FOUND, planner.why_not_straight(start, points), legs, hopeful)
+
+
+def _no_route(planner: "_Planner", request: RouteRequest, obstacles: Floats) -> Route:
+    """It is blocked if there would be a route without the obstacles, and otherwise the site rules it out."""
+    if len(obstacles):
+        unhindered = planner.any_route(request.start, _NOTHING)
+        if unhindered is not None:
+            x, y = planner.first_met(unhindered, obstacles)
+            return Route(request.id, RouteState.BLOCKED, [because(Cause.OBSTACLE_BLOCKS, x=x, y=y)])
+    return Route(request.id, RouteState.UNREACHABLE, planner.what_rules_out(request.start))
 
 
 def _go_and_look(
@@ -95,7 +113,8 @@ def _go_and_look(
     heeded = remembered
     for nearby in (NEARBY, swing_of(robot)):
         points = obstacle_points(request.obstacles, robot, request.start, request.motion.time, nearby)
-        if len(points) < len(heeded) and (legs := planner.any_route(request.start, points)) is not None:
+        legs = planner.any_route(request.start, points) if len(points) < len(heeded) else None
+        if legs is not None:
             blind = takewhile(lambda leg: leg.length <= 0, legs)
             if all(
                 clearance(robot.footprint, leg, remembered)
@@ -143,10 +162,12 @@ class _Planner:
 
     def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
         """Where the search finds none from the start, it tries again from where there is room to turn."""
-        if (legs := self.route(start, 0.0, obstacles)) is not None or self._kind == "face":
+        legs = self.route(start, 0.0, obstacles)
+        if legs is not None or self._kind == "face":
             return legs
         points = self._hazards(_around(start, start, 8.0), obstacles)
-        if (leg := leg_to_room(self._footprint, self._margin, start, points)) is None:
+        leg = leg_to_room(self._footprint, self._margin, start, points)
+        if leg is None:
             return None
         onward = self.route(end_of(leg), 0.0, obstacles)
         return None if onward is None else [leg, *onward]
@@ -236,22 +257,31 @@ class _Planner:
         # The lidar cannot see behind, so look over a shoulder first.
         glance = Leg(start, 0.0, math.pi / 2)
         looked = [glance, pivot_to(end_of(glance), line.start.yaw), line]
-        return next((legs for legs in (looked, [line]) if self._fits(legs, points, self._margin)), None)
+        for legs in (looked, [line]):
+            if self._fits(legs, points, self._margin):
+                return legs
+        return None
 
     def _direct(self, start: Pose2D, points: Floats) -> list[Leg] | None:
         line = line_to(start, Corner(self._goal.x, self._goal.y))
         at_ends = (clearance(self._footprint, Leg(end, 0.0, 0.0), points) for end in (line.start, end_of(line)))
         roomy = self._fits([line], points, max(self._margin, min(*at_ends, COMFORT) - 0.01))
-        return [line] if roomy and self._fits([pivot_to(start, line.start.yaw)], points, self._margin) else None
+        if roomy and self._fits([pivot_to(start, line.start.yaw)], points, self._margin):
+            return [line]
+        return None
 
     def _search(self, start: Pose2D, points: Floats, window: Window) -> tuple[list[Corner] | None, bool]:
         """Tries a lattice along the map's axes, as most walls are, and then one along the robot's own."""
         enclosed = True
         askew = abs(math.remainder(start.yaw, math.pi / 2)) > 0.03
         cramped = not self._fits([Leg(start, 0.0, math.pi)], points, self._margin)
-        for rotation in (0.0, start.yaw) if askew or cramped else (0.0,):
+        rotations = [0.0]
+        if askew or cramped:
+            rotations.append(start.yaw)
+        for rotation in rotations:
             lattice = Lattice(self._footprint, self._margin, points, window, start, rotation)
-            if (corners := lattice.search(self._goal)) is not None:
+            corners = lattice.search(self._goal)
+            if corners is not None:
                 return self._end_exactly(start, corners, points), False
             enclosed &= lattice.enclosed
         return None, enclosed
@@ -278,7 +308,8 @@ class _Planner:
                 right, top = min(right, bounds[1].x + 0.2), min(top, bounds[1].y + 0.2)
             if (right - left) * (top - bottom) > MAX_AREA or last == (left, bottom, right, top):
                 return
-            yield (last := (left, bottom, right, top))
+            last = left, bottom, right, top
+            yield last
 
     def _hazards(self, window: Window, obstacles: Floats) -> Floats:
         reach = self._footprint.radius + COMFORT + self._margin + 0.3

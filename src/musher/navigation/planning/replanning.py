@@ -29,6 +29,7 @@ class Thinking:
         self._costs = deque([FIRST_GUESS], maxlen=4)
 
     def record(self, seconds: float) -> None:
+        """Notes how long a search took."""
         self._costs.append(seconds)
 
     def pace(self, speed: float, room: float) -> Pace:

@@ -15,19 +15,23 @@ REVERSE_LENGTHS = (0.5, 1.0, 1.5, 2.0, 2.5, 3.0, 4.0)  # in robot lengths
 
 
 def leg_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Floats) -> Leg | None:
+    """One leg to a pose where the robot can turn on the spot; None if it has no need of one, or there is none."""
+
     def room_on(leg: Leg) -> float:
         return clearance(footprint, leg, points)
 
     def can_turn(pose: Pose2D) -> bool:
         return room_on(Leg(pose, 0.0, math.pi)) >= min(margin, COMFORT)
 
-    if (room := room_on(Leg(start, 0.0, 0.0))) < TIGHT * margin:
+    room = room_on(Leg(start, 0.0, 0.0))
+    if room < TIGHT * margin:
         return None
     if room <= 2 * margin:  # close beside a wall, any turn swings the tail into it
         least = min(max(room - 0.025, TIGHT * margin - 0.004), COMFORT)
         for radius, side in product(FORWARD_RADII, (1, -1)):
             length = math.sqrt(radius * footprint.length)
-            if room_on(curve := Leg(start, length, side * length / radius)) >= least and can_turn(end_of(curve)):
+            curve = Leg(start, length, side * length / radius)
+            if room_on(curve) >= least and can_turn(end_of(curve)):
                 return curve
     if can_turn(start):
         return None

@@ -30,12 +30,15 @@ class _Stretch:
 
 
 class Follower:
+    """Holds a route as closely spaced poses, and the robot's place among them."""
+
     def __init__(self, robot: RobotProfile, legs: Sequence[Leg]) -> None:
         self._robot = robot
         self._stretches: list[_Stretch] = []
         self._index = 0
         self.offset = 0.0  # how far the robot is beside the route
-        rows, count, travel, yaw = [np.empty((0, 5))], 0, 0.0, legs[0].start.yaw if legs else 0.0
+        rows, count, travel = [np.empty((0, 5))], 0, 0.0
+        yaw = legs[0].start.yaw if legs else 0.0
         for leg in legs:
             poses, direction = sample(leg), int(np.sign(leg.length))
             poses[:, 2] += yaw + wrap(leg.start.yaw - yaw) - leg.start.yaw
@@ -62,13 +65,16 @@ class Follower:
 
     @property
     def ahead(self) -> Floats:
+        """The poses that are still to come."""
         return self._poses[self._index :]
 
     @property
     def remaining(self) -> float:
+        """Metres to the route's end."""
         return self.distance_to(len(self.ahead) - 1) if len(self.ahead) else 0.0
 
     def distance_to(self, steps_ahead: int) -> float:
+        """Metres to one of the poses `ahead`."""
         return float(self._travel[self._index + steps_ahead] - self._travel[self._index])
 
     def lane(self, speed: float, seconds: float, poses: int) -> Floats:
@@ -86,7 +92,9 @@ class Follower:
         return lane
 
     def way(self, spacing: float, length: float) -> Floats:
-        if (length := min(length, self.remaining)) < spacing / 2:
+        """Evenly spaced points along the next `length` metres."""
+        length = min(length, self.remaining)
+        if length < spacing / 2:
             return np.empty((0, 2))
         marks = self._travel[self._index] + np.linspace(0.0, length, math.ceil(length / spacing) + 1)[1:]
         return np.column_stack([np.interp(marks, self._travel, self._poses[:, axis]) for axis in (0, 1)])
@@ -95,22 +103,30 @@ class Follower:
         """How far the route keeps to the line that the robot is on."""
         ahead = self.ahead[:400]
         strays = (np.abs(to_local(pose, ahead[:, :2])[:, 1]) > 0.15) | (np.cos(ahead[:, 2] - pose.yaw) < 0.9)
-        return self.distance_to(int(strays.argmax()) if strays.any() else len(ahead) - 1) if len(ahead) else 0.0
+        if not len(ahead):
+            return 0.0
+        if strays.any():
+            return self.distance_to(int(strays.argmax()))
+        return self.distance_to(len(ahead) - 1)
 
     def command(self, percepts: Percepts) -> tuple[float, float]:
+        """The linear and angular velocity for this slice."""
         lag = PIPELINE_LAG + self._robot.latency / 2
         pose = advance(percepts.pose, percepts.linear * lag, percepts.angular * lag)
         while self._stretches:
             stretch = self._stretches[0]
             steer = self._drive if stretch.direction else self._pivot
-            if (velocity := steer(stretch, pose, percepts)) is not None:
+            velocity = steer(stretch, pose, percepts)
+            if velocity is not None:
                 return velocity
             self._index = self._stretches.pop(0).last + 1
         return 0.0, 0.0
 
     def _top_speed(self, leg: Leg) -> float:
         top = self._robot.max_linear if leg.length > 0 else min(self._robot.max_reverse, self._robot.max_linear)
-        return min(top, ARC_SHARE * self._robot.max_angular * abs(leg.length / leg.turn)) if leg.turn else top
+        if not leg.turn:
+            return top
+        return min(top, ARC_SHARE * self._robot.max_angular * abs(leg.length / leg.turn))
 
     def _pivot(self, stretch: _Stretch, pose: Pose2D, percepts: Percepts) -> tuple[float, float] | None:
         start, end = self._poses[stretch.first, 2], self._poses[stretch.last, 2]
@@ -120,7 +136,9 @@ class Follower:
             return None
         if abs(percepts.linear) > 0.1:
             # At speed, a slight kink is left to the steering, and anything more waits for the robot to stop.
-            return None if abs(error) < 0.1 and len(self._stretches) > 1 else (0.0, 0.0)
+            if abs(error) < 0.1 and len(self._stretches) > 1:
+                return None
+            return 0.0, 0.0
         left = min(max(error / (end - start), 0.0), 1.0) if end != start else 0.0
         self._index = stretch.last - round(left * (stretch.last - stretch.first))
         braking = math.sqrt(2 * BRAKING_SHARE * self._robot.angular_acceleration * abs(error))

@@ -1,3 +1,5 @@
+"""The node that searches for routes. It is a process of its own, so that the layers keep their rate meanwhile."""
+
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -7,6 +9,8 @@ from musher.navigation.planning.planner import plan_route
 
 
 class SearchNode:
+    """Answers the latest route request."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._robot = load_robot(settings.robot, documents)
 

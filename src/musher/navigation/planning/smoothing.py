@@ -16,15 +16,20 @@ LOOKAHEAD = 120  # corners tried for each short cut
 
 
 def line_to(start: Pose2D, corner: Corner) -> Leg:
-    dx, dy, sign = corner.x - start.x, corner.y - start.y, -1 if corner.reverse else 1
+    """The straight leg to a corner, whichever way the robot faces at the start."""
+    dx, dy = corner.x - start.x, corner.y - start.y
+    sign = -1 if corner.reverse else 1
     return Leg(Pose2D(start.x, start.y, math.atan2(sign * dy, sign * dx)), sign * math.hypot(dx, dy), 0.0)
 
 
 def pivot_to(start: Pose2D, yaw: float) -> Leg:
+    """The shorter turn on the spot to a heading."""
     return Leg(start, 0.0, wrap(yaw - start.yaw))
 
 
 class Smoother:
+    """Keeps every change to a path clear of the given points."""
+
     def __init__(self, footprint: Footprint, margin: float, points: Floats) -> None:
         self._footprint, self._margin, self._points = footprint, margin, points
 
@@ -37,7 +42,8 @@ class Smoother:
         lines: list[Leg] = []
         first = 0
         while first < len(corners):
-            here, reverse, last = end_of(lines[-1]) if lines else start, corners[first].reverse, first
+            here = end_of(lines[-1]) if lines else start
+            reverse, last = corners[first].reverse, first
             while last + 1 < min(len(corners), first + LOOKAHEAD) and corners[last + 1].reverse == reverse:
                 last += 1
             while last > first:
@@ -51,6 +57,7 @@ class Smoother:
         return lines
 
     def round_corners(self, start: Pose2D, lines: list[Leg]) -> list[Leg]:
+        """Joins lines by arcs where there is room, and by turns on the spot elsewhere."""
         legs = [pivot_to(start, lines[0].start.yaw), lines[0]] if lines else []
         for line in lines[1:]:
             before = legs.pop()

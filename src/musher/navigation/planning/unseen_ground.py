@@ -16,11 +16,14 @@ SLACK = 0.05  # the guard takes this much round the footprint to be free
 
 
 class UnseenGround:
+    """What the lidar has faced from the start pose, and along the robot's trail."""
+
     def __init__(self, robot: RobotProfile, start: Pose2D, trail: Floats) -> None:
         self._robot = robot
         self._viewpoints = [start, *_poses_along(trail[-REMEMBERED:], start.yaw)]
 
     def allows(self, legs: list[Leg]) -> bool:
+        """Whether the legs reverse no further onto such ground than the profile allows."""
         return self.metres_reversed(legs) <= self._robot.max_blind
 
     def metres_reversed(self, legs: list[Leg]) -> float:

@@ -1,3 +1,5 @@
+"""The reactive layer's node."""
+
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -7,6 +9,8 @@ from musher.navigation.reactive.rules import react
 
 
 class ReactiveNode:
+    """Answers each view with a proposal."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._robot = load_robot(settings.robot, documents)
 

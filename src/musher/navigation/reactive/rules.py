@@ -15,6 +15,7 @@ GENTLE_REACTION = 1.0
 
 
 def react(robot: RobotProfile, view: View) -> Proposal:
+    """Brakes or slows for an obstacle in the lane, and otherwise keeps to the lane at the present speed."""
     percepts, lane = view.percepts, read_lane(view.lane)
     if view.censored or not len(lane):
         return Proposal(percepts.time, "reactive")
