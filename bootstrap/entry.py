@@ -9,14 +9,20 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
 from pathlib import Path
 
 from bootstrap import portable, sourced
 from bootstrap.steps import CHECKOUT, PIP_INSTALL, Job, SetupError, fingerprint, home, once, tell
 
 TEST_PROGRAMS = {"chromium": ("chromium", "chromium-browser", "google-chrome"), "iproute2": ("ip",)}
-QUICK = ("test/bdi", "test/base", "test/perception", "test/sensing", "--ignore=test/bdi/test_properties.py")
+QUICK = (
+    *(f"test/{folder}" for folder in ("base", "bdi", "safety", "sensing", "site")),
+    *(
+        f"--ignore=test/{slow}"
+        for slow in ("bdi/test_properties.py", "safety/in_simulation", "safety/test_coverage.py")
+    ),
+)
+ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile")  # a file's tests share their fixtures
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "requirements.txt")
 PACKAGE_FOLDERS = ("interfaces", "launch", "config", "worlds", "scripts", "src")
 
@@ -137,22 +143,20 @@ def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
         "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
         "the tests in Gazebo": [*pytest, "-m", "gazebo and not long"],
     }
-    beside = {"the navigation tests": "test/navigation", "the other tests": "--ignore=test/navigation"}
-    tell(f"running {' and '.join(beside)} in the background; their reports come last")
-    statuses, started = {}, {}
-    with ExitStack() as stack:
-        for name, which in beside.items():
-            report = stack.enter_context(tempfile.TemporaryFile("w+"))
-            niced = ["nice", "-n", "5", *pytest, "-m", "not gazebo and not long", which]
-            process = subprocess.Popen(niced, env=variables, cwd=CHECKOUT, stdout=report, stderr=report)
-            stack.enter_context(process)
-            stack.callback(process.send_signal, signal.SIGINT)  # on Ctrl-C; one that has ended gets none
-            started[name] = process, report
-        for name, command in in_turn.items():
-            tell(f"running {name}")
-            statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
-        for name, (process, report) in started.items():
-            statuses[name] = process.wait()
+    # Niced, since a node in Gazebo that is kept waiting stops the robot.
+    beside: list[str | Path] = ["nice", "-n", "10", *pytest, "-m", "not gazebo and not long", *ON_EVERY_CORE]
+    tell("running the tests without Gazebo in the background; their report comes last")
+    statuses = {}
+    with tempfile.TemporaryFile("w+") as report:
+        background = subprocess.Popen(beside, env=variables, cwd=CHECKOUT, stdout=report, stderr=report)
+        try:
+            for name, command in in_turn.items():
+                tell(f"running {name}")
+                statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
+            statuses["the tests without Gazebo"] = background.wait()
+        finally:  # also on Ctrl-C, so that what has run so far is reported
+            background.send_signal(signal.SIGINT)
+            background.wait()
             report.seek(0)
             shutil.copyfileobj(report, sys.stdout)
     return [name for name, status in statuses.items() if status]
