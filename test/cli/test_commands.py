@@ -12,7 +12,8 @@ from pathlib import Path
 import pytest
 
 from musher.base.messages.dialogue import Reply
-from musher.cli.chat import Chat
+from musher.cli.chat import chat_with
+from musher.client.robot import Robot
 from support.cli import ENVIRONMENT, finish, json_of, judged, musher, read_until, start
 from support.runs import write
 
@@ -118,26 +119,26 @@ def test_chat_lets_a_stop_through_while_an_errand_runs(tmp_path):
         run.communicate()
 
 
-class PausedRobot:
+class PausedLink:
     """A link whose commands all end once it is told to carry on."""
 
     def __init__(self):
-        self.heard, self._deadline = [], time.monotonic() + 10
+        self.heard, self._ids, self._deadline = [], [], time.monotonic() + 10
 
-    def send(self, text, *, halts):
+    def send(self, command_id, text, **_):
         self.heard.append(text)
-        return text
+        self._ids.append(command_id)
 
-    def news(self, seconds):
+    def updates(self, seconds):
         assert time.monotonic() < self._deadline, f"it heard only {self.heard}"
         time.sleep(seconds)
-        return [Reply(0.0, text, "Done.", "achieved", "grammar") for text in self.heard if "carry on" in self.heard]
+        return [Reply(0.0, id_, "Done.", "achieved", "grammar") for id_ in self._ids if "carry on" in self.heard]
 
 
 @pytest.mark.parametrize("pause", ["pause", "hold on"])
 def test_a_piped_chat_carries_on_after_a_pause_in_any_words(monkeypatch, pause):
-    lines, robot = ["go to 9, 0", pause, "carry on"], PausedRobot()
+    lines, link = ["go to 9, 0", pause, "carry on"], PausedLink()
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    Chat(robot).run()
-    assert robot.heard == lines
+    chat_with(Robot(link))
+    assert link.heard == lines

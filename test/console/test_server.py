@@ -11,7 +11,10 @@ import pytest
 
 from musher.base.files.documents import InputError
 from musher.base.messages import topics
-from musher.console import server
+from musher.base.messages.control import OPERATOR
+from musher.client.in_process_link import InProcessLink
+from musher.client.robot import Robot
+from musher.console import page_commands, server
 from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
 from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
@@ -21,13 +24,14 @@ TOKEN = "a-token-of-enough-letters"
 
 def against(client, *, live=True):
     address, _ = prepare("0")
+    link = InProcessLink(page_commands.SENDER)
 
-    async def run(console):
+    async def run():
         async with aiohttp.ClientSession(f"http://{address}") as session:
-            return await client(session, console)
+            return await client(session, link)
 
-    with closing(ConsoleServer(ConsoleState(live=live), address)) as console:
-        return asyncio.run(run(console))
+    with closing(ConsoleServer(ConsoleState(live=live), address, Robot(link) if live else None)):
+        return asyncio.run(run())
 
 
 def statuses(query="", **headers):
@@ -76,7 +80,7 @@ def test_a_token_is_required_once_there_is_one_and_there_must_be_one_beyond_loop
 def exchange(*messages, live=True):
     """What is passed to the robot, and how the socket answered or closed."""
 
-    async def client(session, console):
+    async def client(session, link):
         line, answers = await session.ws_connect("/socket"), []
         for message in (*messages, '{"frame": null}'):
             await line.send_str(message)
@@ -84,7 +88,7 @@ def exchange(*messages, live=True):
             if "frame" in (told := answer.json()):
                 break
             answers.append(told["notice"])
-        return console.mail(), answers, line.close_code
+        return link.take_messages(), answers, line.close_code
 
     return against(client, live=live)
 
@@ -99,7 +103,7 @@ def test_nonsense_reaches_no_robot(message):
 
 def test_size_and_rate_are_limited_but_a_stop_always_gets_through(monkeypatch):
     assert exchange("x" * (server.MAX_MESSAGE + 1))[2] == 1009
-    monkeypatch.setattr(server, "RATE_PERIOD", 1e9)
+    monkeypatch.setattr(page_commands, "RATE_PERIOD", 1e9)
     mail, notices, _ = exchange(*['{"say": "hello"}'] * 6, '{"stop": true}')
     assert ([topic for topic, _ in mail], len(notices)) == (
         [topics.UTTERANCES] * 5 + [topics.STOPS, topics.UTTERANCES],
@@ -123,3 +127,17 @@ def test_a_command_that_sat_in_a_stalled_connection_has_expired_but_a_stop_has_n
 
 def test_a_recording_takes_no_commands():
     assert exchange('{"stop": true}', '{"goto": [1, 2]}', live=False)[0] == []
+
+
+@pytest.mark.parametrize(
+    ("message", "text", "is_goal"),
+    [
+        ('{"goto": [1.234, -2]}', "goto(1.23,-2)", True),
+        ('{"approve": 3}', "rule_on_plan(approve, 3)", True),
+        ('{"remove": 3}', "rule_on_plan(remove, 3)", True),
+        ('{"say": "stop"}', "stop", False),  # and no stop at the guard, which would be for the whole fleet
+    ],
+)
+def test_a_command_is_one_utterance_of_the_operators(message, text, is_goal):
+    ((_, utterance),) = exchange(message)[0]
+    assert (utterance.text, utterance.direct, utterance.program) == (text, is_goal, OPERATOR)

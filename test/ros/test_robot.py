@@ -239,7 +239,7 @@ def test_a_bare_stop_reaches_the_shells_domain_and_outlasts_the_guard_and_arming
     guard = lab.robot("--robot", "diff_drive", "--input", "cmd_vel_nav")
     lab.arm()
     # With no runs to list, it cannot reach those of another test.
-    bare_stop = "import musher.cli.stopping as stopping; stopping.running = list; stopping.stop_all(print)"
+    bare_stop = "import musher.client.stopping as stopping; stopping.find_runs = list; stopping.stop_all(print)"
     done = finish(python(bare_stop, **lab.shell))
     assert done.stdout == f"Stopped a200_0001 in ROS domain {lab.shell['ROS_DOMAIN_ID']}.\n", done.stderr
     (process,) = [id_ for id_, line in processes_of(lab.folder / "out").items() if "node guard" in line]

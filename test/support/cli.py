@@ -13,7 +13,7 @@ import pytest
 from typer.testing import CliRunner
 
 from musher.cli.commands import app
-from musher.cli.run import missing_for_gazebo
+from musher.runner.gazebo import missing_for_gazebo
 
 needs_gazebo = pytest.mark.skipif(
     bool(missing_for_gazebo()), reason=f"{missing_for_gazebo()}; ./musher test prepares it"

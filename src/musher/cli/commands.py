@@ -18,6 +18,7 @@ from musher.cli import (
     operating,  # noqa: F401 - they add their commands
     plans,  # noqa: F401 - they add their commands
     robot,  # noqa: F401 - they add their commands
+    robot_checks,  # noqa: F401 - they add their commands
 )
 from musher.cli.options import Architecture, Json, Learned, Learning, Rephrase, Sim, app, note, show
 
@@ -57,22 +58,21 @@ def run(
 ) -> None:
     """Play a scenario, and leave a bag, a picture and a summary."""
     from musher.base.settings import Settings
-    from musher.cli import run as running
+    from musher.runner.scenario_run import RunOptions, run_scenario
 
-    name, named = Documents().locate(scenario, "scenarios"), os.environ.get("MUSHER_MODEL", "")
     settings = Settings(
-        scenario=name,
+        scenario=Documents().locate(scenario, "scenarios"),
         seed=seed,
         stay=stay,
-        model=named,
+        model=os.environ.get("MUSHER_MODEL", ""),
         rephrase=rephrase,
         learning=learning,
         learned=str(learned.absolute()) if learned else "",
         adviser=adviser,
         architecture=str(architecture or ""),
     )
-    options = running.Options(out, str(sim) if sim else None, gui, bag, speed, console)
-    finished = running.run(settings, options, show=note if as_json else show, note=note)
+    options = RunOptions(out, str(sim) if sim else None, gui, bag, speed, console)
+    finished = run_scenario(settings, options, show=note if as_json else show, note=note)
 
     from musher.recording.analysis.summary import summary
 
@@ -102,9 +102,12 @@ def check(
             note(str(error))
             status = 2
             continue
-        for line in (*report.faults, *report.warnings, *([] if report.faults else [f"{file}: {report.verdict}"])):
+        for line in (*report.faults, *report.warnings):
             show(line)
-        status = max(status, bool(report.faults))
+        if report.faults:
+            status = max(status, 1)
+        else:
+            show(f"{file}: {report.verdict}")
     raise typer.Exit(status)
 
 
@@ -160,6 +163,7 @@ def experiment(
 
 
 def dispatch() -> None:
+    """Runs the command that the arguments name. Bad input exits with 2, and a failure outside with 1."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]
     # Its arrays are small, and idle worker threads would only take time from the other nodes.

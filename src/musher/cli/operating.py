@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from contextlib import closing
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +12,9 @@ from musher.base.terminal_text import printable
 from musher.cli.options import Json, Namespace, RunNumber, app, note, show
 
 if TYPE_CHECKING:
-    from musher.cli.finding_robots import Link
+    from musher.base.messages.world import Zone
+    from musher.client.link import GuardAnswer
+    from musher.client.robot import Robot
 
 zone = typer.Typer(no_args_is_help=True, help="Add a forbidden area to a running robot, or remove an added one.")
 app.add_typer(zone, name="zone")
@@ -27,30 +28,34 @@ def say(
     as_json: Json = False,
 ) -> None:
     """Say something to a running robot or simulation, and wait for its answer."""
-    from musher.cli import finding_robots
+    from musher.cli.choosing_robots import chosen_robot
 
-    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
-        reply = finding_robots.say(link, " ".join(words))
-    show(json.dumps(asdict(reply)) if as_json else f"[{reply.outcome}] {printable(reply.text)}")
+    with chosen_robot(run, namespace) as robot:
+        reply = robot.say(" ".join(words))
+    if as_json:
+        show(json.dumps(asdict(reply)))
+    else:
+        show(f"[{reply.outcome}] {printable(reply.text)}")
 
 
 @app.command()
 def chat(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Talk to a running robot or simulation. Ctrl-C stops the robot, and Ctrl-D leaves."""
-    from musher.cli import finding_robots
-    from musher.cli.chat import Chat
+    from musher.cli.chat import chat_with
+    from musher.cli.choosing_robots import chosen_robot
 
-    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
-        Chat(link).run()
+    with chosen_robot(run, namespace) as robot:
+        chat_with(robot)
 
 
 @app.command()
 def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
     """Halt every robot that can be reached, through its guard. Each stays at rest until `resume` or a new goal."""
-    from musher.cli import finding_robots, stopping
+    from musher.cli.choosing_robots import chosen_run
+    from musher.client import stopping
 
     if namespace or run:
-        failures = stopping.stop_run(finding_robots.chosen(run, namespace), namespace, show)
+        failures = stopping.stop_run(chosen_run(run, namespace), namespace, show)
     else:
         failures = stopping.stop_all(show)
     if failures:
@@ -60,29 +65,29 @@ def stop(namespace: Namespace = "", run: RunNumber = None) -> None:
 @app.command()
 def arm(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Let the robot move, if the guard's checks pass. It accepts the pose as it stands, and lifts no stop or pause."""
-    _ask_guard(run, namespace, lambda link: link.switch("arm"))
+    _ask_guard(run, namespace, lambda robot: robot.arm())
 
 
 @app.command()
 def disarm(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Stop the robot, and let nothing move it until it is armed again."""
-    _ask_guard(run, namespace, lambda link: link.switch("disarm"))
+    _ask_guard(run, namespace, lambda robot: robot.disarm())
 
 
 @app.command()
 def resume(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Carry on after a stop, a pause, the joystick or a lost heartbeat, and start a mission that waits."""
-    _ask_guard(run, namespace, lambda link: link.switch("resume"))
+    _ask_guard(run, namespace, lambda robot: robot.resume())
 
 
 @app.command()
 def heartbeat(run: RunNumber = None, namespace: Namespace = "") -> None:
     """Tell the guard that you are there, until Ctrl-C. When that ceases, the robot pauses."""
-    from musher.cli import finding_robots
+    from musher.cli.choosing_robots import chosen_robot
 
-    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
+    with chosen_robot(run, namespace) as robot:
         note("Sending the heartbeat. The robot pauses when it ceases.")
-        link.beat()
+        robot.send_heartbeats()
 
 
 @zone.command("add")
@@ -94,32 +99,37 @@ def add_zone(
     namespace: Namespace = "",
 ) -> None:
     """It holds at once, and across restarts."""
-    from musher.base.messages.world import Point2D, Zone
-
-    if bool(circle) == bool(polygon):
-        raise InputError("give either --circle or --polygon")
-    try:
-        corners = [
-            Point2D(float(x), float(y)) for x, y in (pair.split(",") for pair in polygon.replace(", ", ",").split())
-        ]
-    except ValueError:
-        raise InputError("--polygon takes corners such as '0,0 2,0 2,1.5'") from None
-    if circle and not circle[2] > 0:
-        raise InputError("the radius must be positive")
-    added = Zone(name, [Point2D(*circle[:2])], circle[2]) if circle else Zone(name, corners)
-    _ask_guard(run, namespace, lambda link: link.add_zone(added))
+    added = _zone_from_flags(name, circle, polygon)
+    _ask_guard(run, namespace, lambda robot: robot.add_zone(added))
 
 
 @zone.command("remove")
 def remove_zone(name: str, run: RunNumber = None, namespace: Namespace = "") -> None:
     """Only a zone that was added can go; those of the site file stay."""
-    _ask_guard(run, namespace, lambda link: link.remove_zone(name))
+    _ask_guard(run, namespace, lambda robot: robot.remove_zone(name))
 
 
-def _ask_guard(run: int | None, namespace: str, ask: "Callable[[Link], tuple[bool, str]]") -> None:
-    from musher.cli import finding_robots
+def _zone_from_flags(name: str, circle: tuple[float, float, float] | None, polygon: str) -> "Zone":
+    from musher.base.messages.world import Point2D, Zone
 
-    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
-        granted, answer = ask(link)
-    show(printable(answer))
-    raise typer.Exit(0 if granted else 1)
+    if bool(circle) == bool(polygon):
+        raise InputError("give either --circle or --polygon")
+    if circle:
+        x, y, radius = circle
+        if not radius > 0:
+            raise InputError("the radius must be positive")
+        return Zone(name, [Point2D(x, y)], radius)
+    pairs = [pair.split(",") for pair in polygon.replace(", ", ",").split()]
+    try:
+        return Zone(name, [Point2D(float(x), float(y)) for x, y in pairs])
+    except ValueError:
+        raise InputError("--polygon takes corners such as '0,0 2,0 2,1.5'") from None
+
+
+def _ask_guard(run: int | None, namespace: str, ask: "Callable[[Robot], GuardAnswer]") -> None:
+    from musher.cli.choosing_robots import chosen_robot
+
+    with chosen_robot(run, namespace) as robot:
+        answer = ask(robot)
+    show(printable(answer.text))
+    raise typer.Exit(0 if answer.granted else 1)

@@ -1,14 +1,16 @@
 """`musher plans`: the learned plans of a running robot, or of a file."""
 
-from contextlib import closing
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.terminal_text import printable
 from musher.cli.options import Namespace, RunNumber, app, show
+
+if TYPE_CHECKING:
+    from musher.base.messages.dialogue import Reply
 
 plans = typer.Typer(no_args_is_help=True, help="List, approve or remove learned plans.")
 app.add_typer(plans, name="plans")
@@ -19,27 +21,42 @@ File = Annotated[Path | None, typer.Option(help="A file of learned plans, while 
 @plans.command("list")
 def list_plans(file: File = None, run: RunNumber = None, namespace: Namespace = "") -> None:
     """Each with its origin and its record."""
-    text = Documents().read(str(file)) if file else _ask("list_plans", run, namespace).removesuffix("//.")
+    from musher.cli.choosing_robots import chosen_robot
+
+    if file:
+        text = Documents().read(str(file))
+    else:
+        with chosen_robot(run, namespace) as robot:
+            reply = robot.list_plans()
+        text = _text_if_achieved(reply).removesuffix("//.")
     show("\n".join(map(printable, text.strip().splitlines()[2:])) or "No plan has been learned.")
 
 
 @plans.command()
 def approve(number: int, file: File = None, run: RunNumber = None, namespace: Namespace = "") -> None:
     """Let a plan that is waiting run, on probation."""
-    show(_edit(file, number, "approve") if file else _ask(f"rule_on_plan(approve, {number})", run, namespace))
+    _rule("approve", number, file, run, namespace)
 
 
 @plans.command()
 def remove(number: int, file: File = None, run: RunNumber = None, namespace: Namespace = "") -> None:
     """Forget a plan."""
-    show(_edit(file, number, "remove") if file else _ask(f"rule_on_plan(remove, {number})", run, namespace))
+    _rule("remove", number, file, run, namespace)
 
 
-def _ask(goal: str, run: int | None, namespace: str) -> str:
-    from musher.cli import finding_robots
+def _rule(ruling: str, number: int, file: Path | None, run: int | None, namespace: str) -> None:
+    from musher.cli.choosing_robots import chosen_robot
+    from musher.client.robot import PlanRuling
 
-    with closing(finding_robots.link_to(finding_robots.chosen(run, namespace), namespace)) as link:
-        reply = finding_robots.say(link, goal, direct=True)
+    if file:
+        show(_edit(file, number, ruling))
+        return
+    with chosen_robot(run, namespace) as robot:
+        reply = robot.wait_for(robot.send_plan_ruling(PlanRuling(ruling), number))
+    show(_text_if_achieved(reply))
+
+
+def _text_if_achieved(reply: "Reply") -> str:
     if reply.outcome != "achieved":
         raise InputError(printable(reply.text))
     return reply.text
@@ -53,7 +70,8 @@ def _edit(file: Path, number: int, ruling: str) -> str:
         library = Library(Documents().read(str(file)))
     except ValueError as error:
         raise InputError(str(error), str(file), 1) from None
-    if (learned := library.learned.get(number)) is None:
+    learned = library.learned.get(number)
+    if learned is None:
         raise InputError(f"there is no learned plan {number}", str(file))
     if ruling == "remove":
         del library.learned[number]

@@ -54,7 +54,7 @@ class ConsoleState:
         console_state = cls(live=False, utc_offset=utc_offset)
         for recorded in bag.only(WATCHED.__contains__):
             if recorded.topic is topics.STEPS:
-                console_state.beat(node_of(recorded.data))
+                console_state.note_step(node_of(recorded.data))
             elif recorded.topic is topics.SCAN:  # decoded only when it is shown
                 console_state._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
             elif (message := recorded.decode()) is not None:
@@ -90,13 +90,13 @@ class ConsoleState:
         elif topic is topics.REPLIES:
             self.exchanges.setdefault(message.id, Exchange(message.id, self.now, "")).replies.append(message)
         elif topic is topics.STEPS:
-            self.beat(message.node)
+            self.note_step(message.node)
         elif topic is topics.STARTS:
             self._start(message)
         if self.live and len(self.timeline.spans) + len(self.exchanges) > 2 * MAX_LIVE:
             self._forget_all_but(MAX_LIVE // 2)
 
-    def beat(self, node: str) -> None:
+    def note_step(self, node: str) -> None:
         self._keep(node, self.now, None, 0.0 if self.live else 0.3)
 
     def latest(self, key: object, time: float) -> Any:

@@ -14,23 +14,29 @@ MAX_SEARCH = 30.0  # in a domain where nodes keep coming
 
 
 class DomainStop:
+    """Watches discovery, and calls the stop service of each guard that appears."""
+
     def __init__(self, on_stopped: Callable[[str], None]) -> None:
         """`on_stopped` gets the namespace of each guard that answers."""
-        self._session, self._on_stopped = Session(None, ""), on_stopped
+        self._ros = Session(None, "")
+        self._on_stopped = on_stopped
         self._nodes: set[tuple[str, str]] = set()
         self._clients: dict[str, Client] = {}
         self._answers: dict[str, Future] = {}
-        self._began = self._news_at = time.monotonic()
+        self._began = self._last_node_at = time.monotonic()
         self.stopped: set[str] = set()
 
     def close(self) -> None:
-        self._session.__exit__()
+        """Leaves the ROS graph."""
+        self._ros.close()
 
     @property
     def unanswered(self) -> list[str]:
+        """The namespaces of the guards that were found, and have not confirmed the stop."""
         return sorted(self._clients.keys() - self.stopped)
 
     def search_for(self, seconds: float) -> None:
+        """Stops the guards that are found in that time."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline:
             self._look()
@@ -41,14 +47,15 @@ class DomainStop:
             self._look()
             is_waiting = self.unanswered or (expects_a_guard and not self.stopped)
             now = time.monotonic()
-            if now - self._news_at > (DISCOVERY_TIMEOUT if is_waiting else QUIET) or now - self._began > MAX_SEARCH:
+            patience = DISCOVERY_TIMEOUT if is_waiting else QUIET
+            if now - self._last_node_at > patience or now - self._began > MAX_SEARCH:
                 return
 
     def _look(self) -> None:
-        node = self._session.node
+        node = self._ros.node
         for name, where in set(node.get_node_names_and_namespaces()) - self._nodes:
             self._nodes.add((name, where))
-            self._news_at = time.monotonic()
+            self._last_node_at = time.monotonic()
             if name == "guard":
                 self._clients[where] = node.create_client(Trigger, f"{where.rstrip('/')}/stop")
         for where in self.unanswered:
@@ -58,4 +65,4 @@ class DomainStop:
             elif self._answers[where].done():
                 self.stopped.add(where)
                 self._on_stopped(where)
-        self._session.spin_for(0.02)
+        self._ros.spin_for(0.02)

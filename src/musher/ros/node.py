@@ -28,7 +28,7 @@ _HOSTS = {
 _WITHOUT_A_COMPONENT = {
     "recorder": "recorder:Recorder",
     "bench": "stand_in_base:StandInBase",
-    "console": "console:Console",
+    "console": "console_node:ConsoleNode",
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}

@@ -3,8 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from types import TracebackType
-from typing import Any, Self
+from typing import Self
 
 import rclpy
 from rclpy.executors import SingleThreadedExecutor
@@ -14,6 +13,8 @@ DISCOVERY_TIMEOUT = 10.0
 
 
 class Session:
+    """A node in a context of its own, which spins only while it is told to wait."""
+
     def __init__(self, domain: int | None, namespace: str) -> None:
         """With a domain, it is that of a simulation, which discovers on loopback only. Without, it is the shell's."""
         shell = dict(os.environ)
@@ -31,12 +32,17 @@ class Session:
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(self, *_: type[BaseException] | BaseException | TracebackType | None) -> None:
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Leaves the ROS graph."""
         self._executor.shutdown()
         self.node.destroy_node()
         self._context.shutdown()
 
     def wait(self, condition: Callable[[], bool], otherwise: str, seconds: float = DISCOVERY_TIMEOUT) -> None:
+        """Spins until `condition` holds. If it never does, raises ConnectionError with `otherwise` as the cause."""
         deadline = time.monotonic() + seconds
         while not condition():
             if time.monotonic() > deadline:
@@ -45,13 +51,7 @@ class Session:
             self._executor.spin_once(timeout_sec=0.05)
 
     def spin_for(self, seconds: float) -> None:
+        """Runs callbacks for that long."""
         deadline = time.monotonic() + seconds
         while (left := deadline - time.monotonic()) > 0:
             self._executor.spin_once(timeout_sec=left)
-
-    def call(self, service: Any, name: str, request: Any) -> tuple[bool, str]:
-        """One of the guard's services."""
-        client = self.node.create_client(service, name)
-        self.wait(client.service_is_ready, "no guard was found")
-        self.wait((answer := client.call_async(request)).done, "the guard did not answer")
-        return answer.result().success, answer.result().message

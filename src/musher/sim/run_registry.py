@@ -23,6 +23,8 @@ MAX_LINE = 65536
 
 @dataclass(frozen=True)
 class Listing:
+    """How a run introduces itself to a client."""
+
     domain: int
     sim: str
     out: str
@@ -31,6 +33,8 @@ class Listing:
 
 
 class Registration:
+    """A run's claim on a ROS domain, and the socket on which clients reach it."""
+
     def __init__(
         self, sim: str, out: str, namespace: str = "", robots: Sequence[str] = (), domain: int | None = None
     ) -> None:
@@ -38,37 +42,52 @@ class Registration:
         self._socket = socket.socket(socket.AF_UNIX)
         self._callers: dict[socket.socket, bytes] = {}  # with what each has sent of its next line
         if domain is None:
-            shuffled = random.SystemRandom().sample(DOMAINS, len(DOMAINS))
-            free = (each for each in shuffled if str(each) != os.environ.get("ROS_DOMAIN_ID") and _ports_are_free(each))
-            if (domain := next(filter(self._bind, free), None)) is None:
-                raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
+            domain = self._claim_free_domain()
         self._socket.setblocking(False)
         self.listing = Listing(domain, sim, out, namespace, robots)
 
     def requests(self) -> Iterator[tuple[dict[str, Any], socket.socket]]:
         """Introduces the run to each new caller, and yields what callers have asked. It never waits."""
-        with contextlib.suppress(OSError):
-            while True:
-                caller = self._socket.accept()[0]
-                caller.setblocking(False)
-                if _is_ours(caller):
-                    send(caller, asdict(self.listing))
-                    self._callers[caller] = b""
+        self._greet_new_callers()
         for caller in list(self._callers):
             try:
-                if not (data := caller.recv(MAX_LINE)) or len(self._callers[caller]) > MAX_LINE:
+                data = caller.recv(MAX_LINE)
+                if not data or len(self._callers[caller]) > MAX_LINE:
                     raise ValueError
                 *lines, self._callers[caller] = (self._callers[caller] + data).split(b"\n")
-                yield from ((json.loads(line), caller) for line in lines)
+                for line in lines:
+                    yield json.loads(line), caller
             except BlockingIOError:
                 continue
             except (OSError, ValueError):
                 del self._callers[caller]
                 caller.close()
 
+    def introduce(self) -> None:
+        """For a run whose clients only learn its domain here, and then speak ROS. Call it often."""
+        for _ in self.requests():
+            pass
+
     def close(self) -> None:
+        """Gives the domain up."""
         for each in (self._socket, *self._callers):
             each.close()
+
+    def _greet_new_callers(self) -> None:
+        with contextlib.suppress(OSError):  # which says that none is left
+            while True:
+                caller, _ = self._socket.accept()
+                caller.setblocking(False)
+                if _is_ours(caller):
+                    send(caller, asdict(self.listing))
+                    self._callers[caller] = b""
+
+    def _claim_free_domain(self) -> int:
+        for domain in random.SystemRandom().sample(DOMAINS, len(DOMAINS)):
+            is_the_shells = str(domain) == os.environ.get("ROS_DOMAIN_ID")
+            if not is_the_shells and _ports_are_free(domain) and self._bind(domain):
+                return domain
+        raise InputError(f"all {len(DOMAINS)} ROS domains that Musher uses are taken by other runs")
 
     def _bind(self, domain: int) -> bool:
         if sys.platform == "linux":
@@ -82,8 +101,10 @@ class Registration:
 
 def running() -> list[tuple[Listing, socket.socket]]:
     """This user's runs, each with an open line to it."""
+    if sys.platform != "linux":
+        return []
     found = []
-    for domain in DOMAINS if sys.platform == "linux" else ():
+    for domain in DOMAINS:
         line = socket.socket(socket.AF_UNIX)
         line.settimeout(5.0)
         try:
@@ -97,9 +118,15 @@ def running() -> list[tuple[Listing, socket.socket]]:
     return found
 
 
+def encode_line(message: object) -> bytes:
+    """A message as it crosses the socket."""
+    return json.dumps(message).encode() + b"\n"
+
+
 def send(line: socket.socket, message: object) -> None:
-    with contextlib.suppress(OSError):  # the caller has gone, which is its right
-        line.sendall(json.dumps(message).encode() + b"\n")
+    """Sends a message, unless the other end has gone."""
+    with contextlib.suppress(OSError):
+        line.sendall(encode_line(message))
 
 
 def _address(domain: int) -> str:

@@ -1,0 +1,135 @@
+"""The commands that check and measure a physical robot before it is trusted to drive."""
+
+import json
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from musher.base.files.documents import SHIPPED, Documents, InputError
+from musher.base.terminal_text import counted, printable
+from musher.cli.options import BaseNamespace, Json, Namespace, Profile, RunNumber, app, show
+
+if TYPE_CHECKING:
+    from musher.bringup.doctor import Finding
+
+
+@app.command()
+def doctor(
+    profile: Profile = "husky_a200",
+    namespace: Namespace = "",
+    site: Annotated[str, typer.Option(help="A site file to check as well.")] = "",
+    run: RunNumber = None,
+    as_json: Json = False,
+) -> None:
+    """Say what is missing between here and a moving robot, and how to mend it."""
+    from musher.bringup.doctor import Finding
+    from musher.runner.gazebo import missing_for_gazebo
+    from musher.site.site_file import load_site
+
+    lack = missing_for_gazebo()
+    if lack:
+        findings = [Finding("warning", "simulation", lack, "./musher prepares it")]
+    else:
+        findings = [Finding("ok", "simulation", "Gazebo and ROS 2 are here")]
+    if site:
+        zones = load_site(Documents().locate(site, "sites"), Documents()).zones
+        findings.append(Finding("ok", site, counted(len(zones), "forbidden area")))
+    findings += _check_topics(profile, run, namespace)
+    if as_json:
+        show(json.dumps({"findings": [asdict(finding) for finding in findings]}, indent=2))
+    else:
+        show("\n".join(map(_finding_text, findings)))
+    raise typer.Exit(any(finding.level == "problem" for finding in findings))
+
+
+@app.command()
+def calibrate(
+    site: Annotated[str, typer.Option(help="The site file. The drive keeps out of its zones.")],
+    profile: Profile = "husky_a200",
+    namespace: BaseNamespace = "",
+    out: Annotated[Path | None, typer.Option(help="The profile to write; by default the one that was read.")] = None,
+    speed: Annotated[float | None, typer.Option(min=0.1, help="In m/s; by default half of the top speed.")] = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask before the robot moves.")] = False,
+) -> None:
+    """Drive ahead, brake and turn, to measure the base's braking, delay and time-out, and write them to the profile."""
+    from musher.base.files.storage import write_atomically
+    from musher.base.robot_profile_file import load_robot
+    from musher.base.settings import Settings
+    from musher.base.topic_remapping import Ports
+    from musher.bringup.calibration import Calibration, CalibrationError, with_measurements
+    from musher.bringup.deployment import check_deployment
+    from musher.cli.choosing_robots import require_ros
+    from musher.site.site_file import load_additions, load_site
+
+    settings = check_deployment(Settings(site=site, robot=profile), namespace)
+    documents = Documents()
+    if out is None and settings.robot.startswith(SHIPPED):
+        raise InputError(f"{profile} is a shipped profile, so name your own copy with --out")
+    robot = load_robot(settings.robot, documents)
+    ground = load_site(settings.site, documents)
+    if documents.exists(settings.additions):
+        ground = replace(ground, zones=(*ground.zones, *load_additions(settings.additions, documents).zones))
+    speed = min(speed or robot.max_linear / 2, robot.max_linear)
+    require_ros()
+    problems = [each for each in _check_topics(profile, None, namespace or "/") if each.level == "problem"]
+    if problems:
+        raise ConnectionError("the robot is not ready:\n" + "\n".join(map(_finding_text, problems)))
+    room = 2 * robot.stopping_distance(speed, 2.0) + robot.length
+    if not yes:
+        typer.confirm(
+            f"The robot will drive at {speed:g} m/s, and needs {room:.0f} m clear ahead. Is the e-stop in your hand?",
+            abort=True,
+        )
+    from musher.ros import calibration
+    from musher.ros.short_lived_node import Session
+
+    try:
+        with Session(None, namespace) as ros:
+            ros.spin_for(1.0)
+            measured = calibration.calibrate(ros, Ports(robot, settings), Calibration(robot, ground, speed))
+    except CalibrationError as error:
+        raise ConnectionError(f"nothing was written: {error}") from None
+    for key, value in vars(measured).items():
+        show(f"{key}: {value:g} (was {getattr(robot, key):g})")
+    target = out or Path(settings.robot)
+    text = with_measurements(documents.read(settings.robot), measured)
+    load_robot(str(target), Documents({str(target): text}))  # first, so that a bad text overwrites nothing
+    write_atomically(target, text)
+    show(f"Written to {target}.")
+
+
+def _check_topics(profile: str, number: int | None, namespace: str) -> "list[Finding]":
+    from musher.base.robot_profile_file import load_robot
+    from musher.base.settings import Settings
+    from musher.base.topic_remapping import Ports
+    from musher.bringup.doctor import Finding, diagnose
+    from musher.cli.choosing_robots import chosen_run
+    from musher.client.discovery import has_ros
+
+    robot = load_robot(Documents().locate(profile, "robots"), Documents())
+    run = chosen_run(number, namespace)
+    if run and run.is_embedded:
+        return [Finding("ok", f"run {run.number}", "the embedded simulator has no topics to go wrong")]
+    if not has_ros():
+        return [Finding("problem", "ROS 2", "it or musher_ros is missing", "source both, or use ./musher")]
+    from musher.ros.doctor import examine
+    from musher.ros.short_lived_node import Session
+
+    domain = None
+    in_gazebo = False
+    if run:
+        domain = run.number
+        namespace = run.listing.namespace
+        in_gazebo = run.listing.sim == "gazebo"
+    ports = Ports(robot, Settings(sim="gazebo" if in_gazebo else ""))
+    with Session(domain, namespace) as ros:
+        return diagnose(robot, ports, examine(ros, ports, wall_time=not in_gazebo))
+
+
+def _finding_text(finding: "Finding") -> str:
+    text = f"{finding.level:<8} {printable(finding.subject)}: {printable(finding.says)}"
+    if finding.cure:
+        text += f"\n         cure: {printable(finding.cure)}"
+    return text

@@ -1,0 +1,61 @@
+"""The link of a client that lives in the same process as a run or a node, as the console does."""
+
+import queue
+
+from musher.base.component import Messages
+from musher.base.messages import topics
+from musher.base.messages.control import Stop
+from musher.base.messages.dialogue import Utterance
+from musher.client.link import GuardAnswer, GuardRequest, Update
+from musher.explain.sentences import STOPPED
+
+_ONLY_SENDS = "a link inside the robot's own process carries only words, goals and stops"
+
+
+class InProcessLink:
+    """Queues commands, from any thread, for its host to publish.
+
+    It never waits, as that could hold up the host. Its client learns the outcomes from the topics that the host reads.
+    """
+
+    def __init__(self, sender: str) -> None:
+        """`sender` is who a stop is said to come from, such as "the console"."""
+        self._sender = sender
+        self._outbox: queue.SimpleQueue[Stop | Utterance] = queue.SimpleQueue()
+
+    def take_messages(self) -> Messages:
+        """For the host: what has been sent since the last call, in order. None has a time yet."""
+        messages: Messages = []
+        for _ in range(self._outbox.qsize()):
+            message = self._outbox.get()
+            if isinstance(message, Stop):
+                messages.append((topics.STOPS, message))
+            else:
+                messages.append((topics.UTTERANCES, message))
+        return messages
+
+    def send(self, command_id: str, text: str, *, is_goal: bool, stop_first: bool) -> None:
+        """Queues words, or a goal's term."""
+        if stop_first:
+            self.stop()
+        self._outbox.put(Utterance(0.0, command_id, text, direct=is_goal))
+
+    def stop(self) -> GuardAnswer:
+        """Queues a stop, which the guard never refuses."""
+        self._outbox.put(Stop(0.0, self._sender))
+        return GuardAnswer(True, STOPPED)
+
+    def ask_guard(self, request: GuardRequest) -> GuardAnswer:
+        """Refused: it would have to wait for the host."""
+        raise ConnectionError(_ONLY_SENDS)
+
+    def updates(self, seconds: float) -> list[Update]:
+        """Refused: it would have to wait for the host."""
+        raise ConnectionError(_ONLY_SENDS)
+
+    def heartbeat(self, seconds: float) -> None:
+        """Refused: a heartbeat from the robot's own process would not show that an operator is there."""
+        raise ConnectionError(_ONLY_SENDS)
+
+    def close(self) -> None:
+        """There is nothing to release."""

@@ -1,0 +1,139 @@
+"""Plays a scenario in the embedded simulator, with every node in this process."""
+
+import gc
+import time
+from contextlib import ExitStack, closing
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.topics import Topic
+from musher.base.robot_profile_file import load_robot
+from musher.base.settings import Settings
+from musher.client.in_process_link import InProcessLink
+from musher.client.robot import Robot
+from musher.console.page_commands import SENDER
+from musher.graph import recorded_topics
+from musher.recording.analysis.run_result import Analysis
+from musher.recording.recorder import Recording
+from musher.runner.simulator import Played, RunContext, Show
+from musher.sim.embedded.control_socket import ControlSocket
+from musher.sim.embedded.fleet import EmbeddedFleet
+from musher.sim.embedded.lockstep import Observer
+from musher.sim.gazebo.world import read_world
+from musher.sim.graph import simulation_nodes
+from musher.sim.scenario import CheckedRobots, Scenario
+from musher.sim.transcript import line_for
+
+MAX_NAMED = 8  # of the things that it leaves out of a world
+_SPOKEN = (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS)
+
+
+class EmbeddedSimulator:
+    """Scores a run as it goes, and so can do without a bag."""
+
+    name = "embedded"
+
+    def __init__(self, *, bag: bool) -> None:
+        self._bag = bag
+
+    def describe(self, run_number: int) -> str:
+        """It has no ROS domain to name."""
+        return f"the embedded simulator, as run {run_number}"
+
+    def caveat(self, world: str) -> str:
+        """Names the solid things that the world's own file holds."""
+        _, element = read_world(world)
+        names = []
+        for model in element.findall("model"):
+            if model.find(".//collision/geometry/box") is not None or model.find(".//plane") is None:
+                names.append(model.get("name", ""))
+        names += [each.findtext("uri", "") for each in element.findall("include")]
+        left_out = ", ".join(names[:MAX_NAMED])
+        if not left_out:
+            return ""
+        return f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {left_out}."
+
+    def play(self, robots: CheckedRobots, context: RunContext) -> Played:
+        """Meanwhile it takes commands from the run's socket, and from the first robot's console."""
+        first, _ = robots[0]
+        control_socket = ControlSocket(context.registration)
+        console_link = InProcessLink(SENDER)
+        analyses = [Analysis() for _ in robots]
+        recordings = []
+        observed = []
+        with ExitStack() as stack:
+            for (settings, scenario), analysis in zip(robots, analyses, strict=True):
+                transcribe = partial(_transcribe, context.show, settings.name)
+                observers: list[Observer] = [analysis.see, transcribe, control_socket.see]
+                if self._bag:
+                    recording = stack.enter_context(closing(_start_recording(settings, scenario)))
+                    recordings.append(recording)
+                    observers.append(recording.add)
+                if settings is first and first.console:
+                    observers.append(_serve_console(first.console, Robot(console_link), stack))
+                observed.append((settings, observers))
+            speed = context.speed
+            if not speed and (first.stay or first.console):
+                speed = 1.0
+            fleet = EmbeddedFleet(observed, record_steps=self._bag)
+            began = time.monotonic()
+            has_warned = False
+            gc.freeze()  # or every collection would walk all that has been imported
+            while not fleet.over and not context.interruption.signal:
+                _deliver_commands(fleet, control_socket, console_link, first.name)
+                fleet.tick()
+                if not has_warned:
+                    has_warned = _warn_of_trouble(recordings, context.show)
+                if speed:
+                    time.sleep(max(began + fleet.time / speed - time.monotonic(), 0.0))
+        for analysis, recording in zip(analyses, recordings, strict=False):
+            if recording.shortfall:
+                analysis.shortfalls.append(recording.shortfall)
+        return Played(analyses)
+
+
+def _transcribe(show: Show, robot: str, topic: Topic[Any], message: Any) -> None:
+    if topic not in _SPOKEN:
+        return
+    line = line_for(message, message.time, robot)
+    if line:
+        show(line)
+
+
+def _start_recording(settings: Settings, scenario: Scenario) -> Recording:
+    recorded = recorded_topics(simulation_nodes(settings, scenario))
+    return Recording(Path(settings.out, "bag"), recorded, load_robot(settings.robot, Documents()))
+
+
+def _serve_console(address: str, robot: Robot, stack: ExitStack) -> Observer:
+    """Serves until `stack` closes. Returns the observer that feeds the page."""
+    from musher.console.console_state import ConsoleState  # only a run with a console pays for these imports
+    from musher.console.server import ConsoleServer
+
+    state = ConsoleState(live=True)
+    stack.enter_context(closing(ConsoleServer(state, address, robot)))
+    return state.see_safely
+
+
+def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: InProcessLink, shown: str) -> None:
+    """`shown` is the robot that the console shows."""
+    for name, messages in control_socket.take_messages(fleet.time):
+        fleet.robots[name].publish(messages)
+    for topic, message in console.take_messages():
+        if topic is topics.STOPS:  # the page's STOP is for the whole fleet
+            for robot in fleet.robots.values():
+                robot.publish([(topic, message)])
+        else:
+            fleet.robots[shown].publish([(topic, message)])
+
+
+def _warn_of_trouble(recordings: list[Recording], show: Show) -> bool:
+    """Returns whether there was any."""
+    for recording in recordings:
+        if recording.trouble:
+            show(recording.trouble)
+            return True
+    return False

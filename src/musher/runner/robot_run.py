@@ -1,0 +1,69 @@
+"""`musher robot` and `musher base`: the processes of a physical robot, or of a stand-in for its base.
+
+Each function returns at Ctrl-C, and raises RunError when a process ends that cannot be restarted.
+"""
+
+import os
+import time
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from musher.base.child_processes import Child, Interruption, start_node
+from musher.base.settings import Settings
+from musher.graph import robot_nodes
+from musher.sim.gazebo.startup_files import write_parameters
+from musher.sim.gazebo.supervisor import isolated, keep_running
+from musher.sim.output_folder import make_output_folder
+from musher.sim.run_registry import Registration
+
+RECORDER_TIMEOUT = 15.0
+Show = Callable[[str], None]
+
+
+def run_robot(settings: Settings, namespace: str, out: Path | None, note: Show) -> None:
+    """Runs a checked robot's nodes in the shell's ROS domain."""
+    folder = make_output_folder(out, settings.site)
+    parameters = write_parameters(replace(settings, out=str(folder)))
+    note(f"Writing to {folder}. The guard starts disarmed: `musher arm --namespace /{namespace.strip('/')}` arms it.")
+    names = [node.name for node in robot_nodes(settings)]
+    if not settings.input:
+        names.insert(0, "console")
+
+    def start(name: str) -> Child:
+        return start_node(name, parameters, os.environ, folder / "logs", namespace)
+
+    interruption = Interruption()
+    recorder = start("recorder")
+    _wait_until_listening(recorder, folder / "bag")
+    keep_running([recorder, *map(start, names)], note, lambda: not interruption.signal)
+
+
+def run_stand_in_base(
+    settings: Settings, namespace: str, domain: int | None, out: Path | None, show: Show, note: Show
+) -> None:
+    """Runs one robot's simulated base, on loopback. The bases of a fleet see each other through `out`."""
+    folder = make_output_folder(out / settings.name if out else None, settings.scenario)
+    shared_folder = folder
+    if out and settings.name:
+        shared_folder = out.absolute()
+    parameters = write_parameters(settings, folder, out=str(shared_folder))
+    with closing(Registration("base", str(folder), namespace, domain=domain)) as registration:
+        domain = registration.listing.domain
+        note("A simulated base is running. To reach it from another shell:")
+        show(f"export ROS_DOMAIN_ID={domain} ROS_AUTOMATIC_DISCOVERY_RANGE=LOCALHOST")
+        interruption = Interruption()
+
+        def keep_going() -> bool:
+            registration.introduce()
+            return not interruption.signal
+
+        keep_running([start_node("bench", parameters, isolated(domain), folder / "logs", namespace)], note, keep_going)
+
+
+def _wait_until_listening(recorder: Child, bag: Path) -> None:
+    """A base keeps nothing for a late subscriber, and replay needs every scan. The bag is begun after subscribing."""
+    deadline = time.monotonic() + RECORDER_TIMEOUT
+    while not bag.exists() and recorder.process.poll() is None and time.monotonic() < deadline:
+        time.sleep(0.05)

@@ -1,0 +1,110 @@
+"""`Robot` over each transport that needs no ROS."""
+
+import subprocess
+import sys
+import threading
+import time
+from contextlib import closing, contextmanager
+
+import pytest
+
+from musher.base.files.documents import InputError
+from musher.base.messages import topics
+from musher.base.messages.control import OPERATOR
+from musher.base.messages.dialogue import GoalStatus
+from musher.base.messages.world import Point2D, Zone
+from musher.base.settings import Settings
+from musher.bringup.file_checks import check_robots
+from musher.client import stopping
+from musher.client.discovery import connect, find_runs
+from musher.client.in_process_link import InProcessLink
+from musher.client.robot import Robot
+from musher.sim import run_registry
+from musher.sim.embedded.control_socket import ControlSocket
+from musher.sim.embedded.fleet import EmbeddedFleet
+from support.cli import ENVIRONMENT
+from support.runs import write
+
+PAIR = {"site": {}, "robots": [{"name": "a", "start": {"x": 0, "y": 0}}, {"name": "b", "start": {"x": 0, "y": 4}}]}
+
+
+@contextmanager
+def going(folder, monkeypatch, scenario):
+    """An embedded run on a thread, which is the only one that can be found, and the stops that each robot gets."""
+    robots = check_robots(Settings(scenario=str(write(folder, scenario)), stay=True, sim="embedded"))
+    stops = {settings.name: [] for settings, _ in robots}
+    ending = threading.Event()
+    with closing(run_registry.Registration("embedded", str(folder), robots=list(filter(None, stops)))) as registration:
+        monkeypatch.setattr(run_registry, "DOMAINS", [registration.listing.domain])
+        control = ControlSocket(registration)
+        fleet = EmbeddedFleet([(settings, [control.see]) for settings, _ in robots], record_steps=False)
+        for _ in range(10):
+            fleet.tick()
+
+        def play():
+            while not ending.is_set():
+                for name, messages in control.take_messages(fleet.time):
+                    stops[name] += [message for topic, message in messages if topic is topics.STOPS]
+                    fleet.robots[name].publish(messages)
+                fleet.tick()
+                time.sleep(0.001)
+
+        thread = threading.Thread(target=play)
+        thread.start()
+        try:
+            (run,) = find_runs()
+            with run.connection:
+                yield run, stops
+        finally:
+            ending.set()
+            thread.join()
+
+
+def test_words_goals_and_the_guard_over_a_runs_socket(tmp_path, monkeypatch):
+    with going(tmp_path, monkeypatch, {"site": {}}) as (run, stops), connect(run, "") as robot:
+        assert robot.add_zone(Zone("pond", [Point2D(5, 0)], 1.0)).granted
+        assert robot.say("go to 5, 0").outcome == "refused"
+        assert [robot.remove_zone("pond").granted for _ in range(2)] == [True, False]
+        assert [ask().granted for ask in (robot.disarm, robot.arm, robot.pause, robot.resume)] == [True] * 4
+        assert robot.wait_for(robot.send_go_to(0.5, 0.0, yaw=0.3)).outcome == "achieved"
+
+        trip = robot.send_go_to(90, 0)
+        while not any(isinstance(each, GoalStatus) and each.id == trip for each in robot.updates(0.05)):
+            pass
+        robot.send_words("stop, please")
+        assert robot.wait_for(trip).outcome == "cancelled"
+    assert [stop.program for stop in stops[""]] == [OPERATOR]
+
+
+def test_a_fleets_robot_must_be_named_but_a_stop_reaches_them_all(tmp_path, monkeypatch):
+    shown = []
+    with going(tmp_path, monkeypatch, PAIR) as (run, stops):
+        with pytest.raises(InputError, match="has the robots a, b"):
+            connect(run, "")
+        assert stopping.stop_run(run, "", shown.append) == []
+    assert shown == [f"Stopped {name} of run {run.number}." for name in "ab"]
+    assert [len(each) for each in stops.values()] == [1, 1]
+
+
+@pytest.mark.parametrize(("words", "is_stop"), [("Stop!", True), ("stop, then go home", True), ("go home", False)])
+def test_a_plain_stop_reaches_the_guard_before_the_words(words, is_stop):
+    link = InProcessLink("a test")
+    command_id = Robot(link).send_words(words)
+    *before, (_, utterance) = link.take_messages()
+    assert (utterance.id, utterance.text, utterance.direct) == (command_id, words, False)
+    assert [stop.source for _, stop in before] == (["a test"] if is_stop else [])
+
+
+def test_a_link_inside_the_robots_process_cannot_arm_or_wait():
+    link = InProcessLink("a test")
+    robot = Robot(link)
+    for ask in (robot.arm, robot.resume, robot.send_heartbeats, lambda: robot.updates(0.0)):
+        with pytest.raises(ConnectionError, match="only words, goals and stops"):
+            ask()
+    assert link.take_messages() == []
+
+
+def test_a_stop_does_not_wait_for_heavy_imports():
+    program = "import sys, musher.cli.commands, musher.cli.choosing_robots, musher.client.stopping; print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", program], env=ENVIRONMENT, capture_output=True, text=True, check=True)
+    assert not {"rclpy", "aiohttp", "scipy", "matplotlib", "openai", "musher.bdi"} & set(done.stdout.split())
