@@ -6,7 +6,8 @@ from musher.base.files.documents import Documents, InputError
 from musher.base.messages.world import Place
 from musher.base.settings import Settings
 from musher.base.shipped_files import share
-from musher.bringup.file_checks import check_file, check_scenario
+from musher.bringup.file_checks import check_scenario
+from musher.bringup.file_report import check_file
 from musher.site.site_file import load_site
 
 CLEAN = """\

@@ -10,7 +10,8 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.shipped_files import share
 from musher.bringup.deployment import check_deployment
-from musher.bringup.file_checks import check_file, check_scenario
+from musher.bringup.file_checks import check_scenario
+from musher.bringup.file_report import check_file
 from musher.cli.commands import app
 from musher.safety.node import GuardNode
 from musher.site.site_file import checked_addition, load_additions, load_site

@@ -19,14 +19,17 @@ BRAKING_SHARE = 0.9  # of what was measured, is what the profile gets
 SLICE = 0.05
 PATIENCE = 10.0
 MAX_TIMEOUT = 2.0
+LINEAR, ANGULAR = 0, 1  # the axes of a velocity
 
 
 class CalibrationError(Exception):
-    pass
+    """The drive was given up, and has measured nothing."""
 
 
 @dataclass(frozen=True)
 class Measured:
+    """The values for the robot's profile, under their keys there."""
+
     linear_acceleration: float
     angular_acceleration: float
     latency: float
@@ -34,7 +37,7 @@ class Measured:
 
 
 class Calibration:
-    """It trusts the present profile only by half, since that is what is in doubt."""
+    """The drive. It trusts the present profile only by half, since that is what is in doubt."""
 
     def __init__(self, robot: RobotProfile, site: Site, speed: float) -> None:
         halved = replace(
@@ -50,7 +53,9 @@ class Calibration:
 
     def step(self, now: float, sensed_at: float, scan_age: float) -> Velocity | None:
         """The command to send, or None for silence. `sensed_at` is the stamp of the latest odometry."""
-        self._now, self._sensed_at, self._scan_age = now, sensed_at, max(scan_age, self._scan_age)
+        self._now = now
+        self._sensed_at = sensed_at
+        self._scan_age = max(scan_age, self._scan_age)
         wanted = next(self._script, (0.0, 0.0))
         verdict = self.guard.judge(now, Proposal(now, "calibration", "", *(wanted or self.guard.sensors.velocity)))
         if verdict.choice != "pass":
@@ -59,19 +64,18 @@ class Calibration:
         return wanted
 
     def _drive(self) -> Generator[Velocity | None, None, None]:
-        brakings, delays = [], []
-        for axis in (0, 1):
-            yield from self._reach(axis)
-            delay, braking = yield from self._coast(axis, (0.0, 0.0))
-            brakings.append(braking)
-            delays.append(delay)
+        yield from self._reach(LINEAR)
+        linear_delay, linear_braking = yield from self._coast(LINEAR, (0.0, 0.0))
+        yield from self._reach(ANGULAR)
+        angular_delay, angular_braking = yield from self._coast(ANGULAR, (0.0, 0.0))
         # On the spot, so that a base without a time-out goes nowhere.
-        yield from self._reach(1)
-        silence, _ = yield from self._coast(1, None)
+        yield from self._reach(ANGULAR)
+        silence, _ = yield from self._coast(ANGULAR, None)
         self.result = Measured(
-            *(math.floor(100 * BRAKING_SHARE * braking) / 100 for braking in brakings),  # type: ignore[call-arg]
-            math.ceil(100 * (max(*delays, 0.0) + self._scan_age + SLICE)) / 100,
-            math.ceil(100 * (max(silence - delays[1], 0.0) + SLICE)) / 100,
+            linear_acceleration=math.floor(100 * BRAKING_SHARE * linear_braking) / 100,
+            angular_acceleration=math.floor(100 * BRAKING_SHARE * angular_braking) / 100,
+            latency=math.ceil(100 * (max(linear_delay, angular_delay, 0.0) + self._scan_age + SLICE)) / 100,
+            command_timeout=math.ceil(100 * (max(silence - angular_delay, 0.0) + SLICE)) / 100,
         )
 
     def _reach(self, axis: int) -> Generator[Velocity, None, None]:
@@ -81,21 +85,24 @@ class Calibration:
                 steady_since = self._now
             if self._now - began > PATIENCE:
                 raise CalibrationError("the base does not reach the speed that it is given; run `musher doctor`")
-            yield (self._speeds[0], 0.0) if axis == 0 else (0.0, self._speeds[1])
+            yield (self._speeds[0], 0.0) if axis == LINEAR else (0.0, self._speeds[1])
 
     def _coast(self, axis: int, command: Velocity | None) -> Generator[Velocity | None, None, tuple[float, float]]:
         """The delay and the deceleration of the ideal stop that takes as long and goes as far as the real one."""
-        began, top = self._now, self.guard.sensors.velocity[axis]
+        began = self._now
+        top = self.guard.sensors.velocity[axis]
         samples = {began: top}
         while not is_rest(*self.guard.sensors.velocity):
-            waited, speed = self._now - began, self.guard.sensors.velocity[axis]
+            waited = self._now - began
+            speed = self.guard.sensors.velocity[axis]
             if waited > PATIENCE or (waited > MAX_TIMEOUT and speed > 0.9 * top):
                 raise CalibrationError(
                     "the base does not stop by itself when commands cease, so the guard cannot be trusted on it"
                 )
             yield command
             samples[max(self._sensed_at, began)] = self.guard.sensors.velocity[axis]
-        times, speeds = np.array(list(samples)) - began, np.array(list(samples.values()))
+        times = np.array(list(samples)) - began
+        speeds = np.array(list(samples.values()))
         travel = float(np.sum((speeds[1:] + speeds[:-1]) / 2 * np.diff(times)))
         ramp = min(max(2 * (float(times[-1]) - travel / top), SLICE), 2 * travel / top)
         return travel / top - ramp / 2, top / ramp
@@ -110,5 +117,6 @@ def with_measurements(profile: str, measured: Measured) -> str:
             profile,
             flags=re.MULTILINE,
         )
-        profile = profile if count else f"{profile.rstrip()}\n{key}: {value:g}\n"
+        if not count:
+            profile = f"{profile.rstrip()}\n{key}: {value:g}\n"
     return profile

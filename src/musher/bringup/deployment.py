@@ -10,7 +10,7 @@ from musher.base.files.storage import additions_beside
 from musher.base.robot_profile_file import TOPIC_NAME, load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Ports
-from musher.bringup.file_checks import check_model, check_program, with_author_if_needed
+from musher.bringup.file_checks import check_model, refuse_unknown_actions, with_author_if_needed
 from musher.graph import NAVIGATORS
 from musher.navigation.gate.gates_file import load_gates
 from musher.safety.node import GuardNode
@@ -18,7 +18,7 @@ from musher.sim.scenario import robot_name
 
 
 def check_deployment(settings: Settings, namespace: str) -> Settings:
-    """Resolves names and paths against the working folder."""
+    """Reads all that the settings name, and returns them with names and paths resolved against the working folder."""
     if not settings.site:
         raise InputError("a robot needs a site: give the path of a site file")
     if namespace.strip("/") and not TOPIC_NAME.fullmatch(namespace):
@@ -26,37 +26,47 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
     if settings.architecture not in ("", *NAVIGATORS):
         raise InputError(f"the architecture is {' or '.join(NAVIGATORS)}, not '{settings.architecture}'")
     settings = _with_its_fleet(settings, namespace.strip("/"))
-    locate, plugins = Documents().locate, settings.plugins.splitlines()
-    site = locate(settings.site, "sites")
-    settings = replace(
-        settings,
-        site=site,
-        robot=locate(settings.robot, "robots"),
-        agent=locate(settings.agent, "agents"),
-        gates=locate(settings.gates, "gates"),
-        plugins="\n".join(locate(each, "plugins") if each.endswith(".py") else each for each in plugins),
-        utc_offset=time.localtime().tm_gmtoff,
-        learned=str(Path(settings.learned).absolute())
-        if settings.learned
-        else additions_beside(site, namespace, "learned.asl"),
-        architecture=settings.architecture or ("interrap" if settings.fleet else "touring"),
-        additions=str(Path(settings.additions).absolute()) if settings.additions else additions_beside(site, namespace),
-    )
+    settings = _with_full_paths(settings, namespace)
+    settings = replace(settings, utc_offset=time.localtime().tm_gmtoff)
+    if not settings.architecture:
+        settings = replace(settings, architecture="interrap" if settings.fleet else "touring")
     if not os.access(Path(settings.additions).parent, os.W_OK):
         raise InputError("added zones could not be stored here; name another file with `additions`", settings.additions)
     GuardNode(settings, Documents())
     Ports(load_robot(settings.robot, Documents()), settings)
-    if not settings.input:
-        check_model(settings)
-        load_gates(settings.gates, Documents())
-        for finding in (each for each in check_program(settings) if each.kind == "unknown_action"):
-            raise InputError(finding.message, finding.file, finding.line, finding.column)
-    return settings if settings.input else with_author_if_needed(settings)
+    if settings.input:  # the guard runs alone
+        return settings
+    check_model(settings)
+    load_gates(settings.gates, Documents())
+    refuse_unknown_actions(settings)
+    return with_author_if_needed(settings)
+
+
+def _with_full_paths(settings: Settings, namespace: str) -> Settings:
+    locate = Documents().locate
+    site = locate(settings.site, "sites")
+    robot = locate(settings.robot, "robots")
+    agent = locate(settings.agent, "agents")
+    gates = locate(settings.gates, "gates")
+    plugins = [locate(each, "plugins") if each.endswith(".py") else each for each in settings.plugins.splitlines()]
+    learned = settings.learned or additions_beside(site, namespace, "learned.asl")
+    additions = settings.additions or additions_beside(site, namespace)
+    return replace(
+        settings,
+        site=site,
+        robot=robot,
+        agent=agent,
+        gates=gates,
+        plugins="\n".join(plugins),
+        learned=str(Path(learned).absolute()),
+        additions=str(Path(additions).absolute()),
+    )
 
 
 def _with_its_fleet(settings: Settings, namespace: str) -> Settings:
     """A robot's name is its namespace."""
-    if not (names := [name.strip().strip("/") for name in settings.fleet.split(",") if name.strip()]):
+    names = [name.strip().strip("/") for name in settings.fleet.split(",") if name.strip()]
+    if not names:
         return replace(settings, fleet="")
     try:
         fleet = ",".join(dict.fromkeys(map(robot_name, names)))

@@ -1,7 +1,7 @@
-"""Finds what is wrong in a user's files without running them."""
+"""Reads a scenario or a program and all that it names, so that bad input is refused before anything starts."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from itertools import combinations
 
 import shapely
@@ -9,26 +9,13 @@ import shapely
 from musher import bdi
 from musher.agent.node import AgentNode
 from musher.agent.program import load_program, read_goal
-from musher.base.files.documents import Documents, InputError, on_disk, raise_all
+from musher.base.files.documents import Documents, InputError, raise_all
 from musher.base.files.yaml_file import YamlFile
-from musher.base.geometry import wrap
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
-from musher.base.terminal_text import counted
-from musher.explain.sentences import ground_words
-from musher.navigation.gate.gates_file import load_gates, read_gates
-from musher.navigation.gate.proof import prove
+from musher.navigation.gate.gates_file import load_gates
 from musher.sim.scenario import CheckedRobots, Scenario, load_scenario
-from musher.site.keepout import Keepout
-from musher.site.nav2_map import read_map
-from musher.site.site_file import load_site, read_site
-
-
-@dataclass(frozen=True)
-class Report:
-    verdict: str  # if there is no fault
-    faults: Sequence[str] = ()
-    warnings: Sequence[str] = ()
+from musher.site.site_file import load_site
 
 
 def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
@@ -36,7 +23,6 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     documents = Documents()
     scenario = load_scenario(settings.scenario, documents, settings.name)
     settings = scenario.settings(settings)
-    under = next((("robots", at) for at, each in enumerate(scenario.robots) if each.name == settings.name), ())
     if settings.adviser and (not settings.model or settings.architecture != "touring"):
         raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
     check_model(settings)
@@ -46,20 +32,34 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
             load(name, documents)
         except InputError as error:
             errors.append(error)
+    raise_all([*errors, *_unreadable_goals(settings, scenario, documents)])
+    refuse_unknown_actions(settings)
+    return with_author_if_needed(settings), scenario
+
+
+def _unreadable_goals(settings: Settings, scenario: Scenario, documents: Documents) -> Iterator[InputError]:
+    script: tuple[str | int, ...] = ("script",)  # where it is in the file
+    names = [each.name for each in scenario.robots]
+    if settings.name in names:
+        script = ("robots", names.index(settings.name), "script")
     for index, step in enumerate(scenario.script):
+        if step.goal is None:
+            continue
         try:
-            if step.goal is not None:
-                read_goal(step.goal)
+            read_goal(step.goal)
         except InputError as error:
-            is_cut = step.goal and step.goal.count("(") > step.goal.count(")") and "," not in step.goal
-            hint = "; inside { }, put a goal that holds a comma in quotes" if is_cut else ""
-            path = (*under, "script", index, "goal")
-            errors.append(YamlFile(settings.scenario, documents).error(path, error.cause + hint))
-    raise_all(errors)
+            cause = error.cause
+            was_cut_at_a_comma = step.goal.count("(") > step.goal.count(")") and "," not in step.goal
+            if was_cut_at_a_comma:
+                cause += "; inside { }, put a goal that holds a comma in quotes"
+            yield YamlFile(settings.scenario, documents).error((*script, index, "goal"), cause)
+
+
+def refuse_unknown_actions(settings: Settings) -> None:
+    """Raises InputError at the first action of the agent's program that nothing provides."""
     for finding in check_program(settings):
         if finding.kind == "unknown_action":
             raise InputError(finding.message, finding.file, finding.line, finding.column)
-    return with_author_if_needed(settings), scenario
 
 
 def check_robots(settings: Settings) -> CheckedRobots:
@@ -68,19 +68,20 @@ def check_robots(settings: Settings) -> CheckedRobots:
     if not scenario.robots:
         return [check_scenario(settings)]
     seed = settings.seed or scenario.seed
-    crew = [
+    robots = [
         check_scenario(replace(settings, name=member.name, seed=(seed + number * 100_003) % 2**31))
         for number, member in enumerate(scenario.robots)
     ]
-    bodies = [load_robot(own.robot, Documents()).footprint.corners(own.start_pose) for _, own in crew]
+    bodies = [load_robot(own.robot, Documents()).footprint.corners(own.start_pose) for _, own in robots]
     for (one, body), (other, next_body) in combinations(enumerate(map(shapely.polygons, bodies)), 2):
         if body.distance(next_body) < 0.2:
             cause = f"{scenario.robots[other].name} starts within 0.2 m of {scenario.robots[one].name}"
             YamlFile(settings.scenario, Documents()).fail(("robots", other, "start"), cause)
-    return crew
+    return robots
 
 
 def check_model(settings: Settings) -> None:
+    """Refuses a bad time limit for the model, if one is named."""
     if settings.model:
         from musher.model.client import deadline
 
@@ -92,73 +93,14 @@ def with_author_if_needed(settings: Settings) -> Settings:
     declares_goals = any(
         (each.name, len(each.args)) == ("goal", 2) for each in load_program(settings.agent, Documents()).beliefs
     )
-    return replace(settings, learning=settings.learning or "off" * declares_goals)
+    if declares_goals and not settings.learning:
+        return replace(settings, learning="off")
+    return settings
 
 
 def check_program(settings: Settings) -> list[bdi.Finding]:
+    """What is wrong in the agent's program. A goal that it declares for learning needs no plan."""
     node = AgentNode(settings, Documents())
     declared = [f"!{goal.name}/{len(goal.args)}" for goal in node.learning_bridge.domain.goals]
     findings = bdi.check(node.program, node.actions)
     return [each for each in findings if each.kind != "no_plan" or not any(goal in each.message for goal in declared)]
-
-
-def check_file(name: str, plugins: Sequence[str] = ()) -> Report:
-    """Tells the kind of file from its keys. Raises InputError if it cannot be read as that kind."""
-    documents = Documents()
-    if on_disk(name).suffix.lower() == ".asl":
-        return _program_report("program ok", Settings(agent=name, plugins="\n".join(plugins)))
-    file = YamlFile(name, documents)
-    keys = set(file.data) if isinstance(file.data, dict) else set()
-    if keys & {"site", "script", "obstacles", "traffic", "robots"}:
-        return _scenario_report(name)
-    if keys & {"priorities", "censors", "suppressors", "thinking"}:
-        proof, where = prove(read_gates(file)), on_disk(name)
-        verdict = f"gates ok: in all {proof.cases} cases exactly one command results, and no emergency brake is lost"
-        faults = [f"{where}: counter-example: {each}" for each in proof.counter_examples]
-        return Report(verdict, faults, [f"{where}: warning: {each}" for each in proof.warnings])
-    if keys & {"length", "width", "max_linear", "lidar"}:
-        lidar = load_robot(name, documents).lidar
-        sees_ahead = abs(wrap(lidar.yaw)) + 0.2 < lidar.field_of_view / 2 or lidar.field_of_view > 6
-        return Report("robot ok", (), [f"{on_disk(name)}: warning: its lidar cannot see ahead"] * (not sees_ahead))
-    if keys & {"image", "resolution"}:
-        drawn = read_map(name, documents)
-        raise_all(drawn.faults)
-        areas = counted(len(drawn.walls), "occupied area"), counted(len(drawn.unknown), "unknown area")
-        return Report(f"map ok: {', '.join(areas)}")
-    reading = read_site(name, documents)
-    site, lesser = reading.site, reading.lesser_faults()
-    if reading.unguarded:
-        raise_all([*reading.unguarded, *lesser])
-    verdict = f"site ok: {counted(len(site.zones), 'forbidden area')}, {counted(len(site.places), 'place')}"
-    return Report(verdict, list(map(str, lesser)))
-
-
-def _scenario_report(name: str) -> Report:
-    try:
-        lesser = read_site(name, Documents()).lesser_faults()
-    except InputError:
-        lesser = []  # check_crew names the cause
-    try:
-        crew = check_robots(Settings(scenario=name))
-    except InputError as error:
-        raise_all([error, *lesser])
-        raise
-    report = _program_report("scenario ok", *{settings.agent: settings for settings, _ in crew}.values())
-    return Report(report.verdict, [*map(str, lesser), *report.faults], [*_bad_starts(crew), *report.warnings])
-
-
-def _bad_starts(crew: CheckedRobots) -> Iterator[str]:
-    """Only warnings, since a scenario may be meant to try the way out."""
-    for settings, scenario in crew:
-        keepout, robot = Keepout(load_site(settings.site, Documents())), load_robot(settings.robot, Documents())
-        if edge := keepout.touching(robot.footprint, scenario.start_pose):
-            who = settings.name or "the robot"
-            yield f"{on_disk(settings.scenario)}: warning: {who} starts across the edge of {ground_words(edge)}"
-
-
-def _program_report(verdict: str, *agents: Settings) -> Report:
-    faults, warnings = list[str](), list[str]()
-    for finding in (finding for settings in agents for finding in check_program(settings)):
-        found, level = (warnings, "warning: ") if finding.kind == "singleton" else (faults, "")
-        found.append(f"{on_disk(finding.file)}:{finding.line}:{finding.column}: {level}{finding.message}")
-    return Report(verdict, faults, warnings)

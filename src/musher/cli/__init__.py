@@ -6,6 +6,7 @@ import sys
 
 
 def main() -> None:
+    """The `musher` command."""
     signal.signal(signal.SIGINT, _interrupted)  # first, since the imports take most of a second
     from musher.base.installed_libraries import require_libraries
 

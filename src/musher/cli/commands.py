@@ -92,7 +92,7 @@ def check(
     plugin: Annotated[list[str] | None, typer.Option(help="A plugin whose actions a program may use.")] = None,
 ) -> None:
     """Check files without running them."""
-    from musher.bringup.file_checks import check_file
+    from musher.bringup.file_report import check_file
 
     status = 0
     for file in files:

@@ -9,7 +9,8 @@ def render(data: Any, title: str = "") -> str:
     """Records of one shape become a table, with nested keys joined by dots. Anything else becomes lines."""
     if isinstance(data, dict) and data and all(isinstance(value, dict) for value in data.values()):
         shapes = {tuple(_flat(value)) for value in data.values()}
-        data = [{"": key} | value for key, value in data.items()] if len(shapes) == 1 else data
+        if len(shapes) == 1:
+            data = [{"": key} | value for key, value in data.items()]
     if isinstance(data, list) and data and all(isinstance(row, dict) for row in data):
         return f"{title}\n{_table([_flat(row) for row in data])}".lstrip("\n")
     if not isinstance(data, dict):
@@ -33,14 +34,24 @@ def _flat(record: dict[str, Any], prefix: str = "") -> dict[str, str]:
     for key, value in record.items():
         if isinstance(value, dict):
             cells |= _flat(value, f"{prefix}{key}.")
-        elif not (
-            isinstance(value, list) and len(value) > MAX_LISTED and all(isinstance(each, float) for each in value)
-        ):
-            cells[f"{prefix}{key}"] = _cell(value)  # raw samples are left to --json
+        elif not _is_raw_samples(value):
+            cells[f"{prefix}{key}"] = _cell(value)
     return cells
+
+
+def _is_raw_samples(value: Any) -> bool:
+    """Those are left to --json."""
+    return isinstance(value, list) and len(value) > MAX_LISTED and all(isinstance(each, float) for each in value)
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, list):
-        return ", ".join(map(_cell, value[:MAX_LISTED])) + (", ..." if len(value) > MAX_LISTED else "") or "-"
-    return "-" if value is None else f"{value:.3g}" if isinstance(value, float) else str(value)
+        text = ", ".join(map(_cell, value[:MAX_LISTED]))
+        if len(value) > MAX_LISTED:
+            text += ", ..."
+        return text or "-"
+    if value is None:
+        return "-"
+    if isinstance(value, float):
+        return f"{value:.3g}"
+    return str(value)

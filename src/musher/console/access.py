@@ -16,11 +16,14 @@ MIN_TOKEN = 16
 
 @dataclass(frozen=True)
 class Address:
+    """Where the console listens."""
+
     host: str
     port: int
 
     @classmethod
     def of(cls, text: str) -> "Address":
+        """Reads PORT or HOST:PORT. Without a host it is loopback."""
         host, _, port = text.strip().rpartition(":")
         if not port.isdecimal() or int(port) > 65535:
             raise InputError(f"the console's address is PORT or HOST:PORT, not '{text[:60]}'")
@@ -30,10 +33,10 @@ class Address:
         return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
 
     def listen(self) -> socket.socket:
+        """Binds the address, or raises InputError with the cause."""
+        family = socket.AF_INET6 if ":" in self.host else socket.AF_INET
         try:
-            return socket.create_server(
-                (self.host, self.port), family=socket.AF_INET6 if ":" in self.host else socket.AF_INET
-            )
+            return socket.create_server((self.host, self.port), family=family)
         except OSError as error:
             raise InputError(f"the console cannot listen on {self}: {error.strerror}") from None
 
@@ -46,17 +49,26 @@ def prepare(text: str) -> tuple[str, str]:
     token = Access(address).token
     with address.listen() as probe:
         address = Address(address.host, probe.getsockname()[1])
-    shown = Address(socket.gethostname(), address.port) if address.host in ("0.0.0.0", "::") else address
-    return str(address), f"http://{shown}/" + f"?token={quote(token)}" * bool(token)
+    shown = address
+    if address.host in ("0.0.0.0", "::"):
+        shown = Address(socket.gethostname(), address.port)
+    url = f"http://{shown}/"
+    if token:
+        url += f"?token={quote(token)}"
+    return str(address), url
 
 
 class Access:
+    """Checks each request's host name, origin and token."""
+
     def __init__(self, address: Address) -> None:
-        self._address, self.token = address, os.environ.get(TOKEN_VARIABLE, "")
+        self._address = address
+        self.token = os.environ.get(TOKEN_VARIABLE, "")
         if (self.token or not _is_loopback(address.host)) and len(self.token) < MIN_TOKEN:
             raise InputError(f"{TOKEN_VARIABLE} must have at least {MIN_TOKEN} characters")
 
     def refusal(self, headers: Mapping[str, str], token: str) -> str:
+        """Why a request with these headers and this token is turned away, or nothing if it is let in."""
         host = headers.get("Host", "")
         if not self._is_own(host):
             return "This is not the console's host name."
@@ -73,8 +85,10 @@ class Access:
             name = urlsplit(f"//{host}").hostname or ""
         except ValueError:
             return False
-        if "@" in host or _is_loopback(self._address.host):
-            return "@" not in host and _is_loopback(name)
+        if "@" in host:
+            return False
+        if _is_loopback(self._address.host):
+            return _is_loopback(name)
         own = socket.gethostname().lower()
         return name in ("localhost", self._address.host.lower(), own, f"{own}.local") or _ip(name) is not None
 
@@ -87,4 +101,5 @@ def _ip(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address | None:
 
 
 def _is_loopback(host: str) -> bool:
-    return host == "localhost" or bool((address := _ip(host)) and address.is_loopback)
+    address = _ip(host)
+    return host == "localhost" or (address is not None and address.is_loopback)

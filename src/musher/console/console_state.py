@@ -20,46 +20,61 @@ from musher.explain.history import History
 from musher.recording.analysis.timeline import Timeline
 from musher.recording.bag.reader import BagReader, Recorded, settings_of
 
-BAG_PERIOD = 0.099
+BAG_PERIOD = 0.099  # seconds between the samples of a bag that are kept
+BAG_STEP_PERIOD = 0.3
 MAX_LIVE = 2000  # exchanges, and spans
 
 
 @dataclass
 class Exchange:
+    """Something that was said to the robot, and its replies."""
+
     id: str
     time: float
     said: str
     replies: list[Reply] = field(default_factory=list)
 
 
+@dataclass
+class _Series:
+    times: list[float] = field(default_factory=list)
+    messages: list[Any] = field(default_factory=list)
+
+
 class ConsoleState:
     """A live one keeps only what is recent. Hold `lock` while using it, as the server has a thread of its own."""
 
     def __init__(self, *, live: bool, utc_offset: int = 0) -> None:
-        self.lock, self.live, self.utc_offset = threading.Lock(), live, utc_offset
-        self.history, self.timeline = History(bounded=live), Timeline(-math.inf, math.inf)
+        self.lock = threading.Lock()
+        self.live = live
+        self.utc_offset = utc_offset
+        self.history = History(bounded=live)
+        self.timeline = Timeline(-math.inf, math.inf)
         self.exchanges: dict[str, Exchange] = {}
         self.robot: RobotProfile | None = None
         self.programs: dict[str, list[str]] = {}
         self.starts: dict[str, list[float]] = defaultdict(list)
         self.now = 0.0
-        self._series: dict[object, tuple[list[float], list[Any]]] = defaultdict(lambda: ([], []))
+        self._series: dict[object, _Series] = defaultdict(_Series)  # by topic, or by a node's name
 
     @classmethod
     def of_bag(cls, bag: BagReader, utc_offset: int) -> "ConsoleState":
+        """Reads a whole recording."""
         if not bag.has(topics.PERCEPTS):
             raise InputError(
                 "it holds no trace of Musher's to show; try `musher analyze --site FILE --html PAGE`", str(bag.folder)
             )
-        console_state = cls(live=False, utc_offset=utc_offset)
+        state = cls(live=False, utc_offset=utc_offset)
         for recorded in bag.only(WATCHED.__contains__):
             if recorded.topic is topics.STEPS:
-                console_state.note_step(node_of(recorded.data))
+                state.note_step(node_of(recorded.data))
             elif recorded.topic is topics.SCAN:  # decoded only when it is shown
-                console_state._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
-            elif (message := recorded.decode()) is not None:
-                console_state.see(recorded.topic, message)
-        return console_state
+                state._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
+            else:
+                message = recorded.decode()
+                if message is not None:
+                    state.see(recorded.topic, message)
+        return state
 
     @property
     def earliest(self) -> float:
@@ -67,17 +82,19 @@ class ConsoleState:
         return self.history.poses[0].time if self.history.poses else 0.0
 
     def see_safely(self, topic: Topic[Any], message: Any) -> None:
+        """`see`, under the lock."""
         with self.lock:
             self.see(topic, message)
 
     def see(self, topic: Topic[Any], message: Any) -> None:
+        """Takes in one message."""
         if topic is topics.PERCEPTS:
             self.now = message.time
             self.history.see(message)
         elif topic is topics.MIND:
             self.history.note_mind(message)
         if topic in SAMPLED:
-            self._keep(topic, time_of(message) or self.now, message, 0.0 if self.live else BAG_PERIOD)
+            self._keep(topic, time_of(message) or self.now, message, BAG_PERIOD)
         elif topic in KEPT:
             self._keep(topic, self.now, message)
         elif topic is topics.DECISIONS:
@@ -86,9 +103,9 @@ class ConsoleState:
         elif topic is topics.PROPOSALS:
             self.timeline.propose(message)
         elif topic is topics.UTTERANCES:
-            self.exchanges.setdefault(message.id, Exchange(message.id, self.now, "")).said = message.text[:1000]
+            self._exchange(message.id).said = message.text[:1000]
         elif topic is topics.REPLIES:
-            self.exchanges.setdefault(message.id, Exchange(message.id, self.now, "")).replies.append(message)
+            self._exchange(message.id).replies.append(message)
         elif topic is topics.STEPS:
             self.note_step(message.node)
         elif topic is topics.STARTS:
@@ -97,28 +114,42 @@ class ConsoleState:
             self._forget_all_but(MAX_LIVE // 2)
 
     def note_step(self, node: str) -> None:
-        self._keep(node, self.now, None, 0.0 if self.live else 0.3)
+        """Notes that a node is alive."""
+        self._keep(node, self.now, None, BAG_STEP_PERIOD)
 
     def latest(self, key: object, time: float) -> Any:
+        """A topic's last message at that time, or None."""
         index = self._index(key, time)
-        message = self._series[key][1][index] if index >= 0 else None
+        if index < 0:
+            return None
+        message = self._series[key].messages[index]
         return message.decode() if isinstance(message, Recorded) else message
 
     def age(self, key: object, time: float) -> float:
+        """How long a topic, or a node of that name, had been silent at that time."""
         index = self._index(key, time)
-        return max(time - self._series[key][0][index], 0.0) if index >= 0 else math.inf
+        if index < 0:
+            return math.inf
+        return max(time - self._series[key].times[index], 0.0)
+
+    def _exchange(self, command_id: str) -> Exchange:
+        return self.exchanges.setdefault(command_id, Exchange(command_id, self.now, ""))
 
     def _index(self, key: object, time: float) -> int:
-        times = self._series[key][0]
-        return len(times) - 1 if self.live else bisect.bisect_right(times, time + 1e-6) - 1
+        times = self._series[key].times
+        if self.live:
+            return len(times) - 1
+        return bisect.bisect_right(times, time + 1e-6) - 1
 
     def _keep(self, key: object, time: float, message: Any, period: float = 0.0) -> None:
-        times, messages = self._series[key]
+        """Of a live robot only the last message is kept, and of a bag one in each `period`."""
+        series = self._series[key]
         if self.live:
-            times[:], messages[:] = [time], [message]
-        elif not times or time - times[-1] >= period:
-            times.append(time)
-            messages.append(message)
+            series.times = [time]
+            series.messages = [message]
+        elif not series.times or time - series.times[-1] >= period:
+            series.times.append(time)
+            series.messages.append(message)
 
     def _forget_all_but(self, count: int) -> None:
         """A span that is still open stays, however old."""

@@ -1,4 +1,4 @@
-"""What the page is shown of the board at one moment."""
+"""What the page is shown of the console's state at one moment."""
 
 import math
 import re
@@ -12,11 +12,12 @@ import shapely
 
 from musher.agent.learning.learned_plans import Library
 from musher.base.geometry import advance, to_parent
-from musher.base.messages import topics
+from musher.base.messages import standard, topics
 from musher.base.messages.control import GuardStatus
-from musher.base.messages.dialogue import Mind
+from musher.base.messages.dialogue import Mind, StackFrame
 from musher.base.messages.world import Percepts, Pose2D, Site
-from musher.console.console_state import ConsoleState
+from musher.base.robot_profile import RobotProfile
+from musher.console.console_state import ConsoleState, Exchange
 from musher.console.report import drawn_site
 from musher.explain.answers import explain_moment
 from musher.explain.history import Clock
@@ -29,66 +30,65 @@ from musher.sensing.sensor_state import SensorState
 WINDOW = 60.0  # seconds of a live timeline
 LOOK_AHEAD = 3.0
 MAX_AGE = 0.5  # an older scan or command is not drawn
-MAX_POINTS, MAX_SPANS, MAX_EXCHANGES = 400, 1500, 40
+MAX_POINTS = 400
+MAX_SPANS = 1500
+MAX_EXCHANGES = 40
+_HIDDEN_BELIEFS = ("aside(", "belief(", "permitted(", "effect(")
 _PERIODIC = ("guard", "perception", "gate", "reactive", "planning", "modeling", "bbc", "pbc", "agent", "language")
 
 
-def frame(console_state: ConsoleState, time: float) -> dict[str, Any]:
-    """In sections, so that the server can leave out those that have not changed."""
-    percepts, began, first = (
-        console_state.latest(topics.PERCEPTS, time),
-        console_state.history.began,
-        console_state.earliest,
-    )
-    start, end = (
-        (max(first, time - WINDOW), max(time, first + WINDOW)) if console_state.live else (first, console_state.now)
-    )
+def frame(state: ConsoleState, time: float) -> dict[str, Any]:
+    """All that the page draws. It is in sections, so that the server can leave out those that have not changed."""
+    began = state.history.began
+    if state.live:
+        start = max(state.earliest, time - WINDOW)
+        end = max(time, state.earliest + WINDOW)
+    else:
+        start = state.earliest
+        end = state.now
     return {
         "clock": {
-            "live": console_state.live,
+            "live": state.live,
             "now": time - began,
             "start": start - began,
             "end": end - began,
-            "told": _clock(console_state).tell(time),
+            "told": _clock(state).tell(time),
         },
-        "site": drawn_site(console_state.latest(topics.SITE, time) or Site()),
-        "scene": scene(console_state, percepts, time) if percepts and console_state.robot else None,
-        "driven": _thinned([each.pose.x, each.pose.y] for each in console_state.history.poses if each.time <= time),
-        "talk": _talk(console_state, time),
-        "mind": _mind(console_state, time),
-        "spans": _spans(console_state, start, min(end, console_state.now)),
-        "health": _health(console_state, time),
+        "site": drawn_site(state.latest(topics.SITE, time) or Site()),
+        "scene": _scene(state, time),
+        "driven": _thinned([each.pose.x, each.pose.y] for each in state.history.poses if each.time <= time),
+        "talk": _talk(state, time),
+        "mind": _mind(state, time),
+        "spans": _spans(state, start, min(end, state.now)),
+        "health": _health(state, time),
     }
 
 
-def explanation(console_state: ConsoleState, seconds: float) -> dict[str, Any]:
-    """`seconds` counts from the start, as the page's timeline does."""
-    time = console_state.history.began + seconds
-    memory = Memory(
-        console_state.latest(topics.SITE, time) or Site(), console_state.latest(topics.MIND, time) or Mind()
-    )
+def explanation(state: ConsoleState, seconds: float) -> dict[str, Any]:
+    """Where the robot was, and why. `seconds` counts from the start, as the page's timeline does."""
+    time = state.history.began + seconds
+    memory = Memory(state.latest(topics.SITE, time) or Site(), state.latest(topics.MIND, time) or Mind())
     questions = [Question(Asks.WHERE), Question(Asks.WHY)]
-    answer = explain_moment(questions, Moment("at", seconds), console_state.history, memory, _clock(console_state))
+    answer = explain_moment(questions, Moment("at", seconds), state.history, memory, _clock(state))
     return {"text": answer.text, "evidence": list(answer.evidence)}
 
 
-def scene(console_state: ConsoleState, percepts: Percepts, time: float) -> dict[str, Any]:
-    assert console_state.robot
-    robot, pose, sensors = console_state.robot, percepts.pose, SensorState(console_state.robot)
-    motion, route = console_state.latest(topics.MOTION, time), console_state.latest(topics.ROUTES, time)
-    sensors.update(_fresh(console_state, topics.SCAN, time), None, None)
-    command = _fresh(console_state, topics.CMD_VEL, time)
-    velocity = (command.twist.linear.x, command.twist.angular.z) if command else (0.0, 0.0)
-    stopping = Envelope(robot).paths([(percepts.linear, percepts.angular)], velocity, np.ones(1))[0]
-    swept = shapely.multipoints(
-        np.concatenate([robot.footprint.corners(Pose2D(*row)) for row in stopping[::3]])
-    ).convex_hull
-    legs = route.legs if route and motion and motion.kind != "rest" else ()
+def _scene(state: ConsoleState, time: float) -> dict[str, Any] | None:
+    """What moves on the map."""
+    percepts = state.latest(topics.PERCEPTS, time)
+    robot = state.robot
+    if not percepts or not robot:
+        return None
     return {
-        "robot": {"pose": _row(pose), "length": robot.length, "width": robot.width, "speed": round(percepts.linear, 2)},
-        "scan": _thinned(to_parent(pose, sensors.sweep.points).tolist()) if sensors.sweep else [],
-        "planned": _thinned(row[:2] for leg in legs for row in sample(leg).tolist()),
-        "envelope": _thinned(to_parent(pose, shapely.get_coordinates(swept)).tolist()),
+        "robot": {
+            "pose": _row(percepts.pose),
+            "length": robot.length,
+            "width": robot.width,
+            "speed": round(percepts.linear, 2),
+        },
+        "scan": _scan_points(robot, percepts.pose, _fresh(state, topics.SCAN, time)),
+        "planned": _planned_path(state, time),
+        "envelope": _stopping_envelope(robot, percepts, _fresh(state, topics.CMD_VEL, time)),
         "movers": [
             {
                 "pose": _row(each.pose),
@@ -101,61 +101,80 @@ def scene(console_state: ConsoleState, percepts: Percepts, time: float) -> dict[
     }
 
 
-def _talk(console_state: ConsoleState, time: float) -> list[dict[str, Any]]:
-    told = []
-    for exchange in [each for each in console_state.exchanges.values() if each.time <= time or console_state.live][
-        -MAX_EXCHANGES:
-    ]:
-        replies = [each for each in exchange.replies if each.time <= time + 1e-3 or console_state.live]
-        told.append(
-            {"id": exchange.id, "said": exchange.said, "reply": asdict(replies[-1]) | {"time": 0} if replies else None}
-        )
-    return told
+def _scan_points(robot: RobotProfile, pose: Pose2D, scan: standard.LaserScan | None) -> list[list[float]]:
+    sensors = SensorState(robot)
+    sensors.update(scan, None, None)
+    if not sensors.sweep:
+        return []
+    return _thinned(to_parent(pose, sensors.sweep.points).tolist())
 
 
-def _mind(console_state: ConsoleState, time: float) -> dict[str, Any]:
-    mind, learned = console_state.latest(topics.MIND, time) or Mind(), console_state.latest(topics.LEARNED, time)
+def _planned_path(state: ConsoleState, time: float) -> list[list[float]]:
+    motion = state.latest(topics.MOTION, time)
+    route = state.latest(topics.ROUTES, time)
+    if not route or not motion or motion.kind == "rest":
+        return []
+    return _thinned(row[:2] for leg in route.legs for row in sample(leg).tolist())
 
-    def source(file: str, line: int) -> str:
-        return "".join(console_state.programs.get(file, [])[line - 1 : line]).strip()
 
-    def belief(text: str) -> dict[str, str]:
-        return {"term": text.partition("[source(")[0], "source": ", ".join(re.findall(r"source\((\w+)", text))}
+def _stopping_envelope(robot: RobotProfile, percepts: Percepts, command: Any) -> list[list[float]]:
+    """The outline of the ground that the robot would cover, were it to obey the command and then brake."""
+    velocity = (0.0, 0.0)
+    if command:
+        velocity = (command.twist.linear.x, command.twist.angular.z)
+    stopping = Envelope(robot).paths([(percepts.linear, percepts.angular)], velocity, np.ones(1))[0]
+    corners = np.concatenate([robot.footprint.corners(Pose2D(*row)) for row in stopping[::3]])
+    swept = shapely.multipoints(corners).convex_hull
+    return _thinned(to_parent(percepts.pose, shapely.get_coordinates(swept)).tolist())
 
+
+def _talk(state: ConsoleState, time: float) -> list[dict[str, Any]]:
+    exchanges = [each for each in state.exchanges.values() if each.time <= time or state.live]
+    rows = []
+    for exchange in exchanges[-MAX_EXCHANGES:]:
+        replies = [each for each in exchange.replies if each.time <= time + 1e-3 or state.live]
+        reply = None
+        if replies:
+            reply = asdict(replies[-1]) | {"time": 0}
+        rows.append({"id": exchange.id, "said": exchange.said, "reply": reply})
+    return rows
+
+
+def _mind(state: ConsoleState, time: float) -> dict[str, Any]:
+    mind = state.latest(topics.MIND, time) or Mind()
+    learned = state.latest(topics.LEARNED, time)
+    library = Library(learned.value if learned else "")
     return {
-        "beliefs": [
-            belief(each) for each in mind.beliefs if not each.startswith(("aside(", "belief(", "permitted(", "effect("))
-        ],
+        "beliefs": [_belief(each) for each in mind.beliefs if not each.startswith(_HIDDEN_BELIEFS)],
         "desires": list(mind.desires),
         "stacks": [
-            [
-                {
-                    "event": re.sub(r"\[source\(.*", "", each.event),
-                    "at": f"{each.file.rpartition('/')[2]}:{each.line}",
-                    "source": source(each.file, each.line),
-                }
-                for each in frames
-            ]
+            [_stack_frame(state, each) for each in frames]
             for _, frames in groupby(mind.stacks, lambda each: each.intention)
         ],
         "plans": [
             {"number": each.number, "record": str(each), "text": each.text, "waiting": each.state == "waiting"}
-            for each in Library(learned.value if learned else "").learned.values()
+            for each in library.learned.values()
         ],
     }
 
 
-def _spans(console_state: ConsoleState, start: float, end: float) -> list[dict[str, Any]]:
-    began = console_state.history.began
-    rows = [vars(each) for each in console_state.timeline.spans if each.end >= start][-MAX_SPANS:]
-    for exchange in console_state.exchanges.values():
-        final = next((each for each in exchange.replies if each.outcome), None)
-        ended = (
-            {"end": final.time, "what": final.outcome, "why": final.text}
-            if final
-            else {"end": math.inf, "what": "", "why": ""}
-        )
-        rows.append({"kind": "command", "subject": exchange.said, "start": exchange.time} | ended)
+def _belief(text: str) -> dict[str, str]:
+    return {"term": text.partition("[source(")[0], "source": ", ".join(re.findall(r"source\((\w+)", text))}
+
+
+def _stack_frame(state: ConsoleState, step: StackFrame) -> dict[str, str]:
+    lines = state.programs.get(step.file, [])
+    return {
+        "event": re.sub(r"\[source\(.*", "", step.event),
+        "at": f"{step.file.rpartition('/')[2]}:{step.line}",
+        "source": "".join(lines[step.line - 1 : step.line]).strip(),
+    }
+
+
+def _spans(state: ConsoleState, start: float, end: float) -> list[dict[str, Any]]:
+    began = state.history.began
+    rows = [vars(each) for each in state.timeline.spans if each.end >= start][-MAX_SPANS:]
+    rows += map(_command_span, state.exchanges.values())
     return [
         row | {"start": round(row["start"] - began, 2), "end": round(min(row["end"], end) - began, 2)}
         for row in rows
@@ -163,39 +182,54 @@ def _spans(console_state: ConsoleState, start: float, end: float) -> list[dict[s
     ]
 
 
-def _health(console_state: ConsoleState, time: float) -> dict[str, Any]:
-    status, items = console_state.latest(topics.GUARD_STATUS, time) or GuardStatus(), []
+def _command_span(exchange: Exchange) -> dict[str, Any]:
+    span = {"kind": "command", "subject": exchange.said, "start": exchange.time}
+    for reply in exchange.replies:
+        if reply.outcome:
+            return span | {"end": reply.time, "what": reply.outcome, "why": reply.text}
+    return span | {"end": math.inf, "what": "", "why": ""}
+
+
+def _health(state: ConsoleState, time: float) -> dict[str, Any]:
+    items = []
     for topic, longest in ((topics.SCAN, 0.5), (topics.ODOM, 0.5), (topics.POSE, 2.0)):
-        if (
-            math.isfinite(age := console_state.age(topic, time)) or topic is not topics.POSE
-        ):  # the pose may come from tf
-            items.append({"name": topic.name, "ok": age < longest, "note": "" if age < longest else "silent"})
-    for node, starts in sorted(console_state.starts.items()):
-        restarts = sum(each <= time for each in starts[1:])
-        is_silent = node in _PERIODIC and 1.0 < console_state.age(node, time) < math.inf
-        items.append(
-            {
-                "name": node,
-                "ok": not is_silent,
-                "note": "silent" if is_silent else f"restarted {restarts}x" * bool(restarts),
-            }
-        )
-    alerts = [
-        "The e-stop is pressed" * status.estop,
-        "Not armed" * (not status.armed),
-        status.paused and f"Paused: {status.paused}",
-        status.inside and f"Inside {status.inside}",
-        status.trouble,
-    ]
-    return {"items": items, "alerts": list(filter(None, alerts))}
+        age = state.age(topic, time)
+        if topic is topics.POSE and not math.isfinite(age):
+            continue  # the pose may come from tf
+        is_heard = age < longest
+        items.append({"name": topic.name, "ok": is_heard, "note": "" if is_heard else "silent"})
+    items += [_node_health(state, node, time) for node in sorted(state.starts)]
+    return {"items": items, "alerts": _alerts(state.latest(topics.GUARD_STATUS, time) or GuardStatus())}
 
 
-def _fresh(console_state: ConsoleState, topic: topics.Topic[Any], time: float) -> Any:
-    return console_state.latest(topic, time) if console_state.age(topic, time) < MAX_AGE else None
+def _node_health(state: ConsoleState, node: str, time: float) -> dict[str, Any]:
+    if node in _PERIODIC and 1.0 < state.age(node, time) < math.inf:
+        return {"name": node, "ok": False, "note": "silent"}
+    restarts = sum(each <= time for each in state.starts[node][1:])
+    return {"name": node, "ok": True, "note": f"restarted {restarts}x" if restarts else ""}
 
 
-def _clock(console_state: ConsoleState) -> Clock:
-    return Clock(console_state.utc_offset, console_state.history.began)
+def _alerts(status: GuardStatus) -> list[str]:
+    alerts = []
+    if status.estop:
+        alerts.append("The e-stop is pressed")
+    if not status.armed:
+        alerts.append("Not armed")
+    if status.paused:
+        alerts.append(f"Paused: {status.paused}")
+    if status.inside:
+        alerts.append(f"Inside {status.inside}")
+    if status.trouble:
+        alerts.append(status.trouble)
+    return alerts
+
+
+def _fresh(state: ConsoleState, topic: topics.Topic[Any], time: float) -> Any:
+    return state.latest(topic, time) if state.age(topic, time) < MAX_AGE else None
+
+
+def _clock(state: ConsoleState) -> Clock:
+    return Clock(state.utc_offset, state.history.began)
 
 
 def _row(pose: Pose2D) -> list[float]:

@@ -17,11 +17,16 @@ MAX_ROWS = 500
 
 
 def report_page(examined: BagAnalysis) -> str:
-    result, script = examined.result(), static("draw.js") + static("report.js")
+    """The HTML of `musher analyze --html`, which loads nothing else."""
+    result = examined.result()
+    script = static("draw.js") + static("report.js")
     # The policy lets this one script run, so that no text from a bag could become another.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
+    title = "/".join(result["bag"].split("/")[-2:])
+    if result["began"]:
+        title += f", from {result['began']}"
     return Template(static("report.html")).substitute(
-        title=escape(", from ".join(filter(None, ("/".join(result["bag"].split("/")[-2:]), result["began"])))),
+        title=escape(title),
         hash=f"'sha256-{digest}'",
         style=static("style.css"),
         figures=_figures(result),
@@ -32,10 +37,13 @@ def report_page(examined: BagAnalysis) -> str:
 
 
 def static(name: str) -> str:
+    """The text of one of the page's files."""
     return files("musher.console").joinpath("static", name).read_text("utf-8")
 
 
 def drawn_site(site: Site) -> dict[str, Any]:
+    """A site as draw.js takes it."""
+
     def area(zone: Zone) -> dict[str, Any]:
         return {"name": zone.name, "points": [[at.x, at.y] for at in zone.points], "radius": zone.radius}
 
@@ -50,11 +58,13 @@ def drawn_site(site: Site) -> dict[str, Any]:
 
 
 def _drawn(examined: BagAnalysis) -> dict[str, Any]:
-    analysis, began = examined.analysis, examined.clock.began
+    analysis = examined.analysis
+    began = examined.clock.began
+    boxes = analysis.scene.obstacles if analysis.scene else ()
     obstacles = [
         {"pose": [box.pose.x, box.pose.y, box.pose.yaw], "length": box.length, "width": box.width}
         | {"from": box.appears - began, "until": min(box.vanishes - began, 1e9)}
-        for box in (analysis.scene.obstacles if analysis.scene else ())
+        for box in boxes
     ]
     return {
         "start": round(examined.start - began, 2),
@@ -80,10 +90,12 @@ def _figures(result: dict[str, Any]) -> str:
         "model calls": result["model"]["calls"],
     }
     alarms = [label for label, key in (("zone entries", "zone_entries"), ("collisions", "collisions")) if result[key]]
-    shown = [
-        f'<div class="{"alarm" * (label in alarms)}"><b>{value}</b>{label}</div>' for label, value in figures.items()
-    ]
-    return "".join([*shown, *(f'<p class="alarm">{escape(warning)}</p>' for warning in result["warnings"])])
+    parts = []
+    for label, value in figures.items():
+        style = "alarm" if label in alarms else ""
+        parts.append(f'<div class="{style}"><b>{value}</b>{label}</div>')
+    parts += [f'<p class="alarm">{escape(warning)}</p>' for warning in result["warnings"]]
+    return "".join(parts)
 
 
 def _tables(result: dict[str, Any]) -> str:
@@ -112,6 +124,10 @@ def _table(title: str, heads: Sequence[str], rows: Sequence[Iterable[object]]) -
     def line(tag: str, cells: Iterable[object]) -> str:
         return f"<tr>{''.join(f'<{tag}>{escape(str(cell))}</{tag}>' for cell in cells)}</tr>"
 
-    more = f"<p>And {len(rows) - MAX_ROWS} more.</p>" * (len(rows) > MAX_ROWS)
+    if not rows:
+        return ""
+    more = ""
+    if len(rows) > MAX_ROWS:
+        more = f"<p>And {len(rows) - MAX_ROWS} more.</p>"
     body = "".join([line("th", heads), *(line("td", row) for row in rows[:MAX_ROWS])])
-    return f'<section class="wide"><h2>{title}</h2><table>{body}</table>{more}</section>' * bool(rows)
+    return f'<section class="wide"><h2>{title}</h2><table>{body}</table>{more}</section>'

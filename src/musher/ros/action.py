@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from musher_ros.action import Achieve
@@ -24,9 +25,17 @@ from musher.ros.host import Host
 ACTION = "achieve"
 
 
+@dataclass(frozen=True)
+class _OpenGoal:
+    handle: Any
+    ended: Future  # gets the goal's last status
+
+
 class AgentHost(Host):
+    """Serves the action for the agent, and stores the plans that it learns."""
+
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
-        self._open: dict[str, tuple[Any, Future]] = {}
+        self._open: dict[str, _OpenGoal] = {}
         self._mind = Mind()
         super().__init__(node, spec, settings, readers)
         self.publishers[topics.GOAL_REQUESTS] = raw_topics.publisher(node, topics.GOAL_REQUESTS)
@@ -35,29 +44,46 @@ class AgentHost(Host):
             Achieve,
             ACTION,
             self._execute,
-            goal_callback=lambda goal: GoalResponse.REJECT if goal.id in self._open else GoalResponse.ACCEPT,
+            goal_callback=self._admit,
             cancel_callback=self._cancel,
             callback_group=ReentrantCallbackGroup(),
         )
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
-        if topic is topics.LEARNED and (warning := store_learned(self.settings.learned, message, self.stepper.now)):
-            self.publish(topics.DECISIONS, warning)
+        """A goal's status also goes to the action's client, as feedback or as the result."""
+        if topic is topics.LEARNED:
+            warning = store_learned(self.settings.learned, message, self.stepper.now)
+            if warning:
+                self.publish(topics.DECISIONS, warning)
         super().publish(topic, message, data)
-        self._mind = message if topic is topics.MIND else self._mind
+        if topic is topics.MIND:
+            self._mind = message
         if isinstance(message, GoalStatus) and message.id in self._open:
-            handle, ended = self._open[message.id]
+            goal = self._open[message.id]
             if message.outcome:
-                ended.set_result(message)
+                goal.ended.set_result(message)
             else:
-                handle.publish_feedback(Achieve.Feedback(remaining=message.remaining, reason=message.reason))
+                goal.handle.publish_feedback(Achieve.Feedback(remaining=message.remaining, reason=message.reason))
+
+    def _admit(self, goal: Any) -> Any:
+        if goal.id in self._open:
+            return GoalResponse.REJECT
+        return GoalResponse.ACCEPT
 
     async def _execute(self, handle: Any) -> Any:
-        goal, id_, ended = handle.request, _id_of(handle), Future(executor=self.node.executor)
-        self._open[id_] = handle, ended
-        time = goal.time if math.isfinite(goal.time) and goal.time > 0 else self.stepper.now
-        order = "aside" if are_aside(goal.goals, self._mind) else goal.order
-        program = OPERATOR if goal.from_operator else goal.program or "an action client"
+        goal = handle.request
+        id_ = _id_of(handle)
+        ended = Future(executor=self.node.executor)
+        self._open[id_] = _OpenGoal(handle, ended)
+        time = goal.time
+        if not 0 < time < math.inf:
+            time = self.stepper.now
+        order = goal.order
+        if are_aside(goal.goals, self._mind):
+            order = "aside"
+        program = goal.program or "an action client"
+        if goal.from_operator:
+            program = OPERATOR
         self.publish(topics.GOAL_REQUESTS, GoalRequest(time, id_, list(goal.goals), order=order, program=program))
         if handle.is_cancel_requested:
             self._cancel(handle)
@@ -84,12 +110,15 @@ class LanguageHost(Host):
         self._client = ActionClient(node, Achieve, ACTION)
 
     def is_connected(self) -> bool:
+        """It needs the action's server too."""
         return super().is_connected() and bool(self._client.server_is_ready())
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        """A new goal goes to the action, and all else to its topic."""
         if isinstance(message, GoalRequest) and not message.cancel:
             goal = Achieve.Goal(goals=list(message.goals), id=message.id, time=message.time, order=message.order)
-            goal.program, goal.from_operator = message.program, message.program == OPERATOR
+            goal.program = message.program
+            goal.from_operator = message.program == OPERATOR
             self._client.send_goal_async(goal)
         else:
             super().publish(topic, message, data)

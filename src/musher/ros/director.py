@@ -27,6 +27,8 @@ _UNPAUSE = (
 
 
 class DirectorHost(Host):
+    """Hosts the director, which plays a scenario's script."""
+
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         self._running = self._opened = False
         self._heard_at = self._reported_at = time.monotonic()
@@ -34,7 +36,8 @@ class DirectorHost(Host):
         self._awaited: set[str] = set()
         self._starts = {}
         for name in settings.fleet.split(","):
-            own, scenario = replace(settings, name=name), load_scenario(settings.scenario, Documents(), name)
+            own = replace(settings, name=name)
+            scenario = load_scenario(settings.scenario, Documents(), name)
             prefix = f"/{name}/" if name else ""
             self._awaited |= {prefix + each.name for each in simulation_nodes(own, scenario) if each.component}
             port = replace(plain(topics.STARTS), name=prefix + topics.STARTS.name)
@@ -44,6 +47,7 @@ class DirectorHost(Host):
         self._lidar_is_up = False
 
     def poll(self) -> None:
+        """Unpauses Gazebo when all is ready, and from then on watches that its time runs."""
         super().poll()
         if self._running:
             if not self._may_pause and time.monotonic() - self._heard_at > STALL_TIMEOUT:
@@ -56,19 +60,23 @@ class DirectorHost(Host):
         # The lidar's topic appears only when rendering is up, which is the slowest part of Gazebo's start.
         self._lidar_is_up = self._lidar_is_up or self._lidars <= set(_gz("topic", "--list").split())
         if self._lidar_is_up and not self._awaited:
-            self._running, self._heard_at = "data: true" in _gz(*_UNPAUSE), time.monotonic()
+            self._running = "data: true" in _gz(*_UNPAUSE)
+            self._heard_at = time.monotonic()
         elif time.monotonic() - self._reported_at > REPORT_PERIOD:
             self._reported_at = time.monotonic()
-            print(f"waiting for {', '.join(sorted(self._awaited)) if self._lidar_is_up else 'Gazebo'}", flush=True)
+            awaited = ", ".join(sorted(self._awaited)) if self._lidar_is_up else "Gazebo"
+            print(f"waiting for {awaited}", flush=True)
 
     def heard(self, inputs: Messages) -> None:
+        """Prints the conversation."""
         if not self._opened and any(topic is topics.GROUND_TRUTH for topic, _ in inputs):
             self._opened = self._running = True
             if self.settings.fleet.partition(",")[0] == self.settings.name:
                 print(opening(0.0), flush=True)
         for _, message in inputs:
             self._heard_at = time.monotonic()
-            if line := line_for(message, self.stepper.now, self.settings.name):
+            line = line_for(message, self.stepper.now, self.settings.name)
+            if line:
                 print(line, flush=True)
 
 

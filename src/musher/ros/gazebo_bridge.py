@@ -3,6 +3,7 @@
 import importlib
 import pkgutil
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -35,7 +36,8 @@ def _header(message: Any) -> tuple[standard.Header, dict[str, str]]:
 
 
 def _scan(scan: Any) -> standard.LaserScan:
-    ranges, none = np.array(scan.ranges, np.float32), np.empty(0, np.float32)
+    ranges = np.array(scan.ranges, np.float32)
+    none = np.empty(0, np.float32)
     angles = scan.angle_min, scan.angle_max, scan.angle_step
     return standard.LaserScan(_header(scan)[0], *angles, 0.0, 0.0, scan.range_min, scan.range_max, ranges, none)
 
@@ -60,51 +62,67 @@ def _copy(source: Any, target: Any, fields: str | tuple[str]) -> None:
         setattr(target, field, getattr(source, field))
 
 
-# By ROS type: its class, the module of Gazebo's type, and the conversion.
-_TO_ROS: dict[str, tuple[type, str, Callable[..., Any]]] = {
-    "rosgraph_msgs/msg/Clock": (
-        standard.Clock,
-        "clock",
-        lambda m: standard.Clock(standard.Time(m.sim.sec, m.sim.nsec)),
-    ),
-    "sensor_msgs/msg/LaserScan": (standard.LaserScan, "laserscan", _scan),
-    "nav_msgs/msg/Odometry": (standard.Odometry, "odometry", _odometry),
+def _clock(clock: Any) -> standard.Clock:
+    return standard.Clock(standard.Time(clock.sim.sec, clock.sim.nsec))
+
+
+@dataclass(frozen=True)
+class _Conversion:
+    ros_type: type
+    gz_module: str  # that holds Gazebo's type
+    convert: Callable[..., Any]
+
+
+# By the name of the ROS type.
+_TO_ROS = {
+    "rosgraph_msgs/msg/Clock": _Conversion(standard.Clock, "clock", _clock),
+    "sensor_msgs/msg/LaserScan": _Conversion(standard.LaserScan, "laserscan", _scan),
+    "nav_msgs/msg/Odometry": _Conversion(standard.Odometry, "odometry", _odometry),
 }
-_TO_GAZEBO: dict[str, tuple[type, str, Callable[..., Any]]] = {
-    "geometry_msgs/msg/Twist": (standard.Twist, "twist", _copy_twist),
-    "std_msgs/msg/Float64": (standard.Float64, "double", partial(_copy, fields=("data",))),
+_TO_GAZEBO = {
+    "geometry_msgs/msg/Twist": _Conversion(standard.Twist, "twist", _copy_twist),
+    "std_msgs/msg/Float64": _Conversion(standard.Float64, "double", partial(_copy, fields=("data",))),
 }
+_BY_DIRECTION = {"GZ_TO_ROS": _TO_ROS, "ROS_TO_GZ": _TO_GAZEBO}
 
 
 class Bridge:
+    """Knows only the types that Musher's own configuration uses."""
+
     def __init__(self, node: Node, config_file: str) -> None:
-        self._node, self._transport = node, _bindings("transport")
+        self._node = node
+        self._transport = _bindings("transport")
         self._gazebo = self._transport.Node()
         self.finished = False
         for entry in yaml.safe_load(Path(config_file).read_text("utf-8")):
-            known = {"GZ_TO_ROS": _TO_ROS, "ROS_TO_GZ": _TO_GAZEBO}.get(entry.get("direction"), {})
-            if entry["ros_type_name"] not in known:
-                raise InputError(
-                    f"{entry['ros_type_name']} in direction {entry.get('direction')} needs ros_gz_bridge", config_file
-                )
-            ros_type, module, convert = known[entry["ros_type_name"]]
-            gz_type = getattr(_bindings("msgs", f".{module}_pb2"), entry["gz_type_name"].rpartition(".")[2])
-            topic: Topic[Any] = Topic(entry.get("ros_topic_name") or entry["topic_name"], ros_type)
-            carry = self._to_ros if known is _TO_ROS else self._to_gazebo
-            carry(topic, entry.get("gz_topic_name") or entry["topic_name"], gz_type, convert)
+            direction = entry.get("direction")
+            conversion = _BY_DIRECTION.get(direction, {}).get(entry["ros_type_name"])
+            if conversion is None:
+                raise InputError(f"{entry['ros_type_name']} in direction {direction} needs ros_gz_bridge", config_file)
+            gz_module = _bindings("msgs", f".{conversion.gz_module}_pb2")
+            gz_type = getattr(gz_module, entry["gz_type_name"].rpartition(".")[2])
+            gz_name = entry.get("gz_topic_name") or entry["topic_name"]
+            topic: Topic[Any] = Topic(entry.get("ros_topic_name") or entry["topic_name"], conversion.ros_type)
+            if direction == "GZ_TO_ROS":
+                self._to_ros(topic, gz_name, gz_type, conversion.convert)
+            else:
+                self._to_gazebo(topic, gz_name, gz_type, conversion.convert)
 
     def spin(self, executor: Executor) -> None:
+        """Carries what goes to Gazebo. What comes from it is carried on Gazebo's own threads."""
         executor.spin_once(timeout_sec=0.1)
 
     def poll(self) -> None:
-        pass
+        """Its callbacks do all the work."""
 
     def close(self) -> None:
+        """Ends Gazebo's callbacks before their publishers go."""
         for name in self._gazebo.subscribed_topics():
             self._gazebo.unsubscribe(name)
 
     def _to_ros(self, topic: Topic[Any], name: str, gz_type: Any, convert: Callable[[Any], Any]) -> None:
-        publisher, options = raw_topics.publisher(self._node, topic), self._transport.SubscribeOptions()
+        publisher = raw_topics.publisher(self._node, topic)
+        options = self._transport.SubscribeOptions()
         if topic.type is standard.Clock:
             options.msgs_per_sec = CLOCK_RATE
         self._gazebo.subscribe(
@@ -115,7 +133,8 @@ class Bridge:
         publisher = self._gazebo.advertise(name, gz_type)
 
         def forward(data: bytes) -> None:
-            convert(codec.decode(data, topic.type), message := gz_type())
+            message = gz_type()
+            convert(codec.decode(data, topic.type), message)
             publisher.publish(message)
 
         raw_topics.subscription(self._node, topic, forward)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from musher_ros.srv import AddZone, RemoveZone
 from rclpy.node import Node
@@ -26,16 +26,21 @@ from musher.explain.sentences import STOPPED, words
 from musher.ros import raw_topics
 from musher.ros.host import Host
 from musher.safety.halts_file import HaltsFile
+from musher.safety.node import GuardNode
 from musher.site.added_zones_file import store_additions
 
 DIAGNOSTICS_PERIOD = 1.0
 
 
 class GuardHost(Host):
+    """Hosts the guard, and offers its services."""
+
     def __init__(self, node: Node, spec: NodeSpec, settings: Settings, readers: Sequence[str]) -> None:
         if settings.site and not (settings.additions or settings.sim):
             settings = replace(settings, additions=additions_beside(settings.site, node.get_namespace()))
-        self._unstored, self._diagnosed_at, self._logged = "", 0.0, ""
+        self._unstored = ""  # why the added zones could not be stored
+        self._diagnosed_at = 0.0
+        self._logged = ""
         self._stored: list[Stored] = []  # results that the component has yet to hear
         self._halts_file = HaltsFile(settings.out)
         # Its services feed the component directly, and what is mirrored must not come round a second time.
@@ -53,13 +58,15 @@ class GuardHost(Host):
         self._offer(RemoveZone, "remove_zone", self._remove_zone)
 
     def poll(self) -> None:
+        """Tells the guard how storing went, and publishes the diagnostics when they are due."""
         super().poll()
         self._report_storing()
         if time.monotonic() - self._diagnosed_at >= DIAGNOSTICS_PERIOD:
             self._diagnosed_at = time.monotonic()
-            self._diagnose(self.stepper.component.status)  # type: ignore[attr-defined]
+            self._diagnose(cast(GuardNode, self.stepper.component).status)
 
     def publish(self, topic: Topic[Any], message: Any, data: bytes | None = None) -> None:
+        """Added zones and halts are written to disk before anyone hears of them."""
         if topic is topics.ADDED and self.settings.additions:
             self._unstored = store_additions(self.settings.additions, message)
             self._stored.append(Stored(message.version, self._unstored))
@@ -69,13 +76,17 @@ class GuardHost(Host):
         super().publish(topic, message, data)
 
     def heard(self, inputs: list[tuple[Topic[Any], Any]]) -> None:
-        for index in reversed(range(len(inputs) if self._mirrored else 0)):
+        """Drops the echo of each request that a service has already given to the guard."""
+        if not self._mirrored:
+            return
+        for index in reversed(range(len(inputs))):
             topic, message = inputs[index]
             if topic in (topics.HOLDS, topics.ADDITIONS) and message.id in self._mirrored:
                 self._mirrored.remove(message.id)
                 del inputs[index]
 
     def close(self) -> None:
+        """Its last command is to stand still."""
         self.publish(topics.CMD_VEL, standard.twist_stamped(self.stepper.now, 0.0, 0.0))
 
     def _report_storing(self) -> list[tuple[Topic[Any], Any]]:
@@ -96,8 +107,10 @@ class GuardHost(Host):
         return True, STOPPED
 
     def _switch(self, to: str, _: Any) -> tuple[bool, str]:
-        if to == "arm" and (trouble := self._rivals() or self._deaf_base()):
-            return False, f"I cannot: {trouble}."
+        if to == "arm":
+            trouble = self._other_publishers() or self._wrong_command_type()
+            if trouble:
+                return False, f"I cannot: {trouble}."
         topic = topics.ARMING if to in ("arm", "disarm") else topics.HOLDS
         return self._ask(topic, Switch(self.stepper.now + JUST_AFTER, uuid.uuid4().hex, to, f"the {to} service"))
 
@@ -110,18 +123,21 @@ class GuardHost(Host):
 
     def _ask(self, topic: Topic[Any], request: Any) -> tuple[bool, str]:
         outputs = self.serve(topic, request) + self._report_storing()
-        self._mirrored |= {request.id} if topic in self.spec.inputs else set()
+        if topic in self.spec.inputs:
+            self._mirrored.add(request.id)
         answer = next(each for _, each in outputs if isinstance(each, Decision) and each.goal_id == request.id)
         return answer.choice == Choice.GRANTED, answer.reason
 
-    def _rivals(self) -> str:
+    def _other_publishers(self) -> str:
         name = self.publishers[topics.CMD_VEL].topic_name
         others = [each.node_name for each in self.node.get_publishers_info_by_topic(name)]
         if self.node.get_name() in others:
             others.remove(self.node.get_name())
-        return f"{', '.join(others)} also publishes on {name}, and would drive round me" if others else ""
+        if not others:
+            return ""
+        return f"{', '.join(others)} also publishes on {name}, and would drive round me"
 
-    def _deaf_base(self) -> str:
+    def _wrong_command_type(self) -> str:
         port = self.ports[topics.CMD_VEL]
         assert port is not None  # every profile has it
         name = self.publishers[topics.CMD_VEL].topic_name
@@ -129,25 +145,39 @@ class GuardHost(Host):
         mismatch = command_mismatch(list(listeners), port)
         return "; ".join(mismatch) if mismatch else ""
 
+    def _errors(self, status: GuardStatus) -> list[str]:
+        errors = [status.trouble, self._other_publishers(), self._wrong_command_type()]
+        if status.inside:
+            errors.append(f"across the edge of {status.inside}")
+        errors.append(self._unstored)
+        return [each for each in errors if each]
+
     def _diagnose(self, status: GuardStatus) -> None:
-        levels = standard.DiagnosticStatus
-        findings = [
-            (levels.ERROR, status.trouble),
-            (levels.ERROR, self._rivals()),
-            (levels.ERROR, self._deaf_base()),
-            (levels.ERROR, status.inside and f"across the edge of {status.inside}"),
-            (levels.ERROR, self._unstored),
-            (levels.WARN, "the e-stop is pressed" * status.estop),
-            (levels.WARN, "not armed" * (not status.armed)),
-            (levels.WARN, status.paused and f"paused: {status.paused}"),
-            *((levels.WARN, f"stopped: {words(halt.reason)}") for halt in status.halts if halt.kind == HaltKind.STOP),
-        ]
-        level = max((level for level, text in findings if text), default=levels.OK)
-        summary = "; ".join(text for _, text in findings if text) or "armed"
+        errors = self._errors(status)
+        warnings = _warnings(status)
+        if errors:
+            level = standard.DiagnosticStatus.ERROR
+        elif warnings:
+            level = standard.DiagnosticStatus.WARN
+        else:
+            level = standard.DiagnosticStatus.OK
+        summary = "; ".join([*errors, *warnings]) or "armed"
         values = [standard.KeyValue(key, str(value)) for key, value in asdict(status).items()]
-        entry = levels(level, "musher: guard", summary, self.node.get_namespace().strip("/"), values)
+        entry = standard.DiagnosticStatus(level, "musher: guard", summary, self.node.get_namespace().strip("/"), values)
         self.publish(topics.DIAGNOSTICS, standard.Diagnostics(standard.header(self.stepper.now, ""), [entry]))
         if summary != self._logged and not self.settings.sim:
             self._logged = summary
             with suppress(OSError):  # a full disk must not take the guard down
                 print(summary, flush=True)
+
+
+def _warnings(status: GuardStatus) -> list[str]:
+    warnings = []
+    if status.estop:
+        warnings.append("the e-stop is pressed")
+    if not status.armed:
+        warnings.append("not armed")
+    if status.paused:
+        warnings.append(f"paused: {status.paused}")
+    warnings += [f"stopped: {words(halt.reason)}" for halt in status.halts if halt.kind == HaltKind.STOP]
+    return warnings

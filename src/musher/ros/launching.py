@@ -39,10 +39,25 @@ from musher.sim.output_folder import make_output_folder, writing_to
 
 RESTART_DELAY = 0.2
 _ON_PURPOSE = (0, 2)  # the exit statuses of a node that has finished, or has refused its input
+_TEXT_SETTINGS = (
+    "site",
+    "robot",
+    "agent",
+    "gates",
+    "architecture",
+    "additions",
+    "model",
+    "input",
+    "input_type",
+    "learning",
+    "learned",
+    "fleet",
+)
 _BOOLEAN = ["true", "false", "True", "False"]
 
 
 def simulation(*, scenario: str) -> LaunchDescription:
+    """A scenario in Gazebo. `scenario` is the default of the argument of that name."""
     declared = [
         DeclareLaunchArgument("scenario", default_value=scenario, description="A shipped scenario's name, or a file"),
         DeclareLaunchArgument(
@@ -65,6 +80,7 @@ def simulation(*, scenario: str) -> LaunchDescription:
 
 
 def robot(*, guard_alone: bool = False) -> LaunchDescription:
+    """A physical robot's nodes, or only its guard, in front of another stack."""
     declared = {
         "site": (None, "The site file"),
         "namespace": ("", "The base's namespace, such as a200_0001"),
@@ -98,6 +114,8 @@ def robot(*, guard_alone: bool = False) -> LaunchDescription:
 
 
 def replay() -> LaunchDescription:
+    """Plays a bag under /replay."""
+
     def actions(context: LaunchContext) -> list[Any]:
         given = context.launch_configurations
         bag = ParameterValue(str(BagReader(Path(given["bag"])).folder.absolute()), value_type=str)
@@ -119,15 +137,16 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
         architecture=given["architecture"],
         sim="gazebo",
         seed=int(given["seed"]),
-        stay=given["stay"].lower() == "true",
+        stay=_is_true(given["stay"]),
         model=given["model"],
         summarise=True,
     )
     (settings, scenario), *others = check_robots(asked)
     read_world(scenario.world)
-    if gui := given["gui"].lower() == "true":
+    gui = _is_true(given["gui"])
+    if gui:
         require_screen("gui:=true")
-    out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.scenario)
+    out = _output_folder(given["out"], settings.scenario)
     settings, announcement = _with_console(settings, given["console"])
     staged = stage(out, [(writing_to(out, each), own) for each, own in ((settings, scenario), *others)])
     # ROS keeps the user's domain. Gazebo does not, or two simulations would drive each other's robots.
@@ -142,8 +161,10 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
     actions.append(ExecuteProcess(cmd=command, name="gazebo", output="log", on_exit=Shutdown(reason="Gazebo ended")))
     if gui:
         actions.append(ExecuteProcess(cmd=["gz", "sim", "-g"], name="window", output="log"))
-    package, bridge = ("ros_gz_bridge", "parameter_bridge") if ros_gz_bridge() else (PACKAGE, "bridge")
-    actions.append(_node(bridge, "", staged.bridge_parameters, package=package))
+    if ros_gz_bridge():
+        actions.append(_node("parameter_bridge", "", staged.bridge_parameters, package="ros_gz_bridge"))
+    else:
+        actions.append(_node("bridge", "", staged.bridge_parameters))
     for cast in staged.casts:
         actions += [_node(node.name, cast.name, cast.parameters) for node in cast.nodes[:-1]]
     if settings.name:
@@ -153,33 +174,20 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
 
 def _robot_actions(context: LaunchContext) -> list[Any]:
     given = context.launch_configurations
-    texts = {
-        key: given[key]
-        for key in (
-            "site",
-            "robot",
-            "agent",
-            "gates",
-            "architecture",
-            "additions",
-            "model",
-            "input",
-            "input_type",
-            "learning",
-            "learned",
-            "fleet",
-        )
-        if key in given
-    }
-    plugins = "\n".join(filter(None, map(str.strip, given.get("plugins", "").split(","))))
+    texts = {key: given[key] for key in _TEXT_SETTINGS if key in given}
+    named = [each.strip() for each in given.get("plugins", "").split(",")]
+    plugins = "\n".join(each for each in named if each)
     settings = check_deployment(
         Settings(**texts, plugins=plugins, heartbeat=float(given["heartbeat"])), given["namespace"]
     )
-    out = make_output_folder(Path(given["out"]) if given["out"] else None, settings.site)
+    out = _output_folder(given["out"], settings.site)
     settings, announcement = _with_console(settings, given.get("console", ""))
     parameters = write_parameters(replace(settings, out=str(out)))
-    names = [node.name for node in robot_nodes(settings)] + ["recorder"] * (given["record"].lower() == "true")
-    names += ["console"] * (not settings.input)
+    names = [node.name for node in robot_nodes(settings)]
+    if _is_true(given["record"]):
+        names.append("recorder")
+    if not settings.input:
+        names.append("console")
     return [
         *announcement,
         LogInfo(
@@ -187,6 +195,14 @@ def _robot_actions(context: LaunchContext) -> list[Any]:
         ),
         *(_node(name, given["namespace"], parameters) for name in names),
     ]
+
+
+def _is_true(argument: str) -> bool:
+    return argument.lower() == "true"
+
+
+def _output_folder(argument: str, named_after: str) -> Path:
+    return make_output_folder(Path(argument) if argument else None, named_after)
 
 
 def _with_console(settings: Settings, given: str) -> tuple[Settings, list[Any]]:
@@ -201,9 +217,9 @@ def _node(name: str, namespace: str, parameters: Any, package: str = PACKAGE) ->
     """A node that dies is restarted. One that ends of its own accord, or refuses its input, ends the launch."""
 
     def ended(event: Any, _: LaunchContext) -> Shutdown | None:
-        return (
-            Shutdown(reason=f"{name} ended") if name not in RESTARTED_NODES or event.returncode in _ON_PURPOSE else None
-        )
+        if name in RESTARTED_NODES and event.returncode not in _ON_PURPOSE:
+            return None
+        return Shutdown(reason=f"{name} ended")
 
     return _process(name, namespace, parameters, package, on_exit=ended, respawn=name in RESTARTED_NODES)
 
@@ -215,7 +231,9 @@ def _fleet_recorders(casts: Sequence[Cast], out: Path) -> list[Any]:
     def recorder(cast: Cast) -> Any:
         def ended(event: Any, context: LaunchContext) -> Any:
             if event.returncode not in _ON_PURPOSE:
-                return None if context.is_shutdown else TimerAction(period=RESTART_DELAY, actions=[recorder(cast)])
+                if context.is_shutdown:
+                    return None
+                return TimerAction(period=RESTART_DELAY, actions=[recorder(cast)])
             if event.returncode:
                 return Shutdown(reason="recorder ended")
             unfinished.discard(cast.name)

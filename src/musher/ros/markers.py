@@ -1,6 +1,7 @@
 """What the console's map shows, as standard markers and paths for RViz and Foxglove."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -15,31 +16,35 @@ Marker = jazzy.visualization_msgs__msg__Marker
 MarkerArray = jazzy.visualization_msgs__msg__MarkerArray
 Path = jazzy.nav_msgs__msg__Path
 PoseStamped = jazzy.geometry_msgs__msg__PoseStamped
-BLUE, GREEN, ORANGE = (0, 114, 178), (0, 158, 115), (230, 159, 0)
-RED, PURPLE, GREY = (213, 94, 0), (204, 121, 167), (107, 119, 133)
+BLUE = (0, 114, 178)
+GREEN = (0, 158, 115)
+ORANGE = (230, 159, 0)
+RED = (213, 94, 0)
+PURPLE = (204, 121, 167)
+GREY = (107, 119, 133)
 PALE = (190, 196, 204)
 Points = Sequence[Sequence[float]]
 
 
 def markers(frame: str, site: Site, scene: dict[str, Any]) -> MarkerArray:
-    def box(thing: dict[str, Any]) -> Points:
-        return Footprint(thing["length"], thing["width"]).corners(Pose2D(*thing["pose"])).tolist()  # type: ignore[no-any-return]
-
+    """Replaces all that was drawn before with the site, and a `scene` of console/page_data.py."""
     bounds = [limit.exterior.coords for limit in limits_of(site).values()]
     outlines = {
         "zones": (RED, [*(area_of(each).exterior.coords for each in site.zones), *bounds]),
         "walls": (GREY, [area_of(each).exterior.coords for each in site.walls]),
         "unknown": (PALE, [area_of(each).exterior.coords for each in site.unknown]),
-        "footprint": (BLUE, [box(scene["robot"])]),
+        "footprint": (BLUE, [_corners(scene["robot"])]),
         "envelope": (ORANGE, [scene["envelope"]]),
-        "movers": (PURPLE, [*map(box, scene["movers"]), *([each["pose"], each["ahead"]] for each in scene["movers"])]),
+        "movers": (
+            PURPLE,
+            [*map(_corners, scene["movers"]), *([each["pose"], each["ahead"]] for each in scene["movers"])],
+        ),
     }
     drawn = [_marker(frame, "", 0, Marker.LINE_LIST, GREY, action=Marker.DELETEALL)]
     for name, (colour, rings) in outlines.items():
-        ends = [
-            end for ring in map(list, rings) for side in zip(ring, [*ring[1:], ring[0]], strict=True) for end in side
-        ]
-        drawn += [_marker(frame, name, 0, Marker.LINE_LIST, colour, ends)] * bool(ends)
+        ends = _line_list(rings)
+        if ends:
+            drawn.append(_marker(frame, name, 0, Marker.LINE_LIST, colour, ends))
     drawn += [
         _marker(frame, "places", number, Marker.TEXT_VIEW_FACING, GREEN, at=(each.x, each.y), text=each.name)
         for number, each in enumerate(site.places)
@@ -48,8 +53,23 @@ def markers(frame: str, site: Site, scene: dict[str, Any]) -> MarkerArray:
 
 
 def path(frame: str, points: Points) -> Path:
+    """A path through the points, with no headings."""
     header = standard.header(0.0, frame)
     return Path(header, [PoseStamped(header, _pose(x, y)) for x, y in points])
+
+
+def _corners(thing: dict[str, Any]) -> Points:
+    corners: Points = Footprint(thing["length"], thing["width"]).corners(Pose2D(*thing["pose"])).tolist()
+    return corners
+
+
+def _line_list(rings: Sequence[Points]) -> Points:
+    """Both ends of every side of every ring."""
+    ends: list[Sequence[float]] = []
+    for ring in rings:
+        for side in pairwise([*ring, ring[0]]):
+            ends += side
+    return ends
 
 
 def _pose(x: float, y: float) -> jazzy.geometry_msgs__msg__Pose:
@@ -67,7 +87,9 @@ def _marker(
     text: str = "",
     action: int = 0,
 ) -> Marker:
-    header, none = standard.header(0.0, frame), np.empty(0, np.uint8)  # time zero means the latest transform
+    header = standard.header(0.0, frame)  # time zero means the latest transform
+    none = np.empty(0, np.uint8)
+    text_height = 0.3 if text else 0.0
     return Marker(
         header=header,
         ns=name,
@@ -75,7 +97,7 @@ def _marker(
         type=kind,
         action=action,
         pose=_pose(*at),
-        scale=jazzy.geometry_msgs__msg__Vector3(0.04, 0.0, 0.3 * bool(text)),
+        scale=jazzy.geometry_msgs__msg__Vector3(0.04, 0.0, text_height),
         color=jazzy.std_msgs__msg__ColorRGBA(colour[0] / 255, colour[1] / 255, colour[2] / 255, 1.0),
         lifetime=jazzy.builtin_interfaces__msg__Duration(0, 0),
         frame_locked=False,

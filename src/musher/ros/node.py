@@ -1,12 +1,12 @@
 """The executable behind every node: `python -m musher.ros.node NAME --ros-args ...`."""
 
 import gc
-import importlib
 import signal
 import sys
+from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, cast
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
@@ -14,43 +14,54 @@ from rclpy.executors import Executor, SingleThreadedExecutor
 from rclpy.node import Node
 from rclpy.signals import SignalHandlerOptions
 
-from musher.base.component import NodeSpec
+from musher.base.component import NodeSpec, class_named
 from musher.base.files.documents import Documents, InputError
 from musher.base.settings import DESCRIPTIONS, Settings
 from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
 
+# Each class is given by name, so that a process imports only what its own node needs.
+_PLAIN_HOST = "musher.ros.host:Host"
 _HOSTS = {
-    "agent": "action:AgentHost",
-    "language": "action:LanguageHost",
-    "guard": "guard:GuardHost",
-    "director": "director:DirectorHost",
+    "agent": "musher.ros.action:AgentHost",
+    "language": "musher.ros.action:LanguageHost",
+    "guard": "musher.ros.guard:GuardHost",
+    "director": "musher.ros.director:DirectorHost",
 }
 _WITHOUT_A_COMPONENT = {
-    "recorder": "recorder:Recorder",
-    "bench": "stand_in_base:StandInBase",
-    "console": "console_node:ConsoleNode",
+    "recorder": "musher.ros.recorder:Recorder",
+    "bench": "musher.ros.stand_in_base:StandInBase",
+    "console": "musher.ros.console_node:ConsoleNode",
 }
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
 
 
-class Hosted(Protocol):
-    finished: bool
+class HostedNode(Protocol):
+    """What the main loop runs."""
 
-    def spin(self, executor: Executor) -> None: ...
-    def poll(self) -> None: ...
-    def close(self) -> None: ...
+    finished: bool  # the process then ends
+
+    def spin(self, executor: Executor) -> None:
+        """Runs one callback, or waits until `poll` is due."""
+
+    def poll(self) -> None:
+        """Does the work that no callback starts. It is called after every spin."""
+
+    def close(self) -> None:
+        """Called once, before the process ends."""
 
 
 def main(name: str) -> int:
+    """Runs the node of that name until it finishes or is signalled. Returns the exit status."""
     stopping: list[int] = []
     for number in _STOP_SIGNALS:
         signal.signal(number, lambda number, _: stopping.append(number))
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
-    node, executor = Node(name), SingleThreadedExecutor()
+    node = Node(name)
+    executor = SingleThreadedExecutor()
     executor.add_node(node)
     try:
-        hosted = _host(name, node)
+        hosted = _build(name, node)
     except InputError as error:
         print(error, file=sys.stderr)
         return 2
@@ -75,27 +86,46 @@ def main(name: str) -> int:
     return 0
 
 
-def _host(name: str, node: Node) -> Hosted:
-    """Imports only what this node needs."""
+def _build(name: str, node: Node) -> HostedNode:
     if name == "bridge":
-        return _load("gazebo_bridge:Bridge")(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))  # type: ignore[no-any-return]
+        from musher.ros.gazebo_bridge import Bridge
+
+        return Bridge(node, _declare(node, "config_file", "", "A ros_gz_bridge configuration"))
     if name == "player":
         from musher.recording.bag.reader import BagReader
+        from musher.ros.player import Player
 
         bag = BagReader(Path(_declare(node, "bag", "", "The bag to play")))
-        return _load("player:Player")(node, bag, _declare(node, "rate", 1.0, "Times real time"))  # type: ignore[no-any-return]
-    spec = next((each for each in ROBOT_NODES if each.name == name), None)
-    if spec and in_a_fleet(spec) is not spec and _declare(node, "name", "", DESCRIPTIONS["name"]):
-        spec = in_a_fleet(spec)
-    settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim")) if spec else DESCRIPTIONS))
-    if spec and settings.sim:
+        return Player(node, bag, _declare(node, "rate", 1.0, "Times real time"))
+    if name in _WITHOUT_A_COMPONENT:
+        settings = _settings(node, list(DESCRIPTIONS))
+        return _class_of(name)(node, settings)
+    robot_nodes = {spec.name: spec for spec in ROBOT_NODES}
+    if name in robot_nodes:
+        spec, settings = _configure_robot_node(node, robot_nodes[name])
+    else:
+        settings = _settings(node, list(DESCRIPTIONS))
+        spec = _simulation_node(name, settings)
+    readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
+    return _class_of(name)(node, spec, settings, readers)
+
+
+def _class_of(name: str) -> Callable[..., HostedNode]:
+    reference = (_HOSTS | _WITHOUT_A_COMPONENT).get(name, _PLAIN_HOST)
+    return cast(Callable[..., HostedNode], class_named(reference))
+
+
+def _configure_robot_node(node: Node, spec: NodeSpec) -> tuple[NodeSpec, Settings]:
+    """Declares only the parameters that this node uses. In a fleet, or a simulation, its spec has more to it."""
+    fleet_spec = in_a_fleet(spec)
+    if fleet_spec is not spec and _declare(node, "name", "", DESCRIPTIONS["name"]):
+        spec = fleet_spec
+    settings = _settings(node, list(dict.fromkeys((*spec.parameters, "sim"))))
+    if settings.sim:
         from musher.sim.faults.rogue import open_to_faults
 
         spec = open_to_faults(spec)
-    if name in _WITHOUT_A_COMPONENT:
-        return _load(_WITHOUT_A_COMPONENT[name])(node, settings)  # type: ignore[no-any-return]
-    readers = _declare(node, "readers", [""], "A topic's name for each subscription to find before reporting ready")
-    return _load(_HOSTS.get(name, "host:Host"))(node, spec or _simulation_node(name, settings), settings, readers)  # type: ignore[no-any-return]
+    return spec, settings
 
 
 def _simulation_node(name: str, settings: Settings) -> NodeSpec:
@@ -116,14 +146,10 @@ def _settings(node: Node, names: list[str]) -> Settings:
 def _declare(node: Node, name: str, default: Any, description: str) -> Any:
     # Dynamic, so that a number may be written without its point.
     descriptor = ParameterDescriptor(description=description, read_only=True, dynamic_typing=isinstance(default, float))
-    known = node.has_parameter(name)
-    value = (node.get_parameter(name) if known else node.declare_parameter(name, default, descriptor)).value
+    if not node.has_parameter(name):
+        node.declare_parameter(name, default, descriptor)
+    value = node.get_parameter(name).value
     return float(value) if isinstance(default, float) else value
-
-
-def _load(reference: str) -> Any:
-    module, _, name = reference.partition(":")
-    return getattr(importlib.import_module(f"musher.ros.{module}"), name)
 
 
 if __name__ == "__main__":

@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,17 @@ NOT_TO_BE_RESTARTED = 2  # the one failing exit status after which launch does n
 _FROM_OUTSIDE = (topics.JOYSTICK, topics.HEARTBEAT)
 
 
+@dataclass(frozen=True)
+class _Taken:
+    topic: Topic[Any]
+    message: Any
+    encoded: bytes | None  # as it came, unless it had to be converted
+
+    def order(self) -> float:
+        """Steps come last and keep their order, which tells one life of a node from the next."""
+        return math.inf if self.topic is topics.STEPS else time_of(self.message)
+
+
 class Recorder:
     """It polls, so that it costs the control path no wake-ups."""
 
@@ -46,14 +57,16 @@ class Recorder:
             )
         else:  # the last two come from a stand-in base, if there is one
             recorded = [*recorded_topics(robot_nodes(settings)), topics.GROUND_TRUTH, topics.SCENE]
-        self._settings, self._bag = settings, Path(settings.out) / "bag"
+        self._settings = settings
+        self._bag = Path(settings.out) / "bag"
         self._sources = {}
-        for topic, port in ((topic, port) for topic in recorded if (port := ports[topic])):
-            port = replace(port, reliable=True) if settings.sim and topic not in _FROM_OUTSIDE else port
+        for topic, port in ports.of(recorded).items():
+            if settings.sim and topic not in _FROM_OUTSIDE:
+                port = replace(port, reliable=True)
             self._sources[topic] = port, raw_topics.recording_subscription(node, topic, port)
         # `musher say` may speak before it has found us. It keeps its words, but only for a reader that asks for them,
         # and that reader would not hear a tool that keeps none. So there is one of each.
-        self._second_ears: dict[Topic[Any], Subscription] = {
+        self._latched_readers: dict[Topic[Any], Subscription] = {
             topic: raw_topics.subscription(node, replace(topic, latched=True), port=port)
             for topic, (port, _) in self._sources.items()
             if topic in (topics.UTTERANCES, topics.STOPS) and not settings.sim
@@ -64,27 +77,26 @@ class Recorder:
         self._warnings = raw_topics.publisher(node, topics.DECISIONS)
         self.finished = self._has_complained = False
         if settings.sim and importlib.util.find_spec("tf2_msgs"):
-            self._frames, self._mounting = (
-                raw_topics.publisher(node, topics.TF),
-                raw_topics.publisher(node, topics.TF_STATIC),
-            )
+            self._frames = raw_topics.publisher(node, topics.TF)
+            self._mounting = raw_topics.publisher(node, topics.TF_STATIC)
             self._mounting.publish(codec.encode(self._recording.mounting))
 
     def spin(self, executor: Executor) -> None:
+        """Waits until `poll` is due."""
         executor.spin_once(timeout_sec=PERIOD)
 
     def poll(self) -> None:
-        taken: list[tuple[Topic[Any], Any, bytes | None]] = []
+        """Writes all that has come, in the order of its stamps."""
+        taken = []
         for topic, (port, source) in self._sources.items():
             for data in self._take(topic, source):
-                if (message := raw_topics.read(data, port)) is not None:
-                    taken.append((topic, message, None if port.inward else data))
-        # Steps keep their order, which tells one life of a node from the next.
-        for topic, message, encoded in sorted(
-            taken, key=lambda each: math.inf if each[0] is topics.STEPS else time_of(each[1])
-        ):
-            self.finished |= topic is topics.RUN_END
-            for _, frames in self._recording.add(topic, message, encoded):
+                message = raw_topics.read(data, port)
+                if message is not None:
+                    taken.append(_Taken(topic, message, None if port.inward else data))
+        for each in sorted(taken, key=_Taken.order):
+            if each.topic is topics.RUN_END:
+                self.finished = True
+            for _, frames in self._recording.add(each.topic, each.message, each.encoded):
                 if self._frames:
                     self._frames.publish(codec.encode(frames))
         self._recording.keep_current()
@@ -96,10 +108,10 @@ class Recorder:
 
     def _take(self, topic: Topic[Any], source: Subscription) -> Iterator[bytes]:
         """What both readers hear is given once."""
-        if topic not in self._second_ears:
+        if topic not in self._latched_readers:
             yield from raw_topics.take_all(source)
             return
-        for reader, sign in ((source, 1), (self._second_ears[topic], -1)):
+        for reader, sign in ((source, 1), (self._latched_readers[topic], -1)):
             for data in raw_topics.take_all(reader):
                 self._lead[data] += sign
                 if self._lead[data] * sign > 0:
@@ -108,6 +120,7 @@ class Recorder:
                     del self._lead[data]
 
     def close(self) -> None:
+        """Finishes the bag, and under `ros2 launch` leaves the run's report."""
         # Steps are cut off first, so that every message that a recorded step consumed is in the bag too.
         self.poll()
         del self._sources[topics.STEPS]

@@ -29,28 +29,29 @@ PERIOD = 0.025  # a Husky's usual lidar turns at 40 Hz
 
 
 class StandInBase:
+    """The node behind `musher base`."""
+
     def __init__(self, node: Node, settings: Settings) -> None:
         scenario = load_scenario(settings.scenario, Documents(), settings.name)
         self._robot = robot = load_robot(scenario.robot, Documents())
         self._physics = Physics(scenario, robot, settings.seed, load_site(settings.scenario, Documents()).walls, PERIOD)
-        self._base, self._ports = Base(settings, Documents()), Ports(robot, Settings())
+        self._base = Base(settings, Documents())
+        self._ports = Ports(robot, Settings())
         self._ground = SharedGround(Path(settings.out), scenario, settings.name)
         cars = [Car(car.name, car.length, car.width) for car in scenario.traffic]
         cars += [Car(name, body.footprint.length, body.footprint.width) for name, body in self._ground.others.items()]
         truths = [topics.GROUND_TRUTH, *(topics.traffic_truth(car.name) for car in cars)]
-        self._publishers = {
-            topic: raw_topics.publisher(
-                node, topic, port, reliable=topic not in (topics.ESTOP, topics.BATTERY) or port.reliable
-            )
-            for topic in (*topics.SENSED, *truths, topics.SCENE)
-            if (port := self._ports[topic])
-        }
+        self._publishers = {}
+        for topic, port in self._ports.of((*topics.SENSED, *truths, topics.SCENE)).items():
+            reliable = port.reliable or topic not in (topics.ESTOP, topics.BATTERY)
+            self._publishers[topic] = raw_topics.publisher(node, topic, port, reliable=reliable)
         self._wheels = self._ports[topics.CMD_VEL]
         self._commands = raw_topics.subscription(node, topics.CMD_VEL, port=self._wheels)
         self._faults = raw_topics.subscription(node, topics.FAULTS)
-        self._epoch, self._began = time.time(), time.monotonic()
+        self._epoch = time.time()
+        self._began = time.monotonic()
         boxes = [
-            replace(box := each.box, appears=self._epoch + box.appears, vanishes=self._epoch + box.vanishes)
+            replace(each.box, appears=self._epoch + each.box.appears, vanishes=self._epoch + each.box.vanishes)
             for each in scenario.obstacles
         ]
         self._publishers[topics.SCENE].publish(codec.encode(Scene("bench", robot.length, robot.width, boxes, cars, [])))
@@ -58,13 +59,16 @@ class StandInBase:
         self.finished = False
 
     def spin(self, executor: Executor) -> None:
+        """Waits until the next slice is due."""
         executor.spin_once(timeout_sec=max(self._began + self._physics.time + PERIOD - time.monotonic(), 0.0))
 
     def poll(self) -> None:
+        """Simulates every slice that is due, and publishes what the sensors read."""
         while self._began + self._physics.time + PERIOD <= time.monotonic():
             self._physics.move()
             sensed = self._physics.sense(self._ground.exchange(self._physics.body))
-            self._base.step(io := StepIO(self._physics.time, 0.0, [*self._heard(), *sensed]))
+            io = StepIO(self._physics.time, 0.0, [*self._heard(), *sensed])
+            self._base.step(io)
             for topic, message in (*sensed, *io.outputs):
                 if topic is topics.WHEELS:
                     self._physics.command = message.linear.x, message.angular.z
@@ -72,27 +76,33 @@ class StandInBase:
                     self._publish(topic, message)
 
     def close(self) -> None:
-        pass
+        """There is nothing to finish."""
 
     def _heard(self) -> Messages:
         assert self._wheels
-        commands = filter(None, (raw_topics.read(data, self._wheels) for data in raw_topics.take_all(self._commands)))
-        oldest = -1.0 if self._wheels.inward else time.time() - self._robot.command_timeout
-        faults = (codec.decode(data, topics.FAULTS.type) for data in raw_topics.take_all(self._faults))
-        return [
-            *((topics.CMD_VEL, each) for each in commands if standard.time_of(each) > oldest),
-            *((topics.FAULTS, replace(each, until=each.until - self._epoch)) for each in faults),
-        ]
+        oldest = time.time() - self._robot.command_timeout
+        if self._wheels.inward:  # a plain Twist has no stamp to be late by
+            oldest = -1.0
+        heard: Messages = []
+        for data in raw_topics.take_all(self._commands):
+            command = raw_topics.read(data, self._wheels)
+            if command and standard.time_of(command) > oldest:
+                heard.append((topics.CMD_VEL, command))
+        for data in raw_topics.take_all(self._faults):
+            fault = codec.decode(data, topics.FAULTS.type)
+            heard.append((topics.FAULTS, replace(fault, until=fault.until - self._epoch)))
+        return heard
 
     def _publish(self, topic: Topic[Any], message: Any) -> None:
-        if header := getattr(message, "header", None):
+        header = getattr(message, "header", None)
+        if header:
             message = replace(message, header=standard.header(self._epoch + self._physics.time, header.frame_id))
         if topic is topics.ODOM:
             self._odom = standard.pose_of(message)
         elif topic is topics.POSE:
             topic, message = self._as_the_localiser_says(message)
-        if publisher := self._publishers.get(topic):
-            publisher.publish(codec.encode(message))
+        if topic in self._publishers:
+            self._publishers[topic].publish(codec.encode(message))
 
     def _as_the_localiser_says(self, pose: standard.PoseEstimate) -> tuple[Topic[Any], Any]:
         match self._robot.topics["pose"].type:
