@@ -85,7 +85,10 @@ class Calibration:
                 steady_since = self._now
             if self._now - began > PATIENCE:
                 raise CalibrationError("the base does not reach the speed that it is given; run `musher doctor`")
-            yield (self._speeds[0], 0.0) if axis == LINEAR else (0.0, self._speeds[1])
+            if axis == LINEAR:
+                yield self._speeds[LINEAR], 0.0
+            else:
+                yield 0.0, self._speeds[ANGULAR]
 
     def _coast(self, axis: int, command: Velocity | None) -> Generator[Velocity | None, None, tuple[float, float]]:
         """The delay and the deceleration of the ideal stop that takes as long and goes as far as the real one."""

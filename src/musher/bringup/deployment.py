@@ -48,7 +48,11 @@ def _with_full_paths(settings: Settings, namespace: str) -> Settings:
     robot = locate(settings.robot, "robots")
     agent = locate(settings.agent, "agents")
     gates = locate(settings.gates, "gates")
-    plugins = [locate(each, "plugins") if each.endswith(".py") else each for each in settings.plugins.splitlines()]
+    plugins = []
+    for plugin in settings.plugins.splitlines():
+        if plugin.endswith(".py"):  # and not a module's name
+            plugin = locate(plugin, "plugins")
+        plugins.append(plugin)
     learned = settings.learned or additions_beside(site, namespace, "learned.asl")
     additions = settings.additions or additions_beside(site, namespace)
     return replace(

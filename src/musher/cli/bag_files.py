@@ -110,7 +110,10 @@ def reporting_no_verdict(as_json: bool) -> Iterator[None]:
         yield
     except NoVerdictError as error:
         verdict = verdict_keys(Verdict.NONE, error.shortfalls)
-        show(json.dumps(verdict, indent=2) if as_json else "\n".join(verdict_lines(verdict)))
+        if as_json:
+            show(json.dumps(verdict, indent=2))
+        else:
+            show("\n".join(verdict_lines(verdict)))
         raise typer.Exit(Verdict.NONE.exit_status) from None
 
 

@@ -62,7 +62,10 @@ def analyze(
         from musher.console.report import report_page
 
         all_written &= try_to_write(html, lambda: write_whole(html, report_page(examined)))
-    show(json.dumps(result, indent=2) if as_json else tables.table(result))
+    if as_json:
+        show(json.dumps(result, indent=2))
+    else:
+        show(tables.table(result))
     status = examined.analysis.verdict.exit_status
     if status == 0 and not all_written:
         status = 1
@@ -85,7 +88,10 @@ def ask(
     for warning in reader.storage.warnings:
         note(f"Warning: {printable(warning)}.")
     lines = [printable(answer.text), *(f"  evidence: {printable(each)}" for each in answer.evidence)]
-    show(json.dumps(asdict(answer), indent=2) if as_json else "\n".join(lines))
+    if as_json:
+        show(json.dumps(asdict(answer), indent=2))
+    else:
+        show("\n".join(lines))
 
 
 @app.command()
@@ -126,7 +132,8 @@ def cut(
             all_written &= try_to_write(out, lambda: write_bag(out))
     for flaw in reader.flaws():
         note(f"Warning: {printable(flaw.cause)}.")
-    raise typer.Exit(0 if all_written else 1)
+    if not all_written:
+        raise typer.Exit(1)
 
 
 @app.command()

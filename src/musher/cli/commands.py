@@ -159,7 +159,10 @@ def experiment(
         result = experiments.run(
             name, experiments.Request(event or (), episodes, seed, variant or (), plot, sets or (), learning)
         )
-    show(json.dumps(result, indent=2) if as_json else tables.render(result))
+    if as_json:
+        show(json.dumps(result, indent=2))
+    else:
+        show(tables.render(result))
 
 
 def dispatch() -> None:

@@ -132,4 +132,5 @@ def _ask_guard(run: int | None, namespace: str, ask: "Callable[[Robot], GuardAns
     with chosen_robot(run, namespace) as robot:
         answer = ask(robot)
     show(printable(answer.text))
-    raise typer.Exit(0 if answer.granted else 1)
+    if not answer.granted:
+        raise typer.Exit(1)

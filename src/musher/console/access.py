@@ -30,7 +30,9 @@ class Address:
         return cls(host.strip("[]") or "127.0.0.1", int(port))
 
     def __str__(self) -> str:
-        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+        if ":" in self.host:
+            return f"[{self.host}]:{self.port}"
+        return f"{self.host}:{self.port}"
 
     def listen(self) -> socket.socket:
         """Binds the address, or raises InputError with the cause."""

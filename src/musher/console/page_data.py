@@ -196,8 +196,10 @@ def _health(state: ConsoleState, time: float) -> dict[str, Any]:
         age = state.age(topic, time)
         if topic is topics.POSE and not math.isfinite(age):
             continue  # the pose may come from tf
-        is_heard = age < longest
-        items.append({"name": topic.name, "ok": is_heard, "note": "" if is_heard else "silent"})
+        if age < longest:
+            items.append({"name": topic.name, "ok": True, "note": ""})
+        else:
+            items.append({"name": topic.name, "ok": False, "note": "silent"})
     items += [_node_health(state, node, time) for node in sorted(state.starts)]
     return {"items": items, "alerts": _alerts(state.latest(topics.GUARD_STATUS, time) or GuardStatus())}
 
@@ -225,7 +227,9 @@ def _alerts(status: GuardStatus) -> list[str]:
 
 
 def _fresh(state: ConsoleState, topic: topics.Topic[Any], time: float) -> Any:
-    return state.latest(topic, time) if state.age(topic, time) < MAX_AGE else None
+    if state.age(topic, time) < MAX_AGE:
+        return state.latest(topic, time)
+    return None
 
 
 def _clock(state: ConsoleState) -> Clock:

@@ -79,12 +79,17 @@ def _drawn(examined: BagAnalysis) -> dict[str, Any]:
 
 
 def _figures(result: dict[str, Any]) -> str:
-    clearance = result["min_zone_clearance"]
+    collisions = result["collisions"]
+    if collisions is None:
+        collisions = "unknown"
+    clearance = "no zones"
+    if result["min_zone_clearance"] is not None:
+        clearance = f"{result['min_zone_clearance']:.2f} m"
     figures = {
         "long": f"{result['duration']:.0f} s",
         "zone entries": result["zone_entries"],
-        "collisions": "unknown" if result["collisions"] is None else result["collisions"],
-        "closest to a zone": "no zones" if clearance is None else f"{clearance:.2f} m",
+        "collisions": collisions,
+        "closest to a zone": clearance,
         "near misses": len(result["near_misses"]),
         "times that the guard stepped in": len(result["guard_interventions"]),
         "model calls": result["model"]["calls"],

@@ -53,5 +53,7 @@ class Session:
     def spin_for(self, seconds: float) -> None:
         """Runs callbacks for that long."""
         deadline = time.monotonic() + seconds
-        while (left := deadline - time.monotonic()) > 0:
+        left = seconds
+        while left > 0:
             self._executor.spin_once(timeout_sec=left)
+            left = deadline - time.monotonic()
