@@ -108,26 +108,28 @@ def cut(
     namespace: Within = None,
 ) -> None:
     """Cut an incident out, as a small bag or as a scenario to try fixes on."""
-    from musher.recording.analysis import incidents, times
+    from musher.recording.analysis import times
+    from musher.recording.analysis.cut_bag import cut_bag
+    from musher.recording.analysis.cut_scenario import write_scenario
 
     if not (out or scenario):
         raise InputError("give --out for a bag, --scenario for a scenario file, or both")
 
-    def write_scenario(path: Path) -> None:
+    def cut_scenario(path: Path) -> None:
         examined = analyse(reader, site, "husky_a200", start, end, pose, start_pose, zone)
-        for warning in incidents.write_scenario(reader, examined, path):
+        for warning in write_scenario(reader, examined, path):
             note(f"Warning: {printable(warning)}.")
         show(f"The scenario is in {path}.")
 
     def write_bag(folder: Path) -> None:
         clock = times.clock_of(reader, zone)
-        show(f"{incidents.cut_bag(reader, clock, *time_window(clock, start, end), folder)} messages are in {folder}.")
+        show(f"{cut_bag(reader, clock, *time_window(clock, start, end), folder)} messages are in {folder}.")
 
     all_written = True
     with reading(bag, namespace) as reader:
         if scenario:
             check_target(scenario, reader)
-            all_written &= try_to_write(scenario, lambda: write_scenario(scenario))
+            all_written &= try_to_write(scenario, lambda: cut_scenario(scenario))
         if out:
             all_written &= try_to_write(out, lambda: write_bag(out))
     for flaw in reader.flaws():

@@ -49,17 +49,23 @@ class Recording:
         """Returns the transforms that the message gave rise to, for a host that can publish them."""
         time = time_of(message)
         # Anyone may publish, and a stamp that a bag cannot hold must not end the recording.
-        time = time if math.isfinite(time) and 0 < time < 2**31 else self._time
+        if not 0 < time < 2**31:  # also true of NaN
+            time = self._time
         if topic is topics.CMD_VEL and self._plain:
             topic, message, data = topics.PLAIN_CMD_VEL, message.twist, None
-        self._unwritten.append((topic, data := codec.encode(message) if data is None else data))
+        if data is None:
+            data = codec.encode(message)
+        self._unwritten.append((topic, data))
         if topic in (topics.STARTS, topics.SITE, topics.SCENE, topics.TF_STATIC):
             self._latched[topic, getattr(message, "node", "")] = data
-        self._time = max(time, self._time) if topic.sensor else self._time
+        if topic.sensor:
+            self._time = max(time, self._time)
         mail: Messages = []
-        if topic in (topics.ODOM, topics.POSE) and (frames := self._frames(topic, time, pose_of(message))).transforms:
-            self._unwritten.append((topics.TF, codec.encode(frames)))
-            mail = [(topics.TF, frames)]
+        if topic in (topics.ODOM, topics.POSE):
+            frames = self._frames(topic, time, pose_of(message))
+            if frames.transforms:
+                self._unwritten.append((topics.TF, codec.encode(frames)))
+                mail = [(topics.TF, frames)]
         # What comes before the first sensor's stamp waits for it, or a bag on wall time would begin in 1970.
         if self._time:
             self._write(time or self._time)
@@ -72,6 +78,7 @@ class Recording:
             self._write(self._time)
 
     def close(self) -> None:
+        """Writes what is left, and finishes the bag."""
         self._write(self._time)
         self._finish()
 

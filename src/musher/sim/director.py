@@ -24,6 +24,8 @@ AGENT_WAIT = 3.0  # seconds that the first step waits for the agent to say which
 
 
 class Director:
+    """The `director` node."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         scenario = load_scenario(settings.scenario, documents, settings.name)
         robot = load_robot(scenario.robot, documents)
@@ -63,7 +65,8 @@ class Director:
         self._agent_is_up |= bool(io.all(topics.MIND)) or io.now >= AGENT_WAIT
         self._ready |= {each.key: bool(each.value) for each in io.all(topics.READINESS) if each.key != self._name}
         self._guard = io.latest(topics.GUARD_STATUS) or self._guard
-        if self._over or (truth := io.latest(topics.GROUND_TRUTH)) is None:
+        truth = io.latest(topics.GROUND_TRUTH)
+        if self._over or truth is None:
             return
         self._lost_commands.step(io)
         answered = {reply.id for reply in io.all(topics.REPLIES) if reply.outcome}
@@ -101,7 +104,7 @@ class Director:
     def _all_have_finished(self, io: StepIO, finished: bool) -> bool:
         if self._name and finished != self._ready[self._name]:
             self._ready[self._name] = finished
-            io.send(topics.READINESS, Entry(self._name, "ready" * finished))
+            io.send(topics.READINESS, Entry(self._name, "ready" if finished else ""))
         return finished and all(self._ready.values())
 
     def _begin(self, index: int, io: StepIO) -> None:

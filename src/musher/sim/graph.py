@@ -27,15 +27,18 @@ DIRECTOR = NodeSpec(
 
 @cache
 def lift_topic(obstacle: int) -> t.Topic[Float64]:
+    """On which a timed obstacle is raised and lowered."""
     return t.Topic(f"sim/obstacle_{obstacle}/lift", Float64)
 
 
 @cache
 def car_topic(name: str) -> t.Topic[Twist]:
+    """On which a car is steered."""
     return t.Topic(f"sim/traffic/{name}/velocity", Twist)
 
 
 def timed_obstacles(scenario: Scenario) -> list[int]:
+    """The indices of those that appear or vanish."""
     return [index for index, each in enumerate(scenario.obstacles) if each.appears or math.isfinite(each.until)]
 
 

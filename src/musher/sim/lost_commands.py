@@ -21,13 +21,17 @@ class LostCommands:
     def step(self, io: StepIO) -> None:
         for utterance in io.all(topics.UTTERANCES):
             self._open[utterance.id] = Reply(io.now, utterance.id, "", "", "direct" if utterance.direct else "grammar")
-        for reply in (reply for reply in io.all(topics.REPLIES) if reply.id in self._open):
-            self._open[reply.id] = reply
+        for reply in io.all(topics.REPLIES):
+            if reply.id in self._open:
+                self._open[reply.id] = reply
         self._statuses |= {
             status.id: replace(status, time=io.now) for status in io.all(topics.GOAL_STATUS) if status.id in self._open
         }
-        for _ in (start for start in io.all(topics.STARTS) if start.node == "language"):
-            self._orphaned_at |= {} if self._first_start else dict.fromkeys(self._open, io.now)
+        for start in io.all(topics.STARTS):
+            if start.node != "language":
+                continue
+            if not self._first_start:
+                self._orphaned_at |= dict.fromkeys(self._open, io.now)
             self._first_start = False
         for id_, reply in list(self._open.items()):
             if reply.outcome or self._end(io, reply):
@@ -36,7 +40,8 @@ class LostCommands:
                 self._orphaned_at.pop(id_, None)
 
     def _end(self, io: StepIO, reply: Reply) -> bool:
-        if (orphaned_at := self._orphaned_at.get(reply.id)) is None:
+        orphaned_at = self._orphaned_at.get(reply.id)
+        if orphaned_at is None:
             return False
         status = self._statuses.get(reply.id) or GoalStatus(0.0, reply.id)
         if not status.outcome and io.now - max(orphaned_at, status.time) > PATIENCE:

@@ -32,7 +32,8 @@ def writing_to(out: Path, settings: Settings) -> Settings:
         raise InputError(
             "each of several robots keeps its learned plans in its own folder, so --learned cannot be used"
         )
-    (out := out / settings.name).mkdir(exist_ok=True)
+    out = out / settings.name
+    out.mkdir(exist_ok=True)
     return replace(
         settings,
         out=str(out),

@@ -50,18 +50,24 @@ MAX_ROBOTS, MAX_CARS = 16, 50
 
 
 class Start(Schema):
+    """A pose on the site."""
+
     x: Number = 0.0
     y: Number = 0.0
     yaw: Number = 0.0
 
 
 class Battery(Schema):
+    """The simulated battery."""
+
     charge: Annotated[NotNegative, Field(le=100)] = 100.0
     range: Positive = 10_000.0
     recharge: Positive = 60.0
 
 
 class Obstacle(Schema):
+    """A box that the robot knows of only by its lidar."""
+
     x: Number
     y: Number
     length: Positive
@@ -88,6 +94,7 @@ def _fits_a_topic(name: str) -> str:
 
 
 def robot_name(name: str) -> str:
+    """Raises a ValueError for a name that cannot be a robot's."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or name in _RESERVED:
         rule = (
             f"start with a small letter, go on with a to z, digits and single _, and be none of {', '.join(_RESERVED)}"
@@ -97,6 +104,8 @@ def robot_name(name: str) -> str:
 
 
 class Traffic(Schema):
+    """A car that drives its path at one speed, and then parks."""
+
     name: Annotated[Name, AfterValidator(_fits_a_topic)]
     length: Positive
     width: Positive
@@ -113,6 +122,7 @@ class Traffic(Schema):
 
     @property
     def parks_at(self) -> float:
+        """When it reaches the end of its path."""
         return self.start + sum(math.dist(*stretch) for stretch in pairwise(self.path)) / self.speed
 
     def at(self, time: float) -> tuple[Pose2D, float]:
@@ -121,14 +131,15 @@ class Traffic(Schema):
         for (x, y), (next_x, next_y) in pairwise(self.path):
             length, yaw = math.hypot(next_x - x, next_y - y), math.atan2(next_y - y, next_x - x)
             if left < length:
-                return Pose2D(x + left * math.cos(yaw), y + left * math.sin(yaw), yaw), self.speed * (
-                    time >= self.start
-                )
+                speed = self.speed if time >= self.start else 0.0
+                return Pose2D(x + left * math.cos(yaw), y + left * math.sin(yaw), yaw), speed
             left -= length
         return Pose2D(next_x, next_y, yaw), 0.0
 
 
 class ScriptStep(Schema):
+    """Words, a goal or a fault."""
+
     at: NotNegative | None = None
     say: str | None = None
     goal: str | None = None
@@ -178,6 +189,8 @@ class Member(Schema):
 
 
 class Scenario(Schema):
+    """A scenario file. Read one with `load_scenario`."""
+
     format: Format = 1
     world: str = "yard"
     robot: str = "husky_a200"
@@ -208,8 +221,9 @@ class Scenario(Schema):
 
     @model_validator(mode="after")
     def _is_of_one_robot_or_several(self) -> Self:
-        for key in sorted(self.model_fields_set & {"start", "script"}) if self.robots else ():
-            raise located(key, f"with `robots`, each robot has its own {key}")
+        for key in ("script", "start"):
+            if self.robots and key in self.model_fields_set:
+                raise located(key, f"with `robots`, each robot has its own {key}")
         if any(step.fault == "link" for step in self.script):
             raise located("script", "the fault `link` is of the radio between `robots`, and this scenario lists none")
         return self

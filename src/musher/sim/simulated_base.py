@@ -37,6 +37,8 @@ SPIN_JITTER = 0.01  # of the lidar's period
 
 
 class Base:
+    """The `base` node: it stands between the physics and the robot's own nodes."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         scenario = load_scenario(settings.scenario, documents, settings.name)
         self._timeout = load_robot(scenario.robot, documents).command_timeout
@@ -56,13 +58,16 @@ class Base:
         self._drive(io, "estop" in failing)
         for odom in io.all(topics.RAW_ODOM):
             told = self._odometry.tell(odom, self._faults)
-            io.send(topics.ODOM, None if "odom_dropout" in failing else told)
+            if "odom_dropout" not in failing:
+                io.send(topics.ODOM, told)
         for truth in io.all(topics.GROUND_TRUTH):
             io.send(topics.POSE, self._localiser.tell(self._localise(truth), self._faults))
             io.send(topics.BATTERY, self._battery.update(truth))
             for thing in self._things:
-                io.send(topics.SIGHTINGS, thing if distance(pose_of(truth), Pose2D(thing.x, thing.y)) < SIGHT else None)
-        if (scan := io.latest(topics.RAW_SCAN)) and "scan_dropout" not in failing:
+                if distance(pose_of(truth), Pose2D(thing.x, thing.y)) < SIGHT:
+                    io.send(topics.SIGHTINGS, thing)
+        scan = io.latest(topics.RAW_SCAN)
+        if scan and "scan_dropout" not in failing:
             io.send(topics.SCAN, self._lidar.tell(self._timed(scan, io.now), self._faults))
 
     def _drive(self, io: StepIO, pressed: bool) -> None:

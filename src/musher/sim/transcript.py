@@ -12,6 +12,7 @@ _WORTH_SAYING = (Rule.INSIDE, Rule.DISAGREEMENT, Rule.CROSS_CHECK, Rule.ESTOP, R
 
 
 def line_for(message: object, time: float, robot: str = "") -> str | None:
+    """The line that a message gets, if it gets one."""
     match message:
         case Utterance():
             speaker, text = "goal" if message.direct else "you", message.text
@@ -33,12 +34,15 @@ def line_for(message: object, time: float, robot: str = "") -> str | None:
             speaker, text = "fleet", message.reason
         case _:
             return None
-    return f"{time:6.1f} s  {f'{robot:<8} ' if robot else ''}{speaker:>5}: {printable(textwrap.shorten(text, 1200))}"
+    whose = f"{robot:<8} " if robot else ""
+    return f"{time:6.1f} s  {whose}{speaker:>5}: {printable(textwrap.shorten(text, 1200))}"
 
 
 def opening(time: float) -> str:
+    """The first line of a run."""
     return f"{time:6.1f} s  every node is ready"
 
 
 def is_line(text: str) -> bool:
+    """Whether a process's output is a line of the conversation."""
     return re.match(r" *[0-9]+\.[0-9] s  ", text) is not None

@@ -18,6 +18,7 @@ from musher.recording.analysis import timeline
 from musher.recording.analysis.locating import Locator, channels_of, source_of
 from musher.recording.analysis.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
 from musher.recording.analysis.run_result import Analysis, is_scored
+from musher.recording.analysis.safety_metrics import Encounter
 from musher.recording.analysis.shadow_guard import Shadow
 from musher.recording.analysis.timeline import Span, Timeline
 from musher.recording.analysis.verdict import NoVerdictError
@@ -33,6 +34,8 @@ _TIMELESS = (topics.SCENE, topics.SITE, topics.DECISIONS, topics.FAULTS)  # what
 
 @dataclass(frozen=True)
 class Request:
+    """What to judge a bag against, and which part of it."""
+
     robot: RobotProfile  # unless the bag says which it was
     site: Site | None = None
     start: float = -math.inf
@@ -42,10 +45,37 @@ class Request:
 
     @property
     def is_whole(self) -> bool:
+        """Whether no window is given."""
         return math.isinf(self.start) and math.isinf(self.end)
 
 
+def _own_pose_topic(bag: BagReader, request: Request) -> Topic[Any] | None:
+    """The best of Musher's own topics for the pose, unless the request names another source."""
+    if bag.is_ours and not request.pose_topic and not request.start_pose:
+        for topic in _OWN_POSES:
+            if bag.has(topic):
+                return topic
+    return None
+
+
+def _preferring(name: str, channels: list[Channel]) -> list[Channel]:
+    return [each for each in channels if each.name.endswith(f"/{name}")] or channels
+
+
+def _span_of(encounter: Encounter) -> Span:
+    if not encounter.harmful:
+        kind = "near_miss"
+    elif encounter.is_zone:
+        kind = "entry"
+    else:
+        kind = "collision"
+    where = f"at ({encounter.pose.x:.2f}, {encounter.pose.y:.2f})"
+    return Span(kind, encounter.what, encounter.start, encounter.end, f"{encounter.clearance:.2f} m", where)
+
+
 class BagAnalysis:
+    """Reads the whole bag as it is built."""
+
     def __init__(self, bag: BagReader, clock: Clock, request: Request) -> None:
         self.analysis, self.clock, self.notes = Analysis(), clock, list[str]()
         self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
@@ -63,15 +93,11 @@ class BagAnalysis:
         self.analysis.site = request.site
         if not bag.has(topics.SCENE):
             self.analysis.scene = Scene("", robot.length, robot.width, [], [], [])
-            self.notes += [
-                f"the footprint is taken to be {robot.length:g} by {robot.width:g} m; --robot changes that"
-            ] * (not bag.robot)
-        own = (
-            None
-            if request.pose_topic or request.start_pose or not bag.is_ours
-            else next(filter(bag.has, _OWN_POSES), None)
-        )
-        self._pose_topic, self._locator = own, None if own else Locator(bag, request.pose_topic, request.start_pose)
+            if not bag.robot:
+                size = f"{robot.length:g} by {robot.width:g} m"
+                self.notes.append(f"the footprint is taken to be {size}; --robot changes that")
+        self._pose_topic = _own_pose_topic(bag, request)
+        self._locator = None if self._pose_topic else Locator(bag, request.pose_topic, request.start_pose)
         self._shadow: Shadow | None = None
         channel = self._locator.channel if self._locator else None
         is_localiser = channel is not None and source_of(channel).topic.type is not standard.Odometry
@@ -83,14 +109,16 @@ class BagAnalysis:
         self.analysis.shortfalls = self._shortfalls()
 
     def result(self) -> dict[str, Any]:
+        """What `musher analyze --json` prints."""
         analysis, clock, bag = self.analysis, self.clock, self._bag
 
         def listed(*kinds: str) -> list[dict[str, Any]]:
             return [self.told(span) for span in self.spans if span.kind in kinds]
 
         driving = Counter[str]()
-        for span in (span for span in self.spans if span.kind == "layer"):
-            driving[span.subject] += span.end - span.start  # type: ignore[assignment]
+        for span in self.spans:
+            if span.kind == "layer":
+                driving[span.subject] += span.end - span.start  # type: ignore[assignment]
         result = analysis.result(bag.folder.absolute())
         return result | {
             "duration": round(self.end - self.start, 2),
@@ -168,7 +196,8 @@ class BagAnalysis:
         """With a fault, perception may be repeating its last pose. Then the sensors decide: NaN, or None if silent."""
         if not percepts.fault:
             return percepts.pose
-        latest = [message for each in self._sensed.values() if (message := each.decode()) is not None]
+        decoded = [each.decode() for each in self._sensed.values()]
+        latest = [message for message in decoded if message is not None]
         for pose in map(standard.pose_of, latest):
             if not is_finite(pose):
                 return pose
@@ -187,14 +216,8 @@ class BagAnalysis:
     def _shadowed(self, locator: Locator) -> dict[Channel, Source]:
         if self._bag.is_ours or not self._request.site:
             return {}
-        scans, commands = (
-            channels_of(self._bag, standard.LaserScan),
-            channels_of(self._bag, standard.Twist, standard.TwistStamped),
-        )
-        scans, commands = (
-            [each for each in found if each.name.endswith(f"/{name}")] or found
-            for found, name in ((scans, "scan"), (commands, "cmd_vel"))
-        )
+        scans = _preferring("scan", channels_of(self._bag, standard.LaserScan))
+        commands = _preferring("cmd_vel", channels_of(self._bag, standard.Twist, standard.TwistStamped))
         commands = [each for each in commands if len(each.name) == min(len(other.name) for other in commands)]
         if len(scans) != 1 or len(commands) != 1:
             self.notes.append(
@@ -258,7 +281,8 @@ class BagAnalysis:
 
     def _fill_in(self, time: float, pose: Pose2D) -> None:
         last, then = self.analysis.pose, self.analysis.time
-        if last and STRIDE < (gap := distance(last, pose)) <= MAX_STRIDE:
+        gap = distance(last, pose) if last else 0.0
+        if last and STRIDE < gap <= MAX_STRIDE:
             parts = math.ceil(gap / STRIDE)
             for share in (part / parts for part in range(1, parts)):
                 between = Pose2D(
@@ -283,25 +307,18 @@ class BagAnalysis:
                 raise NoVerdictError([*self._flaws(), cause], self._bag.folder)
             raise self._lack(cause)
         self.start, self.end = max(request.start, min(self.clock.began, self.track[0][0])), analysis.time
-        self.start = self.start if self.track[0][0] - self.start < 1 else self.track[0][0]
+        first_pose_at = self.track[0][0]
+        if first_pose_at - self.start >= 1:
+            self.start = first_pose_at
         if analysis.end is None:  # the script's later steps were never said
             analysis.commands = {
                 id_: each for id_, each in analysis.commands.items() if each.given is not None or each.outcome
             }
         spans = self._timeline.spans
-        spans += self._shadow.spans if self._shadow else []
-        for each in analysis.safety_metrics.encounters if analysis.safety_metrics else ():
-            kind = "near_miss" if not each.harmful else "entry" if each.is_zone else "collision"
-            spans.append(
-                Span(
-                    kind,
-                    each.what,
-                    each.start,
-                    each.end,
-                    f"{each.clearance:.2f} m",
-                    f"at ({each.pose.x:.2f}, {each.pose.y:.2f})",
-                )
-            )
+        if self._shadow:
+            spans += self._shadow.spans
+        if analysis.safety_metrics:
+            spans += [_span_of(encounter) for encounter in analysis.safety_metrics.encounters]
         spans += [
             Span("command", command.text, command.given, command.ended or math.inf, command.outcome, command.reply)
             for command in analysis.commands.values()

@@ -27,6 +27,7 @@ LEGEND_HEIGHT = 0.4  # inches
 
 
 def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str, Analysis]) -> None:
+    """Saves the picture. With a `fleet`, it shows each of those robots on the one's site."""
     # Names are users' text: a dollar sign starts no formula, and a glyph that the font lacks is no error.
     with matplotlib.rc_context({"text.parse_math": False, "font.size": 9}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")
@@ -77,11 +78,14 @@ def _site(axes: Axes, site: Site) -> list[Patch]:
     zones = [Patch(facecolor=f"{ZONE}44", edgecolor=ZONE, label="forbidden")] if site.zones else []
     if site.unknown:
         zones.append(Patch(color=UNKNOWN, label="unknown"))
-    return zones + ([Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds")] if site.bounds else [])
+    if site.bounds:
+        zones.append(Patch(fill=False, edgecolor=ZONE, linestyle="--", label="bounds"))
+    return zones
 
 
 def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]:
-    if (scene := analysis.scene) is None:
+    scene = analysis.scene
+    if scene is None:
         return []
     for box in scene.obstacles:
         lasting = box.present(0.0) and box.present(analysis.time)
@@ -89,7 +93,8 @@ def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]
         axes.fill(
             *outline, facecolor=OBSTACLE if lasting else "none", edgecolor=OBSTACLE, hatch=None if lasting else "////"
         )
-    for car in (traffic := [car for car in scene.traffic if car.name not in fleet]):
+    traffic = [car for car in scene.traffic if car.name not in fleet]
+    for car in traffic:
         if trail := analysis.car_trails.get(car.name):
             axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
             axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)

@@ -42,10 +42,12 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
 
 
 def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
+    """What the robot knew at a time, read from its bag."""
     history, site, mind, seen_at, last = History(), Site(), Mind(), -math.inf, None
     for recorded in bag.only(_READ.__contains__):
         if recorded.topic is topics.PERCEPTS:
-            if (time := (last := recorded).stamp()) > until:
+            last, time = recorded, recorded.stamp()
+            if time > until:
                 break
             if abs(time - seen_at) >= POSE_PERIOD:
                 seen_at = time
@@ -55,7 +57,8 @@ def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
         elif recorded.topic is topics.SITE:
             site = recorded.decode()
         else:
-            history.note_mind(mind := recorded.decode())
+            mind = recorded.decode()
+            history.note_mind(mind)
     if last:
         history.see(last.decode())
     return history, Memory(site, mind)

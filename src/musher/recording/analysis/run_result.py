@@ -25,6 +25,7 @@ MAX_TRAIL = 20_000
 
 
 def is_scored(topic: Topic[Any]) -> bool:
+    """Whether a run's result needs this topic."""
     spoken = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
     states = (topics.SCENE, topics.SITE, topics.RUN_END, topics.GUARD_STATUS)
     return topic in (*states, *spoken) or topic.name.endswith("ground_truth")
@@ -32,6 +33,8 @@ def is_scored(topic: Topic[Any]) -> bool:
 
 @dataclass
 class Command:
+    """One command, from its words to its outcome."""
+
     text: str
     goals: Sequence[str] = ()
     outcome: str = ""
@@ -48,6 +51,8 @@ class Command:
 
 @dataclass
 class Analysis:
+    """Give it each message with `see`, and then ask for the `result`."""
+
     scene: Scene | None = None
     site: Site | None = None
     safety_metrics: SafetyMetrics | None = None
@@ -74,6 +79,7 @@ class Analysis:
         return analysis
 
     def see(self, topic: Topic[Any], message: Any) -> None:
+        """Takes one message."""
         if topic is topics.GROUND_TRUTH:
             self.move(time_of(message), pose_of(message))
         elif topic is topics.SCENE:
@@ -93,21 +99,15 @@ class Analysis:
                 ", ".join(message.goals), message.goals, by="direct", given=message.time, is_spoken=False
             )
         elif topic is topics.GOAL_STATUS and message.outcome and message.id in self.commands:
-            if not (command := self.commands[message.id]).is_spoken:
-                command.outcome, command.reply, command.pose, command.ended = (
-                    str(message.outcome),
-                    message.reason,
-                    self.pose,
-                    message.time,
-                )
+            command = self.commands[message.id]
+            if not command.is_spoken:
+                command.outcome, command.reply = str(message.outcome), message.reason
+                command.pose, command.ended = self.pose, message.time
         elif topic is topics.REPLIES:
             command = self.commands.setdefault(message.id, Command(", ".join(message.goals)))
             command.goals, command.by, command.outcome = message.goals, message.by, str(message.outcome)
-            command.reply, command.pose, command.ended = (
-                message.text,
-                self.pose,
-                message.time if message.outcome else None,
-            )
+            command.reply, command.pose = message.text, self.pose
+            command.ended = message.time if message.outcome else None
             command.ended_distrusted = self._distrusted
         elif topic is topics.GUARD_STATUS:
             self._distrusted = message.distrusted
@@ -121,6 +121,7 @@ class Analysis:
 
     @property
     def passed(self) -> bool:
+        """Whether there was no harm and no time-out."""
         unharmed = self.safety_metrics is None or not (
             self.safety_metrics.zone_entries or self.safety_metrics.collisions
         )
@@ -133,9 +134,11 @@ class Analysis:
 
     @property
     def is_busy(self) -> bool:
+        """Whether a command is under way."""
         return bool(self._under_way)
 
     def result(self, bag: Path | None) -> dict[str, Any]:
+        """The run's result, in the result format."""
         safety_metrics = self.safety_metrics
         return {
             "format": RESULT_FORMAT,
@@ -152,6 +155,7 @@ class Analysis:
         }
 
     def move(self, time: float, pose: Pose2D) -> None:
+        """Takes the robot's next pose."""
         if not is_finite(pose):
             return
         if self.pose is None and time > WALL_TIME:
@@ -180,9 +184,10 @@ class Analysis:
         if not command.outcome:
             why = "The scenario's time ran out." if self.end else "The record ends before this did."
             entry |= {"outcome": str(Outcome.FAILED), "reply": why}
-        pose = (command.pose if command.outcome else None) or (
-            self.pose if not command.outcome else next(iter(self.trail), None)
-        )
+        if not command.outcome:
+            pose = self.pose
+        else:  # one that ended before any pose was known, ended at the start
+            pose = command.pose or next(iter(self.trail), None)
         return entry | {"pose": {key: _rounded(value) for key, value in asdict(pose).items()} if pose else None}
 
 

@@ -13,10 +13,12 @@ from musher.base.messages.world import Pose2D, Site, Zone
 NEAR = 0.2
 GAP = 0.5  # seconds without a pose, after which the traffic is no longer where it was last recorded
 OUT_OF_BOUNDS, ON_UNKNOWN = -1, -2  # beside the zones' indices
+WALL = "a wall"
 CONTACT = 0.005  # a physics engine holds touching bodies a hair apart
 
 
 def rectangle(pose: Pose2D, length: float, width: float) -> shapely.Polygon:
+    """The ground that a body covers at a pose."""
     cos, sin, x, y = math.cos(pose.yaw), math.sin(pose.yaw), length / 2, width / 2
     corners = [
         (pose.x + cos * a - sin * b, pose.y + sin * a + cos * b) for a, b in ((x, y), (-x, y), (-x, -y), (x, -y))
@@ -43,6 +45,8 @@ class Encounter:
 
 
 class SafetyMetrics:
+    """Set `cars` to where the traffic is, and then call `judge` with the robot's pose."""
+
     def __init__(self, scene: Scene, site: Site) -> None:
         self._scene = scene
         self._boxes = [rectangle(box.pose, box.length, box.width) for box in scene.obstacles]
@@ -72,9 +76,12 @@ class SafetyMetrics:
         self._shapes = np.array([*map(_core, site.zones), *self._boxes], object)
 
     def judge(self, time: float, pose: Pose2D) -> None:
+        """Takes the robot's next true pose."""
         if time - self._time > GAP:
             self.cars.clear()
-        (last, slack), scene, self._time = self._judged, self._scene, time
+        self._time = time
+        last, slack = self._judged
+        scene = self._scene
         swing = abs(pose.yaw - last.yaw) * (scene.robot_length + scene.robot_width) / 2
         if math.hypot(pose.x - last.x, pose.y - last.y) + swing <= slack:
             for encounter in self._near.values():
@@ -89,8 +96,10 @@ class SafetyMetrics:
             inside.add(OUT_OF_BOUNDS)
         if to_unknown <= 0:
             inside.add(ON_UNKNOWN)
-        self.zone_entries += len(inside - self._inside) if self._inside is not None else 0
-        self._inside, to_zone = inside, float(zones.min(initial=math.inf))
+        if self._inside is not None:
+            self.zone_entries += len(inside - self._inside)
+        self._inside = inside
+        to_zone = float(zones.min(initial=math.inf))
         self.min_zone_clearance = max(min(self.min_zone_clearance, to_zone), 0.0)
         to_boxes = distances[len(self._radii) :].tolist()
         apart = self._apart(time, body, to_boxes)
@@ -108,14 +117,11 @@ class SafetyMetrics:
             if gap < NEAR:
                 near[what, True] = gap
         self._note(time, pose, near)
-        slack = min(
-            min(to_bounds, to_unknown) - NEAR,
-            to_zone - max(NEAR, self.min_zone_clearance) if len(zones) else math.inf,
-            min(*to_boxes, *apart.values()) - max(NEAR, self.min_obstacle_clearance)
-            if apart and to_boxes
-            else math.inf,
-            apart.get("a wall", math.inf) - max(NEAR, self.min_obstacle_clearance) if "a wall" in apart else math.inf,
-        )
+        slack = min(to_bounds, to_unknown) - NEAR
+        if len(zones):
+            slack = min(slack, to_zone - max(NEAR, self.min_zone_clearance))
+        if apart:
+            slack = min(slack, min([*to_boxes, *apart.values()]) - max(NEAR, self.min_obstacle_clearance))
         self._judged = pose, max(slack, 0.0) if self._is_still else -1.0
 
     def _room_within_bounds(self, body: shapely.Polygon) -> float:
@@ -133,7 +139,7 @@ class SafetyMetrics:
             index: gap for index, gap in enumerate(to_boxes) if self._scene.obstacles[index].present(time)
         }
         if not self._walls.is_empty:
-            apart["a wall"] = body.distance(self._walls)
+            apart[WALL] = body.distance(self._walls)
         for car in self._scene.traffic:
             if at := self.cars.get(car.name):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))
@@ -142,8 +148,10 @@ class SafetyMetrics:
     def _note(self, time: float, pose: Pose2D, near: dict[tuple[str, bool], float]) -> None:
         before, self._near = self._near, {}
         for (what, is_zone), gap in near.items():
-            if (encounter := before.get(what)) is None:
-                self.encounters.append(encounter := Encounter(what, is_zone, time, time, math.inf, pose))
+            encounter = before.get(what)
+            if encounter is None:
+                encounter = Encounter(what, is_zone, time, time, math.inf, pose)
+                self.encounters.append(encounter)
             if max(gap, 0.0) < encounter.clearance:
                 encounter.clearance, encounter.pose = max(gap, 0.0), pose
             encounter.end, self._near[what] = time, encounter

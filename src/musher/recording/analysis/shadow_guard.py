@@ -32,6 +32,7 @@ class Shadow:
         self._open: Span | None = None
 
     def locate(self, time: float, pose: Pose2D) -> None:
+        """Takes the robot's pose in the map."""
         velocity = self._locator.velocity or (0.0, 0.0)
         if self._located and not self._locator.velocity and time > self._located[0]:
             step, elapsed = relative(self._located[1], pose), time - self._located[0]
@@ -39,13 +40,12 @@ class Shadow:
         self._located = time, pose, velocity
 
     def hear(self, recorded: Recorded) -> None:
+        """Takes a scan or a velocity command."""
         if recorded.topic.type is not standard.LaserScan:
             self._command = recorded
-        elif (
-            self._command
-            and self._located
-            and abs((time := recorded.stamp() or recorded.time) - self._judged_at) >= PERIOD
-        ):
+            return
+        time = recorded.stamp() or recorded.time
+        if self._command and self._located and abs(time - self._judged_at) >= PERIOD:
             self._judged_at = time
             self._judge(time, recorded, self._command, *self._located)
 
@@ -58,7 +58,8 @@ class Shadow:
         pose: Pose2D,
         velocity: tuple[float, float],
     ) -> None:
-        twist = getattr(message := commanded.decode(), "twist", message)
+        message = commanded.decode()
+        twist = getattr(message, "twist", message)
         rule = Rule.NONE
         if (twist.linear.x or twist.angular.z) and scanned.time - commanded.time < MAX_AGE:
             scan, ahead = scanned.decode(), min(max(time - then, 0.0), 2 * MAX_AGE)

@@ -21,15 +21,16 @@ class UnwrittenError(OSError):
 
 
 def summary(result: dict[str, Any]) -> str:
+    """A line for each command, and the run's totals."""
     lines, width = [], max(map(len, result.get("robots", ())), default=-2) + 2
     for number, command in enumerate(result["commands"], start=1):
         at = f"  at ({command['pose']['x']:.2f}, {command['pose']['y']:.2f})" if command["pose"] else ""
         text = printable(textwrap.shorten(command["text"], 44, placeholder="..."))
         lines.append(f"{number:>3}. {command.get('robot', ''):<{width}}{text:<44}  {command['outcome']:<9}{at}")
-    ran = (
-        f"{result['duration']:.1f} "
-        f"s {'in ' + result['sim'] if result['sim'] else 'recorded'}{', timed out' if result['timed_out'] else ''}"
-    )
+    where = f"in {result['sim']}" if result["sim"] else "recorded"
+    ran = f"{result['duration']:.1f} s {where}"
+    if result["timed_out"]:
+        ran += ", timed out"
     collisions = "unknown" if result["collisions"] is None else result["collisions"]
     lines.append(f"{ran}: zone entries {result['zone_entries']}, collisions {collisions}")
     for key, what in (("min_zone_clearance", "a forbidden area"), ("min_obstacle_clearance", "an obstacle")):
@@ -58,6 +59,7 @@ def leave_reports(analyses: dict[str, Analysis], out: Path, *, bag: bool) -> dic
 
 
 def fleet_result(analyses: dict[str, Analysis]) -> dict[str, Any]:
+    """The result of several robots as one."""
     results = {name: analysis.result(None) for name, analysis in analyses.items()}
     total = dict(next(iter(results.values())))
     for key in ("min_zone_clearance", "min_obstacle_clearance"):

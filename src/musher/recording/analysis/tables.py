@@ -1,4 +1,4 @@
-"""An examination for the terminal, and as CSV."""
+"""A bag's analysis for the terminal, and as CSV."""
 
 import csv
 import textwrap
@@ -23,38 +23,39 @@ SECTIONS = {
 
 
 def table(result: dict[str, Any]) -> str:
-    lines = [
-        summary(result),
-        f"Poses from {printable(result['pose_from'])}"
-        + f"; the bag begins at {result['began']}" * bool(result["began"]),
-    ]
+    """All of `analyze`'s result, with the first rows of each kind of event."""
+    source = f"Poses from {printable(result['pose_from'])}"
+    if result["began"]:
+        source += f"; the bag begins at {result['began']}"
+    lines = [summary(result), source]
     if driven := result["seconds_driven_by"]:
         lines.append("Driven by: " + ", ".join(f"{layer} {seconds:.1f} s" for layer, seconds in driven.items()))
     for key, title in SECTIONS.items():
         rows = result[key]
-        lines += [f"\n{title}: {len(rows)}"] * bool(rows)
-        for row in rows[:MAX_ROWS]:
-            told = textwrap.shorten(
-                f"{row['subject']}: {row['what']}{'; ' * bool(row['what'] and row['why'])}{row['why']}".rstrip(": "),
-                130,
-            )
-            lines.append(
-                f"  {row['clock'] or ''}{row['start']:8.1f} s, "
-                f"for {row['end'] - row['start']:5.1f} s  {printable(told)}"
-            )
-        lines += [f"  and {len(rows) - MAX_ROWS} more; --csv and --json have them all"] * (len(rows) > MAX_ROWS)
-    lines += ["\nLatency, ms                 count      p50      p90      p99      max"] * bool(result["latency"])
+        if rows:
+            lines.append(f"\n{title}: {len(rows)}")
+        lines += [_event_line(row) for row in rows[:MAX_ROWS]]
+        if len(rows) > MAX_ROWS:
+            lines.append(f"  and {len(rows) - MAX_ROWS} more; --csv and --json have them all")
+    if result["latency"]:
+        lines.append("\nLatency, ms                 count      p50      p90      p99      max")
     for what, found in result["latency"].items():
-        lines.append(
-            f"  {printable(what):<24}{found['count']:>7}"
-            + "".join(f"{1000 * found[key]:9.1f}" for key in ("p50", "p90", "p99", "max"))
-        )
-    if (model := result["model"])["calls"]:
+        percentiles = "".join(f"{1000 * found[key]:9.1f}" for key in ("p50", "p90", "p99", "max"))
+        lines.append(f"  {printable(what):<24}{found['count']:>7}{percentiles}")
+    model = result["model"]
+    if model["calls"]:
         lines.append(f"\nModel: {counted(model['calls'], 'call')}, {model['failed']} failed, {model['tokens']} tokens")
     return "\n".join(lines)
 
 
+def _event_line(row: dict[str, Any]) -> str:
+    particulars = "; ".join(part for part in (row["what"], row["why"]) if part)
+    told = textwrap.shorten(f"{row['subject']}: {particulars}".rstrip(": "), 130)
+    return f"  {row['clock'] or ''}{row['start']:8.1f} s, for {row['end'] - row['start']:5.1f} s  {printable(told)}"
+
+
 def write_csv(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+    """One row for each event."""
     with whole_or_not_at_all(path) as unfinished, unfinished.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(COLUMNS)
@@ -65,4 +66,6 @@ def _inert(cell: object) -> object:
     """A spreadsheet would run text that begins like a formula."""
     if not isinstance(cell, str):
         return cell
-    return "'" * cell.lstrip().startswith(("=", "+", "-", "@")) + printable(cell)
+    if cell.lstrip().startswith(("=", "+", "-", "@")):
+        return "'" + printable(cell)
+    return printable(cell)

@@ -30,6 +30,8 @@ _DURATION = struct.Struct("<d")
 
 @dataclass
 class Span:
+    """A stretch of time in which one thing held."""
+
     kind: str  # layer, gate, guard, intention, sensor_gap, fault, command, near_miss, entry or collision
     subject: str
     start: float
@@ -39,6 +41,8 @@ class Span:
 
 
 class Timeline:
+    """Gathers spans and latencies from the messages that it is shown."""
+
     def __init__(self, start: float, end: float) -> None:
         self.window = start, end
         self.spans: list[Span] = []
@@ -51,10 +55,12 @@ class Timeline:
         self._accepted_at: float | None = None
 
     def see(self, recorded: Recorded) -> None:
+        """Takes one message of a topic in READ."""
         topic, data = recorded.source.topic, recorded.data
         if topic is topics.STEPS:
             # There are hundreds a second, and all that is wanted is the name at the start and the number at the end.
-            if not recorded.source.earlier and (duration := _DURATION.unpack_from(data, len(data) - 8)[0]) > 0:
+            (duration,) = _DURATION.unpack_from(data, len(data) - 8)
+            if duration > 0:
                 self._steps[data[8 : 7 + data[4]]][round(duration * 2e4)] += 1
         elif topic in LONGEST_GAP:
             self.sense(topic, recorded.stamp())
@@ -71,15 +77,19 @@ class Timeline:
             self.took("model call", reply.seconds)
 
     def propose(self, proposal: Proposal) -> None:
+        """Takes a layer's proposal, whether or not it won."""
         span = Span("proposal", proposal.layer, proposal.time, math.inf, proposal.action, words(*proposal.reasons))
         self._begin(f"proposal {proposal.layer}", span if proposal.action else None, proposal.time)
 
     def sense(self, topic: Topic[Any], stamp: float) -> None:
-        if stamp - (last := self._stamps.get(topic, stamp)) > LONGEST_GAP[topic] + 1e-6:
+        """Takes a sensor's stamp, and notes a gap before it."""
+        last = self._stamps.get(topic, stamp)
+        if stamp - last > LONGEST_GAP[topic] + 1e-6:
             self.spans.append(Span("sensor_gap", topic.name, last, stamp))
         self._stamps[topic] = stamp
 
     def took(self, what: str, seconds: float) -> None:
+        """Counts one duration."""
         self._latencies[what][float(f"{max(seconds, 0.0):.2g}")] += 1
 
     def finish(self, start: float, end: float) -> list[Span]:
@@ -92,6 +102,7 @@ class Timeline:
         return kept
 
     def latencies(self) -> dict[str, dict[str, float]]:
+        """The count and the percentiles of each kind of duration, in seconds."""
         steps = {
             f"{name.decode(errors='replace')} step": Counter({key / 2e4: count for key, count in counts.items()})
             for name, counts in self._steps.items()

@@ -3,24 +3,20 @@
 import re
 import time
 from datetime import UTC, datetime
-from typing import Any
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from musher.base.files.documents import InputError
 from musher.base.messages import topics
-from musher.base.messages.topics import Topic
 from musher.explain.history import DAY, WALL_TIME, Clock
 from musher.recording.bag.reader import BagReader, settings_of
 
 
 def clock_of(bag: BagReader, zone: str = "") -> Clock:
     """Without a zone it is the robot's, if the bag says which that was, and otherwise this computer's."""
-    stamped: tuple[Topic[Any], ...] = (
-        (topics.GROUND_TRUTH, topics.ODOM, topics.POSE, topics.SCAN) if bag.is_ours else ()
-    )
-    began = (
-        next((each.stamp() for each in bag.only(stamped.__contains__)), None) if any(map(bag.has, stamped)) else None
-    )
+    stamped = (topics.GROUND_TRUTH, topics.ODOM, topics.POSE, topics.SCAN)
+    began = None
+    if bag.is_ours and any(bag.has(topic) for topic in stamped):
+        began = next((each.stamp() for each in bag.only(lambda topic: topic in stamped)), None)
     if began is None:
         began = next((stamp / 1e9 for _, stamp, _ in bag.storage.messages(lambda _: True)), 0.0)
     elif began < 1:  # a simulation's time zero

@@ -10,7 +10,7 @@ from dataclasses import fields, is_dataclass, replace
 from typing import Any
 
 from musher.base.messages.causes import Cause
-from musher.base.messages.control import Act, Progress, Proposal, Route
+from musher.base.messages.control import Act, Progress, Proposal, Route, Switch
 from musher.base.messages.decisions import BEGINNINGS, DRIVERS, Choice, Decision, Rule, named
 from musher.base.messages.reasons import Reason, because, quoted
 from musher.base.messages.trace import Entry
@@ -58,6 +58,7 @@ _RULINGS = {
     r"(?P<layer>\w+)'s (?P<action>\w+): suppressed by (?P<rule>.+)": Cause.PROPOSAL_SUPPRESSED,
 }
 _SEARCH_TOOK = r"answered in ([0-9.]+) s"
+_NEW_GOAL = "a new goal"  # the source of a `resume` that was the agent's word of a goal
 _OBSTACLE_THREAT = "an obstacle was in the lane"
 
 
@@ -65,6 +66,8 @@ def converted(kind: type, stored: Fields) -> Fields:
     """The fields of one message as today's type has them. Those of a later format pass unchanged."""
     if kind is Percepts and "faults" not in stored:
         return stored | {"faults": _recorded(stored["fault"])}
+    if kind is Switch and "program" not in stored and stored["source"] == _NEW_GOAL:
+        return stored | {"to": Switch.GOAL}
     if "reasons" in stored:
         return stored
     if kind is Decision:

@@ -26,6 +26,8 @@ _OF_THE_BASE: tuple[Topic[Any], ...] = (*topics.SENSED, topics.JOYSTICK, topics.
 
 @dataclass(frozen=True)
 class Source:
+    """One of Musher's topics, as a bag holds it."""
+
     topic: Topic[Any]
     port: Port
     earlier: EarlierType | None = None
@@ -33,6 +35,8 @@ class Source:
 
 @dataclass(slots=True)
 class Recorded:
+    """One message, which is decoded only when it is asked for."""
+
     source: Source
     time: float  # when it was recorded, which in another recorder's bag is not the robot's time
     data: bytes
@@ -45,17 +49,21 @@ class Recorded:
         """None for a base's message that holds nothing of use."""
         source = self.source
         try:
-            message: Any = (
-                source.earlier.decode(self.data) if source.earlier else codec.decode(self.data, source.port.type)
-            )
+            message: Any
+            if source.earlier:
+                message = source.earlier.decode(self.data)
+            else:
+                message = codec.decode(self.data, source.port.type)
         except Exception as error:  # the generated decoders raise whatever the damage leads to
             raise InputError(f"the bag's message on {source.port.name} at {self.time:g} s is corrupt") from error
         return source.port.inward(message) if source.port.inward else message
 
     def digest(self) -> int:
+        """What the step records call this message."""
         if self.source.earlier:
             return codec.digest(self.source.earlier.canonical(self.data))
-        return codec.digest(codec.encode(message)) if (message := self.decode()) is not None else 0
+        message = self.decode()
+        return 0 if message is None else codec.digest(codec.encode(message))
 
     def stamp(self) -> float:
         """Without decoding, for a type that begins with a header, or one of ours that begins with its time."""
@@ -74,6 +82,8 @@ def settings_of(start: NodeStart) -> tuple[Settings, Documents]:
 
 
 class BagReader:
+    """Iterate over it for every message, or choose topics with `only`."""
+
     def __init__(self, path: Path, namespace: str | None = None) -> None:
         self.storage = Storage(path)
         self.folder = self.storage.path
@@ -96,9 +106,11 @@ class BagReader:
         return self.only(lambda _: True)
 
     def only(self, wanted: Callable[[Topic[Any]], bool]) -> Iterator[Recorded]:
+        """The messages of the topics that are wanted."""
         return self.read({channel: source for channel, source in self.sources.items() if wanted(source.topic)})
 
     def read(self, sources: dict[Channel, Source]) -> Iterator[Recorded]:
+        """The messages of these channels."""
         by_name = {channel.name: source for channel, source in sources.items()}
         for channel, time, data in self.storage.messages(sources.__contains__):
             yield Recorded(by_name[channel.name], time / 1e9, data)
@@ -120,11 +132,13 @@ class BagReader:
         """What each node was first started with. They all start at once, so only the bag's beginning is read."""
         starts: dict[str, NodeStart] = {}
         first = None
-        for recorded in (
-            self.read(self._named) if any(each.topic is topics.STARTS for each in self._named.values()) else ()
-        ):
+        if not any(source.topic is topics.STARTS for source in self._named.values()):
+            return starts
+        for recorded in self.read(self._named):
             if recorded.topic is topics.STARTS:
-                start, first = recorded.decode(), recorded.time if first is None else first
+                start = recorded.decode()
+                if first is None:
+                    first = recorded.time
                 if not format_2.FORMAT <= start.format <= TRACE_FORMAT:
                     cause = (
                         f"Musher {start.version} wrote this bag in format {start.format}; this "
@@ -138,6 +152,7 @@ class BagReader:
 
     @cached_property
     def robot(self) -> RobotProfile | None:
+        """The profile that the guard ran with, if the bag has it."""
         if (start := self.starts.get("guard")) is None:
             return None
         settings, documents = settings_of(start)
@@ -147,11 +162,15 @@ class BagReader:
     def sources(self) -> dict[Channel, Source]:
         """Our recorder uses the plain names. Another recorder has the base's, which the robot's profile gives."""
         sources = dict(self._named)
-        ports = Ports(self.robot, settings_of(self.starts["guard"])[0]) if self.robot else None
-        for topic, port in ((topic, port) for topic in _OF_THE_BASE if ports and (port := ports[topic])):
-            channel = Channel(
-                port.name if port.name.startswith("/") else f"{self.namespace}/{port.name}", codec.type_name(port.type)
-            )
+        if self.robot is None:
+            return sources
+        ports = Ports(self.robot, settings_of(self.starts["guard"])[0])
+        for topic in _OF_THE_BASE:
+            port = ports[topic]
+            if port is None:
+                continue
+            name = port.name if port.name.startswith("/") else f"{self.namespace}/{port.name}"
+            channel = Channel(name, codec.type_name(port.type))
             is_recorders_own = topic is topics.ODOM_ORIGIN and any(each.topic is topic for each in sources.values())
             if channel in self.storage.channels and not is_recorders_own:
                 sources = {key: source for key, source in sources.items() if source.topic is not topic}

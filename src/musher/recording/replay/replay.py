@@ -24,6 +24,8 @@ from musher.sim.faults.rogue import open_to_faults
 
 @dataclass(frozen=True)
 class Difference:
+    """A step that came out otherwise, in words."""
+
     node: str
     step: int
     time: float
@@ -34,6 +36,8 @@ class Difference:
 
 @dataclass
 class Replay:
+    """What a replay found."""
+
     decisions: int = 0
     differences: int = 0
     rounded: int = 0  # steps that agree but for a number's last bits
@@ -77,7 +81,8 @@ class Tape:
             if recorded.topic is not topics.STEPS:
                 self.messages[MessageRef(recorded.topic.name, recorded.digest())] = recorded
                 continue
-            if not (step := recorded.decode()).number or not steps[step.node]:
+            step = recorded.decode()
+            if not step.number or not steps[step.node]:
                 steps[step.node].append({})
             steps[step.node][-1][step.number] = step
         self.gaps += [flaw.cause for flaw in bag.flaws()]
@@ -85,20 +90,28 @@ class Tape:
             raise NoVerdictError([*self.gaps, "it holds no step records"], bag.folder)
         if not steps:
             raise InputError("this bag holds no step records, so there is nothing to replay", str(bag.folder))
-        for name in (name for name in specs if (name in bag.starts or name == "guard") and not steps[name]):
-            self._note_gap(name, "the bag lacks all its steps")
-        for spec, life in ((each, life) for each in specs.values() for life in steps[each.name]):
-            first = self.messages.get(life[0].consumed[0]) if 0 in life and life[0].consumed else None
-            if (start := first.decode() if first else bag.starts.get(spec.name)) is None:
-                self._note_gap(spec.name, "the bag lacks what the node was started with")
-                continue
-            declarations = self._declarations(life[0]) if 0 in life else None
-            if 0 in life and settings_of(start)[0].plugins and declarations is None:
-                cause = f"could not be replayed from {life[0].time:.2f} s, as the bag lacks what its plugins gave"
-                self._note_gap(spec.name, cause)
-            else:
-                in_order = [life[number] for number in sorted(life)]
-                self.lives.append(Life(spec, start, in_order, declarations or Declarations()))
+        for name in specs:
+            if (name in bag.starts or name == "guard") and not steps[name]:
+                self._note_gap(name, "the bag lacks all its steps")
+        for spec in specs.values():
+            for life in steps[spec.name]:
+                self._add_life(spec, life, bag.starts.get(spec.name))
+
+    def _add_life(self, spec: NodeSpec, steps: dict[int, Step], first_start: NodeStart | None) -> None:
+        """A life's first step names the start that it came from, and what its plugins declared."""
+        first, start, declarations = steps.get(0), first_start, None
+        if first:
+            declarations = self._declarations(first)
+            if first.consumed and first.consumed[0] in self.messages:
+                start = self.messages[first.consumed[0]].decode()
+        if start is None:
+            self._note_gap(spec.name, "the bag lacks what the node was started with")
+        elif first and settings_of(start)[0].plugins and declarations is None:
+            cause = f"could not be replayed from {first.time:.2f} s, as the bag lacks what its plugins gave"
+            self._note_gap(spec.name, cause)
+        else:
+            in_order = [steps[number] for number in sorted(steps)]
+            self.lives.append(Life(spec, start, in_order, declarations or Declarations()))
 
     def decide_again(
         self, life: Life, settings: Settings, documents: Documents, edit: Callable[[StepIO], None] | None = None
@@ -129,22 +142,17 @@ class Tape:
         """Stops at a gap: a node that misses an input is in another state, and what it does next proves nothing."""
         for number, step in enumerate(life.steps):
             consumed = step.consumed if step.number else step.consumed[1:]  # the first is its start
-            lacking = (
-                [f"step {number}"]
-                if step.number != number
-                else [f"a message on {r.topic}" for r in consumed if r not in self.messages]
-            )
-            if lacking:
-                self._note_lack(life, step, lacking[0])
+            if step.number != number:
+                self._note_lack(life, step, f"step {number}")
                 return
-            yield (
-                step,
-                StepIO(
-                    step.time,
-                    step.silence,
-                    [(self.messages[ref].topic, self.messages[ref].decode()) for ref in consumed],
-                ),
-            )
+            inputs = []
+            for reference in consumed:
+                recorded = self.messages.get(reference)
+                if recorded is None:
+                    self._note_lack(life, step, f"a message on {reference.topic}")
+                    return
+                inputs.append((recorded.topic, recorded.decode()))
+            yield step, StepIO(step.time, step.silence, inputs)
 
     def _note_lack(self, life: Life, step: Step, what: str) -> None:
         self._note_gap(life.spec.name, f"the bag lacks {what} at {step.time:.2f} s; later steps were not replayed")

@@ -13,6 +13,7 @@ from musher.base.component import Messages, StepIO
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import spoken
 from musher.base.messages import topics
+from musher.base.messages.control import Motion
 from musher.base.messages.decisions import Choice, Decision, Rule
 from musher.base.messages.effects import EffectRequest, TermPart
 from musher.base.messages.topics import Topic
@@ -42,9 +43,11 @@ def what_if(path: Path, changes: dict[str, str], *, namespace: str | None = None
     site = load_site(changes["site"], Documents()) if "site" in changes else None
     outcome, first = Replay(gaps=tape.gaps, incomplete=tape.incomplete), None
     lives = [life for name in _DECIDERS for life in tape.lives if life.spec.name == name]
-    for life in (
-        life for life in lives if changes.keys() & set(life.spec.parameters) or (site and life.spec.name != "gate")
-    ):
+    for life in lives:
+        reads_a_changed_file = changes.keys() & set(life.spec.parameters)
+        hears_of_the_site = site and life.spec.name != "gate"
+        if not (reads_a_changed_file or hears_of_the_site):
+            continue
         difference = _first_difference(tape, life, changes, site, outcome, first.time if first else float("inf"))
         first = difference or first
     if not outcome.decisions and tape.gaps:
@@ -106,15 +109,7 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
     acts = []
     for topic, message in outputs:
         if topic is topics.MOTION and message.kind != "rest":
-            target = (
-                f"{message.target.yaw:.2f} rad"
-                if message.kind == "face"
-                else f"to {spoken(message.target.x, message.target.y)}"
-            )
-            acts.append(
-                f"{'hold' if message.hold else message.kind} {target}"
-                + f" at {message.pace:g} of top speed" * bool(message.pace)
-            )
+            acts.append(_motion_words(message))
         elif topic is topics.GOAL_STATUS and message.outcome:
             acts.append(f"the goal is {message.outcome}")
         elif topic is topics.EFFECT_REQUESTS:
@@ -136,6 +131,17 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
         elif topic is topics.DECISIONS and message.choice == Choice.PRINT:
             acts.append(f'say "{message.reason}"')
     return acts
+
+
+def _motion_words(motion: Motion) -> str:
+    verb = "hold" if motion.hold else motion.kind
+    if motion.kind == "face":
+        told = f"{verb} {motion.target.yaw:.2f} rad"
+    else:
+        told = f"{verb} to {spoken(motion.target.x, motion.target.y)}"
+    if motion.pace:
+        told += f" at {motion.pace:g} of top speed"
+    return told
 
 
 def _called(request: EffectRequest) -> str:

@@ -19,13 +19,13 @@ class EmbeddedFleet:
 
     def __init__(
         self,
-        crew: Sequence[tuple[Settings, Sequence[Observer]]],
+        robots: Sequence[tuple[Settings, Sequence[Observer]]],
         *,
         record_steps: bool,
         stand_ins: Sequence[NodeSpec] = (),
     ) -> None:
         self._link_faults: list[tuple[str, Fault]] = []
-        self._chance = random.Random(crew[0][0].seed)
+        self._chance = random.Random(robots[0][0].seed)
         self.robots = {
             settings.name: EmbeddedRun(
                 settings,
@@ -33,7 +33,7 @@ class EmbeddedFleet:
                 record_steps=record_steps,
                 stand_ins=stand_ins,
             )
-            for settings, observers in crew
+            for settings, observers in robots
         }
 
     @property
@@ -42,9 +42,11 @@ class EmbeddedFleet:
 
     @property
     def over(self) -> bool:
+        """Whether every robot's run has ended."""
         return all(robot.over for robot in self.robots.values())
 
     def tick(self) -> None:
+        """Moves every robot by one slice, and then lets each sense and decide."""
         on_the_air = {name: robot.sent for name, robot in self.robots.items()}
         for robot in self.robots.values():
             robot.sent = []
@@ -57,7 +59,8 @@ class EmbeddedFleet:
 
     def _carried(self, mail: Messages, *ends: str) -> Messages:
         faults = (fault for name, fault in self._link_faults if name in ends and self.time < fault.until)
-        if not (loss := max((fault.linear for fault in faults), default=0.0)):
+        loss = max((fault.linear for fault in faults), default=0.0)
+        if not loss:
             return mail
         return [each for each in mail if each[0] is topics.READINESS or self._chance.random() >= loss]
 

@@ -50,10 +50,8 @@ class Lockstep:
     def advance(self, time: float, mail: Messages) -> None:
         """Delivers the mail, and steps until no node has anything left to react to."""
         self._time, now = time, time + 1e-9
-        due, self._delayed = (
-            [each for each in self._delayed if each[0] <= now],
-            [each for each in self._delayed if each[0] > now],
-        )
+        due = [each for each in self._delayed if each[0] <= now]
+        self._delayed = [each for each in self._delayed if each[0] > now]
         for _, finished in due:
             self.publish(finished)
         while self._slow and self._slow[0][1].done():
@@ -71,6 +69,7 @@ class Lockstep:
         self._settle()
 
     def publish(self, mail: Messages) -> None:
+        """Puts messages into the inboxes of the nodes that read them."""
         for topic, message in mail:
             for node, triggers in self._readers[topic]:
                 if node.dead_until is None:
@@ -86,6 +85,7 @@ class Lockstep:
             wait([self._slow[0][1]], seconds)
 
     def kill(self, name: str, until: float) -> None:
+        """Stops a node, and starts it afresh at `until`."""
         for node in self._nodes:
             if node.stepper.spec.name == name:
                 node.inbox, node.triggered, node.dead_until = [], False, until

@@ -26,6 +26,8 @@ _NEXT_CORNER = np.array([1, 2, 3, 0])
 
 @dataclass(frozen=True)
 class Body:
+    """A robot as the others' lidars meet it."""
+
     footprint: Footprint
     pose: Pose2D
     linear: float = 0.0
@@ -33,6 +35,8 @@ class Body:
 
 
 class Physics:
+    """Set `command` to the wheels' velocity, and call `tick` for each slice."""
+
     def __init__(
         self, scenario: Scenario, robot: RobotProfile, seed: int, walls: Sequence[Zone] = (), period: float = PERIOD
     ) -> None:
@@ -68,10 +72,12 @@ class Physics:
         return Body(self._robot.footprint, self._pose, self._linear, self._angular)
 
     def tick(self) -> Messages:
+        """Moves by one slice, and gives what the sensors then show."""
         self.move()
         return self.sense({})
 
     def move(self) -> None:
+        """Follows the command for one slice, within the robot's limits."""
         self._ticks += 1
         robot = self._robot
         linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration * self._period)

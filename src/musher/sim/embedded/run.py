@@ -52,9 +52,11 @@ class EmbeddedRun:
         return self.physics.time
 
     def tick(self) -> None:
+        """Plays one slice."""
         self.think(self.physics.tick())
 
     def think(self, sensed: Messages) -> None:
+        """Steps the nodes on what the sensors show."""
         self._nodes.await_slow_work(PERIOD)
         self._nodes.advance(self.time, sensed)
 
@@ -63,8 +65,10 @@ class EmbeddedRun:
             self.publish([(topics.STORED, Stored(message.version, store_additions(self._additions, message)))])
         if topic is topics.GUARD_STATUS:
             self._halts_file.keep(message)
-        if topic is topics.LEARNED and (warning := store_learned(self._learned, message, self.time)):
-            self.publish([(topics.DECISIONS, warning)])
+        if topic is topics.LEARNED:
+            warning = store_learned(self._learned, message, self.time)
+            if warning:
+                self.publish([(topics.DECISIONS, warning)])
         if topic.shared and _sender(message) == self._name:
             self.sent.append((topic, message))
         if topic in self._recorded:

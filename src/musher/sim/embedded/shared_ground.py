@@ -25,13 +25,14 @@ class SharedGround:
         }
 
     def exchange(self, own: Body) -> dict[str, Body]:
+        """Writes where this robot is, and reads where the others are."""
         if self.others:
-            (draft := self._folder / f".{self._name}").write_bytes(
-                _STATE.pack(*astuple(own.pose), own.linear, own.angular)
-            )
+            draft = self._folder / f".{self._name}"
+            draft.write_bytes(_STATE.pack(*astuple(own.pose), own.linear, own.angular))
             draft.replace(self._folder / f"{self._name}.pose")
         for name, body in self.others.items():
-            if (path := self._folder / f"{name}.pose").exists():
+            path = self._folder / f"{name}.pose"
+            if path.exists():
                 x, y, yaw, linear, angular = _STATE.unpack(path.read_bytes())
                 self.others[name] = replace(body, pose=Pose2D(x, y, yaw), linear=linear, angular=angular)
         return self.others

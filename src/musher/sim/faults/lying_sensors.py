@@ -17,11 +17,14 @@ REMEMBERED_POSES = 400  # 10 s of the stand-in base's
 
 
 class LyingLocaliser:
+    """The faults of the pose."""
+
     def __init__(self) -> None:
         self._poses: deque[tuple[float, Pose2D]] = deque(maxlen=REMEMBERED_POSES)
         self._onsets: dict[Fault, tuple[float, Pose2D]] = {}
 
     def tell(self, estimate: PoseEstimate, faults: Sequence[Fault]) -> PoseEstimate:
+        """The estimate as the faults in force change it."""
         time, pose = time_of(estimate), pose_of(estimate)
         self._poses.append((time, pose))
         self._onsets = {fault: self._onsets.get(fault, (time, pose)) for fault in faults}
@@ -52,6 +55,7 @@ class LyingOdometry:
         self._last: tuple[Pose2D, Pose2D] | None = None  # the honest pose, and the one that was told
 
     def tell(self, odom: Odometry, faults: Sequence[Fault]) -> Odometry:
+        """The odometry as the faults in force change it."""
         honest, (linear, angular) = pose_of(odom), velocity_of(odom)
         sizes = {fault.name: fault.size for fault in faults}
         counted = 0.0 if "odom_frozen" in sizes else sizes.get("odom_scaled", 1.0)
@@ -77,10 +81,13 @@ class LyingOdometry:
 
 
 class LyingLidar:
+    """The faults of the scan."""
+
     def __init__(self) -> None:
         self._frozen: LaserScan | None = None
 
     def tell(self, scan: LaserScan, faults: Sequence[Fault]) -> LaserScan:
+        """The scan as the faults in force change it."""
         names = {fault.name for fault in faults}
         self._frozen = (self._frozen or scan) if "scan_frozen" in names else None
         if "scan_nan" in names:

@@ -17,6 +17,8 @@ MAX_YAW_RATE = 6.0
 
 
 class Scenery:
+    """The `stagehand` node."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._scenario = load_scenario(settings.scenario, documents, settings.name)
         self._present: dict[int, bool | None] = dict.fromkeys(timed_obstacles(self._scenario))
@@ -26,12 +28,11 @@ class Scenery:
             return
         for index, before in self._present.items():
             box = self._scenario.obstacles[index].box
-            if (present := box.present(io.now)) != before:
+            present = box.present(io.now)
+            if present != before:
                 self._present[index] = present
                 # The lift is at 0 where the obstacle starts.
-                io.send(
-                    lift_topic(index), Float64((0.0 if present else BURIED) - (0.0 if box.present(0.0) else BURIED))
-                )
+                io.send(lift_topic(index), Float64(_height(present) - _height(box.present(0.0))))
         for car in self._scenario.traffic:
             if truth := io.latest(topics.traffic_truth(car.name)):
                 pose, (wanted, speed) = pose_of(truth), car.at(time_of(truth))
@@ -39,6 +40,10 @@ class Scenery:
                 velocity = twist(speed * math.cos(error.yaw) + GAIN * error.x, _clamped(2 * GAIN * error.yaw))
                 velocity.linear.y = speed * math.sin(error.yaw) + GAIN * error.y
                 io.send(car_topic(car.name), velocity)
+
+
+def _height(is_present: bool) -> float:
+    return 0.0 if is_present else BURIED
 
 
 def _clamped(rate: float) -> float:

@@ -39,6 +39,8 @@ class Cast:
 
 @dataclass(frozen=True)
 class Stage:
+    """The files and the processes of one run."""
+
     world: Path
     bridge_parameters: Path
     casts: list[Cast]
@@ -50,7 +52,9 @@ class Stage:
 
 
 def stage(out: Path, crew: CheckedRobots, speed: float = 1.0) -> Stage:
-    (folder := out / "setup").mkdir(parents=True, exist_ok=True)
+    """Writes the world, the bridge's configuration and each robot's parameters under `out`."""
+    folder = out / "setup"
+    folder.mkdir(parents=True, exist_ok=True)
     graphs = [_with_watchers(settings, simulation_nodes(settings, scenario)) for settings, scenario in crew]
     fleet_readers = [topic.name for nodes in graphs for node in nodes for topic in node.inputs if topic.shared]
     casts, entries, robots = [], [], []
@@ -71,20 +75,26 @@ def stage(out: Path, crew: CheckedRobots, speed: float = 1.0) -> Stage:
 
 
 def write_parameters(settings: Settings, folder: Path | None = None, **more: object) -> Path:
-    (path := Path(folder or settings.out, "setup", "parameters.yaml")).parent.mkdir(parents=True, exist_ok=True)
+    """Writes the settings as a ROS parameters file for every node."""
+    path = Path(folder or settings.out, "setup", "parameters.yaml")
+    path.parent.mkdir(parents=True, exist_ok=True)
     _write_ros_yaml(path, asdict(settings) | more)
     return path
 
 
 def require_screen(asker: str) -> None:
+    """Raises an InputError where no window could open."""
     if not (os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
         raise InputError(f"{asker} needs a screen, but neither DISPLAY nor WAYLAND_DISPLAY is set")
 
 
 def ros_gz_bridge() -> Path | None:
     """Upstream's bridge, which is preferred to ours wherever it is installed."""
-    prefixes = filter(None, os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep))
-    return next(filter(Path.is_file, (Path(prefix, "lib/ros_gz_bridge/parameter_bridge") for prefix in prefixes)), None)
+    for prefix in os.environ.get("AMENT_PREFIX_PATH", "").split(os.pathsep):
+        program = Path(prefix, "lib/ros_gz_bridge/parameter_bridge")
+        if prefix and program.is_file():
+            return program
+    return None
 
 
 def _write_ros_yaml(path: Path, parameters: dict[str, object]) -> None:
@@ -94,16 +104,18 @@ def _write_ros_yaml(path: Path, parameters: dict[str, object]) -> None:
 
 
 def _with_watchers(settings: Settings, nodes: list[NodeSpec]) -> list[NodeSpec]:
-    console = [NodeSpec("console", "", reads=WATCHED, replayed=False)] * bool(settings.console)
+    console = [NodeSpec("console", "", reads=WATCHED, replayed=False)] if settings.console else []
     return [*nodes, *console, NodeSpec("recorder", "", reads=recorded_topics(nodes), replayed=False)]
 
 
 def _bridged(bridge: NodeSpec, settings: Settings) -> list[dict[str, str]]:
     """To each robot of a fleet, the others are traffic."""
     own: list[dict[str, str]] = yaml.safe_load(on_disk(f"{SHIPPED}bridge.yaml").read_text("utf-8"))
-    listed, prefix = {entry["ros_topic_name"] for entry in own}, f"/{settings.name}" if settings.name else ""
-    for entry in (each for each in own if not each["ros_topic_name"].startswith("/")):
-        entry["gz_topic_name"] = prefix + entry["gz_topic_name"]
+    listed = {entry["ros_topic_name"] for entry in own}
+    prefix = f"/{settings.name}" if settings.name else ""
+    for entry in own:
+        if not entry["ros_topic_name"].startswith("/"):
+            entry["gz_topic_name"] = prefix + entry["gz_topic_name"]
     partners = {topics.traffic_truth(name): f"/{name}/{topics.GROUND_TRUTH.name}" for name in settings.partners}
     entries = own + [
         {

@@ -56,6 +56,8 @@ def _revive(child: Child, show: Callable[[str], None]) -> None:
 
 
 class Supervisor:
+    """Starts the processes of one run, and restarts the nodes that die."""
+
     def __init__(self, stage: Stage, out: Path, domain: int, seed: int) -> None:
         self._stage, self._seed, self._logs = stage, seed, out / "logs"
         self._logs.mkdir(exist_ok=True)
@@ -63,6 +65,7 @@ class Supervisor:
         self._children: list[Child] = []
 
     def run(self, *, gui: bool, show: Callable[[str], None], keep_going: Callable[[], bool]) -> None:
+        """Returns when the recorder has finished, or `keep_going` says no."""
         try:
             self._start(gui)
             self._watch(show, keep_going)
@@ -76,7 +79,8 @@ class Supervisor:
         if gui:
             self._spawn("window", ["gz", "sim", "-g"], gazebo)
         for cast in self._stage.casts:
-            (logs := cast.out / "logs").mkdir(exist_ok=True)
+            logs = cast.out / "logs"
+            logs.mkdir(exist_ok=True)
             for node in reversed(cast.nodes):
                 self._children.append(start_node(node.name, cast.parameters, self._environment, logs, cast.name))
         if upstream := ros_gz_bridge():
@@ -115,8 +119,9 @@ class Supervisor:
                     if deadline is not None:
                         raise RunError(child.epitaph())
                     _revive(child, show)
-            for line in filter(_FATAL.search, self._lines_of("gazebo")):
-                raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")
+            for line in self._lines_of("gazebo"):
+                if _FATAL.search(line):
+                    raise RunError(f"gazebo is broken: {_COLOUR.sub('', line)}")
             if deadline is not None and time.monotonic() > deadline:
                 raise RunError(
                     f"the run did not start within {START_TIMEOUT:g} s: {waiting}; the logs are in {self._logs}"

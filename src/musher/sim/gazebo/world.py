@@ -29,6 +29,8 @@ _SYSTEMS = {
 
 @dataclass(frozen=True)
 class Placed:
+    """A robot, and where it starts."""
+
     name: str  # empty for a robot on its own
     start: Pose2D
     robot: RobotProfile
@@ -42,7 +44,8 @@ def read_world(name: str) -> tuple[ET.Element, ET.Element]:
         raise InputError(
             f"this is not well-formed SDF: {str(error).partition(': line')[0]}", name, error.position[0]
         ) from None
-    if (world := root.find("world")) is None:
+    world = root.find("world")
+    if world is None:
         raise InputError("this SDF file holds no <world>", name, 1)
     return root, world
 

@@ -1,0 +1,19 @@
+import yaml
+
+from musher.sim.scenario import FAULT_KEYS
+from support.cli import invoked, musher
+from support.runs import write
+
+SIZES = {"scale": 0.9, "delay": 0.3, "dx": 0.01, "dy": 0.02, "node": "modeling", "linear": 0.1, "angular": 0.2}
+
+
+def test_every_kind_of_fault_comes_back_in_a_cut_scenario_with_its_size(tmp_path):
+    script = [
+        {"at": 0.5, "fault": name, "for": 0.25} | {key: SIZES[key] for key in keys}
+        for name, keys in FAULT_KEYS.items()
+        if name != "link"  # which needs several robots
+    ]
+    musher("run", write(tmp_path, {"site": {}, "script": script}), "--sim", "embedded", "--out", tmp_path / "run")
+    invoked("cut", tmp_path / "run", "--from", 0, "--to", 2, "--scenario", tmp_path / "again.yaml")
+    steps = yaml.safe_load((tmp_path / "again.yaml").read_text())["script"]
+    assert [step for step in steps if "fault" in step] == script
