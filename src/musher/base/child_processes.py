@@ -31,8 +31,11 @@ class Child:
     def __init__(
         self, name: str, command: Sequence[str], environment: Mapping[str, str], logs: Path, orphan_signal: int
     ) -> None:
-        self.name, self.log = name, logs / f"{name}.log"
-        self._command, self._environment, self._orphan_signal = command, environment, orphan_signal
+        self.name = name
+        self.log = logs / f"{name}.log"
+        self._command = command
+        self._environment = environment
+        self._orphan_signal = orphan_signal
         self._read = 0
         self._starts: deque[float] = deque(maxlen=MAX_RESTARTS)
         self._start()
@@ -68,6 +71,7 @@ class Child:
             )
 
     def new_lines(self) -> list[str]:
+        """The whole lines that its log has gained since the last call."""
         with self.log.open("rb") as log:
             log.seek(self._read)
             whole, end, _ = log.read().rpartition(b"\n")
@@ -75,17 +79,23 @@ class Child:
         return whole.decode(errors="replace").splitlines()
 
     def epitaph(self) -> str:
+        """How it ended, with the last lines of its log."""
         status = self.process.returncode
-        how = f"was killed by {signal.Signals(-status).name}" if status < 0 else f"exited with status {status}"
+        if status < 0:
+            how = f"was killed by {signal.Signals(-status).name}"
+        else:
+            how = f"exited with status {status}"
         last = [line for line in self.log.read_text(errors="replace").splitlines() if line.strip()][-3:]
         return "\n".join([f"{self.name} {how}; its log is {self.log}", *(f"    {line}" for line in last)])
 
     def signal(self, number: int) -> None:
+        """Signals it and all that it started, if they still live."""
         with contextlib.suppress(ProcessLookupError):
             os.killpg(self.process.pid, number)
 
 
 def start_node(name: str, parameters: Path, environment: Mapping[str, str], logs: Path, namespace: str = "") -> Child:
+    """Starts one of Musher's nodes as a child."""
     arguments = ["--ros-args", "--params-file", str(parameters), "-r", f"__ns:=/{namespace.strip('/')}"]
     own = {
         "ROS_LOG_DIR": str(logs / "ros"),
@@ -94,19 +104,24 @@ def start_node(name: str, parameters: Path, environment: Mapping[str, str], logs
         "OPENBLAS_NUM_THREADS": "1",
     }
     # Only these two have anything to finish if their parent is killed outright.
-    orphaned = signal.SIGTERM if name in ("recorder", "guard") else signal.SIGKILL
+    if name in ("recorder", "guard"):
+        orphaned = signal.SIGTERM
+    else:
+        orphaned = signal.SIGKILL
     return Child(
         name, [sys.executable, "-P", "-m", "musher.ros.node", name, *arguments], {**environment, **own}, logs, orphaned
     )
 
 
 def stop_recorder_last(children: Iterable[Child]) -> None:
+    """Stops them all, so that the bag holds the others' last messages."""
     children = list(children)
     stop((child for child in children if child.name != "recorder"), grace=1.5)
     stop((child for child in children if child.name == "recorder"), grace=20.0)
 
 
 def stop(children: Iterable[Child], grace: float) -> None:
+    """Asks them to end, and kills what is left after `grace` seconds."""
     children = list(children)
     for child in children:
         if child.process.poll() is None:

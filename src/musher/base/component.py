@@ -22,6 +22,8 @@ Messages = list[tuple[Topic[Any], Any]]
 
 @dataclass(frozen=True)
 class NodeSpec:
+    """One node of the graph: its logic, its parameters and its topics."""
+
     name: str
     component: str  # module:Class, imported only by the process that runs it; empty for a node with no logic of ours
     parameters: Sequence[str] = ()
@@ -40,6 +42,7 @@ class NodeSpec:
 
     @property
     def inputs(self) -> tuple[Topic[Any], ...]:
+        """All that it subscribes to."""
         return (*self.triggers, *self.reads)
 
     @property
@@ -54,19 +57,24 @@ class StepIO:
     __slots__ = ("inputs", "now", "outputs", "silence")
 
     def __init__(self, now: float, silence: float, inputs: Messages) -> None:
-        self.now, self.silence, self.inputs = now, silence, inputs
+        self.now = now
+        self.silence = silence
+        self.inputs = inputs
         self.outputs: Messages = []
 
     def all(self, topic: Topic[M]) -> list[M]:
+        """The step's messages on a topic, oldest first."""
         return [message for source, message in self.inputs if source is topic]
 
     def latest(self, topic: Topic[M]) -> M | None:
+        """The last of them, if there is any."""
         for source, message in reversed(self.inputs):
             if source is topic:
                 return message  # type: ignore[no-any-return]
         return None
 
     def send(self, topic: Topic[M], message: M | None) -> None:
+        """Adds an output. None is no message."""
         if message is not None:
             self.outputs.append((topic, message))
 
@@ -74,7 +82,8 @@ class StepIO:
 class Component(Protocol):
     """Built from `(settings, documents)`. It reads no clock, starts no thread and owns no socket."""
 
-    def step(self, io: StepIO) -> None: ...
+    def step(self, io: StepIO) -> None:
+        """Turns one step's inputs into its outputs."""
 
 
 class Performer(Protocol):
@@ -138,6 +147,7 @@ class Stepper:
 
     @property
     def has_time(self) -> bool:
+        """Whether any input has told the time yet."""
         return math.isfinite(self._advanced_at)
 
     def clock_went_back(self, inputs: Messages, steady: float) -> bool:
@@ -153,8 +163,12 @@ class Stepper:
         """
         stamps = self._stamps(inputs)
         if stamps and (max(stamps) > self.now or not self.has_time):
-            self.now, self._advanced_at = max(stamps), steady
-        skew = abs(clock - self.now) if clock is not None and self.has_time else 0.0
+            self.now = max(stamps)
+            self._advanced_at = steady
+        if clock is not None and self.has_time:
+            skew = abs(clock - self.now)
+        else:
+            skew = 0.0
         io = StepIO(self.now, max(steady - self._advanced_at, skew), inputs)
         if self._performer:
             io.inputs = [*inputs, *self._performer.before_step(io)]

@@ -12,54 +12,71 @@ Floats = NDArray[np.float64]
 
 
 def wrap(angle: float) -> float:
+    """The same angle, from -pi up to pi."""
     return (angle + math.pi) % math.tau - math.pi
 
 
 def distance(a: Pose2D | Point2D, b: Pose2D | Point2D) -> float:
+    """In the plane, whatever the headings."""
     return math.hypot(a.x - b.x, a.y - b.y)
 
 
 def compose(frame: Pose2D, local: Pose2D) -> Pose2D:
     """Where `local`, given relative to `frame`, is in the frame's parent."""
-    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
-    x, y = frame.x + cos * local.x - sin * local.y, frame.y + sin * local.x + cos * local.y
+    cos = math.cos(frame.yaw)
+    sin = math.sin(frame.yaw)
+    x = frame.x + cos * local.x - sin * local.y
+    y = frame.y + sin * local.x + cos * local.y
     return Pose2D(x, y, wrap(frame.yaw + local.yaw))
 
 
 def relative(frame: Pose2D, pose: Pose2D) -> Pose2D:
     """Where `pose` is as seen from `frame`."""
-    cos, sin, dx, dy = math.cos(frame.yaw), math.sin(frame.yaw), pose.x - frame.x, pose.y - frame.y
+    cos = math.cos(frame.yaw)
+    sin = math.sin(frame.yaw)
+    dx = pose.x - frame.x
+    dy = pose.y - frame.y
     return Pose2D(cos * dx + sin * dy, cos * dy - sin * dx, wrap(pose.yaw - frame.yaw))
 
 
 def advance(pose: Pose2D, length: float, turn: float) -> Pose2D:
     """The pose after an arc."""
-    chord = length if abs(turn) < 1e-9 else length * math.sin(turn / 2) / (turn / 2)
+    if abs(turn) < 1e-9:
+        chord = length
+    else:
+        chord = length * math.sin(turn / 2) / (turn / 2)
     course = pose.yaw + turn / 2
     return Pose2D(pose.x + chord * math.cos(course), pose.y + chord * math.sin(course), wrap(pose.yaw + turn))
 
 
 def to_parent(frame: Pose2D, points: Floats) -> Floats:
-    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
+    """Points given relative to `frame`, in the frame's parent."""
+    cos = math.cos(frame.yaw)
+    sin = math.sin(frame.yaw)
     moved: Floats = points @ np.array([[cos, sin], [-sin, cos]]) + (frame.x, frame.y)
     return moved
 
 
 def to_local(frame: Pose2D, points: Floats) -> Floats:
-    cos, sin = math.cos(frame.yaw), math.sin(frame.yaw)
+    """Points as seen from `frame`."""
+    cos = math.cos(frame.yaw)
+    sin = math.sin(frame.yaw)
     moved: Floats = (points - (frame.x, frame.y)) @ np.array([[cos, -sin], [sin, cos]])
     return moved
 
 
 def pack(rows: Floats) -> Floats32:
+    """Rows as the flat 32-bit floats of a message."""
     return rows.astype(np.float32).ravel()
 
 
 def unpack(flat: Floats32, columns: int = 2) -> Floats:
+    """A message's flat floats as rows."""
     return flat.astype(np.float64).reshape(-1, columns)
 
 
 def spoken(x: float, y: float) -> str:
+    """A point as sentences give it, to the centimetre."""
     return f"({round(x, 2) + 0.0:.10g}, {round(y, 2) + 0.0:.10g})"
 
 
@@ -76,7 +93,9 @@ class Footprint:
         return math.hypot(self.length, self.width) / 2
 
     def corners(self, pose: Pose2D) -> Floats:
-        x, y = self.length / 2, self.width / 2
+        """Counter-clockwise from the front left."""
+        x = self.length / 2
+        y = self.width / 2
         return to_parent(pose, np.array([[x, y], [-x, y], [-x, -y], [x, -y]]))
 
     def squared_gaps(self, along: Floats, across: Floats) -> Floats:
@@ -90,16 +109,20 @@ class Footprint:
         """For each pose (a row of x, y, yaw), the distance to the nearest point."""
         if not len(points):
             return np.full(len(poses), np.inf)
-        cos, sin = np.cos(poses[:, 2:]), np.sin(poses[:, 2:])
-        dx, dy = points[:, 0] - poses[:, :1], points[:, 1] - poses[:, 1:2]
+        cos = np.cos(poses[:, 2:])
+        sin = np.sin(poses[:, 2:])
+        dx = points[:, 0] - poses[:, :1]
+        dy = points[:, 1] - poses[:, 1:2]
         nearest: Floats = self.squared_gaps(cos * dx + sin * dy, cos * dy - sin * dx).min(axis=1)
         return np.sqrt(nearest)
 
     def within_reach(self, poses: Floats, points: Floats, margin: float) -> NDArray[np.bool_]:
         """Which points could lie within `margin` of the footprint at any of the poses: a cheap first cut."""
         reach = self.radius + margin
-        (left, bottom), (right, top) = poses[:, :2].min(axis=0) - reach, poses[:, :2].max(axis=0) + reach
-        x, y = points[:, 0], points[:, 1]
+        left, bottom = poses[:, :2].min(axis=0) - reach
+        right, top = poses[:, :2].max(axis=0) + reach
+        x = points[:, 0]
+        y = points[:, 1]
         inside: NDArray[np.bool_] = (x > left) & (x < right) & (y > bottom) & (y < top)
         return inside
 
@@ -107,13 +130,17 @@ class Footprint:
 class Headway:
     """Tells how long a robot has stayed where it is."""
 
-    METRES, RADIANS = 0.15, 0.3  # less than this is still staying
+    METRES = 0.15  # less than this is still staying
+    RADIANS = 0.3
 
     def __init__(self) -> None:
         self._anchor: tuple[Pose2D, float] | None = None
 
     def stood_for(self, pose: Pose2D, now: float) -> float:
+        """The seconds since the robot last made headway. Call it at every step."""
         at, since = self._anchor or (pose, now)
-        has_moved = distance(at, pose) > self.METRES or abs(wrap(at.yaw - pose.yaw)) > self.RADIANS
-        self._anchor = (pose, now) if has_moved else (at, since)
-        return now - self._anchor[1]
+        if distance(at, pose) > self.METRES or abs(wrap(at.yaw - pose.yaw)) > self.RADIANS:
+            at = pose
+            since = now
+        self._anchor = at, since
+        return now - since

@@ -7,10 +7,13 @@ from musher.base.messages.world import Point2D
 
 def goal(name: str, *arguments: float | str) -> str:
     """The one place where a goal's text is made. Words become a quoted string, and so never code."""
-    return f"{name}({','.join(map(_written, arguments))})" if arguments else name
+    if arguments:
+        return f"{name}({','.join(map(_written, arguments))})"
+    return name
 
 
 def going_to(point: Point2D) -> str:
+    """The goal of driving to a point."""
     return goal("goto", point.x, point.y)
 
 

@@ -13,6 +13,8 @@ AXLE_OFFSET = 0.3  # the most, from the centre, in lengths of the robot
 
 @dataclass(frozen=True)
 class Lidar:
+    """Where the lidar is mounted, and what its scans are like."""
+
     x: float
     y: float
     yaw: float
@@ -35,6 +37,8 @@ class Connection:
 
 @dataclass(frozen=True)
 class RobotProfile:
+    """A robot's profile file, checked, in SI units."""
+
     length: float
     width: float
     max_linear: float
@@ -58,6 +62,7 @@ class RobotProfile:
 
     @cached_property
     def footprint(self) -> Footprint:
+        """The ground that it covers."""
         return Footprint(self.length, self.width)
 
     def slide(self, turn: float) -> float:
@@ -65,8 +70,10 @@ class RobotProfile:
         return AXLE_OFFSET * self.length * abs(turn)
 
     def stopping_distance(self, speed: float, reaction: float) -> float:
+        """How far it goes from this speed, if it brakes after `reaction` seconds."""
         return abs(speed) * reaction + speed**2 / (2 * self.linear_acceleration)
 
     def speed_to_stop_within(self, distance: float, reaction: float) -> float:
+        """The inverse of `stopping_distance`."""
         braking = self.linear_acceleration * reaction
         return math.sqrt(braking**2 + 2 * self.linear_acceleration * max(distance, 0.0)) - braking

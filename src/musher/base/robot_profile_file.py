@@ -76,15 +76,25 @@ class _Topics(Schema):
 
     def connections(self) -> dict[str, Connection]:
         found: dict[str, Connection] = {}
-        for key, topic in ((key, topic) for key, topic in self if topic):
-            usual = found["cmd_vel"].type if key == "joystick" else TYPES[key][0]
-            reliable = topic.qos == "reliable" if topic.qos else key == "cmd_vel"
+        for key, topic in self:
+            if not topic:
+                continue
+            if key == "joystick":
+                usual = found["cmd_vel"].type
+            else:
+                usual = TYPES[key][0]
+            if topic.qos:
+                reliable = topic.qos == "reliable"
+            else:
+                reliable = key == "cmd_vel"
             found[key] = Connection(topic.name, topic.type.rpartition("/")[2] or usual, reliable)
         return found
 
 
 def _origin(given: object) -> object:
-    return {"true": {}, "false": None}.get(given.lower(), given) if isinstance(given, str) else given
+    if isinstance(given, str):
+        return {"true": {}, "false": None}.get(given.lower(), given)
+    return given
 
 
 class _Robot(Schema):
@@ -113,7 +123,8 @@ class _Robot(Schema):
     @model_validator(mode="after")
     def _can_stop(self) -> Self:
         braking = max(self.max_linear / self.linear_acceleration, self.max_angular / self.angular_acceleration)
-        if (time := self.latency + self.command_timeout + braking) > MAX_STOPPING_TIME:
+        time = self.latency + self.command_timeout + braking
+        if time > MAX_STOPPING_TIME:
             raise located("linear_acceleration", f"takes {time:g} s to stop; the limit is {MAX_STOPPING_TIME:g} s")
         return self
 
@@ -126,8 +137,12 @@ def _bears_on_safety(path: KeyPath) -> bool:
 
 
 def load_robot(name: str, documents: Documents) -> RobotProfile:
+    """Reads and checks a robot's profile."""
     file = YamlFile(name, documents)
-    blanks = [] if documents.are_recorded else take_blanks(file, (), _bears_on_safety)
+    if documents.are_recorded:
+        blanks = []
+    else:
+        blanks = take_blanks(file, (), _bears_on_safety)
     profile = validate(_Robot, file, earlier=blanks)
     raise_all(blanks)
     origin = profile.odometry_only

@@ -13,6 +13,8 @@ def _described(default: Any, description: str) -> Any:
 
 @dataclass(frozen=True)
 class Settings:
+    """The parameters of all nodes. Each node reads those that its `NodeSpec` lists."""
+
     site: str = _described("", "A site file, or a scenario file that holds a site")
     robot: str = _described(f"{SHIPPED}robots/husky_a200.yaml", "The robot profile")
     agent: str = _described(f"{SHIPPED}agents/navigator.asl", "The agent's AgentSpeak program")
@@ -41,10 +43,12 @@ class Settings:
 
     @property
     def partners(self) -> list[str]:
+        """The names of the fleet's other robots."""
         return [name for name in self.fleet.split(",") if name and name != self.name]
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Settings":
+        """Reads settings back from the texts that a recording holds."""
         readers: dict[object, Any] = {int: int, float: float, bool: lambda text: text == "True", str: str}
         return cls(**{each.name: readers[each.type](texts[each.name]) for each in fields(cls) if each.name in texts})
 

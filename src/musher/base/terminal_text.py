@@ -7,4 +7,7 @@ def printable(text: str) -> str:
 
 
 def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+    """Such as "1 goal" and "2 goals", for a noun with a regular plural."""
+    if number == 1:
+        return f"1 {noun}"
+    return f"{number} {noun}s"

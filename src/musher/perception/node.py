@@ -1,3 +1,5 @@
+"""Perception as a node."""
+
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -7,14 +9,16 @@ from musher.perception.perception import Perception
 
 
 class PerceptionNode:
+    """Reads the sensors and the fleet's beacons, and writes percepts and the map of obstacles."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._perception = Perception(load_robot(settings.robot, documents), settings.partners)
 
     def step(self, io: StepIO) -> None:
-        self._perception.sensors.update(
-            io.latest(topics.SCAN), io.latest(topics.ODOM), io.latest(topics.POSE), io.latest(topics.ODOM_ORIGIN)
-        )
+        """Sends nothing until the robot has known once where it is."""
+        self._perception.sensors.hear(io)
         self._perception.hear(io.all(topics.BEACONS), io.now)
-        if percepts := self._perception.perceive(io.now, io.silence):
+        percepts = self._perception.perceive(io.now, io.silence)
+        if percepts:
             io.send(topics.OBSTACLES, self._perception.obstacles_if_due(io.now))
             io.send(topics.PERCEPTS, percepts)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, pack
 from musher.base.messages.world import Obstacles, Pose2D
-from musher.sensing.sensor_state import Sweep
+from musher.sensing.sweep import Sweep
 
 CELL = 0.05
 MAX_POINTS = 20_000  # past this, the longest unseen are forgotten
@@ -17,6 +17,8 @@ _NEIGHBOURS = np.array([x * 2**32 + y for x in (-1, 0, 1) for y in (-1, 0, 1)])
 
 
 class ObstacleMap:
+    """At most one point in each cell of the map frame, with when it was first and last seen."""
+
     def __init__(self) -> None:
         self._cells = np.empty(0, np.int64)  # sorted
         self.points = np.empty((0, 2))
@@ -24,6 +26,7 @@ class ObstacleMap:
         self.changed = False
 
     def clear(self, sweep: Sweep, lidar: Pose2D) -> None:
+        """Forgets the points that this sweep, taken from `lidar`, has seen through."""
         if len(self.points) and (gone := seen_through(self.points, sweep, lidar, SEEN_THROUGH)).any():
             self.keep(~gone)
 
@@ -34,34 +37,42 @@ class ObstacleMap:
         cells, first = np.unique(_cells(points / CELL), return_index=True)
         points = points[first]
         slots = np.searchsorted(self._cells, cells)
-        known = self._cells.take(slots, mode="clip") == cells if len(self._cells) else np.zeros(len(cells), bool)
-        self.points[slots[known]], self._seen[slots[known]] = points[known], time
+        if len(self._cells):
+            known = self._cells.take(slots, mode="clip") == cells
+        else:
+            known = np.zeros(len(cells), bool)
+        self.points[slots[known]] = points[known]
+        self._seen[slots[known]] = time
         if not known.all():
             self._cells = np.concatenate((self._cells, cells[~known]))
             self.points = np.concatenate((self.points, points[~known]))
             times = np.full(len(self._cells) - len(self._seen), time)
-            self._seen, self._first_seen = (
-                np.concatenate((self._seen, times)),
-                np.concatenate((self._first_seen, times)),
-            )
+            self._seen = np.concatenate((self._seen, times))
+            self._first_seen = np.concatenate((self._first_seen, times))
             if len(self._cells) > MAX_POINTS:
                 self.keep(np.argsort(-self._seen, kind="stable")[:MAX_POINTS])
             self.keep(np.argsort(self._cells, kind="stable"))
         return points
 
     def keep(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> None:
-        self._cells, self.points, self._seen = self._cells[which], self.points[which], self._seen[which]
-        self._first_seen, self.changed = self._first_seen[which], True
+        """Keeps only these points, in this order."""
+        self._cells = self._cells[which]
+        self.points = self.points[which]
+        self._seen = self._seen[which]
+        self._first_seen = self._first_seen[which]
+        self.changed = True
 
     def has_long_held(self, points: Floats, now: float) -> NDArray[np.bool_]:
         """Which points lie within a cell or so of something that has stood there for SETTLED."""
-        if not len(old := self._cells[now - self._first_seen >= SETTLED]):
+        old = self._cells[now - self._first_seen >= SETTLED]
+        if not len(old):
             return np.zeros(len(points), bool)
         around = _cells(points / CELL)[:, None] + _NEIGHBOURS
         held: NDArray[np.bool_] = (old.take(np.searchsorted(old, around), mode="clip") == around).any(axis=1)
         return held
 
     def message(self, time: float) -> Obstacles:
+        """The map as it is published, after which it counts as unchanged."""
         self.changed = False
         return Obstacles(time, pack(self.points), pack(time - self._seen))
 
@@ -73,7 +84,8 @@ def _cells(scaled: Floats) -> NDArray[np.int64]:
 
 def seen_through(points: Floats, sweep: Sweep, lidar: Pose2D, beyond: float) -> NDArray[np.bool_]:
     """Which points the rays on both sides passed by at least `beyond`."""
-    dx, dy = points[:, 0] - lidar.x, points[:, 1] - lidar.y
+    dx = points[:, 0] - lidar.x
+    dy = points[:, 1] - lidar.y
     ray = ((np.arctan2(dy, dx) - (lidar.yaw + sweep.first_angle)) % math.tau / sweep.increment).astype(np.intp)
     passed: NDArray[np.bool_] = sweep.free.take(ray, mode="clip") > np.hypot(dx, dy) + beyond
     return passed

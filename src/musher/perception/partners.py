@@ -18,15 +18,19 @@ MAX_SIZE, MAX_SPEED, MAX_WAY = 20.0, 50.0, 400
 
 @dataclass(frozen=True, eq=False)
 class Partner:
+    """Another robot, by its latest beacon."""
+
     beacon: Beacon
     heard_at: float  # on our own clock, so the robots' clocks need not agree
 
     @property
     def name(self) -> str:
+        """Its name in the fleet."""
         return self.beacon.name
 
     @cached_property
     def radius(self) -> float:
+        """Of the circle round its footprint."""
         return Footprint(self.beacon.length, self.beacon.width).radius
 
     @cached_property
@@ -35,14 +39,18 @@ class Partner:
         return np.concatenate(([(self.beacon.pose.x, self.beacon.pose.y)], unpack(self.beacon.way)))
 
     def pose_at(self, time: float) -> Pose2D:
+        """Where it should be by then, if it has kept its velocity."""
         age = time - self.heard_at + IN_TRANSIT
         return advance(self.beacon.pose, self.beacon.linear * age, self.beacon.angular * age)
 
     def outline(self, pose: Pose2D, margin: float = 0.0) -> Floats:
+        """Points along its footprint at that pose, grown by `margin`."""
         return to_parent(pose, _outline(self.beacon.length + 2 * margin, self.beacon.width + 2 * margin))
 
 
 class Partners:
+    """Those robots of the fleet that can be heard."""
+
     def __init__(self, names: Sequence[str]) -> None:
         self._names = set(names)
         self._heard: dict[str, Partner] = {}
@@ -52,11 +60,17 @@ class Partners:
         come = []
         for beacon in beacons:
             if beacon.name in self._names and _makes_sense(beacon):
-                come += [Partner(beacon, now)] * (beacon.name not in self._heard)
-                self._heard[beacon.name] = Partner(beacon, now)
-        return come, [self._heard.pop(each.name) for each in list(self) if now - each.heard_at > SILENCE]
+                partner = Partner(beacon, now)
+                if beacon.name not in self._heard:
+                    come.append(partner)
+                self._heard[beacon.name] = partner
+        gone = [partner for partner in self if now - partner.heard_at > SILENCE]
+        for partner in gone:
+            del self._heard[partner.name]
+        return come, gone
 
     def get(self, name: str) -> Partner | None:
+        """The partner of that name, unless it is silent."""
         return self._heard.get(name)
 
     def __iter__(self) -> Iterator[Partner]:
@@ -64,7 +78,8 @@ class Partners:
 
 
 def _makes_sense(beacon: Beacon) -> bool:
-    pose, way = beacon.pose, beacon.way
+    pose = beacon.pose
+    way = beacon.way
     sized = all(0 < side < MAX_SIZE for side in (beacon.length, beacon.width))
     placed = math.isfinite(pose.x + pose.y + pose.yaw) and abs(beacon.linear) + abs(beacon.angular) < MAX_SPEED
     return sized and placed and len(way) <= MAX_WAY and len(way) % 2 == 0 and math.isfinite(way.sum())

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, to_local, to_parent
 from musher.base.messages.world import Pose2D
-from musher.perception.object_outline import UNSEEN, Outline, displacement
+from musher.perception.object_outline import Outline, Seen, displacement
 
 LAG = 8  # sweeps between the two that are compared
 MOVING, CREEPING, STANDING = 0.25, 0.12, 0.07
@@ -24,6 +24,8 @@ Mask = NDArray[np.bool_]
 
 @dataclass(eq=False)
 class Track:
+    """Something that may be moving. It counts as a mover once it is `confirmed`."""
+
     id: int
     history: deque[Outline] = field(default_factory=lambda: deque(maxlen=LAG + 1))
     velocity: Floats = field(default_factory=lambda: np.zeros(2))
@@ -42,13 +44,16 @@ class Track:
 
     @property
     def speed(self) -> float:
+        """Whichever way it goes."""
         return math.hypot(*self.velocity)
 
     def box_at(self, time: float) -> Pose2D:
+        """Where its box should be by then."""
         dx, dy = self.velocity * (time - self.history[-1].time)
         return Pose2D(self.box.x + dx, self.box.y + dy, self.box.yaw)
 
     def covers(self, points: Floats, time: float, along: float, across: float) -> Mask:
+        """Which points lie in its box at that time, with this much room along and across it."""
         local = np.abs(to_local(self.box_at(time), points))
         covered: Mask = (local[:, 0] < self.size[0] / 2 + along) & (local[:, 1] < self.size[1] / 2 + across)
         return covered
@@ -58,45 +63,70 @@ class Track:
         return to_parent(self.box_at(time), np.array([[-0.3, 0.0], [0.0, 0.0], [0.3, 0.0]]) * self.seen_size[0])
 
     def is_too_wide(self, points: Floats) -> bool:
+        """Whether these points spread wider than it is known to be."""
         return bool(self.measured > SETTLED and len(points) and np.ptp(to_local(self.box, points)[:, 1]) > self.widest)
 
     def observe(self, outline: Outline, changed: bool, lately: bool) -> None:
         """`changed`: it has filled or emptied some space; `lately`: within the last LAG sweeps."""
-        expected = self.box_at(outline.time) if self.confirmed else None
+        if self.confirmed:
+            expected = self.box_at(outline.time)
+        else:
+            expected = None
         self.history.append(outline)
         small = outline.span < SMALL and max(self.seen_size) < SMALL and len(outline.points) < FEW
-        yaw = self.box.yaw if small or len(outline.points) < 5 else outline.orientation()
+        if small or len(outline.points) < 5:
+            yaw = self.box.yaw
+        else:
+            yaw = outline.orientation()
         self._measure(yaw, small)
-        if self.speed > (CREEPING if self.confirmed or self.measured > SETTLED else MOVING):
+        if self.confirmed or self.measured > SETTLED:
+            least_speed = CREEPING
+        else:
+            least_speed = MOVING
+        if self.speed > least_speed:
             course = math.atan2(self.velocity[1], self.velocity[0])
-            yaw = course if small else course + math.remainder(yaw - course, math.pi / 2)
+            if small:
+                yaw = course
+            else:
+                yaw = course + math.remainder(yaw - course, math.pi / 2)
         else:
             yaw = self.box.yaw + math.remainder(yaw - self.box.yaw, math.pi / 2)
         self._fit(outline, yaw, expected)
-        self.evidence += changed
+        if changed:
+            self.evidence += 1
         if self.measured <= SETTLED or (self.widest == WIDEST_CAR and self.seen_size[1] > 0.7):
             side_only = self.size[0] > SMALL and self.seen_size[1] < 0.5
-            self.widest = WIDEST_CAR if side_only else self.size[1] + 0.35
+            if side_only:
+                self.widest = WIDEST_CAR
+            else:
+                self.widest = self.size[1] + 0.35
         quick = lately and self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
         # Something that has merely appeared stops showing change before a creeping thing would be believed.
         self.confirmed |= changed and (quick or (self.measured > SETTLED + 10 and self.speed > CREEPING))
-        if self.speed > STANDING if self.confirmed else changed:
+        if self.confirmed:
+            is_active = self.speed > STANDING
+        else:
+            is_active = changed
+        if is_active:
             self.active_at = outline.time
 
     def _measure(self, yaw: float, small: bool) -> None:
-        before, after = self.history[0], self.history[-1]
-        if (elapsed := after.time - before.time) < 0.14:
+        before = self.history[0]
+        after = self.history[-1]
+        elapsed = after.time - before.time
+        if elapsed < 0.14:
             return
         self.measured += 1
         shifts = []
         for axis in _axes(yaw):
             if small:
-                whole = all(before.open_ends + after.open_ends)
-                shift = float((after.points.mean(axis=0) - before.points.mean(axis=0)) @ axis) if whole else None
+                shift = _shift_of_middle(before, after, axis)
             else:
                 shift = displacement(before, after, axis)
-            shifts += [] if shift is None else [(shift, axis)]
-        self.clocked += bool(shifts)
+            if shift is not None:
+                shifts.append((shift, axis))
+        if shifts:
+            self.clocked += 1
         for shift, axis in shifts:
             self.velocity += max(0.25, 1 / self.clocked) * (shift / elapsed - self.velocity @ axis) * axis
 
@@ -104,25 +134,45 @@ class Track:
         """Puts the box against its best-seen edges, with its hidden depth behind them."""
         axes = _axes(yaw)
         edges = [outline.edges(axis) for axis in axes]
-        kept = (
-            self.seen_size if self.confirmed and abs(math.remainder(yaw - self.box.yaw, math.pi)) < 0.5 else (0.0, 0.0)
-        )
+        kept = (0.0, 0.0)
+        if self.confirmed and abs(math.remainder(yaw - self.box.yaw, math.pi)) < 0.5:
+            kept = self.seen_size
         # Sizes fade, so that a moment's merging with a neighbour is forgotten.
-        length, width = (max(high[0] - low[0], size - 0.005) for (low, high), size in zip(edges, kept, strict=True))
+        length, width = (max(high.at - low.at, size - 0.005) for (low, high), size in zip(edges, kept, strict=True))
         self.seen_size = length, width
         if self.confirmed:  # a side that has not been seen gets a vehicle's proportions
-            length, width = max(length, min(2 * width, 2.0) if width > 0.7 else width), max(width, min(length / 2, 1.0))
+            if width > 0.7:
+                least_length = min(2 * width, 2.0)
+            else:
+                least_length = width
+            least_width = min(length / 2, 1.0)
+            length = max(length, least_length)
+            width = max(width, least_width)
         self.size = length, width
         centre = np.zeros(2)
         for axis, (low, high), size in zip(axes, edges, self.size, strict=True):
-            from_low = low[1] > high[1] if low[1] != high[1] else outline.seen_from @ axis < (low[0] + high[0]) / 2
-            middle = low[0] + size / 2 if from_low else high[0] - size / 2
-            if expected and low[1] == high[1] == UNSEEN:
-                middle = min(max(float(axis @ (expected.x, expected.y)), high[0] - size / 2), low[0] + size / 2)
+            if low.seen != high.seen:
+                from_low = low.seen > high.seen
+            else:
+                from_low = float(outline.seen_from @ axis) < (low.at + high.at) / 2
+            if from_low:
+                middle = low.at + size / 2
+            else:
+                middle = high.at - size / 2
+            if expected and low.seen == high.seen == Seen.NOT:
+                middle = min(max(float(axis @ (expected.x, expected.y)), high.at - size / 2), low.at + size / 2)
             centre += axis * middle
         self.box = Pose2D(float(centre[0]), float(centre[1]), yaw)
 
 
+def _shift_of_middle(before: Outline, after: Outline, axis: Floats) -> float | None:
+    """How far a small object moved along an axis, if both sweeps saw all of it."""
+    if not all(before.open_ends + after.open_ends):
+        return None
+    return float((after.points.mean(axis=0) - before.points.mean(axis=0)) @ axis)
+
+
 def _axes(yaw: float) -> tuple[Floats, Floats]:
-    cos, sin = math.cos(yaw), math.sin(yaw)
+    cos = math.cos(yaw)
+    sin = math.sin(yaw)
     return np.array([cos, sin]), np.array([-sin, cos])

@@ -5,6 +5,8 @@ A return in space that was empty a moment ago, or beside space that has just emp
 
 import math
 from collections import deque
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +16,7 @@ from musher.base.messages.world import Mover, Pose2D
 from musher.perception.object_outline import Outline
 from musher.perception.obstacle_map import ObstacleMap, seen_through
 from musher.perception.track import LAG, MOVING, Mask, Track
-from musher.sensing.sensor_state import Sweep
+from musher.sensing.sweep import Sweep
 
 SHORT_LAG = 3  # shows a quick mover soon after it has come out from behind something
 LONG_LAG = 26  # every fourth sweep is compared with one this old, which shows what only creeps
@@ -27,24 +29,36 @@ HIDDEN = 0.3
 MAX_TRACKS = 16
 
 
+@dataclass(frozen=True, eq=False)
+class _PastSweep:
+    sweep: Sweep
+    lidar: Pose2D
+    points: Floats
+
+
 class Tracker:
-    def __init__(self) -> None:
-        self._past: deque[tuple[Sweep, Pose2D, Floats]] = deque(maxlen=LONG_LAG)
+    """Follows the movers in one source's sweeps. It numbers its tracks from `ids`."""
+
+    def __init__(self, ids: Iterator[int]) -> None:
+        self._past: deque[_PastSweep] = deque(maxlen=LONG_LAG)
         self._tracks: list[Track] = []
-        self._started = self._sweeps = 0
+        self._ids = ids
+        self._sweeps = 0
 
     def update(self, sweep: Sweep, lidar: Pose2D, points: Floats, rays: NDArray[np.intp], known: ObstacleMap) -> Mask:
         """Takes a sweep's returns in the map frame with their rays' numbers, and says which belong to movers."""
         self._sweeps += 1
         lately = self._sweeps % 4 > 0
-        changed = self._changed(sweep, lidar, points, LAG if lately else LONG_LAG)
         if lately:
-            changed |= self._changed(sweep, lidar, points, SHORT_LAG)
-        self._past.append((sweep, lidar, points))
+            changed = self._changed(sweep, lidar, points, LAG) | self._changed(sweep, lidar, points, SHORT_LAG)
+        else:
+            changed = self._changed(sweep, lidar, points, LONG_LAG)
+        self._past.append(_PastSweep(sweep, lidar, points))
         moving = np.zeros(len(points), bool)
         if self._tracks or changed.any():
-            for track in (each for each in self._tracks if each.confirmed):  # a side that slides along looks still
-                moving |= track.covers(points, sweep.time, 1.0, 0.05)
+            for track in self._tracks:
+                if track.confirmed:  # a side that slides along looks still
+                    moving |= track.covers(points, sweep.time, 1.0, 0.05)
             # Without what has long stood still, or someone who passes a wall would be merged with it.
             loose = moving | ~known.has_long_held(points, sweep.time)
             moving[loose] |= self._follow(sweep, lidar, points[loose], rays[loose], changed[loose], lately)
@@ -58,7 +72,8 @@ class Tracker:
         free = np.ones(len(points), bool)
 
         def claim(track: Track, own: Mask, measure: bool = True) -> None:
-            free[own], is_changed = False, bool(changed[own].any())
+            free[own] = False
+            is_changed = bool(changed[own].any())
             if is_changed or sweep.time - track.glimpsed_at > HIDDEN:  # hidden, it could show no change
                 track.changed_at = sweep.time
             track.glimpsed_at = sweep.time
@@ -69,19 +84,26 @@ class Tracker:
         gated = {track: _gated(track, points, clusters, sweep.time) for track in self._tracks}
         claims = sum((own for track, own in gated.items() if track.confirmed), np.zeros(len(points), int))
         for track in sorted(self._tracks, key=lambda track: not track.confirmed):
-            own = gated[track] if track.confirmed else gated[track] & free
+            if track.confirmed:
+                own = gated[track]
+            else:
+                own = gated[track] & free
             attached = np.isin(clusters, clusters[own])
             if track.confirmed:
                 # Up against something else, its outline is not its own, so it is carried on its last velocity.
                 beside = attached & ~track.covers(points, sweep.time, MAX_SIZE, GATE + 0.15)
                 mixed = np.count_nonzero(beside) >= 2 or (claims[own] > 1).any()
-                may_coast, too_wide = sweep.time - track.history[-1].time < MAX_COAST, track.is_too_wide(points[own])
+                may_coast = sweep.time - track.history[-1].time < MAX_COAST
+                too_wide = track.is_too_wide(points[own])
                 if (mixed or too_wide) and may_coast and own.any():
                     claim(track, own, measure=False)
                 if too_wide or (mixed and may_coast):
                     continue
             # More of a known mover may come into view, but only about as wide as it is and not much longer.
-            room = (1.0, GATE) if track.confirmed else (MAX_SIZE, MAX_SIZE)
+            if track.confirmed:
+                room = (1.0, GATE)
+            else:
+                room = (MAX_SIZE, MAX_SIZE)
             own = free & (own | (attached & (claims == 0) & track.covers(points, sweep.time, *room)))
             if np.count_nonzero(own) >= 2:
                 claim(track, own)
@@ -92,8 +114,7 @@ class Tracker:
                 and math.hypot(*np.ptp(points[own], axis=0)) < MAX_SIZE
                 and len(self._tracks) < MAX_TRACKS
             ):
-                self._started += 1
-                self._tracks.append(Track(self._started, active_at=sweep.time, changed_at=sweep.time))
+                self._tracks.append(Track(next(self._ids), active_at=sweep.time, changed_at=sweep.time))
                 claim(self._tracks[-1], own)
         self._tracks = [
             track for track in self._tracks if self._lives(track, sweep, lidar) and not self._doubles(track, sweep.time)
@@ -101,29 +122,29 @@ class Tracker:
         return moving
 
     def movers(self, time: float) -> list[Mover]:
+        """The confirmed tracks, where they should be by then."""
         found = []
         for track in self._tracks:
             if track.confirmed:
                 box = track.box_at(time)
                 # A vehicle goes where it points, and its sides tell that more exactly than its displacement does.
                 course = math.atan2(track.velocity[1], track.velocity[0])
-                yaw = (
-                    box.yaw
-                    if track.speed < MOVING or abs(math.remainder(course - box.yaw, math.tau)) < 0.25
-                    else course
-                )
+                yaw = course
+                if track.speed < MOVING or abs(math.remainder(course - box.yaw, math.tau)) < 0.25:
+                    yaw = box.yaw
                 found.append(Mover(track.id, Pose2D(float(box.x), float(box.y), yaw), *track.size, track.speed))
         return found
 
     def _changed(self, sweep: Sweep, lidar: Pose2D, points: Floats, lag: int) -> Mask:
         if not self._past or not len(points):
             return np.zeros(len(points), bool)
-        old_sweep, old_lidar, old_points = self._past[-min(lag, len(self._past))]
-        changed = _well_inside_free_space(points, old_sweep, old_lidar)
+        old = self._past[-min(lag, len(self._past))]
+        changed = _well_inside_free_space(points, old.sweep, old.lidar)
         # Where rays graze a surface, they pass a point by far and yet end right beside it.
-        if changed.any() and len(old_points):
-            changed[changed] = _distances(old_points, points[changed]).min(axis=0) > CHANGE
-        if len(vacated := old_points[_well_inside_free_space(old_points, sweep, lidar)]):
+        if changed.any() and len(old.points):
+            changed[changed] = _distances(old.points, points[changed]).min(axis=0) > CHANGE
+        vacated = old.points[_well_inside_free_space(old.points, sweep, lidar)]
+        if len(vacated):
             apart = _distances(points, vacated[:: len(vacated) // 20 + 1])
             nearest = apart.min(axis=0)
             changed[apart.argmin(axis=0)[(nearest > CHANGE) & (nearest < 1.5)]] = True
@@ -142,7 +163,10 @@ class Tracker:
 
     def _lives(self, track: Track, sweep: Sweep, lidar: Pose2D) -> bool:
         if track.confirmed and track.history[-1].time < sweep.time:
-            track.refuted = track.refuted + 1 if seen_through(track.spine(sweep.time), sweep, lidar, 0.3).any() else 0
+            if seen_through(track.spine(sweep.time), sweep, lidar, 0.3).any():
+                track.refuted = track.refuted + 1
+            else:
+                track.refuted = 0
             if track.refuted >= 3:  # it has turned, and a fresh track will learn its new course sooner
                 return False
         else:
@@ -151,7 +175,9 @@ class Tracker:
         if not unseen:  # one that has parked becomes an obstacle again
             is_slow = track.history[-1].time - track.active_at > 0.4
             return not is_slow and sweep.time - track.changed_at < 1.5
-        return unseen < (MAX_COAST if track.confirmed else 0.12)
+        if track.confirmed:
+            return unseen < MAX_COAST
+        return unseen < 0.12
 
 
 def trail_of(mover: Mover, points: Floats) -> Mask:
@@ -164,7 +190,8 @@ def trail_of(mover: Mover, points: Floats) -> Mask:
 
 def _clusters(points: Floats, rays: NDArray[np.intp], ranges: Floats) -> NDArray[np.intp]:
     """A number for each return. Those on a grazed surface lie far apart too, but evenly so."""
-    steps, spread = np.hypot(*np.diff(points, axis=0).T), 0.015 * ranges[1:]
+    steps = np.hypot(*np.diff(points, axis=0).T)
+    spread = 0.015 * ranges[1:]
     beside = np.maximum(np.append(steps[1:], 0.0), np.append(0.0, steps[:-1]))[: len(steps)]
     apart = (steps > 0.25 + spread) | ((steps > 0.06 + spread) & (steps > 2.5 * beside)) | (np.diff(rays) > 2)
     return np.concatenate(([0], np.cumsum(apart)))[: len(points)]
@@ -172,8 +199,11 @@ def _clusters(points: Floats, rays: NDArray[np.intp], ranges: Floats) -> NDArray
 
 def _gated(track: Track, points: Floats, clusters: NDArray[np.intp], time: float) -> Mask:
     """The returns near it, less those of something that it is only passing."""
-    near, own = track.covers(points, time, GATE, GATE), track.covers(points, time, GATE / 2, GATE / 3)
-    return near & np.isin(clusters, clusters[own]) if np.count_nonzero(own) >= 2 else near
+    near = track.covers(points, time, GATE, GATE)
+    own = track.covers(points, time, GATE / 2, GATE / 3)
+    if np.count_nonzero(own) >= 2:
+        return near & np.isin(clusters, clusters[own])
+    return near
 
 
 def _well_inside_free_space(points: Floats, sweep: Sweep, lidar: Pose2D) -> Mask:

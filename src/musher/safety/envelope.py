@@ -24,13 +24,13 @@ class Envelope:
         self._robot = robot
         self._limits = np.array([robot.linear_acceleration, robot.angular_acceleration]).reshape(2, 1, 1, 1)
         self._holds = robot.latency + np.array([STEP, robot.command_timeout])[:, None]
-
+        self._longest_hold = robot.latency + robot.command_timeout
         self._changes = lru_cache(maxsize=64)(self._speed_changes)
 
     def reach(self, velocities: Sequence[Velocity], command: Velocity) -> float:
         """No part of the footprint gets further than this from where its centre is now."""
         speed = max(abs(linear) for linear, _ in (*velocities, command))
-        return self._robot.footprint.radius + self._robot.stopping_distance(speed, float(self._holds[1, 0]) + STEP)
+        return self._robot.footprint.radius + self._robot.stopping_distance(speed, self._longest_hold + STEP)
 
     def paths(self, velocities: Sequence[Velocity], command: Velocity, shares: Floats) -> Floats:
         """For each share of the command, the poses of both paths from every velocity, as rows of x, y and yaw."""
@@ -41,7 +41,7 @@ class Envelope:
             max(abs(velocity[0]), abs(command[0])) / self._robot.linear_acceleration,
             max(abs(velocity[1]), abs(command[1])) / self._robot.angular_acceleration,
         )
-        gained, lost = self._changes(math.ceil((float(self._holds[1, 0]) + braking) / STEP + 0.5))
+        gained, lost = self._changes(math.ceil((self._longest_hold + braking) / STEP + 0.5))
         now = np.array(velocity).reshape(2, 1, 1, 1)
         wanted = np.multiply.outer(command, shares).reshape(2, -1, 1, 1)
         held = now + np.minimum(np.maximum(wanted - now, -gained), gained)
@@ -49,7 +49,9 @@ class Envelope:
         yaw = turn.cumsum(axis=-1)
         places = (length * np.exp(1j * (yaw - turn / 2))).cumsum(axis=-1)
         poses = np.empty((*yaw.shape, 3))
-        poses[..., 0], poses[..., 1], poses[..., 2] = places.real, places.imag, yaw
+        poses[..., 0] = places.real
+        poses[..., 1] = places.imag
+        poses[..., 2] = yaw
         return poses.reshape(len(shares), -1, 3)
 
     def _speed_changes(self, steps: int) -> tuple[Floats, Floats]:

@@ -9,20 +9,25 @@ from musher.base.geometry import Floats, advance, distance
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Proposal
 from musher.base.messages.decisions import Choice, Rule
-from musher.base.messages.reasons import Ground, Reason, Reasons, because
+from musher.base.messages.reasons import Ground, Reason, Reasons, because, quoted
 from musher.base.messages.world import Pose2D, Site, is_rest
 from musher.base.robot_profile import RobotProfile
 from musher.safety.cross_checks.cross_check import CrossCheck
 from musher.safety.envelope import Envelope, Velocity
-from musher.safety.hazards import Edges, Hazard, scan_hazard
+from musher.safety.hazards import Edges, Hazard, margin_for, obstacle_hazard
 from musher.safety.interlocks import Interlocks
 from musher.safety.seen_ground import SeenGround
 from musher.sensing.localisation import MAX_ERROR, Reading
 from musher.sensing.sensor_state import SensorState
 from musher.site.keepout import Keepout
+from musher.site.rules.restriction import Approach
+from musher.site.rules.site_rules import SiteRules
 
 MAX_COMMAND_AGE = 0.3
-CREEP = (0.1, 0.25)
+CREEP_LINEAR = 0.1
+CREEP_ANGULAR = 0.25
+CREEP: Velocity = (CREEP_LINEAR, CREEP_ANGULAR)
+SITE_RULE = Rule.KEEPOUT  # under which a site's speed limit is recorded, with the limit's own words
 SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
 
 
@@ -38,12 +43,18 @@ class Verdict:
 
     @property
     def velocity(self) -> Velocity:
+        """Linear and angular."""
         return self.linear, self.angular
 
     def limited(self, top: Velocity, rule: Rule = Rule.NONE, *reasons: Reason) -> "Verdict":
         """Scales both speeds alike, so that a slowed robot stays on the curve that was asked for."""
-        share = min((most / abs(speed) for speed, most in zip(self.velocity, top, strict=True) if speed), default=1.0)
-        return self.scaled(share, rule, *reasons) if share < 1 else self
+        share = 1.0
+        for speed, most in zip(self.velocity, top, strict=True):
+            if speed:
+                share = min(share, most / abs(speed))
+        if share < 1:
+            return self.scaled(share, rule, *reasons)
+        return self
 
     def scaled(self, share: float, rule: Rule, *reasons: Reason) -> "Verdict":
         """Keeping to the profile's top speeds takes no rule, and counts as passing."""
@@ -70,22 +81,28 @@ class _Objection:
 
 
 class Guard:
+    """Judges each command against the interlocks, the sensors, the site's rules and the obstacles in view."""
+
     def __init__(self, robot: RobotProfile, site: Site, interlocks: Interlocks | None = None) -> None:
         self.sensors = SensorState(robot)
         self.interlocks = interlocks or Interlocks(armed=True)
         self._robot = robot
         self.cross_check = CrossCheck(robot, self.sensors)
-        self._envelope, self._seen = Envelope(robot), SeenGround(robot)
-        self._jumps_answered = self._share_index = 0
+        self._envelope = Envelope(robot)
+        self._seen = SeenGround(robot)
+        self._jumps_answered = 0
+        self._share_index = 0
         self._objection: _Objection | None = None
         self._drove_blind = False
         self.inside: Ground | None = None  # what the footprint overlaps
         self.disagreement: Reason | None = None  # since the pose jumped
+        self._keepout: Keepout  # what is forbidden now, which each judgement asks the site's rules anew
         self.learn(site)
 
     def learn(self, site: Site) -> None:
-        self._keepout = Keepout(site)
-        self._edges = Edges(self._keepout, self._robot.footprint)
+        """Keeps to this site from now on."""
+        self._rules = SiteRules(site)
+        self._edges: Edges | None = None
 
     def accept_sensors(self) -> None:
         """The operator has checked the pose, and vouches for it."""
@@ -95,16 +112,22 @@ class Guard:
     @property
     def distrust(self) -> Reasons:
         """Why the sensors' disagreement keeps the robot still, if it does."""
-        if suspicion := self.cross_check.suspicion:
+        suspicion = self.cross_check.suspicion
+        if suspicion:
             return suspicion.reason, because(Cause.MEND_AND_ARM)
         return ()
 
     def judge(self, now: float, command: Proposal | None) -> Verdict:
         """Every stop of the wheels is decided here. The first rule that objects decides."""
-        readings = self._take_stock(now)
-        if hold := self.interlocks.holding():
+        self.cross_check.update(now)
+        fault = self.sensors.fault(now)
+        if not fault:
+            self._remember_view()
+        readings = self._locate(now)
+        hold = self.interlocks.holding()
+        if hold:
             return _stop(hold.rule, hold.reason)
-        if fault := self.sensors.fault(now):
+        if fault:
             return _stop(Rule.SENSORS, fault)
         if self.distrust:
             return _stop(Rule.CROSS_CHECK, *self.distrust)
@@ -124,18 +147,23 @@ class Guard:
         verdict = self._within_limits(Verdict(Choice.PASS, linear=command.linear, angular=command.angular))
         if self.inside:
             verdict = self._outward_only(verdict, readings, self.inside)
+        places = [*readings, *self.cross_check.rivals(readings[0])]  # everywhere that the robot may be
+        velocities = self.cross_check.velocities()
+        verdict = self._within_site_limits(verdict, places, velocities, now)
         if verdict.choice is Choice.STOP:
             return verdict
-        return self._fastest_safe(verdict, readings)
+        return self._fastest_safe(verdict, places, velocities)
 
-    def _take_stock(self, now: float) -> list[Reading]:
-        self.cross_check.update(now)
-        velocity, readings = self.sensors.velocity, self.sensors.localisation.readings(now)
-        if not self.sensors.fault(now):
-            odometry, sweep = self.sensors.localisation.odometry, self.sensors.sweep
-            assert odometry is not None and sweep is not None
-            self._seen.remember(odometry, sweep, blind=self._drove_blind)
-        if self.disagreement and is_rest(*velocity):
+    def _remember_view(self) -> None:
+        odometry = self.sensors.localisation.odometry
+        assert odometry is not None  # or the sensors would have had a fault
+        self._seen.remember(odometry, self.sensors.sweeps, blind=self._drove_blind)
+
+    def _locate(self, now: float) -> list[Reading]:
+        """Where the robot is. It also notes what is forbidden now, what the footprint overlaps, and any jump."""
+        readings = self.sensors.localisation.readings(now)
+        self._keepout = self._rules.forbidden(now)
+        if self.disagreement and is_rest(*self.sensors.velocity):
             self._jumps_answered = self.sensors.localisation.jumps
         self.inside = None
         for reading in readings:
@@ -149,54 +177,73 @@ class Guard:
 
     def _within_limits(self, verdict: Verdict) -> Verdict:
         robot = self._robot
-        top = robot.max_linear if verdict.linear > 0 else min(robot.max_reverse, robot.max_linear)
+        if verdict.linear > 0:
+            top = robot.max_linear
+        else:
+            top = min(robot.max_reverse, robot.max_linear)
         verdict = self._within_grip(verdict.limited((top, robot.max_angular)))
         self._drove_blind = not self._sees_the_way(verdict.linear)
         if not self._drove_blind:
             return verdict
         return verdict.limited((robot.max_reverse, math.inf), Rule.BLIND, because(Cause.CANNOT_SEE))
 
+    def _within_site_limits(
+        self, verdict: Verdict, places: list[Reading], velocities: list[Velocity], now: float
+    ) -> Verdict:
+        reach = self._envelope.reach(velocities, verdict.velocity)
+        asked = verdict.linear
+        for place in places:
+            approach = Approach(self._robot.footprint, place.pose, reach + margin_for(place, reach), asked)
+            for limit in self._rules.speed_limits(approach, now):
+                verdict = verdict.limited((limit.speed, math.inf), SITE_RULE, quoted(limit.why))
+        return verdict
+
     def _within_grip(self, verdict: Verdict) -> Verdict:
         """The envelope has no sideways slide, so a turn must hold at the speed asked for and at the present one."""
-        if not (turn := abs(verdict.angular)):
+        turn = abs(verdict.angular)
+        if not turn:
             return verdict
         fastest = self._robot.lateral_acceleration / turn
         present = min(max(abs(linear) for linear, _ in self.cross_check.velocities()), self._robot.max_linear)
         share = min(math.sqrt(fastest / max(abs(verdict.linear), fastest)), fastest / max(present, fastest))
-        return verdict.scaled(share, Rule.GRIP, because(Cause.WOULD_SLIDE)) if share < 1 else verdict
+        if share < 1:
+            return verdict.scaled(share, Rule.GRIP, because(Cause.WOULD_SLIDE))
+        return verdict
 
     def _outward_only(self, verdict: Verdict, readings: list[Reading], inside: Ground) -> Verdict:
         footprint = self._robot.footprint
         stop = _stop(Rule.INSIDE, because(Cause.ACROSS_EDGE, inside))
-        if any(abs(linear) > 2 * CREEP[0] for linear, _ in self.cross_check.velocities()):
+        if any(abs(linear) > 2 * CREEP_LINEAR for linear, _ in self.cross_check.velocities()):
             return stop
         verdict = replace(verdict.limited(CREEP), choice=Choice.SLOW, rule=stop.rule, reasons=stop.reasons)
         held = self._robot.latency + self._robot.command_timeout
-        for pose in (each.pose for each in readings if self._keepout.touching(footprint, each.pose)):
-            if not self._keepout.leads_out(
-                footprint, [pose, advance(pose, verdict.linear * held, verdict.angular * held)]
-            ):
+        for reading in readings:
+            step = [reading.pose, advance(reading.pose, verdict.linear * held, verdict.angular * held)]
+            if self._keepout.touching(footprint, reading.pose) and not self._keepout.leads_out(footprint, step):
                 return stop
         return verdict
 
-    def _fastest_safe(self, verdict: Verdict, readings: list[Reading]) -> Verdict:
-        velocities = self.cross_check.velocities()
-        hazards = self._hazards(readings, self._envelope.reach(velocities, verdict.velocity), verdict.linear)
+    def _fastest_safe(self, verdict: Verdict, places: list[Reading], velocities: list[Velocity]) -> Verdict:
+        hazards = self._hazards(places, self._envelope.reach(velocities, verdict.velocity), verdict.linear)
         if not hazards:
             self._objection = None
             return verdict
-        for hazard, reading in hazards:
-            if reading and hazard.clearance < reading.error:
+        for hazard in hazards:
+            if hazard.pose_error and hazard.clearance < hazard.pose_error:
                 verdict = verdict.limited(CREEP, Rule.KEEPOUT, because(Cause.EDGE_WITHIN_ERROR))
         # Most commands pass, and one that follows a slowed one seldom does.
-        shares = SHARES if self._objection else SHARES[:1]
+        if self._objection:
+            shares = SHARES
+        else:
+            shares = SHARES[:1]
         paths = self._envelope.paths(velocities, verdict.velocity, shares)
-        if (objector := next((hazard for hazard, _ in hazards if hazard.objects_to(paths[0])), None)) is None:
+        objector = _first_to_object(hazards, paths[0])
+        if objector is None:
             self._objection = None
             return verdict
         if len(paths) == 1:
             paths = self._envelope.paths(velocities, verdict.velocity, SHARES)
-        share = self._largest_safe_share([hazard for hazard, _ in hazards], paths)
+        share = self._largest_safe_share(hazards, paths)
         objection = self._objection
         if objection is None or (objection.rule, objection.may_move) != (objector.rule, bool(share)):
             reasons = [objector.objection(paths[0])]
@@ -207,30 +254,46 @@ class Guard:
 
     def _largest_safe_share(self, hazards: list[Hazard], paths: Floats) -> float:
         """A bisection that first tries the last answer and its neighbours. Past the end is zero, which is safe."""
-        unsafe, safe, last = 0, len(SHARES), self._share_index
+        unsafe = 0
+        safe = len(SHARES)
+        last = self._share_index
         while safe - unsafe > 1:
-            tried = next(each for each in (last, last - 1, last + 1, (unsafe + safe) // 2) if unsafe < each < safe)
-            if any(hazard.objects_to(paths[tried]) for hazard in hazards):
+            guesses = (last, last - 1, last + 1, (unsafe + safe) // 2)
+            tried = next(guess for guess in guesses if unsafe < guess < safe)
+            if _first_to_object(hazards, paths[tried]):
                 unsafe = tried
             else:
                 safe = tried
         self._share_index = safe
-        return float(SHARES[safe]) if safe < len(SHARES) else 0.0
+        if safe < len(SHARES):
+            return float(SHARES[safe])
+        return 0.0
 
-    def _hazards(self, readings: list[Reading], reach: float, linear: float) -> list[tuple[Hazard, Reading | None]]:
-        footprint, sweep, pose = self._robot.footprint, self.sensors.sweep, readings[0].pose
-        found: list[tuple[Hazard | None, Reading | None]] = [
-            (self._edges.hazard(each, reach, self._overlapped(each.pose)), each)
-            for each in (*readings, *self.cross_check.rivals(readings[0]))
-        ]
+    def _hazards(self, places: list[Reading], reach: float, linear: float) -> list[Hazard]:
+        footprint = self._robot.footprint
+        if self._edges is None or self._edges.keepout is not self._keepout:
+            self._edges = Edges(self._keepout, footprint)
+        found = [self._edges.hazard(place, reach, self._overlapped(place.pose)) for place in places]
         if self._drove_blind:
-            found.append((self._seen.hazard(math.copysign(1.0, linear), reach), None))
-        assert sweep is not None  # or the senses would have had a fault
-        found.append((scan_hazard(sweep, footprint, self.sensors.pose_at(sweep.time) or pose, pose, reach), None))
-        return [(hazard, reading) for hazard, reading in found if hazard]
+            found.append(self._seen.hazard(math.copysign(1.0, linear), reach))
+        pose = places[0].pose
+        for sweep in self.sensors.sweeps:
+            found.append(obstacle_hazard(sweep, footprint, self.sensors.pose_at(sweep.time) or pose, pose, reach))
+        return [hazard for hazard in found if hazard]
 
     def _overlapped(self, pose: Pose2D) -> list[int]:
-        return self._keepout.overlapped(self._robot.footprint, pose) if self.inside else []
+        if self.inside:
+            return self._keepout.overlapped(self._robot.footprint, pose)
+        return []
 
     def _sees_the_way(self, linear: float) -> bool:
-        return not linear or self.sensors.sees(0.0 if linear > 0 else math.pi)
+        if linear > 0:
+            return self.sensors.sees(0.0)
+        return linear == 0 or self.sensors.sees(math.pi)
+
+
+def _first_to_object(hazards: list[Hazard], path: Floats) -> Hazard | None:
+    for hazard in hazards:
+        if hazard.objects_to(path):
+            return hazard
+    return None

@@ -13,6 +13,8 @@ MAX_LEAD = 1.0  # a time further ahead of the guard's is of another clock
 
 @dataclass(frozen=True)
 class Imposed:
+    """Someone or something has halted the robot."""
+
     halt: Halt
 
 
@@ -26,11 +28,15 @@ class GoalAccepted:
 
 @dataclass(frozen=True)
 class Resumed:
+    """Someone said `resume` at `time`."""
+
     time: float
 
 
 @dataclass(frozen=True)
 class ClockRead:
+    """The guard's time, which shows when the clock has gone back."""
+
     now: float
 
 
@@ -38,6 +44,8 @@ Event = Imposed | GoalAccepted | Resumed | ClockRead
 
 
 class Halts:
+    """The halts in force."""
+
     def __init__(self) -> None:
         self._in_force: dict[tuple[str, str], Halt] = {}  # the latest of each kind, from each sender
         self._resumed_at = -math.inf
@@ -46,14 +54,16 @@ class Halts:
 
     @property
     def in_force(self) -> tuple[Halt, ...]:
+        """Those that nothing has lifted."""
         return tuple(self._in_force.values())
 
     def of_kind(self, kind: HaltKind) -> Halt | None:
-        """The latest."""
+        """The latest halt of that kind that is in force."""
         halts = [halt for halt in self._in_force.values() if halt.kind == kind]
         return max(halts, key=lambda halt: halt.time, default=None)
 
     def on(self, event: Event) -> None:
+        """Takes an event, and drops every halt that is lifted by then."""
         match event:
             case Imposed(halt):
                 self.latest = max(self.latest, halt.time)

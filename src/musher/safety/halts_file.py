@@ -14,9 +14,14 @@ from musher.explain.sentences import words
 
 
 class HaltsFile:
+    """The guard's host writes it, and the guard reads it as it starts."""
+
     def __init__(self, out: str) -> None:
         """With no folder, nothing is kept."""
-        self.path = str(Path(out, "halts.json")) if out else ""
+        if out:
+            self.path = str(Path(out, "halts.json"))
+        else:
+            self.path = ""
         self._written = _text(GuardStatus())
 
     def keep(self, status: GuardStatus) -> None:
@@ -40,14 +45,18 @@ class HaltsFile:
 
 
 def _halt(time: float, kind: str, program: str, cause: str, source: str) -> Halt:
-    names = {"source": source} if source else {}
+    if source:
+        names = {"source": source}
+    else:
+        names = {}
     reason = Reason(Cause(cause), named(**names))
     words(reason)  # raises here, and not later in a step, if it lacks what its cause needs
     return Halt(float(time), HaltKind(kind), program, reason)
 
 
 def _fields(halt: Halt) -> dict[str, object]:
-    cause, source = halt.reason.cause, halt.reason.name("source")
+    cause = halt.reason.cause
+    source = halt.reason.name("source")
     return {"time": halt.time, "kind": halt.kind, "program": halt.program, "cause": cause, "source": source}
 
 

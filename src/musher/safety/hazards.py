@@ -14,32 +14,42 @@ from musher.base.messages.decisions import Rule
 from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Pose2D
 from musher.sensing.localisation import Reading
-from musher.sensing.sensor_state import Sweep
+from musher.sensing.sweep import Sweep
 from musher.site.keepout import Keepout
 
 SCAN_MARGIN = 0.05
 MODEL_MARGIN = 0.03  # for the gaps between sampled poses and edge points, and a base that differs from its profile
 CELL = 0.5
+YAW = 2  # the column of a path, after x and y
 
 
 @dataclass(frozen=True, eq=False)
 class Hazard:
+    """Points that the footprint must stay `margin` away from, and the rule that says so."""
+
     rule: Rule
     footprint: Footprint
     points: Floats
     margin: float
     reason_for: Callable[[int], Reason]  # by the index of the point that the robot would come too near
+    pose_error: float = 0.0  # how far the points may be misplaced, if they come from the map
 
     @cached_property
     def clearance(self) -> float:
+        """From the footprint, as it stands, to the nearest point."""
         return math.sqrt(self.footprint.squared_gaps(self.points[:, 0], self.points[:, 1]).min())
 
     def objects_to(self, path: Floats) -> bool:
+        """Whether any pose of the path brings the footprint too near."""
         # A robot that is already within the margin may still move, as long as it gets no closer.
-        least = min(self.margin, self.clearance - 1e-6) if self.clearance > 1e-6 else self.margin
+        if self.clearance > 1e-6:
+            least = min(self.margin, self.clearance - 1e-6)
+        else:
+            least = self.margin
         # No part of the footprint has moved further than this, which clears most poses at once.
         moved = np.abs(path) @ (1.0, 1.0, self.footprint.radius)
-        if not len(path := path[moved > self.clearance - least]):
+        path = path[moved > self.clearance - least]
+        if not len(path):
             return False
         return bool(self.footprint.clearances(path, self._within_reach(path)).min() < least)
 
@@ -52,8 +62,10 @@ class Hazard:
 
     def _within_reach(self, poses: Floats) -> Floats:
         """A cheap first cut: the points in a box round all that the footprint sweeps."""
-        footprint, low, high = self.footprint, poses.min(axis=0), poses.max(axis=0)
-        swing = max(-low[2], high[2])
+        footprint = self.footprint
+        low = poses.min(axis=0)
+        high = poses.max(axis=0)
+        swing = max(-low[YAW], high[YAW])
         half = (
             min(footprint.radius, (footprint.length + footprint.width * swing) / 2) + self.margin,
             min(footprint.radius, (footprint.width + footprint.length * swing) / 2) + self.margin,
@@ -63,15 +75,23 @@ class Hazard:
         return near
 
 
+def margin_for(reading: Reading, reach: float) -> float:
+    """How far to keep from a place on the map that is up to `reach` away, given how wrong the pose may be."""
+    return reading.error + reading.yaw_error * reach + MODEL_MARGIN
+
+
 class Edges:
     """The site's edges near the robot. They are looked up once for each small cell that it visits."""
 
     def __init__(self, keepout: Keepout, footprint: Footprint) -> None:
-        self._keepout, self._footprint = keepout, footprint
+        self.keepout = keepout
+        self._footprint = footprint
         self._around = lru_cache(maxsize=8)(self._look_up)
 
     def hazard(self, reading: Reading, reach: float, ignored: Sequence[int]) -> Hazard | None:
-        pose, margin = reading.pose, reading.error + reading.yaw_error * reach + MODEL_MARGIN
+        """The edges within reach, but for those of the `ignored` parts, which the robot is creeping out of."""
+        pose = reading.pose
+        margin = margin_for(reading, reach)
         points, owners = self._around(round(pose.x / CELL), round(pose.y / CELL), math.ceil((reach + margin) / CELL))
         near = np.abs(points.view(np.complex128)[:, 0] - complex(pose.x, pose.y)) < reach + margin
         if ignored:
@@ -83,20 +103,27 @@ class Edges:
             self._footprint,
             to_local(pose, points[near]),
             margin,
-            lambda i: because(Cause.TOO_NEAR_GROUND, self._keepout.parts[owners[near][i]], margin=margin),
+            lambda i: because(Cause.TOO_NEAR_GROUND, self.keepout.parts[owners[near][i]], margin=margin),
+            reading.error,
         )
 
     def _look_up(self, column: int, row: int, cells: int) -> tuple[Floats, NDArray[np.intp]]:
-        x, y, half = column * CELL, row * CELL, (cells + 0.5) * CELL
-        return self._keepout.edges((x - half, y - half, x + half, y + half))
+        x = column * CELL
+        y = row * CELL
+        half = (cells + 0.5) * CELL
+        return self.keepout.edges((x - half, y - half, x + half, y + half))
 
 
-def scan_hazard(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, reach: float) -> Hazard | None:
-    """`then` is the robot's pose when the scan was taken."""
+def obstacle_hazard(sweep: Sweep, footprint: Footprint, then: Pose2D, now: Pose2D, reach: float) -> Hazard | None:
+    """What a source saw within reach. `then` is the robot's pose when the sweep was taken."""
     reach += SCAN_MARGIN + math.hypot(now.x - then.x, now.y - then.y)
-    if not len(points := sweep.points_within(reach)):
+    points = sweep.points_within(reach)
+    if not len(points):
         return None
-    local = points if then == now else to_parent(relative(now, then), points)
+    if then == now:
+        local = points
+    else:
+        local = to_parent(relative(now, then), points)
 
     def reason_for(index: int) -> Reason:
         x, y = to_parent(now, local[index]).round(1)

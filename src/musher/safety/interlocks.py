@@ -30,16 +30,22 @@ class Interlocks:
         self.halts = Halts()
         self.armed = armed
         self.estop: bool | None = None
-        self._heartbeat, self._estop_by = heartbeat, estop_by
+        self._heartbeat = heartbeat
+        self._estop_by = estop_by
         self._joystick_at: float | None = None  # while it is in use
-        self._beat_at = -math.inf if heartbeat else math.inf
+        if heartbeat:
+            self._beat_at = -math.inf
+        else:
+            self._beat_at = math.inf
         self._unattended = False
 
     @property
     def paused(self) -> Reason | None:
         """Why a pause holds, if one does."""
         pause = self.halts.of_kind(HaltKind.PAUSE)
-        return pause.reason if pause else None
+        if pause:
+            return pause.reason
+        return None
 
     @property
     def locked(self) -> Reason | None:
@@ -58,17 +64,21 @@ class Interlocks:
             return Hold(Rule.ESTOP, because(Cause.ESTOP_PRESSED))
         if not self.armed:
             return Hold(Rule.DISARMED, because(Cause.NOT_ARMED))
-        if stop := self.halts.of_kind(HaltKind.STOP):
+        stop = self.halts.of_kind(HaltKind.STOP)
+        if stop:
             return Hold(Rule.STOP, stop.reason)
-        if pause := self.halts.of_kind(HaltKind.PAUSE):
+        pause = self.halts.of_kind(HaltKind.PAUSE)
+        if pause:
             return Hold(Rule.PAUSE, pause.reason)
         return None
 
     def impose(self, *halts: Halt) -> None:
+        """Puts halts in force."""
         for halt in halts:
             self.halts.on(Imposed(halt))
 
     def accept_goal(self, time: float, program: str) -> None:
+        """Lifts the halts that yield to a goal which `program` gave at `time`, unless a switch is tripped."""
         if not self.locked:
             self.halts.on(GoalAccepted(time, program))
 
@@ -78,12 +88,15 @@ class Interlocks:
             return self.locked
         self.halts.on(Resumed(time))
         hold = self.holding()
-        return hold.reason if hold else None
+        if hold:
+            return hold.reason
+        return None
 
     def arm(self, now: float) -> Reason | None:
         """Lifts no halt. Returns why it cannot arm, if it cannot."""
         if not self.armed and not self._heartbeat:  # the way to go on without a heartbeat that was only volunteered
-            self._beat_at, self._unattended = math.inf, False
+            self._beat_at = math.inf
+            self._unattended = False
         if self.locked:
             return self.locked
         if self._is_overdue(now):
@@ -95,19 +108,24 @@ class Interlocks:
 
     def hear_estop(self, now: float, pressed: bool) -> Stop | None:
         """Returns the stop that a press amounts to."""
-        was_pressed, self.estop = bool(self.estop), pressed
+        was_pressed = bool(self.estop)
+        self.estop = pressed
         if pressed == was_pressed:
             return None
         stop = Stop(now, ESTOP, self._estop_by)
         self.impose(*stop.halts(now))
-        return stop if pressed else None
+        if pressed:
+            return stop
+        return None
 
     def hear_joystick(self, now: float) -> None:
+        """A person is driving, so Musher pauses."""
         if self._joystick_at is None:
             self._pause_for_joystick(now)
         self._joystick_at = now
 
     def hear_heartbeat(self, now: float) -> None:
+        """The operator is still there."""
         self._beat_at = now
 
     def watch(self, now: float) -> None:

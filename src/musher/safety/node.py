@@ -1,5 +1,7 @@
+"""The guard as a node: it hears the sensors, commands and switches, drives the wheels, and keeps the record."""
+
 import math
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents, InputError
@@ -13,7 +15,7 @@ from musher.base.messages.world import Site, is_rest
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.explain.sentences import ground_words, worded, words
-from musher.safety.guard import Guard, Verdict
+from musher.safety.guard import SITE_RULE, Guard, Verdict
 from musher.safety.halts_file import HaltsFile
 from musher.safety.interlocks import Interlocks
 from musher.safety.zone_editor import ZoneEditor
@@ -23,17 +25,41 @@ from musher.site.site_file import load_additions, load_site
 ZEROS_FOR = 1.0  # after that an idle guard is silent, so that a multiplexer can give the base to someone else
 
 
+@dataclass(frozen=True)
+class _Gist:
+    """What stays the same while one verdict goes on. The record gets an entry whenever it changes."""
+
+    choice: Choice
+    rule: Rule
+    reasons: Reasons = ()
+
+
+def _gist(verdict: Verdict) -> _Gist:
+    is_site_limit = verdict.rule is SITE_RULE and verdict.reasons[0].cause == Cause.QUOTED
+    if verdict.rule is Rule.SENSORS or is_site_limit:
+        return _Gist(verdict.choice, verdict.rule, verdict.reasons)
+    return _Gist(verdict.choice, verdict.rule)
+
+
 class GuardNode:
+    """The only writer of `cmd_vel`."""
+
     def __init__(self, settings: Settings, documents: Documents) -> None:
         if not settings.site:
             raise InputError("the guard needs a site: set its parameter 'site' to a site file")
         stored = settings.additions and documents.exists(settings.additions)
-        added = load_additions(settings.additions, documents) if stored else Site()
+        if stored:
+            added = load_additions(settings.additions, documents)
+        else:
+            added = Site()
         self._zone_store = ZoneStore(load_site(settings.site, documents), added)
         self._editor = ZoneEditor(self._zone_store, is_stored=bool(settings.additions))
         self._robot = load_robot(settings.robot, documents)
         # In a simulation, only the script can press the e-stop.
-        estop_by = SCRIPT if settings.sim else OPERATOR
+        if settings.sim:
+            estop_by = SCRIPT
+        else:
+            estop_by = OPERATOR
         self._locks = Interlocks(armed=bool(settings.sim), heartbeat=settings.heartbeat, estop_by=estop_by)
         self._remembered = HaltsFile(settings.out).load(documents)
         self._locks.impose(*self._remembered.halts)
@@ -42,20 +68,19 @@ class GuardNode:
             self._guard.cross_check.inherit_doubt()
         self._alone = bool(settings.input)
         self._command: Proposal | None = None
-        self._recorded: tuple[Choice, Rule, Reasons] | None = None
+        self._recorded: _Gist | None = None
         self._needed_at: float | None = None
         self._moving = False
         self.status = self._status(0.0, [because(Cause.NOTHING_HEARD)])
 
     def step(self, io: StepIO) -> None:
+        """The first step only announces the site and the status. Every later one judges the newest command."""
         if self._recorded is None:
-            self._recorded = Choice.PASS, Rule.NONE, ()
+            self._recorded = _Gist(Choice.PASS, Rule.NONE)
             io.send(topics.SITE, self._zone_store.site)
             io.send(topics.GUARD_STATUS, self.status)
             return
-        self._guard.sensors.update(
-            io.latest(topics.SCAN), io.latest(topics.ODOM), io.latest(topics.POSE), io.latest(topics.ODOM_ORIGIN)
-        )
+        self._guard.sensors.hear(io)
         self._hear_halts(io)
         self._hear_switches(io)
         for switch in io.all(topics.HOLDS):
@@ -66,7 +91,7 @@ class GuardNode:
             self._guard.learn(self._zone_store.site)
         self._command = self._newest_command(io) or self._command
         verdict = self._guard.judge(io.now + io.silence, self._command)
-        if verdict.rule is Rule.SENSORS and io.silence > self._robot.lidar.timeout and io.all(topics.SCAN):
+        if verdict.rule is Rule.SENSORS and self._guard.sensors.has_wrong_stamps(io):
             verdict = replace(verdict, reasons=(because(Cause.SCAN_STAMPS_WRONG),))
         self._guard.cross_check.note_command(io.now, verdict.velocity)
         if self._is_needed(io.now + io.silence, verdict):
@@ -76,14 +101,16 @@ class GuardNode:
     def _newest_command(self, io: StepIO) -> Proposal | None:
         if not self._alone:
             return io.latest(topics.COMMAND)
-        if (asked := io.latest(topics.CMD_VEL_IN)) is None:
+        asked = io.latest(topics.CMD_VEL_IN)
+        if asked is None:
             return None
         return Proposal(time_of(asked) or io.now, "input", "", asked.twist.linear.x, asked.twist.angular.z)
 
     def _hear_halts(self, io: StepIO) -> None:
         for stop in io.all(topics.STOPS):
             self._locks.impose(*stop.halts(io.now))
-        if copy := io.latest(topics.HALTS):
+        copy = io.latest(topics.HALTS)
+        if copy:
             # What came before this guard's last life ended is in its own file, unless it had been lifted.
             self._locks.impose(*(halt for halt in copy.halts if halt.time > self._remembered.halted_at))
 
@@ -105,7 +132,11 @@ class GuardNode:
         # One that is dated in the future must not lift halts that have yet to come.
         latest = io.now + 2 * JUST_AFTER
         if switch.to == "resume":
-            refusal = self._locks.resume(min(switch.time, latest) if switch.time > 0 else latest)
+            if switch.time > 0:
+                time = min(switch.time, latest)
+            else:
+                time = latest
+            refusal = self._locks.resume(time)
             _answer(io, switch, refusal, because(Cause.NOW_RESUMED))
         elif switch.time > 0:
             self._locks.accept_goal(min(switch.time, latest), switch.program)
@@ -121,7 +152,8 @@ class GuardNode:
         refusal = self._unfit_to_arm(io) or locks.arm(io.now)
         if not refusal:
             self._guard.accept_sensors()
-        if hold := locks.holding():
+        hold = locks.holding()
+        if hold:
             _answer(io, switch, refusal, because(Cause.NOW_ARMED_BUT_HELD), hold.reason)
         else:
             _answer(io, switch, refusal, because(Cause.NOW_ARMED))
@@ -138,21 +170,25 @@ class GuardNode:
     def _is_needed(self, now: float, verdict: Verdict) -> bool:
         command = self._command
         driving = command is not None and bool(command.action) and self._locks.holding() is None
-        was_moving, self._moving = self._moving, bool(verdict.linear or verdict.angular)
+        was_moving = self._moving
+        self._moving = bool(verdict.linear or verdict.angular)
         if self._needed_at is None or driving or was_moving or self._moving:
             self._needed_at = now
         return abs(now - self._needed_at) <= ZEROS_FOR
 
     def _record(self, io: StepIO, verdict: Verdict) -> None:
-        failed_sensor = verdict.reasons if verdict.rule is Rule.SENSORS else ()
-        if (verdict.choice, verdict.rule, failed_sensor) != self._recorded:
-            self._recorded = verdict.choice, verdict.rule, failed_sensor
+        gist = _gist(verdict)
+        if gist != self._recorded:
+            self._recorded = gist
             lost = []
             if self._command and verdict.rule is not Rule.NONE:
                 lost.append(because(Cause.VELOCITY_ASKED, linear=self._command.linear, angular=self._command.angular))
             decision = Decision(io.now, "guard", verdict.choice, verdict.rule, verdict.reasons, lost=lost)
             io.send(topics.DECISIONS, worded(decision))
-        trouble = failed_sensor or self._trouble(io.now + io.silence)
+        if verdict.rule is Rule.SENSORS:
+            trouble = verdict.reasons
+        else:
+            trouble = self._trouble(io.now + io.silence)
         if self._status(self.status.time, trouble) != self.status:
             self.status = self._status(io.now, trouble)
             io.send(topics.GUARD_STATUS, self.status)
@@ -160,14 +196,18 @@ class GuardNode:
     def _trouble(self, now: float) -> Reasons:
         """What is wrong with the sensors, even while another rule holds the robot."""
         guard = self._guard
-        if fault := guard.sensors.fault(now):
+        fault = guard.sensors.fault(now)
+        if fault:
             return [fault]
         if guard.distrust:
             return guard.distrust
-        return [guard.disagreement] if guard.disagreement else []
+        if guard.disagreement:
+            return [guard.disagreement]
+        return []
 
     def _status(self, time: float, trouble: Reasons) -> GuardStatus:
-        guard, locks = self._guard, self._locks
+        guard = self._guard
+        locks = self._locks
         return GuardStatus(
             time,
             armed=locks.armed,

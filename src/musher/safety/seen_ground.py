@@ -1,13 +1,14 @@
-"""Not seen is not free: where the lidar cannot look now, the robot keeps to ground that it has seen or stood on."""
+"""Not seen is not free: where no sensor looks now, the robot keeps to ground that it has seen or stood on."""
 
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from musher.base.geometry import Floats, distance, relative, to_local, to_parent, wrap
+from musher.base.geometry import Floats, distance, relative, to_parent, wrap
 from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import Rule
 from musher.base.messages.reasons import because
@@ -15,10 +16,11 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.safety.hazards import SCAN_MARGIN, Hazard
 from musher.sensing.localisation import Sample
-from musher.sensing.sensor_state import Sweep
+from musher.sensing.sweep import Sweep
 
 MAX_VIEWS = 100  # about 15 m of driving
-VIEW_SPACING = 0.15, 0.25  # metres and radians
+VIEW_METRES = 0.15  # between views
+VIEW_RADIANS = 0.25
 SPACING = 0.04  # of the points at which the ground is looked up
 MARGIN = 0.03
 SIDE_ROOM = 0.3
@@ -27,33 +29,35 @@ SIDE_ROOM = 0.3
 @dataclass(frozen=True)
 class _View:
     pose: Pose2D  # by odometry, which does not jump
-    sweep: Sweep
-    blind: bool  # taken while driving where the lidar could not look
+    sweeps: Sequence[Sweep]
+    blind: bool  # taken while driving where no sensor could look
 
 
 class SeenGround:
+    """The latest views along the robot's way, which say what ground was free."""
+
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
         self._views: deque[_View] = deque(maxlen=MAX_VIEWS)
         self._odometry: Sample | None = None
 
-    def remember(self, odometry: Sample, sweep: Sweep, *, blind: bool) -> None:
+    def remember(self, odometry: Sample, sweeps: Sequence[Sweep], *, blind: bool) -> None:
+        """Keeps the view, if the robot has moved or turned enough since the last."""
         if self._odometry and self._odometry.leaps != odometry.leaps:
             self._views.clear()
-        self._odometry, pose = odometry, odometry.pose
+        self._odometry = odometry
+        pose = odometry.pose
         if self._views:
             last = self._views[-1].pose
-            if distance(last, pose) < VIEW_SPACING[0] and abs(wrap(last.yaw - pose.yaw)) < VIEW_SPACING[1]:
+            if distance(last, pose) < VIEW_METRES and abs(wrap(last.yaw - pose.yaw)) < VIEW_RADIANS:
                 return
-        self._views.append(_View(pose, sweep, blind))
+        self._views.append(_View(pose, sweeps, blind))
 
     def hazard(self, direction: float, reach: float) -> Hazard | None:
         """The ground ahead (for a `direction` of 1) or behind (-1) that is not known to be free."""
         footprint = self._robot.footprint
-        points = _strip(footprint.length, footprint.width, round(reach - footprint.length / 2 + 0.1, 1)) * (
-            direction,
-            1,
-        )
+        depth = round(reach - footprint.length / 2 + 0.1, 1)
+        points = _strip(footprint.length, footprint.width, depth) * (direction, 1)
         unknown = points[~self._is_free(points)]
         if not len(unknown):
             return None
@@ -61,28 +65,27 @@ class SeenGround:
 
     def _is_free(self, points: Floats) -> NDArray[np.bool_]:
         """The latest view that shows a point decides."""
-        assert self._odometry is not None  # or the senses would have had a fault
-        free, undecided, allowed = np.zeros(len(points), bool), np.ones(len(points), bool), np.zeros(len(points), bool)
+        assert self._odometry is not None  # or the sensors would have had a fault
+        free = np.zeros(len(points), bool)
+        undecided = np.ones(len(points), bool)
+        allowed = np.zeros(len(points), bool)
         for view in reversed(self._views):
             then = to_parent(relative(view.pose, self._odometry.pose), points)
             gaps = self._robot.footprint.squared_gaps(then[:, 0], then[:, 1])
-            beyond = _clear_beyond(view.sweep, then)
-            clear = (gaps == 0) | (beyond > SCAN_MARGIN)
+            passed = np.zeros(len(points), bool)
+            hit = np.zeros(len(points), bool)
+            for sweep in view.sweeps:
+                beyond = sweep.clear_beyond(then)
+                passed |= beyond > SCAN_MARGIN
+                hit |= np.abs(beyond) <= SCAN_MARGIN
+            clear = (gaps == 0) | (passed & ~hit)  # one source may look over what another sees
             free |= undecided & clear
-            undecided &= ~clear & ~(np.abs(beyond) <= SCAN_MARGIN)  # a return lies there
+            undecided &= ~clear & ~hit
             if not view.blind:
                 allowed |= gaps <= (SCAN_MARGIN + self._robot.max_blind) ** 2
             if not undecided.any():
                 break
         return free | (undecided & allowed)
-
-
-def _clear_beyond(sweep: Sweep, points: Floats) -> Floats:
-    """How far the rays on both sides of each point went past it. NaN where they are invalid."""
-    x, y = to_local(sweep.mount, points).T
-    rays = ((np.arctan2(y, x) - sweep.first_angle) % (2 * np.pi) / sweep.increment).astype(np.intp)
-    beyond: Floats = sweep.free.take(rays, mode="clip") - np.hypot(x, y)
-    return beyond
 
 
 @lru_cache(maxsize=16)

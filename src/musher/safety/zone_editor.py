@@ -21,9 +21,12 @@ class _Change:
 
 
 class ZoneEditor:
+    """Carries out and answers the requests to add and remove zones and places."""
+
     def __init__(self, zone_store: ZoneStore, *, is_stored: bool) -> None:
         """With `is_stored`, the host writes the additions to a file, and says how that went."""
-        self._zone_store, self._is_stored = zone_store, is_stored
+        self._zone_store = zone_store
+        self._is_stored = is_stored
         self._unanswered: list[_Change] = []
 
     def step(self, io: StepIO) -> bool:
@@ -43,14 +46,16 @@ class ZoneEditor:
     def _change(self, io: StepIO) -> None:
         zone_store = self._zone_store
         for addition in io.all(topics.ADDITIONS):
-            if refusal := zone_store.add(addition.zones, addition.places):
+            refusal = zone_store.add(addition.zones, addition.places)
+            if refusal:
                 _tell(io, addition.id, Choice.DENIED, refusal)
             else:
                 names = ", ".join(each.name for each in (*addition.zones, *addition.places))  # type: ignore[attr-defined]
                 self._unanswered.append(_Change(addition.id, zone_store.added.version, added=names))
         for removal in io.all(topics.REMOVALS):
             zone = zone_store.added_zone(removal.name)
-            if refusal := zone_store.remove(removal.name):
+            refusal = zone_store.remove(removal.name)
+            if refusal:
                 _tell(io, removal.id, Choice.DENIED, refusal)
             else:
                 self._unanswered.append(_Change(removal.id, zone_store.added.version, removed=zone))
@@ -59,19 +64,15 @@ class ZoneEditor:
         due = [change for change in self._unanswered if change.version <= stored.version]
         self._unanswered = self._unanswered[len(due) :]
         for change in due:
-            removed, trouble = change.removed, stored.trouble
+            removed = change.removed
+            trouble = stored.trouble
             if removed and trouble:  # it would come back at the next start, so it stays
                 self._zone_store.add([removed], [])
-                _tell(
-                    io, change.id, Choice.UNSTORED, because(Cause.REMOVAL_UNSTORED, name=removed.name, trouble=trouble)
-                )
+                reason = because(Cause.REMOVAL_UNSTORED, name=removed.name, trouble=trouble)
+                _tell(io, change.id, Choice.UNSTORED, reason)
             elif trouble:
-                _tell(
-                    io,
-                    change.id,
-                    Choice.UNSTORED,
-                    because(Cause.ADDITION_UNSTORED, names=change.added, trouble=trouble),
-                )
+                reason = because(Cause.ADDITION_UNSTORED, names=change.added, trouble=trouble)
+                _tell(io, change.id, Choice.UNSTORED, reason)
             elif removed:
                 _tell(io, change.id, Choice.GRANTED, because(Cause.REMOVED, name=removed.name))
             else:

@@ -10,11 +10,15 @@ from musher.site.site_file import MAX_PLACES, MAX_ZONES, checked_addition
 
 
 class ZoneStore:
+    """Takes zones and places while the robot runs, and refuses what would loosen the file's."""
+
     def __init__(self, from_file: Site, added: Site) -> None:
-        self._from_file, self.added = from_file, added
+        self._from_file = from_file
+        self.added = added
 
     @property
     def site(self) -> Site:
+        """The file's site with all that has been added."""
         places = {place.name.casefold(): place for place in (*self._from_file.places, *self.added.places)}
         zones = (*self._from_file.zones, *self.added.zones)
         return replace(self._from_file, version=self.added.version, zones=zones, places=tuple(places.values()))
@@ -42,9 +46,14 @@ class ZoneStore:
         return None
 
     def added_zone(self, name: str) -> Zone | None:
-        return next((zone for zone in self.added.zones if zone.name.casefold() == name.casefold()), None)
+        """The zone of that name, if it was added and is not the file's."""
+        for zone in self.added.zones:
+            if zone.name.casefold() == name.casefold():
+                return zone
+        return None
 
     def remove(self, name: str) -> Reason | None:
+        """Removes an added zone. Returns why it cannot, if it cannot."""
         kept = tuple(zone for zone in self.added.zones if zone.name.casefold() != name.casefold())
         if len(kept) < len(self.added.zones):
             self.added = replace(self.added, version=self.added.version + 1, zones=kept)

@@ -21,6 +21,8 @@ LEAP = 0.5
 
 @dataclass(frozen=True)
 class Reading:
+    """A pose in the map frame, with the metres and radians by which it may be wrong."""
+
     pose: Pose2D
     error: float
     yaw_error: float
@@ -56,7 +58,8 @@ class Localisation:
         self.fix: Fix | None = None
         self._rival: Fix | None = None
         self._stamp = -math.inf
-        self._doubt = 0.0, -math.inf  # the largest recent step of the pose that was too small to be a jump, and when
+        self._doubt = 0.0  # the largest recent step of the pose that was too small to be a jump
+        self._doubted_at = -math.inf
         self._complaint: Reason | None = None  # why the localiser's last message was not taken
         self._odometry_complaint: Reason | None = None
         self.velocity = (0.0, 0.0)
@@ -65,10 +68,13 @@ class Localisation:
     @property
     def odometry(self) -> Sample | None:
         """The latest."""
-        return self._samples[-1] if self._samples else None
+        if self._samples:
+            return self._samples[-1]
+        return None
 
     @property
     def has_rival(self) -> bool:
+        """Whether the pose has jumped, and the reading from before the jump may still be the right one."""
         return self._rival is not None
 
     def hear_odometry(self, odom: Odometry) -> None:
@@ -81,7 +87,8 @@ class Localisation:
             return
         if self._samples:
             last = self._samples[-1]
-            step, turn = distance(last.pose, sample.pose), abs(wrap(sample.pose.yaw - last.pose.yaw))
+            step = distance(last.pose, sample.pose)
+            turn = abs(wrap(sample.pose.yaw - last.pose.yaw))
             sample = Sample(
                 sample.time,
                 sample.pose,
@@ -103,13 +110,19 @@ class Localisation:
 
     def hear_pose(self, estimate: PoseEstimate, *, of_origin: bool = False) -> None:
         """The pose is the robot's, or that of odometry's origin, as tf gives it."""
-        stamp, pose, samples = time_of(estimate), pose_of(estimate), self._samples
+        stamp = time_of(estimate)
+        pose = pose_of(estimate)
+        samples = self._samples
         if self._robot.odometry_only or not samples or stamp <= self._stamp:
             return
-        if (frame := frame_name(estimate.header.frame_id)) != self._robot.map_frame:
+        frame = frame_name(estimate.header.frame_id)
+        if frame != self._robot.map_frame:
             self._complaint = because(Cause.POSE_IN_WRONG_FRAME, frame=frame, expected=self._robot.map_frame)
             return
-        time = samples[-1].time if of_origin else stamp  # localisers date their transform ahead
+        if of_origin:  # localisers date their transform ahead
+            time = samples[-1].time
+        else:
+            time = stamp
         error, yaw_error = _stated_errors(estimate)
         covered = samples[0].time - MAX_ODOM_AGE <= time <= samples[-1].time + MAX_ODOM_AGE
         flaw = _flaw(pose, (error, yaw_error), not_finite=Cause.POSE_NOT_FINITE, no_heading=Cause.POSE_NO_HEADING)
@@ -117,13 +130,15 @@ class Localisation:
             self._complaint = flaw
         elif covered and abs(stamp - time) < 2 * MAX_POSE_AGE:
             odometry = self._sample_at(time)
-            pose = compose(pose, odometry.pose) if of_origin else pose
+            if of_origin:
+                pose = compose(pose, odometry.pose)
             self._stamp = stamp
             self._adopt(Fix(Reading(pose, max(error, self._robot.pose_error), yaw_error), odometry))
 
     def accept(self) -> None:
         """The operator vouches for the pose as it stands."""
-        self._rival, self._doubt = None, (0.0, -math.inf)
+        self._rival = None
+        self._doubted_at = -math.inf
         if self._robot.odometry_only and self.fix:
             latest = self._samples[-1]
             self.fix = Fix(replace(self.fix.reading, pose=self._carried(self.fix, latest).pose), latest)
@@ -138,11 +153,13 @@ class Localisation:
             return self._odometry_complaint or because(Cause.ODOMETRY_MISSING)
         if self.fix is None or self._is_outdated(self.fix, now):
             return self._complaint or because(Cause.POSE_MISSING)
-        if (error := self._carried(self.fix, self._samples[-1]).error) > MAX_ERROR:
+        error = self._carried(self.fix, self._samples[-1]).error
+        if error > MAX_ERROR:
             return because(Cause.POSE_UNSURE, metres=round(error))
         return None
 
     def pose_at(self, time: float) -> Pose2D | None:
+        """The localiser's pose, carried to that time by odometry."""
         if self.fix is None:
             return None
         return compose(self.fix.reading.pose, relative(self.fix.odometry.pose, self._sample_at(time).pose))
@@ -151,17 +168,23 @@ class Localisation:
         """The localiser's, and after a jump also the one that odometry gives."""
         if self.fix is None:
             return []
-        sample, (doubt, since) = self._sample_at(time), self._doubt
+        sample = self._sample_at(time)
         own = self._carried(self.fix, sample)
-        own = replace(own, error=own.error + doubt) if time - since < DOUBT_TIME else own
-        return [own, self._carried(self._rival, sample)] if self._rival else [own]
+        if time - self._doubted_at < DOUBT_TIME:
+            own = replace(own, error=own.error + self._doubt)
+        if self._rival:
+            return [own, self._carried(self._rival, sample)]
+        return [own]
 
     def _adopt(self, fix: Fix) -> None:
-        before, self.fix, self._complaint = self.fix, fix, None
+        before = self.fix
+        self.fix = fix
+        self._complaint = None
         if before is None:
             return
         expected = self._carried(before, fix.odometry)
-        step, allowed = self._apart(expected, fix.reading), self._allowance(expected, fix.reading)
+        step = self._apart(expected, fix.reading)
+        allowed = self._allowance(expected, fix.reading)
         allowed += self._robot.slide(fix.odometry.turned - before.odometry.turned)
         if step <= allowed or self._fell_short(before.reading, expected, fix.reading, allowed):
             return
@@ -169,19 +192,24 @@ class Localisation:
         if rival and self._apart(rival, fix.reading) <= min(2 * self._allowance(rival, fix.reading), step):
             self._rival = None  # the localiser has come back
         elif step > 2 * allowed:
-            self._rival, self.jumps = self._rival or before, self.jumps + 1
+            self._rival = self._rival or before
+            self.jumps = self.jumps + 1
         else:
-            doubt, since = self._doubt
-            self._doubt = max(step, doubt * (fix.odometry.time - since < DOUBT_TIME)), fix.odometry.time
+            if fix.odometry.time - self._doubted_at < DOUBT_TIME:
+                step = max(step, self._doubt)
+            self._doubt = step
+            self._doubted_at = fix.odometry.time
 
     def _fell_short(self, before: Reading, expected: Reading, new: Reading, allowed: float) -> bool:
         """Slipping wheels and a stuck pose both leave it somewhere on odometry's way. That is no jump."""
         start, end, at = (complex(each.pose.x, each.pose.y) for each in (before, expected, new))
-        share = min(max(((at - start) / (end - start)).real, 0.0), 1.0) if end != start else 1.0
+        if end != start:
+            share = min(max(((at - start) / (end - start)).real, 0.0), 1.0)
+        else:
+            share = 1.0
         nearest = start + share * (end - start)
-        return (
-            self._apart(replace(expected, pose=Pose2D(nearest.real, nearest.imag, expected.pose.yaw)), new) <= allowed
-        )
+        on_the_way = replace(expected, pose=Pose2D(nearest.real, nearest.imag, expected.pose.yaw))
+        return self._apart(on_the_way, new) <= allowed
 
     def _apart(self, a: Reading, b: Reading) -> float:
         return max(distance(a.pose, b.pose), abs(wrap(a.pose.yaw - b.pose.yaw)) * self._robot.footprint.radius)
@@ -190,13 +218,17 @@ class Localisation:
         return max(a.error, b.error, max(a.yaw_error, b.yaw_error) * self._robot.footprint.radius)
 
     def _is_outdated(self, fix: Fix, now: float) -> bool:
-        then, latest = fix.odometry, self._samples[-1]
+        then = fix.odometry
+        latest = self._samples[-1]
         moved = max(latest.driven - then.driven, (latest.turned - then.turned) * self._robot.footprint.radius)
         return not self._robot.odometry_only and now - then.time > MAX_POSE_AGE and moved >= self._robot.max_unlocalised
 
     def _carried(self, fix: Fix, to: Sample) -> Reading:
-        then, drift, reading = fix.odometry, self._robot.odometry_drift, fix.reading
-        driven, turned = abs(to.driven - then.driven), abs(to.turned - then.turned)
+        then = fix.odometry
+        drift = self._robot.odometry_drift
+        reading = fix.reading
+        driven = abs(to.driven - then.driven)
+        turned = abs(to.turned - then.turned)
         astray = abs(to.skewed - then.skewed - then.turned * (to.driven - then.driven))
         return Reading(
             compose(reading.pose, relative(then.pose, to.pose)),
@@ -205,8 +237,11 @@ class Localisation:
         )
 
     def _sample_at(self, time: float) -> Sample:
-        sample = next((each for each in reversed(self._samples) if each.time <= time), self._samples[0])
-        if not (ahead := max(-MAX_ODOM_AGE, min(time - sample.time, MAX_ODOM_AGE))):
+        for sample in reversed(self._samples):  # it ends on the oldest, if all are later
+            if sample.time <= time:
+                break
+        ahead = max(-MAX_ODOM_AGE, min(time - sample.time, MAX_ODOM_AGE))
+        if not ahead:
             return sample
         pose = advance(sample.pose, sample.velocity[0] * ahead, sample.velocity[1] * ahead)
         return Sample(time, pose, sample.velocity, sample.driven, sample.turned, sample.skewed, sample.leaps)
@@ -215,7 +250,10 @@ class Localisation:
 def _stated_errors(estimate: PoseEstimate) -> tuple[float, float]:
     """Along the covariance's longest axis, and in yaw."""
     cells = estimate.pose.covariance
-    xx, xy, yy, yaw = float(cells[0]), float(cells[1]), float(cells[7]), float(cells[35])
+    xx = float(cells[0])
+    xy = float(cells[1])
+    yy = float(cells[7])
+    yaw = float(cells[35])
     return SIGMAS * math.sqrt(abs(xx + yy) / 2 + math.hypot((xx - yy) / 2, xy)), SIGMAS * math.sqrt(abs(yaw))
 
 

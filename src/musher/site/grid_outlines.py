@@ -24,7 +24,8 @@ def outlines(cells: Cells) -> Iterator[NDArray[np.float64]]:
 
 def _boxes(cells: Cells) -> list[shapely.Polygon]:
     """Each run of cells in a row, joined with the same run in the rows after it."""
-    boxes, began = [], dict[tuple[int, int], int]()
+    boxes = []
+    began = dict[tuple[int, int], int]()
     for row, line in enumerate(np.pad(cells, ((0, 1), (1, 1)))):
         ends = np.flatnonzero(line[1:] != line[:-1]).tolist()
         runs = {run: began.pop(run, row) for run in zip(ends[::2], ends[1::2], strict=True)}
@@ -39,7 +40,8 @@ def _unholed(area: shapely.Polygon) -> Iterator[shapely.Polygon]:
         yield area
         return
     lefts = sorted(hole.bounds[0] for hole in area.interiors)
-    (left, bottom, right, top), cut = area.bounds, lefts[len(lefts) // 2]
+    left, bottom, right, top = area.bounds
+    cut = lefts[len(lefts) // 2]
     for side in (shapely.box(left, bottom, cut, top), shapely.box(cut, bottom, right, top)):
         for part in shapely.get_parts(area.intersection(side)):
             if part.area:

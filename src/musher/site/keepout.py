@@ -18,6 +18,8 @@ Window = tuple[float, float, float, float]
 
 
 class Keepout:
+    """That ground at one moment, indexed so that it is quick to ask about a place."""
+
     def __init__(self, site: Site) -> None:
         self.site = site
         self.parts = [Ground(GroundKind.FORBIDDEN_AREA, zone.name) for zone in site.zones]
@@ -32,7 +34,10 @@ class Keepout:
         self._surely_within: Window = (-math.inf, -math.inf, math.inf, math.inf)
         if self.allowed is not None:  # a rotated map is no box, and gets no short cut
             is_box = self.allowed.equals(self.allowed.envelope)
-            self._surely_within = self.allowed.bounds if is_box else (0.0, 0.0, 0.0, 0.0)
+            if is_box:
+                self._surely_within = self.allowed.bounds
+            else:
+                self._surely_within = (0.0, 0.0, 0.0, 0.0)
         self._index = shapely.STRtree(self.areas)
         self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
 
@@ -51,7 +56,9 @@ class Keepout:
     def touching(self, footprint: Footprint, pose: Pose2D) -> Ground | None:
         """What the footprint overlaps, if anything."""
         # Most poses are nowhere near an edge, and comparing boxes says so without building a polygon.
-        x, y, reach = pose.x, pose.y, footprint.radius
+        x = pose.x
+        y = pose.y
+        reach = footprint.radius
         left, bottom, right, top = self._surely_within
         within = left + reach < x < right - reach and bottom + reach < y < top - reach
         if within and not (self._boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
@@ -74,21 +81,28 @@ class Keepout:
         bodies = shapely.polygons([footprint.corners(pose) for pose in poses])
         nearby = shapely.clip_by_rect(self._ground, *shapely.total_bounds(bodies) + np.array([-1, -1, 1, 1]))
         overlap = shapely.area(shapely.intersection(shapely.make_valid(nearby), bodies))
-        rises, shrinks = np.diff(depth) < -1e-9, -np.diff(overlap)
+        rises = np.diff(depth) < -1e-9
+        shrinks = -np.diff(overlap)
         on_the_spot = shapely.equals_exact(centres[:-1], centres[1:], 1e-9)
         outward = np.where(within[:-1], rises | on_the_spot, (shrinks > 1e-9) | (rises & (shrinks > -1e-9)))
         return bool((outward | ((overlap[:-1] == 0) & (overlap[1:] == 0))).all())
 
     @cached_property
     def _ground(self) -> shapely.Geometry:
-        beyond = [] if self.allowed is None else [shapely.box(-1e6, -1e6, 1e6, 1e6).difference(self.allowed)]
+        if self.allowed is None:
+            beyond = []
+        else:
+            beyond = [shapely.box(-1e6, -1e6, 1e6, 1e6).difference(self.allowed)]
         return shapely.union_all([*self.areas, *beyond])
 
     def _ruling_out(self, shape: shapely.Geometry) -> Ground | None:
-        if len(hits := self._index.query(shape, predicate="intersects")):
+        hits = self._index.query(shape, predicate="intersects")
+        if len(hits):
             return self.parts[int(hits.min())]
         left = self._left_by(shape)
-        return self.parts[left[0]] if left else None
+        if left:
+            return self.parts[left[0]]
+        return None
 
     def _left_by(self, shape: shapely.Geometry) -> list[int]:
         """The index in `parts` of each limit that the shape is not wholly within."""
@@ -113,7 +127,9 @@ def limits_of(site: Site) -> dict[Ground, shapely.Polygon]:
 def allowed_ground(site: Site) -> shapely.Geometry | None:
     """The ground within both the bounds and the map's edge, or None if the site has neither."""
     limits = list(limits_of(site).values())
-    return reduce(shapely.intersection, limits) if limits else None
+    if limits:
+        return reduce(shapely.intersection, limits)
+    return None
 
 
 def area_of(zone: Zone) -> shapely.Polygon:

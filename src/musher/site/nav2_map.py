@@ -105,7 +105,8 @@ def _read(name: str, documents: Documents) -> tuple[_Source, list[InputError]]:
 @lru_cache(maxsize=2)  # a run reads its site several times
 def _map_of(source: _Source, with_unknown: bool) -> Map:
     grid = _Grid(source)
-    walls, (rows, columns) = grid.outlines(grid.occupied), grid.occupied.shape
+    walls = grid.outlines(grid.occupied)
+    rows, columns = grid.occupied.shape
     edge = grid.placed(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float))
     if not with_unknown:
         return Map(walls, (), edge, ())
@@ -142,10 +143,14 @@ def _name_paint(grid: "_Grid", unclear: Cells) -> tuple[str, ...]:
     colours, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
     causes = []
     for index in np.argsort(-counts, kind="stable")[:MAX_COLOURS_NAMED]:
-        own, first = codes == colours[index], firsts[index]
+        own = codes == colours[index]
+        first = firsts[index]
         corners = grid.to_map(np.column_stack((columns[own], rows[own])) + 0.5)
         red, green, blue = grid.colours[rows[first], columns[first]].tolist()
-        faint = "see-through " if grid.alpha[rows[first], columns[first]] < 255 else ""
+        if grid.alpha[rows[first], columns[first]] < 255:
+            faint = "see-through "
+        else:
+            faint = ""
         causes.append(
             f"{faint}{_colour_name(red, green, blue)} paint, RGB ({red}, {green}, {blue}), between "
             f"{spoken(*corners.min(axis=0))} and {spoken(*corners.max(axis=0))} is neither free nor occupied, "
@@ -165,7 +170,8 @@ class _Grid:
     """An image's cells by the rules of Nav2's map_server, with the bottom row first."""
 
     def __init__(self, source: _Source) -> None:
-        self._source, described = source, source.described
+        self._source = source
+        described = source.described
         self.colours, self.alpha, shade = _pixels(source)
         if described.mode == "raw":  # the value is the occupancy in per cent, and above 100 it is unknown
             value = np.rint(shade * 255)
@@ -174,13 +180,21 @@ class _Grid:
             free_below = described.free_thresh
             self.advice = "in raw mode, give zones the value 100 and the rest 0"
         else:
-            self.occupancy = shade if described.negate else 1 - shade
+            if described.negate:
+                self.occupancy = shade
+            else:
+                self.occupancy = 1 - shade
             self.saved_as_unknown = np.abs(self.occupancy - SAVER_GREY) < 0.5 / 255
             free_below = min(described.free_thresh, MAX_FREE)
             if described.mode == "scale":  # Nav2 rounds to a whole per cent of the way between the thresholds
                 rounding = (described.occupied_thresh - described.free_thresh) / 200
                 free_below = min(described.free_thresh + rounding, MAX_FREE)
-            dark, pale = ("white", "black") if described.negate else ("black", "white")
+            if described.negate:
+                dark = "white"
+                pale = "black"
+            else:
+                dark = "black"
+                pale = "white"
             self.advice = f"paint zones {dark} and the rest {pale}"
         self.occupied: Cells = (self.occupancy > min(described.occupied_thresh, 0.999)) & (self.alpha >= 128)
         self.light: Cells = (self.occupancy < free_below) | (self.occupancy == 0)

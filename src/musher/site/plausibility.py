@@ -48,18 +48,25 @@ class ZoneJudge:
             return "all its zones lie outside the site's bounds; check its origin and resolution"
         return ""
 
-    def why_useless(self, zone: Zone) -> str:
+    def why_useless(self, zone: Zone, kind: str = "forbidden area") -> str:
         """Why the zone would guard nothing, and so leave open the ground that was meant; or nothing."""
-        size, subject = _size(zone), f"the forbidden area '{zone.name}'"
+        size = _size(zone)
+        subject = f"the {kind} '{zone.name}'"
         if size < MIN_ZONE:
             return (
                 f"{subject} is only {1000 * size:.2g} mm across, and the least is {1000 * MIN_ZONE:g} mm; "
                 "give metres in the map frame, not degrees of latitude and longitude"
             )
         if self.is_outside(zone):
-            units = "metres, not millimetres" if self._fits_as_millimetres(zone) else "metres in the map frame"
+            if self._fits_as_millimetres(zone):
+                units = "metres, not millimetres"
+            else:
+                units = "metres in the map frame"
             return f"{subject} lies wholly outside {self._limits}, so it guards nothing; give {units}"
-        if self._allowed is None and size >= HUGE and (far := self._landmarks.distance(area_of(zone))) >= REMOTE:
+        if self._allowed is not None or size < HUGE:
+            return ""
+        far = self._landmarks.distance(area_of(zone))
+        if far >= REMOTE:
             return (
                 f"{subject} is {size:.0f} m across and {far:.0f} m away; give metres, not millimetres, "
                 "or if it is meant, give the site bounds that reach it"
@@ -84,7 +91,8 @@ def misplaced(site: Site) -> Iterator[tuple[Place, str]]:
     """Each place that the map or the bounds rule out, with the cause. One in a forbidden area may be meant."""
     keepout = Keepout(replace(site, zones=()))
     for place in site.places:
-        if what := keepout.covering(place.x, place.y):
+        what = keepout.covering(place.x, place.y)
+        if what:
             yield place, f"the place '{place.name}' at {spoken(place.x, place.y)} is {_WHERE[what]}"
 
 

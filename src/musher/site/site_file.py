@@ -1,12 +1,11 @@
-"""The site format: bounds, named places and forbidden areas."""
+"""The site format: bounds, named places, forbidden areas, and the keys of the rules in `musher.site.rules`."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal, Self
+from functools import cache
+from typing import Annotated, Any, Literal, Self
 
-import shapely
-from pydantic import BeforeValidator, Field, ValidationError, field_validator, model_validator
+from pydantic import BeforeValidator, Field, ValidationError, create_model, model_validator
 
 from musher.base.files.documents import Documents, InputError, raise_all
 from musher.base.files.schema import (
@@ -14,9 +13,6 @@ from musher.base.files.schema import (
     Corners,
     Format,
     Name,
-    Number,
-    Pair,
-    Positive,
     Schema,
     explain,
     is_blank,
@@ -25,9 +21,12 @@ from musher.base.files.schema import (
     validate,
 )
 from musher.base.files.yaml_file import KeyPath, YamlFile
-from musher.base.messages.world import Place, Point2D, Site, Zone
+from musher.base.messages.world import Place, Point2D, Site, SiteRule, Zone
 from musher.site.keepout import allowed_ground
 from musher.site.plausibility import ZoneJudge, misplaced
+from musher.site.rules import site_rules
+from musher.site.rules.restriction import KeyedRestriction
+from musher.site.zone_schema import PointSchema, ZoneSchema, zone_document
 
 MAX_ZONES = 10_000
 MAX_PLACES = 1000
@@ -35,59 +34,19 @@ MAX_ADDED_CORNERS = 1000
 SAFETY_KEYS = ("bounds", "forbidden", "keepout_mask", "map", "unknown")
 
 
-class _Point(Schema):
-    x: Number
-    y: Number
-
-
-class _Circle(_Point):
-    radius: Positive
-
-
-class _Zone(Schema):
-    name: Name
-    circle: _Circle | None = None
-    polygon: list[Pair] | None = None
-
-    @field_validator("polygon")
-    @classmethod
-    def _is_simple(cls, corners: list[tuple[float, float]]) -> list[tuple[float, float]]:
-        if len(set(corners)) < 3:
-            raise ValueError("needs at least three different corners")
-        polygon = shapely.Polygon(corners)
-        if polygon.convex_hull.area == 0:
-            raise ValueError("has no area: its corners lie on one line")
-        if not polygon.is_valid:
-            at = re.search(r"\[(\S+) (\S+)\]", shapely.is_valid_reason(polygon))
-            where = f" at ({float(at[1]):g}, {float(at[2]):g})" if at else ""
-            raise ValueError(f"crosses itself{where}; list the corners in order round the area (no self-intersection)")
-        return corners[:-1] if corners[0] == corners[-1] else corners
-
-    @model_validator(mode="after")
-    def _has_one_shape(self) -> Self:
-        if (self.circle is None) == (self.polygon is None):
-            raise ValueError(f"'{self.name}' needs either a circle or a polygon")
-        return self
-
-    def message(self) -> Zone:
-        if self.circle:
-            return Zone(self.name, (Point2D(self.circle.x, self.circle.y),), self.circle.radius)
-        return Zone(self.name, tuple(Point2D(*corner) for corner in self.polygon or ()))
-
-
 class _Site(Schema):
     format: Format = 1
     version: Annotated[int, Field(ge=1, lt=2**31)] = 1
     bounds: Corners | None = None
-    places: dict[Name, _Point] = {}  # noqa: RUF012 - pydantic copies defaults
-    forbidden: tuple[_Zone, ...] = ()
+    places: dict[Name, PointSchema] = {}  # noqa: RUF012 - pydantic copies defaults
+    forbidden: tuple[ZoneSchema, ...] = ()
     keepout_mask: str | None = None
     map: str | None = None
     unknown: Annotated[Literal["forbidden", "free"], BeforeValidator(lambda word: str(word).lower())] = "forbidden"
 
     @classmethod
     def hint_for(cls, key: str, known: Sequence[str]) -> str:
-        if "speed" in key.casefold() or "slow" in key.casefold():
+        if _is_about_speed(key) and not any(map(_is_about_speed, known)):
             return "a site cannot limit the speed by area, so lower max_linear in the robot's profile"
         return super().hint_for(key, known)
 
@@ -99,7 +58,8 @@ class _Site(Schema):
             raise located("forbidden", f"more than the limit of {MAX_ZONES} forbidden areas")
         spoken: dict[str, str] = {}
         for name in self.places:
-            if (other := spoken.setdefault(name.casefold(), name)) != name:
+            other = spoken.setdefault(name.casefold(), name)
+            if other != name:
                 raise located("places", f"the places '{other}' and '{name}' cannot be told apart in speech")
         return self
 
@@ -110,6 +70,25 @@ class _Site(Schema):
             tuple(zone.message() for zone in self.forbidden),
             tuple(Place(name, at.x, at.y) for name, at in self.places.items()),
         )
+
+
+def _is_about_speed(key: str) -> bool:
+    return "speed" in key.casefold() or "slow" in key.casefold()
+
+
+@cache
+def _schema_with(kinds: tuple[type[KeyedRestriction], ...]) -> type[_Site]:
+    fields: dict[str, Any] = {kind.key: (kind.schema | None, None) for kind in kinds}
+    return create_model("Site", __base__=_Site, **fields)
+
+
+def _rule_entries(described: _Site) -> tuple[SiteRule, ...]:
+    entries: list[SiteRule] = []
+    for kind in site_rules.KEYED:
+        value = getattr(described, kind.key)
+        if value is not None:
+            entries += kind.entries_of(value)
+    return tuple(entries)
 
 
 @dataclass(frozen=True)
@@ -123,9 +102,11 @@ class SiteReading:
 
     def lesser_faults(self) -> list[InputError]:
         """What is wrong, yet leaves nothing unguarded."""
-        judge, faults = ZoneJudge(self.site), []
+        judge = ZoneJudge(self.site)
+        faults = []
         for index, zone in enumerate(self.site.zones):
-            if cause := judge.why_oversized(zone):
+            cause = judge.why_oversized(zone)
+            if cause:
                 faults.append(self.file.error((*self.under, "forbidden", index), cause))
         for place, cause in misplaced(self.site):
             faults.append(self.file.error((*self.under, "places", place.name), cause))
@@ -147,26 +128,36 @@ def load_additions(name: str, documents: Documents) -> Site:
 
 def read_site(name: str, documents: Documents) -> SiteReading:
     """Like `load_site`, but it only lists what would be left unguarded."""
-    file, under = YamlFile(name, documents), tuple[str, ...]()
+    file = YamlFile(name, documents)
+    under = tuple[str, ...]()
     if isinstance(file.data, dict) and "site" in file.data:
-        if is_blank(reference := file.data["site"]):
+        reference = file.data["site"]
+        if is_blank(reference):
             file.fail(("site",), "'site' is left blank; give it a value")
         if isinstance(reference, str):
             file = YamlFile(_beside(file, ("site",), reference, documents), documents)
         else:
             under = ("site",)
-    faults = take_blanks(file, under, lambda path: path[0] in SAFETY_KEYS and len(path) == 1)
-    described = validate(_Site, file, under, earlier=faults)
-    site = described.message()
+    safety_keys = [*SAFETY_KEYS, *(kind.key for kind in site_rules.KEYED)]
+    faults = take_blanks(file, under, lambda path: path[0] in safety_keys and len(path) == 1)
+    described = validate(_schema_with(site_rules.KEYED), file, under, earlier=faults)
+    site = replace(described.message(), rules=_rule_entries(described))
     if described.map:
         site, of_map = _with_map(site, described, _beside(file, (*under, "map"), described.map, documents), documents)
         faults += of_map
-    if (allowed := allowed_ground(site)) is not None and not allowed.area:
+    allowed = allowed_ground(site)
+    if allowed is not None and not allowed.area:
         faults.append(file.error((*under, "bounds"), "bounds: they lie wholly off the map"))
     judge = ZoneJudge(site)
     for index, zone in enumerate(site.zones):
-        if cause := judge.why_useless(zone):
+        cause = judge.why_useless(zone)
+        if cause:
             faults.append(file.error((*under, "forbidden", index), cause))
+    for entry in site.rules:
+        for zone in entry.zones:
+            cause = judge.why_useless(zone, kind="area")
+            if cause:
+                faults.append(file.error((*under, entry.key), f"{entry.key}: {cause}"))
     if described.keepout_mask:
         from musher.site.nav2_map import read_mask  # most sites need no image library
 
@@ -174,7 +165,8 @@ def read_site(name: str, documents: Documents) -> SiteReading:
         mask = read_mask(_beside(file, path, described.keepout_mask, documents), documents)
         zones = _numbered("keepout", mask.zones)
         faults += mask.faults
-        if cause := judge.why_useless_mask(zones):
+        cause = judge.why_useless_mask(zones)
+        if cause:
             faults.append(file.error(path, f"keepout_mask: {cause}"))
         site = replace(site, zones=(*site.zones, *zones))
     return SiteReading(site, faults, file, under)
@@ -185,7 +177,8 @@ def _with_map(site: Site, described: _Site, name: str, documents: Documents) -> 
 
     shuns_unknown = described.unknown == "forbidden"
     drawn = read_map(name, documents, with_unknown=shuns_unknown)
-    xs, ys = [corner.x for corner in drawn.edge], [corner.y for corner in drawn.edge]
+    xs = [corner.x for corner in drawn.edge]
+    ys = [corner.y for corner in drawn.edge]
     return replace(
         site,
         bounds=site.bounds or (Point2D(min(xs), min(ys)), Point2D(max(xs), max(ys))),
@@ -213,13 +206,14 @@ def checked_addition(zones: Sequence[Zone], places: Sequence[Place], site: Site 
         raise ValueError(explain(error.errors()[0])[1]) from None
     judge = ZoneJudge(site or Site())
     for zone in added.zones:
-        if cause := judge.why_useless(zone):
+        cause = judge.why_useless(zone)
+        if cause:
             raise ValueError(cause)
     return added
 
 
 def as_document(site: Site) -> dict[str, object]:
-    """The zones and places, in the file's format.
+    """The zones, places and rules, in the file's format.
 
     That format cannot hold a map's cells. So for a site with bounds, unknown ground is written as forbidden areas, and
     scraps of a map or mask that would not load as such are left out.
@@ -228,17 +222,12 @@ def as_document(site: Site) -> dict[str, object]:
     if site.bounds:
         judge = ZoneJudge(site)
         zones = [zone for zone in (*site.zones, *site.unknown) if not judge.why_useless(zone)]
-
-    def shape(zone: Zone) -> dict[str, object]:
-        if zone.radius:
-            return {"circle": {"x": zone.points[0].x, "y": zone.points[0].y, "radius": zone.radius}}
-        return {"polygon": [[corner.x, corner.y] for corner in zone.points]}
-
     return {
         "format": FILE_FORMAT,
         "version": site.version,
         "places": {place.name: {"x": place.x, "y": place.y} for place in site.places},
-        "forbidden": [{"name": zone.name} | shape(zone) for zone in zones],
+        "forbidden": [zone_document(zone) for zone in zones],
+        **{rule.key: rule.document() for rule in site_rules.keyed_rules(site)},
     }
 
 

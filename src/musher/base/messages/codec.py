@@ -15,20 +15,24 @@ M = TypeVar("M")
 
 
 def type_name(message_type: type) -> str:
+    """Such as `sensor_msgs/msg/LaserScan`."""
     return getattr(message_type, "__msgtype__", None) or f"{PACKAGE}/msg/{message_type.__name__}"
 
 
 def encode(message: object) -> bytes:
+    """A message as CDR."""
     name = type_name(type(message))
     return bytes(_store_with(name).serialize_cdr(message, name))
 
 
 def decode(data: bytes, message_type: type[M]) -> M:
+    """CDR as a message of that type."""
     name = type_name(message_type)
     return cast(M, _store_with(name).deserialize_cdr(data, name))
 
 
 def class_of(name: str) -> type:
+    """The class for a type's name."""
     return cast(type, _store_with(name).types[name])
 
 
@@ -70,4 +74,6 @@ def _nested_types(described: Any) -> list[str]:
     kind, detail = described
     if kind.name == "NAME":
         return [detail]
-    return [] if kind.name == "BASE" else _nested_types(detail[0])
+    if kind.name == "BASE":
+        return []
+    return _nested_types(detail[0])

@@ -22,6 +22,8 @@ ANYONE = "*"  # for a halt of Musher's own, which any program's goal may lift
 
 @dataclass(frozen=True)
 class Motion:
+    """What the agent wants navigation to do now."""
+
     time: float = 0.0
     id: int = 0
     kind: str = "rest"
@@ -44,6 +46,8 @@ class ProgressState(StrEnum):
 
 @dataclass(frozen=True)
 class Progress:
+    """How that motion is going."""
+
     time: float
     motion_id: int
     state: str
@@ -53,6 +57,8 @@ class Progress:
 
 @dataclass(frozen=True)
 class Leg:
+    """One straight or arc of a route."""
+
     start: Pose2D
     length: float
     turn: float
@@ -60,6 +66,8 @@ class Leg:
 
 @dataclass(frozen=True, eq=False)
 class RouteRequest:
+    """All that a route search needs."""
+
     time: float
     id: int
     motion: Motion
@@ -80,6 +88,8 @@ class RouteState(StrEnum):
 
 @dataclass(frozen=True)
 class Route:
+    """The answer to a `RouteRequest`."""
+
     request_id: int
     state: str
     reasons: Reasons = ()
@@ -89,6 +99,8 @@ class Route:
 
 @dataclass(frozen=True, eq=False)
 class View:
+    """The percepts as one layer is allowed to see them."""
+
     censored: bool
     percepts: Percepts
     situation: str
@@ -98,6 +110,8 @@ class View:
 
 @dataclass(frozen=True, eq=False)
 class Proposal:
+    """A velocity that a layer asks for. The one that wins is the guard's command."""
+
     time: float
     layer: str
     action: str = ""
@@ -108,6 +122,8 @@ class Proposal:
 
 
 class HaltKind(StrEnum):
+    """A stop and a pause hold the wheels. A mission halt holds only the agent's mission."""
+
     STOP = "stop"
     PAUSE = "pause"
     MISSION = "mission"
@@ -115,6 +131,8 @@ class HaltKind(StrEnum):
 
 @dataclass(frozen=True)
 class Halt:
+    """One reason to stand still, with when it came and which program imposed it."""
+
     time: float
     kind: str
     program: str
@@ -136,11 +154,15 @@ class Halt:
 
 @dataclass(frozen=True)
 class Halts:
+    """The agent's copy of the halts in force."""
+
     halts: Sequence[Halt] = ()
 
 
 @dataclass(frozen=True)
 class Stop:
+    """Asks the robot to stop at once."""
+
     time: float
     source: str
     program: str = OPERATOR
@@ -154,6 +176,8 @@ class Stop:
 
 @dataclass(frozen=True)
 class Switch:
+    """Asks the guard to arm, disarm, pause or resume, or tells it of an accepted goal."""
+
     GOAL: ClassVar[str] = "goal"
 
     time: float
@@ -168,12 +192,15 @@ class Switch:
         return self.to not in ("resume", self.GOAL)
 
     def pause(self, now: float) -> Halt:
+        """The halt that it amounts to, if it is a pause."""
         reason = because(Cause.TOLD_TO_PAUSE, source=self.source or UNNAMED)
         return Halt(_believable(self.time, now), HaltKind.PAUSE, self.program, reason)
 
 
 @dataclass(frozen=True)
 class GuardStatus:
+    """What holds the robot, and what is wrong with its sensors."""
+
     time: float = 0.0
     armed: bool = True
     estop: bool = False
@@ -199,11 +226,15 @@ def has_expired(time: float, now: float) -> bool:
 
 def _believable(time: float, now: float) -> float:
     """A halt counts from now if its time is missing, no number, or far ahead."""
-    return time if 0 < time <= now + 1 else now + JUST_AFTER
+    if 0 < time <= now + 1:
+        return time
+    return now + JUST_AFTER
 
 
 @dataclass(frozen=True, eq=False)
 class Act:
+    """A speech act between two of INTERRaP's components."""
+
     time: float
     sender: str
     receiver: str

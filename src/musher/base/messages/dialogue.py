@@ -12,6 +12,8 @@ ABOUT_PLANS = ("list_plans", "rule_on_plan")  # aside, even for an agent that le
 
 
 class Outcome(StrEnum):
+    """How a request ended."""
+
     ACHIEVED = "achieved"
     REFUSED = "refused"
     FAILED = "failed"
@@ -22,6 +24,8 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Utterance:
+    """What someone said to the robot, or with `direct` a goal given as a term."""
+
     time: float
     id: str
     text: str
@@ -31,6 +35,8 @@ class Utterance:
 
 @dataclass(frozen=True)
 class Reply:
+    """The robot's answer to the utterance with the same id."""
+
     time: float
     id: str
     text: str
@@ -42,6 +48,8 @@ class Reply:
 
 @dataclass(frozen=True)
 class GoalRequest:
+    """Gives the agent goals, or cancels them."""
+
     time: float
     id: str
     goals: Sequence[str] = ()
@@ -52,6 +60,8 @@ class GoalRequest:
 
 @dataclass(frozen=True)
 class GoalStatus:
+    """How such a request is going. It has an outcome once it has ended."""
+
     time: float
     id: str
     outcome: str = ""
@@ -62,6 +72,8 @@ class GoalStatus:
 
 @dataclass(frozen=True)
 class StackFrame:
+    """One plan on an intention's stack."""
+
     intention: int
     event: str
     file: str
@@ -70,6 +82,8 @@ class StackFrame:
 
 @dataclass(frozen=True)
 class Mind:
+    """The agent's beliefs, desires and intentions, for those who answer questions and draw them."""
+
     time: float = 0.0
     beliefs: Sequence[str] = ()
     intentions: Sequence[str] = ()
@@ -85,6 +99,8 @@ class Mind:
 
 @dataclass(frozen=True)
 class ModelRequest:
+    """A prompt for the language model, with the schema that its reply must fit."""
+
     time: float
     id: str
     instructions: str
@@ -96,6 +112,8 @@ class ModelRequest:
 
 @dataclass(frozen=True)
 class ModelReply:
+    """The model's answer to the request with the same id, or why there is none."""
+
     id: str
     text: str = ""
     error: str = ""

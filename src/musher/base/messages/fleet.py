@@ -8,6 +8,8 @@ from musher.base.messages.world import Floats32, Point2D, Pose2D, no_floats
 
 
 class Doing(StrEnum):
+    """The state that a beacon gives."""
+
     DRIVING = "driving"
     MAKING_WAY = "making_way"
     IDLE = "idle"
@@ -16,6 +18,8 @@ class Doing(StrEnum):
 
 @dataclass(frozen=True, eq=False)
 class Beacon:
+    """What a robot keeps telling the others: where it is, and the way that it means to go."""
+
     time: float
     name: str
     pose: Pose2D
@@ -31,6 +35,8 @@ class Beacon:
 
 @dataclass(frozen=True)
 class Accord:
+    """A speech act about which of two robots goes first."""
+
     time: float
     sender: str
     receiver: str
@@ -41,11 +47,14 @@ class Accord:
 
     @property
     def pair(self) -> frozenset[str]:
+        """The two robots, whichever goes first."""
         return frozenset((self.first, self.second))
 
 
 @dataclass(frozen=True)
 class Role:
+    """What this robot has agreed with the others, for its own navigation."""
+
     time: float = 0.0
     conflicts: Sequence[str] = ()
     after: Sequence[str] = ()
@@ -55,6 +64,8 @@ class Role:
 
 @dataclass(frozen=True)
 class Letter:
+    """A message from one robot's agent to another's."""
+
     time: float
     sender: str
     receiver: str

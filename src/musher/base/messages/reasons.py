@@ -62,7 +62,8 @@ Reasons = Sequence[Reason]  # the chief one first
 
 def because(cause: Cause, *ground: Ground, **particulars: str | float) -> Reason:
     """For example, `because(Cause.OBSTACLE_IN_LANE, x=2.0, y=0.5, gap=1.2)`."""
-    names, figures = [], []
+    names = []
+    figures = []
     for key, value in particulars.items():
         if isinstance(value, str):
             names.append(Entry(key, str(value)))

@@ -8,6 +8,8 @@ from musher.base.messages.world import Pose2D
 
 @dataclass(frozen=True)
 class Box:
+    """An obstacle, with the times at which it comes and goes."""
+
     pose: Pose2D
     length: float
     width: float
@@ -15,11 +17,14 @@ class Box:
     vanishes: float
 
     def present(self, time: float) -> bool:
+        """Whether it stands there at that time."""
         return self.appears <= time < self.vanishes
 
 
 @dataclass(frozen=True)
 class Car:
+    """The name and size of one piece of traffic."""
+
     name: str
     length: float
     width: float
@@ -27,6 +32,8 @@ class Car:
 
 @dataclass(frozen=True)
 class Scene:
+    """The truth about a simulated world, for judging the run."""
+
     sim: str
     robot_length: float
     robot_width: float
@@ -37,6 +44,8 @@ class Scene:
 
 @dataclass(frozen=True)
 class Fault:
+    """An injected fault, from `time` to `until`."""
+
     time: float
     name: str
     until: float
@@ -50,5 +59,7 @@ class Fault:
 
 @dataclass(frozen=True)
 class RunEnd:
+    """Says that the scenario is over."""
+
     time: float
     timed_out: bool

@@ -33,34 +33,41 @@ _UNKNOWN_COVARIANCE = np.zeros(36)
 
 
 def stamp(time: float) -> Time:
+    """Seconds as ROS's time."""
     return Time(*divmod(round(time * 1e9), 10**9))
 
 
 def header(time: float, frame: str) -> Header:
+    """A header with this time and frame."""
     return Header(stamp(time), frame)
 
 
 def time_of(message: object) -> float:
     """When a message says that it was true, or 0 if it does not say."""
-    if (head := getattr(message, "header", None)) is not None:
+    head = getattr(message, "header", None)
+    if head is not None:
         return float(head.stamp.sec + head.stamp.nanosec / 1e9)
     return float(getattr(getattr(message, "percepts", message), "time", 0.0))
 
 
 def twist(linear: float, angular: float) -> Twist:
+    """A velocity forward and about the vertical."""
     return Twist(_Vector(linear, 0.0, 0.0), _Vector(0.0, 0.0, angular))
 
 
 def twist_stamped(time: float, linear: float, angular: float) -> TwistStamped:
+    """The same in `base_link`, with a time."""
     return TwistStamped(header(time, "base_link"), twist(linear, angular))
 
 
 def odometry(time: float, frame: str, pose: Pose2D, linear: float, angular: float) -> Odometry:
+    """Odometry in the plane, with no covariance."""
     velocity = jazzy.geometry_msgs__msg__TwistWithCovariance(twist(linear, angular), _UNKNOWN_COVARIANCE)
     return Odometry(header(time, frame), "base_link", _placed(pose, _UNKNOWN_COVARIANCE), velocity)
 
 
 def pose_estimate(time: float, pose: Pose2D, deviation: float, yaw_deviation: float) -> PoseEstimate:
+    """A pose in `map`, with standard deviations in metres and radians."""
     covariance = np.zeros(36)
     covariance[0] = covariance[7] = deviation**2
     covariance[35] = yaw_deviation**2
@@ -68,6 +75,7 @@ def pose_estimate(time: float, pose: Pose2D, deviation: float, yaw_deviation: fl
 
 
 def transform(time: float, parent: str, child: str, pose: Pose2D, height: float = 0.0) -> Transform:
+    """The child frame at `pose` in its parent."""
     shift = jazzy.geometry_msgs__msg__Transform(_Vector(pose.x, pose.y, height), _quaternion(pose.yaw))
     return Transform(header(time, parent), child, shift)
 
@@ -79,11 +87,13 @@ def without_rotation(placed: _PoseWithCovariance) -> _PoseWithCovariance:
 
 
 def pose_of(message: Odometry | PoseEstimate) -> Pose2D:
+    """The pose in the plane. Its yaw is NaN if the quaternion is no rotation."""
     position = message.pose.pose.position
     return Pose2D(position.x, position.y, _yaw(message.pose.pose.orientation))
 
 
 def shift_of(message: Transform) -> Pose2D:
+    """A transform's child as a pose in its parent."""
     return Pose2D(message.transform.translation.x, message.transform.translation.y, _yaw(message.transform.rotation))
 
 
@@ -93,6 +103,7 @@ def frame_name(frame_id: str) -> str:
 
 
 def velocity_of(message: Odometry) -> tuple[float, float]:
+    """Linear and angular."""
     return message.twist.twist.linear.x, message.twist.twist.angular.z
 
 

@@ -12,6 +12,8 @@ M = TypeVar("M")
 
 @dataclass(frozen=True, eq=False)
 class Topic(Generic[M]):
+    """A topic's name, its message type, and how it is delivered."""
+
     name: str
     type: type[M]
     latched: bool = False  # a late subscriber gets the last message
@@ -113,6 +115,7 @@ WHEELS = Topic("sim/wheels", standard.Twist)
 
 @cache
 def traffic_truth(name: str) -> Topic[standard.Odometry]:
+    """The topic of a simulated car's true pose."""
     return Topic(f"traffic/{name}/ground_truth", standard.Odometry, sensor=True)
 
 
@@ -120,7 +123,9 @@ SENSED: tuple[Topic[Any], ...] = (SCAN, ODOM, POSE, ODOM_ORIGIN, ESTOP, BATTERY)
 
 
 def named(name: str) -> Topic[Any] | None:
-    if match := re.fullmatch(r"traffic/(\w+)/ground_truth", name):
+    """The topic of that name, if it is one of these."""
+    match = re.fullmatch(r"traffic/(\w+)/ground_truth", name)
+    if match:
         return traffic_truth(match[1])
     return _BY_NAME.get(name)
 

@@ -9,12 +9,16 @@ MAX_EVIDENCE = 300  # characters of one term in a record
 
 @dataclass(frozen=True)
 class MessageRef:
+    """Names one message in a bag by its content."""
+
     topic: str
     digest: int
 
 
 @dataclass(frozen=True)
 class Step:
+    """What one step of a node consumed and produced."""
+
     node: str
     number: int
     time: float
@@ -26,12 +30,16 @@ class Step:
 
 @dataclass(frozen=True)
 class Entry:
+    """A named text."""
+
     key: str
     value: str
 
 
 @dataclass(frozen=True)
 class NodeStart:
+    """All that a node was built from: its parameters and the text of its files."""
+
     node: str
     format: int
     version: str

@@ -13,17 +13,22 @@ Floats32 = NDArray[np.float32]
 
 
 def no_floats() -> Floats32:
+    """The default of a message's array."""
     return np.empty(0, np.float32)
 
 
 @dataclass(frozen=True)
 class Point2D:
+    """Metres, in the map frame unless said otherwise."""
+
     x: float = 0.0
     y: float = 0.0
 
 
 @dataclass(frozen=True)
 class Pose2D:
+    """A point with a heading in radians, counter-clockwise from x."""
+
     x: float = 0.0
     y: float = 0.0
     yaw: float = 0.0
@@ -31,6 +36,8 @@ class Pose2D:
 
 @dataclass(frozen=True)
 class Zone:
+    """A named polygon, or with a radius a circle round its one point."""
+
     name: str
     points: Sequence[Point2D]
     radius: float = 0.0
@@ -38,6 +45,8 @@ class Zone:
 
 @dataclass(frozen=True)
 class Place:
+    """A point that can be named as a goal."""
+
     name: str
     x: float
     y: float
@@ -55,6 +64,8 @@ class SiteRule:
 
 @dataclass(frozen=True)
 class Site:
+    """All that is known of the ground without looking."""
+
     version: int = 1
     bounds: Sequence[Point2D] = ()
     zones: Sequence[Zone] = ()
@@ -67,6 +78,8 @@ class Site:
 
 @dataclass(frozen=True)
 class SiteAddition:
+    """Asks the guard to add zones and places."""
+
     time: float
     id: str
     zones: Sequence[Zone] = ()
@@ -75,6 +88,8 @@ class SiteAddition:
 
 @dataclass(frozen=True)
 class ZoneRemoval:
+    """Asks the guard to remove a zone that was added."""
+
     time: float
     id: str
     name: str
@@ -82,12 +97,16 @@ class ZoneRemoval:
 
 @dataclass(frozen=True)
 class Stored:
+    """Tells the guard that a version of the additions is on the disk, or why it is not."""
+
     version: int
     trouble: str = ""
 
 
 @dataclass(frozen=True)
 class Mover:
+    """Something that moves, as a box that goes where it points."""
+
     id: int
     pose: Pose2D
     length: float
@@ -97,6 +116,8 @@ class Mover:
 
 @dataclass(frozen=True, eq=False)
 class Percepts:
+    """Where the robot is, how fast it goes, and what it sees now."""
+
     time: float
     pose: Pose2D
     linear: float = 0.0
@@ -108,15 +129,19 @@ class Percepts:
 
     @property
     def at_rest(self) -> bool:
+        """Whether the robot stands still."""
         return is_rest(self.linear, self.angular)
 
 
 @dataclass(frozen=True, eq=False)
 class Obstacles:
+    """The remembered obstacle points, with the seconds since each was seen."""
+
     time: float = 0.0
     points: Floats32 = field(default_factory=no_floats)
     ages: Floats32 = field(default_factory=no_floats)
 
 
 def is_rest(linear: float, angular: float) -> bool:
+    """Whether these speeds are no more than the noise of a robot that stands."""
     return abs(linear) < 0.01 and abs(angular) < 0.02

@@ -19,6 +19,7 @@ from musher.safety.cross_checks.scan_match import PlacedScan, bears_out
 from musher.safety.cross_checks.twist_check import TwistCheck
 from musher.safety.envelope import Velocity
 from musher.sensing.localisation import Reading
+from musher.sensing.observation_source import ObservationSource
 from musher.sensing.sensor_state import SensorState
 
 RECOVERED = 0.5  # of the limit, under which the sensors count as agreeing again
@@ -27,6 +28,8 @@ MAX_STOPS, STOPS_WITHIN = 3, 60.0  # a fault that keeps coming back needs the op
 
 
 class Sensor(StrEnum):
+    """One that can be named as the liar."""
+
     POSE = "pose"  # the localiser's
     ODOMETRY = "odom"
     TWIST = "twist"  # odometry's
@@ -34,6 +37,8 @@ class Sensor(StrEnum):
 
 @dataclass(frozen=True)
 class Suspicion:
+    """The sensor that is distrusted, and why."""
+
     sensor: Sensor
     reason: Reason
 
@@ -43,12 +48,17 @@ _INHERITED = Suspicion(Sensor.POSE, because(Cause.DOUBT_INHERITED))
 
 
 class CrossCheck:
+    """Runs the checks of the pose, the twist and the commands, and holds a `suspicion` while one fails."""
+
     def __init__(self, robot: RobotProfile, sensors: SensorState, accuse_from: float = 1.0) -> None:
         """`accuse_from` is the share of each limit at which a sensor is named."""
-        self._sensors, self._accuse_from = sensors, accuse_from
-        self._pose, self._twist = PoseCheck(robot, sensors.localisation), TwistCheck(robot)
+        self._sensors = sensors
+        self._accuse_from = accuse_from
+        self._pose = PoseCheck(robot, sensors.localisation)
+        self._twist = TwistCheck(robot)
         self._command = CommandCheck(robot)
-        self._agreed: dict[PoseCheck | CommandCheck, PlacedScan] = {}  # the last scan before each grew suspect
+        # For each check and each source, the last scan before that check grew suspect.
+        self._agreed: dict[tuple[PoseCheck | CommandCheck, ObservationSource], PlacedScan] = {}
         self._stops: deque[float] = deque(maxlen=MAX_STOPS)
         self._moved_at = -math.inf
         self.suspicion: Suspicion | None = None
@@ -58,7 +68,9 @@ class CrossCheck:
         self._command.note_command(now, velocity)
 
     def update(self, now: float) -> None:
-        if (sample := self._sensors.localisation.odometry) is None:
+        """Takes in the latest readings, and raises or drops the suspicion."""
+        sample = self._sensors.localisation.odometry
+        if sample is None:
             return
         self._twist.update(sample)
         self._command.update(sample)
@@ -66,7 +78,8 @@ class CrossCheck:
         if self._command.is_commanded or not all(is_rest(*each) for each in self.velocities()):
             self._moved_at = now
         if self.suspicion is None:
-            self._consult_scan()
+            for source in self._sensors.sources:
+                self._consult(source)
             self.suspicion = self._accuse()
             if self.suspicion:
                 self._stops.append(now)
@@ -87,11 +100,13 @@ class CrossCheck:
     @property
     def doubt(self) -> float:
         """How far from the localiser's pose the other sensors put the robot, in metres."""
-        if (fix := self._sensors.localisation.fix) is None:
+        fix = self._sensors.localisation.fix
+        if fix is None:
             return 0.0
         return max((distance(each.pose, fix.reading.pose) for each in self.rivals(fix.reading)), default=0.0)
 
     def inherit_doubt(self) -> None:
+        """Starts distrustful, because the guard was so before its restart."""
         self.suspicion = _INHERITED
 
     def accept(self) -> None:
@@ -105,16 +120,21 @@ class CrossCheck:
     def _keeps_failing(self) -> bool:
         return len(self._stops) == MAX_STOPS and self._stops[-1] - self._stops[0] < STOPS_WITHIN
 
-    def _consult_scan(self) -> None:
+    def _consult(self, source: ObservationSource) -> None:
         """Wheels slip and stall. Where the scan shows that the pose is right, there is nothing to stop for."""
-        sweep = self._sensors.sweep
-        if sweep is None or (pose := self._sensors.pose_at(sweep.time)) is None:
+        sweep = source.sweep
+        if sweep is None:
+            return
+        pose = self._sensors.pose_at(sweep.time)
+        if pose is None:
             return
         present = PlacedScan(sweep, pose)
         for check in (self._pose, self._command):
             if not check.is_suspect:
-                self._agreed[check] = present
-            elif check.severity > 1 and bears_out(self._agreed.get(check, present), present, check.rival(pose)):
+                self._agreed[check, source] = present
+                continue
+            earlier = self._agreed.get((check, source), present)
+            if check.severity > 1 and bears_out(earlier, present, check.rival(pose)):
                 check.clear()
 
     def _accuse(self) -> Suspicion | None:

@@ -13,12 +13,18 @@ class Residual:
 
     @property
     def size(self) -> float:
+        """The disagreement that honest error does not explain."""
         return abs(self._excess)
 
     def add(self, gap: complex, forgiven: float) -> None:
-        gap, self._at_rest = gap + self._at_rest, 0j
+        """Adds one step's gap, of which honest error may explain up to `forgiven`."""
+        gap = gap + self._at_rest
+        self._at_rest = 0j
         self._excess = _shrunk(self._excess + gap, forgiven)
-        self.total = self.total + gap if self._excess else 0j
+        if self._excess:
+            self.total = self.total + gap
+        else:
+            self.total = 0j
         if abs(self.total) < abs(self._excess):  # the gap has closed again, so there was nothing to forgive
             self._excess = self.total
 
@@ -29,8 +35,11 @@ class Residual:
             self.add(0j, 0.0)
 
     def clear(self) -> None:
+        """The two sources agree again."""
         self._excess = self._at_rest = self.total = 0j
 
 
 def _shrunk(value: complex, by: float) -> complex:
-    return value * (1 - by / abs(value)) if abs(value) > by else 0j
+    if abs(value) > by:
+        return value * (1 - by / abs(value))
+    return 0j

@@ -6,7 +6,7 @@ import numpy as np
 
 from musher.base.geometry import to_parent
 from musher.base.messages.world import Pose2D
-from musher.sensing.sensor_state import Sweep
+from musher.sensing.sweep import Sweep
 
 MAX_RANGE = 12.0  # further off, the rays are too far apart to match
 MAX_POINTS = 200
@@ -16,6 +16,8 @@ LEAST_LEAD, LEAST_SHARE = 12, 0.25  # by how many of its returns the scan must p
 
 @dataclass(frozen=True)
 class PlacedScan:
+    """A sweep, with the robot's pose when it was taken."""
+
     sweep: Sweep
     pose: Pose2D
 
