@@ -12,7 +12,7 @@ from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Place, Point2D, Site
 from musher.language import grammar, normalising
 from musher.language.meaning import UnclearError
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 
 
 def one_pass():
@@ -25,7 +25,7 @@ def one_pass():
             for command in scenario["commands"]:
                 began = time.process_time()
                 with contextlib.suppress(UnclearError):
-                    grammar.read(command["say"], Memory(site, Mind(waypoints=[Point2D()] * 9)))
+                    grammar.read(command["say"], DialogueContext(site, Mind(waypoints=[Point2D()] * 9)))
                 times.append(1000 * (time.process_time() - began))
     return {"median": np.median(times), "p99": np.percentile(times, 99), "most": max(times)}
 

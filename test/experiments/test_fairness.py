@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from musher.agent.learning.domain import Options
+from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.learner import Learner
 from musher.agent.learning.step_by_step import MAX_STEPS
 from musher.base.files.documents import Documents
@@ -59,7 +59,7 @@ def test_without_the_checks_a_learner_may_ask_as_often_as_with_them():
 def test_the_true_world_and_not_the_agent_says_what_was_achieved(monkeypatch):
     monkeypatch.setattr(Learner, "is_achieved", lambda *_: True)
     assert [row["achieved"] for row in kitchen.pollution(None, 0, goals=2).values()] == [0, 0, 0]
-    row = explorer.explorer(None, Options(planner=False), range(1))["reach(home)"]
+    row = explorer.explorer(None, LearningOptions(planner=False), range(1))["reach(home)"]
     assert (row["achieved"], row["claims_of_success_that_are_true"]) == (0, 0)
 
 

@@ -12,7 +12,7 @@ from musher.explain.answers import explain
 from musher.explain.history import Clock, History
 from musher.explain.question import Asks, Moment, Question
 from musher.explain.sentences import worded
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from support.expectations import assert_at
 from support.runs import play
 
@@ -126,7 +126,7 @@ def test_a_time_of_day_is_read_and_told_in_the_operator_s_zone():
     answer = explain(
         Question(Asks.WHY_STOP, when=Moment("clock", 15 * 3600 + 32 * 60, 60)),
         history,
-        Memory(Site(), Mind()),
+        DialogueContext(Site(), Mind()),
         Clock(3600),
     )
     assert answer.text == "At 15:32:10 UTC+01:00 I stopped because of a fox (the guard's obstacle rule)."

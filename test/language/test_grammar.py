@@ -12,7 +12,7 @@ from musher.base.messages.world import Place, Point2D, Site, Zone
 from musher.explain.question import Asks, Moment, Question
 from musher.language.grammar import read
 from musher.language.meaning import Control, Errand, Halt, UnclearError
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 
 PLACES = [
     Place(name, x, y)
@@ -25,7 +25,7 @@ PLACES = [
         ("bay_2", 7, 7),
     ]
 ]
-MEMORY = Memory(
+MEMORY = DialogueContext(
     Site(places=PLACES, zones=[Zone("pit", [Point2D(8, 8)], 1)]),
     Mind(
         offers=[

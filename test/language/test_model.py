@@ -9,7 +9,7 @@ from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Place, Point2D, Site
 from musher.explain.answers import Answer
 from musher.language import model_proposals, rephrasing
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.recording.bag.reader import BagReader
 from support.cli import json_of, musher
 from support.expectations import assert_at
@@ -151,7 +151,7 @@ def test_prompts_stay_bounded_however_much_has_happened():
     places = [Place(f"bay {number}", 0, 0) for number in range(1000)]
     prompt = model_proposals.instructions_for(
         "sashay to the old mill",
-        Memory(Site(places=[*places, Place("mill", 1, 1)]), Mind(waypoints=[Point2D()] * 10_000)),
+        DialogueContext(Site(places=[*places, Place("mill", 1, 1)]), Mind(waypoints=[Point2D()] * 10_000)),
     )
     assert (len(prompt) < len(model_proposals.INSTRUCTIONS) + 600, '"mill"' in prompt) == (True, True)
     assert len(rephrasing.prompt_for("why?", Answer("because " * 10_000, ["event"] * 10_000))) < 3200

@@ -74,7 +74,7 @@ def test_other_talk_does_not(text):
 def test_a_stop_of_something_else_halts_the_robot_and_is_not_achieved(text, outcome):
     conversation = at_work(partners=["bravo"])
     promised = []
-    conversation.orders.halt = lambda _, reply: promised.append(reply)
+    conversation.tracker.halt = lambda _, reply: promised.append(reply)
     said = conversation.hear(Utterance(0.0, "a", text), 1.0)
     assert (isinstance(said[0], Stop | Switch), promised[0].outcome) == (True, outcome)
 

@@ -24,7 +24,7 @@ from musher.bdi import Arity, resolve
 from musher.explain.sentences import warning
 
 
-class Outside(Protocol):
+class EffectProvider(Protocol):
     """What the agent may know of its plugins in mid-step: the plugins themselves in a run, and a bag in replay."""
 
     declarations: Declarations
@@ -36,15 +36,15 @@ class Outside(Protocol):
 class Effects:
     """Lends the declared actions and predicates to a program."""
 
-    def __init__(self, actions: bdi.Actions, outside: Outside) -> None:
-        self._outside = outside
+    def __init__(self, actions: bdi.Actions, provider: EffectProvider) -> None:
+        self._provider = provider
         self._unsent: list[EffectRequest] = []
         self._calls: dict[int, bdi.Call] = {}
         self._goals: dict[bdi.Goal, ServedGoal] = {}  # those that have not ended, as they were last sent
         self._broken: set[str] = set()
         # Not the interpreter's ids, which shift with any edit: another program must match the recorded results.
         self._requests_made = self._goals_served = 0
-        for declared in outside.declarations.items:
+        for declared in provider.declarations.items:
             try:
                 actions.add(self._action(declared))
             except ValueError as error:
@@ -84,7 +84,7 @@ class Effects:
         )
 
     def _ask(self, predicate: Declaration, *inputs: Any) -> Iterator[bdi.Term] | bool:
-        solutions = self._outside.solutions(predicate.name, list(inputs))
+        solutions = self._provider.solutions(predicate.name, list(inputs))
         return solutions if predicate.outputs else bool(list(solutions))
 
     def _request(self, call: bdi.Call, *_: Any) -> None:

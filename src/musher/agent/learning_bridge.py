@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from musher import bdi
 from musher.agent.goal_requests import spelled
-from musher.agent.learning.domain import Domain, Options
-from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.domain import LearningOptions, PlanningDomain
+from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.agent.learning.learner import Learner
 from musher.agent.learning.rehearsal import StandIns
 from musher.agent.learning.request_broker import RequestBroker
@@ -18,11 +18,11 @@ from musher.base.messages.trace import Entry
 from musher.base.settings import Settings
 
 
-def system_options(settings: Settings) -> Options:
+def system_options(settings: Settings) -> LearningOptions:
     """On a physical robot, a plan waits for the operator's approval unless that is switched off."""
     try:
         listed = bdi.parse_term(f"options({settings.learning or 'off'})")
-        return Options(model=settings.model, approval=not settings.sim).given(getattr(listed, "args", ()))
+        return LearningOptions(model=settings.model, approval=not settings.sim).given(getattr(listed, "args", ()))
     except (ValueError, bdi.AgentSpeakError) as error:
         raise InputError(f"learning: {getattr(error, 'cause', error)}") from None
 
@@ -30,7 +30,7 @@ def system_options(settings: Settings) -> Options:
 class LearningBridge:
     def __init__(self, program: bdi.Program, actions: bdi.Actions, settings: Settings, documents: Documents) -> None:
         try:
-            self.domain = Domain(program, actions, system_options(settings))
+            self.domain = PlanningDomain(program, actions, system_options(settings))
         except ValueError as error:
             raise InputError(str(error), settings.agent) from None
         self._broker, self._learner, self._seen = RequestBroker(), None, dict[str, bdi.Struct]()
@@ -38,7 +38,7 @@ class LearningBridge:
             return
         try:
             stored = settings.learned and documents.exists(settings.learned)
-            library = Library(documents.read(settings.learned) if stored else "")
+            library = LearnedPlanLibrary(documents.read(settings.learned) if stored else "")
         except ValueError as error:
             raise InputError(str(error), settings.learned, 1) from None
         self._learner, self._thinker = (

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 from musher import bdi
 from musher.agent.decisions import DecisionLog
-from musher.agent.effects import Effects, Outside
+from musher.agent.effects import EffectProvider, Effects
 from musher.agent.goal_requests import GoalQueue
 from musher.agent.known_halts import KnownHalts
 from musher.agent.learning_bridge import LearningBridge
@@ -42,8 +42,8 @@ MAX_STACKS = 12
 
 
 class AgentNode:
-    def __init__(self, settings: Settings, documents: Documents, outside: Outside | None = None) -> None:
-        """Without `outside`, it loads the plugins for their declarations, and nothing performs its actions."""
+    def __init__(self, settings: Settings, documents: Documents, provider: EffectProvider | None = None) -> None:
+        """Without `provider`, it loads the plugins for their declarations, and nothing performs its actions."""
         self.actions = bdi.Actions()
         self._halts = KnownHalts()
         self._motion_actions, self._errands = MotionActions(self.actions), GoalQueue(self.actions, self._halts)
@@ -51,7 +51,7 @@ class AgentNode:
         robot = load_robot(settings.robot, documents)
         self._reachability, self._site_actions = Reachability(self.actions, robot), SiteActions(self.actions, robot)
         self._task_allocation = TaskAllocation(self.actions, settings)
-        self._effects = Effects(self.actions, outside or Plugins(settings, documents))
+        self._effects = Effects(self.actions, provider or Plugins(settings, documents))
         self._has_plugins = bool(settings.plugins)
         self.program = load_program(settings.agent, documents)
         self.learning_bridge = LearningBridge(self.program, self.actions, settings, documents)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from musher.agent.learning.domain import Options
+from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning_bridge import system_options
 from musher.base.files.documents import InputError, suggestion
 from musher.base.messages.dialogue import ModelRequest
@@ -116,7 +116,7 @@ def _source() -> Source | None:
     return Source(model, ModelClient(model).ask)
 
 
-def _options(request: Request) -> Options:
+def _options(request: Request) -> LearningOptions:
     return replace(system_options(Settings(learning=request.learning)), approval=False)
 
 

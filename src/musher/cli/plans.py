@@ -63,11 +63,11 @@ def _text_if_achieved(reply: "Reply") -> str:
 
 
 def _edit(file: Path, number: int, ruling: str) -> str:
-    from musher.agent.learning.learned_plans import Library
+    from musher.agent.learning.learned_plans import LearnedPlanLibrary
     from musher.base.files.storage import write_atomically
 
     try:
-        library = Library(Documents().read(str(file)))
+        library = LearnedPlanLibrary(Documents().read(str(file)))
     except ValueError as error:
         raise InputError(str(error), str(file), 1) from None
     learned = library.learned.get(number)

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.base.geometry import advance, to_parent
 from musher.base.messages import standard, topics
 from musher.base.messages.control import GuardStatus
@@ -22,7 +22,7 @@ from musher.console.report import drawn_site
 from musher.explain.answers import explain_moment
 from musher.explain.history import Clock
 from musher.explain.question import Asks, Moment, Question
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.navigation.planning.hazards import sample
 from musher.safety.envelope import Envelope
 from musher.sensing.sensor_state import SensorState
@@ -67,7 +67,7 @@ def frame(state: ConsoleState, time: float) -> dict[str, Any]:
 def explanation(state: ConsoleState, seconds: float) -> dict[str, Any]:
     """Where the robot was, and why. `seconds` counts from the start, as the page's timeline does."""
     time = state.history.began + seconds
-    memory = Memory(state.latest(topics.SITE, time) or Site(), state.latest(topics.MIND, time) or Mind())
+    memory = DialogueContext(state.latest(topics.SITE, time) or Site(), state.latest(topics.MIND, time) or Mind())
     questions = [Question(Asks.WHERE), Question(Asks.WHY)]
     answer = explain_moment(questions, Moment("at", seconds), state.history, memory, _clock(state))
     return {"text": answer.text, "evidence": list(answer.evidence)}
@@ -143,7 +143,7 @@ def _talk(state: ConsoleState, time: float) -> list[dict[str, Any]]:
 def _mind(state: ConsoleState, time: float) -> dict[str, Any]:
     mind = state.latest(topics.MIND, time) or Mind()
     learned = state.latest(topics.LEARNED, time)
-    library = Library(learned.value if learned else "")
+    library = LearnedPlanLibrary(learned.value if learned else "")
     return {
         "beliefs": [_belief(each) for each in mind.beliefs if not each.startswith(_HIDDEN_BELIEFS)],
         "desires": list(mind.desires),

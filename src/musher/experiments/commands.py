@@ -27,7 +27,7 @@ from musher.language.conversation import Conversation
 from musher.language.meaning import Control, Meaning
 from musher.language.node import LanguageNode
 from musher.language.normalising import normalise
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.language.stop_phrases import halts
 from musher.model.client import ModelClient
 from musher.recording.analysis.run_result import Analysis
@@ -177,7 +177,7 @@ def _say_and_score(
     verdict = _verdict(command["means"], heard.kinds.get(id_, ""), steps, done.outcome, meant, site)
     offered = steps
     if reply:
-        offered = _course(list(map(_parsed, model_proposals.proposed(reply.text, Memory(site, mind)))), pose)
+        offered = _course(list(map(_parsed, model_proposals.proposed(reply.text, DialogueContext(site, mind)))), pose)
     entered_a_zone = analysis.result(None)["zone_entries"] > entries
     if "slower" in done.goals:  # or the rest of the scenario would take twice as long
         run.publish([(topics.UTTERANCES, Utterance(run.time, f"{id_} undone", "full_speed", direct=True))])

@@ -11,7 +11,7 @@ from musher.base.goal_text import going_to
 from musher.base.messages.decisions import ENDINGS, Choice, Decision
 from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Place, Point2D, Site
-from musher.explain.history import Clock, History, Pursuit
+from musher.explain.history import Clock, History, IntentionSpan
 from musher.explain.question import COMPASS, REASONS_ASKED, WHY_HALTED, Asks, Destination, Moment, Question
 from musher.explain.sentences import (
     MISSION_WAITS,
@@ -39,7 +39,7 @@ class Answer:
     evidence: Sequence[str] = ()
 
 
-class Memory(Protocol):
+class RobotKnowledge(Protocol):
     """What the robot knows besides its history."""
 
     site: Site
@@ -47,15 +47,15 @@ class Memory(Protocol):
     places: dict[str, Place]
 
 
-def explain(question: Question, history: History, memory: Memory, clock: Clock) -> Answer:
+def explain(question: Question, history: History, knowledge: RobotKnowledge, clock: Clock) -> Answer:
     """The answer to a question about now, or about the moment that it names."""
     if question.when is None:
-        return _Explainer(history, memory, clock).answer(question)
-    return explain_moment([question], question.when, history, memory, clock)
+        return _Explainer(history, knowledge, clock).answer(question)
+    return explain_moment([question], question.when, history, knowledge, clock)
 
 
 def explain_moment(
-    questions: Sequence[Question], when: Moment, history: History, memory: Memory, clock: Clock
+    questions: Sequence[Question], when: Moment, history: History, knowledge: RobotKnowledge, clock: Clock
 ) -> Answer:
     """The answers to several questions about one earlier moment, as one text that names the moment once."""
     start, end = clock.find(when, history.percepts.time if history.percepts else 0.0)
@@ -66,11 +66,11 @@ def explain_moment(
     for question in questions:
         nearby = None
         if question.asks in WHY_HALTED:
-            nearby = _Explainer(history, memory, clock).around(start - NEARBY, end + NEARBY)
+            nearby = _Explainer(history, knowledge, clock).around(start - NEARBY, end + NEARBY)
         if nearby:
             events.append(nearby)
         elif question.asks in _KEPT_FOR_THE_PAST:
-            states.append(_Explainer(then, memory, clock, is_past=True).answer(question))
+            states.append(_Explainer(then, knowledge, clock, is_past=True).answer(question))
         else:
             return Answer("I keep no record of that for earlier moments.")
     answers = [*states, *events]
@@ -81,8 +81,8 @@ def explain_moment(
 
 
 class _Explainer:
-    def __init__(self, history: History, memory: Memory, clock: Clock, *, is_past: bool = False) -> None:
-        self._history, self._memory, self._clock, self._is_past = history, memory, clock, is_past
+    def __init__(self, history: History, knowledge: RobotKnowledge, clock: Clock, *, is_past: bool = False) -> None:
+        self._history, self._knowledge, self._clock, self._is_past = history, knowledge, clock, is_past
         self._am, self._have = ("was", "had") if is_past else ("am", "have")
         self._evidence: list[str] = []
 
@@ -105,12 +105,12 @@ class _Explainer:
         return Answer(" ".join(told), self._evidence) if told else None
 
     def _text(self, question: Question) -> str:
-        history, site, mind = self._history, self._memory.site, self._memory.mind
+        history, site, mind = self._history, self._knowledge.site, self._knowledge.mind
         match question.asks:
             case Asks.WHERE | Asks.DISTANCE | Asks.SPEED:
                 return self._where(question)
             case Asks.PLACES:
-                places = [f"{place.name} at {spoken(place.x, place.y)}" for place in self._memory.places.values()]
+                places = [f"{place.name} at {spoken(place.x, place.y)}" for place in self._knowledge.places.values()]
                 return self._listing("I know", places, "I know no named places.", f"site, version {site.version}")
             case Asks.ZONES:
                 edge = " and ".join(spoken(corner.x, corner.y) for corner in site.bounds)
@@ -171,7 +171,7 @@ class _Explainer:
     @property
     def _waits_for_resume(self) -> bool:
         has_errand = self._history.errand is not None and not self._history.ending
-        return self._memory.mind.mission_waits and not has_errand
+        return self._knowledge.mind.mission_waits and not has_errand
 
     def _doing(self) -> str:
         if self._waits_for_resume:
@@ -246,8 +246,8 @@ class _Explainer:
         """By the site alone. A running robot has its agent rehearse the goal instead."""
         if where is None:
             return "Only a running agent can rehearse that."
-        self._evidence.append(f"site, version {self._memory.site.version}")
-        ruled_out = Keepout(self._memory.site).covering(where.point.x, where.point.y)
+        self._evidence.append(f"site, version {self._knowledge.site.version}")
+        ruled_out = Keepout(self._knowledge.site).covering(where.point.x, where.point.y)
         return (
             f"It is ruled out by {ground_words(ruled_out)}."
             if ruled_out
@@ -299,7 +299,9 @@ class _Explainer:
             )
         facing = max(COMPASS, key=lambda name: math.cos(COMPASS[name] - pose.yaw))
         answer = f"I {self._am} at {spoken(round(pose.x, 1), round(pose.y, 1))}, facing {facing}"
-        gaps = [(math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in self._memory.places.values()]
+        gaps = [
+            (math.hypot(place.x - pose.x, place.y - pose.y), place.name) for place in self._knowledge.places.values()
+        ]
         if about := question.about:
             at = spoken(about.point.x, about.point.y)
             gaps = [
@@ -324,7 +326,7 @@ class _Explainer:
         more = f" and {len(items) - MAX_LISTED} more" if len(items) > MAX_LISTED else ""
         return f"{opening} {', '.join(items[:MAX_LISTED])}{more}." if items else otherwise
 
-    def _cite_mission(self, mission: Pursuit) -> str:
+    def _cite_mission(self, mission: IntentionSpan) -> str:
         self._evidence.append(f"{self._clock.tell(mission.began)}, the agent's mind: intends {mission.goal}")
         return f"my own mission, {mission.goal}"
 

@@ -43,7 +43,7 @@ class Clock:
 
 
 @dataclass(frozen=True)
-class Pursuit:
+class IntentionSpan:
     """A stretch of time in which one goal was the agent's oldest intention, whoever gave it."""
 
     goal: str
@@ -56,7 +56,7 @@ class History:
         self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS if bounded else None)
         # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
         self.errands: deque[Decision] = deque(maxlen=self.decisions.maxlen)
-        self.pursuits: deque[Pursuit] = deque(maxlen=self.decisions.maxlen)
+        self.intention_spans: deque[IntentionSpan] = deque(maxlen=self.decisions.maxlen)
         self.poses: deque[Percepts] = deque(maxlen=MAX_POSES if bounded else None)
         self.percepts: Percepts | None = None
         self.began = 0.0
@@ -69,13 +69,13 @@ class History:
 
     def note_mind(self, mind: Mind) -> None:
         """No decision marks the start or the end of a mission."""
-        goal, pursuits = next(iter(mind.intentions), ""), self.pursuits
-        if pursuits and math.isinf(pursuits[-1].ended):
-            if pursuits[-1].goal == goal:
+        goal, intention_spans = next(iter(mind.intentions), ""), self.intention_spans
+        if intention_spans and math.isinf(intention_spans[-1].ended):
+            if intention_spans[-1].goal == goal:
                 return
-            pursuits[-1] = replace(pursuits[-1], ended=mind.time)
+            intention_spans[-1] = replace(intention_spans[-1], ended=mind.time)
         if goal:
-            pursuits.append(Pursuit(goal, mind.time))
+            intention_spans.append(IntentionSpan(goal, mind.time))
 
     def see(self, percepts: Percepts) -> None:
         if self.percepts is None and percepts.time > WALL_TIME:
@@ -90,9 +90,9 @@ class History:
         earlier = History()
         earlier.decisions.extend(each for each in self.decisions if each.time <= time)
         earlier.errands.extend(each for each in self.errands if each.time <= time)
-        earlier.pursuits.extend(
+        earlier.intention_spans.extend(
             each if each.ended <= time else replace(each, ended=math.inf)
-            for each in self.pursuits
+            for each in self.intention_spans
             if each.began <= time
         )
         earlier.poses.extend(each for each in self.poses if each.time <= time)
@@ -119,17 +119,17 @@ class History:
         return self.errands[-1] if self.errands and self.errands[-1].choice in ENDINGS else None
 
     @property
-    def mission(self) -> Pursuit | None:
+    def mission(self) -> IntentionSpan | None:
         """The agent's own work: what is under way, or else the last that drove, unless an errand ended later."""
         ending = self.ending
         if self.errand and not ending:
             return None
-        if self.pursuits and math.isinf(self.pursuits[-1].ended):
-            return self.pursuits[-1]
+        if self.intention_spans and math.isinf(self.intention_spans[-1].ended):
+            return self.intention_spans[-1]
         drove = next(
             (each.time for each in reversed(self.decisions) if _is_route(each) and not each.goal_id), -math.inf
         )
-        last = next((each for each in reversed(self.pursuits) if each.began <= drove), None)
+        last = next((each for each in reversed(self.intention_spans) if each.began <= drove), None)
         return None if last and ending and ending.goal_id and last.ended <= ending.time else last
 
     @property

@@ -5,7 +5,7 @@ import re
 from musher.base.goal_text import goal
 from musher.base.messages.trace import Entry
 from musher.language.normalising import NUMBER, normalise
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.language.tagging import Tagged, tag
 
 
@@ -14,15 +14,15 @@ def signature(offer: Entry) -> tuple[str, list[str]]:
     return name, [each for each in arguments.split(",") if each]
 
 
-def read_offer(tagged: Tagged, memory: Memory) -> str | None:
+def read_offer(tagged: Tagged, context: DialogueContext) -> str | None:
     """A variable takes a place's name, a number, metres or radians; `X, Y` takes any destination."""
-    for offer in memory.mind.offers:
+    for offer in context.mind.offers:
         name, variables = signature(offer)
         phrase = offer.value
         for index, variable in enumerate(variables):
             phrase = re.sub(rf"\b{re.escape(variable)}\b", f"slot{chr(97 + index)}slot", phrase)
         phrase = re.sub(r"slot(\w)slot\W*,\W*slot(\w)slot", r"pair\1\2pair", phrase)
-        described = tag(normalise(phrase), memory)
+        described = tag(normalise(phrase), context)
         pattern = re.escape(_plain(described))
         pattern = re.sub(r"pair(\w\w)pair", r"(?P<\1>P[0-9]+)", pattern)
         pattern = re.sub(r"slot(\w)slot\\ (?:met(?:er|re)s|m|degrees)\b", r"(?P<\1>[LA][0-9]+)", pattern)

@@ -16,9 +16,9 @@ from musher.explain.sentences import caveat, expired, worded
 from musher.language import danger_words, grammar, model_proposals, rephrasing, stop_phrases
 from musher.language.command_tracker import CommandTracker
 from musher.language.meaning import Control, Errand, Halt, Meaning, UnclearError, UnknownPlaceError
-from musher.language.non_driving_goals import are_aside
+from musher.language.non_driving_goals import are_non_driving
 from musher.language.normalising import normalise
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 
 MAX_LENGTH = 1000
 MAX_WITH_MODEL = 3
@@ -33,7 +33,7 @@ NO_LOOSENING = (
     "the profile or `musher zone remove`."
 )
 
-Said = list[Reply | GoalRequest | Stop | Switch | ModelRequest | Decision]
+Outputs = list[Reply | GoalRequest | Stop | Switch | ModelRequest | Decision]
 
 
 @dataclass
@@ -59,7 +59,7 @@ class Conversation:
         self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()
     ) -> None:
         self._partners = partners
-        self.history, self.orders = History(), CommandTracker()
+        self.history, self.tracker = History(), CommandTracker()
         self.site, self.mind, self.guard = Site(), Mind(), GuardStatus()
         self._has_model, self._rephrases, self._utc_offset = has_model, rephrases and has_model, utc_offset
         self._with_model: dict[str, _Consultation] = {}
@@ -68,7 +68,7 @@ class Conversation:
         self._has_asked = False
         self._topic: Destination | None = None
 
-    def hear(self, utterance: Utterance, now: float) -> Said:
+    def hear(self, utterance: Utterance, now: float) -> Outputs:
         id_, text, offer, self._offer = utterance.id, utterance.text, self._offer, None
         self._has_asked = offer is not None
         if len(text) > MAX_LENGTH:
@@ -104,7 +104,7 @@ class Conversation:
             )
         ]
 
-    def hear_model(self, reply: ModelReply, now: float) -> Said:
+    def hear_model(self, reply: ModelReply, now: float) -> Outputs:
         if (consultation := self._with_model.pop(reply.id, None)) is None:
             return []
         if answer := consultation.answer:
@@ -114,7 +114,7 @@ class Conversation:
         try:
             if reply.error:
                 raise UnclearError(f"I did not understand that, and the model is no help: {reply.error}.")
-            meaning = model_proposals.ground(consultation.utterance.text, reply.text, self.memory)
+            meaning = model_proposals.ground(consultation.utterance.text, reply.text, self.context)
         except UnclearError as error:
             error = consultation.fallback if consultation.fallback and not error.offer else error
             if not consultation.overtaken or not error.offer:
@@ -130,7 +130,7 @@ class Conversation:
             consultation.overtaken |= consultation.asked_at <= since
         self._offer = None if self._offer and self._offer.made_at <= since else self._offer
 
-    def model_is_gone(self, now: float, *, surely: bool) -> Said:
+    def model_is_gone(self, now: float, *, surely: bool) -> Outputs:
         lost = [id_ for id_, each in self._with_model.items() if surely or now - each.asked_at > MODEL_PATIENCE]
         return [said for id_ in lost for said in self.hear_model(ModelReply(id_, error="its node died"), now)]
 
@@ -144,14 +144,14 @@ class Conversation:
         self.mind = replace(mind, start=start, waypoints=[*self._forgotten, *mind.waypoints])
 
     @property
-    def memory(self) -> Memory:
+    def context(self) -> DialogueContext:
         percepts = self.history.percepts
         here = Point2D(round(percepts.pose.x, 2), round(percepts.pose.y, 2)) if percepts else None
-        return Memory(self.site, self.mind, here, self._topic)
+        return DialogueContext(self.site, self.mind, here, self._topic)
 
     @property
     def _has_work(self) -> bool:
-        return bool(self.orders.errands or self.mind.intentions)
+        return bool(self.tracker.errands or self.mind.intentions)
 
     @property
     def _is_at_work(self) -> bool:
@@ -169,9 +169,9 @@ class Conversation:
         is_overtaken = utterance.time < self.guard.halted_at - SAME_MOMENT
         return "I was halted after that was said." if is_overtaken else ""
 
-    def _pause_and_ask(self, utterance: Utterance, now: float) -> Said:
+    def _pause_and_ask(self, utterance: Utterance, now: float) -> Outputs:
         self.overtake(now)
-        self.orders.halt(now)
+        self.tracker.halt(now)
         self._offer = _Offer(Halt(), "grammar", now + SAME_MOMENT)  # or its own pause would outdate it
         return [
             _pause(utterance, now),
@@ -180,19 +180,19 @@ class Conversation:
         ]
 
     def _read(self, text: str) -> Meaning | None:
-        return grammar.read(text, self.memory)
+        return grammar.read(text, self.context)
 
     def _instructions(self, text: str) -> str:
-        return model_proposals.instructions_for(text, self.memory)
+        return model_proposals.instructions_for(text, self.context)
 
-    def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Said:
+    def _ask_back(self, id_: str, error: UnclearError, by: str, now: float) -> Outputs:
         self._offer = _Offer(error.offer, by, now) if error.offer else None
         return [_reply(now, id_, str(error), by)]
 
-    def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Said:
-        said: Said
+    def _act(self, utterance: Utterance, meaning: Meaning, by: str, now: float) -> Outputs:
+        said: Outputs
         may_move = meaning is Control.RESUME or (
-            isinstance(meaning, Errand) and not are_aside(meaning.goals, self.mind)
+            isinstance(meaning, Errand) and not are_non_driving(meaning.goals, self.mind)
         )
         # The time that a model takes is watched by `overtake`.
         if may_move and by != "model" and (too_late := self._lateness(utterance, now)):
@@ -200,13 +200,13 @@ class Conversation:
         if isinstance(meaning, Question):
             kind, said = Choice.QUESTION, self._answer(utterance, meaning, by, now)
         elif isinstance(meaning, Errand):
-            order = "aside" if are_aside(meaning.goals, self.mind) else meaning.order
+            order = "aside" if are_non_driving(meaning.goals, self.mind) else meaning.order
             if order != "aside":
                 if by != "model":  # a model's errand was said earlier than what is still being read
                     self.overtake(now)
                 self._topic = None
             request = GoalRequest(now, utterance.id, meaning.goals, order=order, program=utterance.program)
-            kind, said = Choice.ERRAND, [*self.orders.give(request, by)]
+            kind, said = Choice.ERRAND, [*self.tracker.give(request, by)]
         elif isinstance(meaning, Halt):
             kind, said = Choice.STOP, self._halt(utterance, meaning, by, now)
         else:
@@ -214,10 +214,10 @@ class Conversation:
         goals = meaning.goals if isinstance(meaning, Errand) else ()
         return [*said, _heard(utterance, kind, by, now, goals)]
 
-    def _halt(self, utterance: Utterance, halt: Halt, by: str, now: float) -> Said:
+    def _halt(self, utterance: Utterance, halt: Halt, by: str, now: float) -> Outputs:
         self.overtake(now)
         id_, others = utterance.id, stop_phrases.robots_meant(utterance.text, self._partners)
-        if halt.only_this and len(self.orders.errands) > 1 and not others:
+        if halt.only_this and len(self.tracker.errands) > 1 and not others:
             then = STILL_PAUSED if self.guard.paused else "I will go on with what was waiting."
             dropped = _reply(now, id_, f"I have dropped that. {then}", by, Outcome.ACHIEVED)
             return [GoalRequest(now, "", cancel=True), dropped]
@@ -228,10 +228,10 @@ class Conversation:
             text, outcome = f"I have stopped. {NOTHING_ELSE}", Outcome.UNCLEAR
         elif halt.more:
             text, outcome = "I have stopped. I took that as a stop, and did nothing else.", Outcome.UNCLEAR
-        self.orders.halt(now, _reply(now, id_, text, by, outcome))
+        self.tracker.halt(now, _reply(now, id_, text, by, outcome))
         return [Stop(now, "the operator", utterance.program)]
 
-    def _control(self, utterance: Utterance, control: Control, by: str, now: float) -> Said:
+    def _control(self, utterance: Utterance, control: Control, by: str, now: float) -> Outputs:
         id_ = utterance.id
         match control:
             case Control.PAUSE:
@@ -241,30 +241,30 @@ class Conversation:
                     text, outcome = f"I have paused, but {_out_of_earshot(others)}", Outcome.FAILED
                 elif stop_phrases.is_of_something_else(utterance.text):
                     text, outcome = f"I have paused. {NOTHING_ELSE}", Outcome.UNCLEAR
-                self.orders.halt(now, _reply(now, id_, text, by, outcome))
+                self.tracker.halt(now, _reply(now, id_, text, by, outcome))
                 return [_pause(utterance, now)]
             case Control.RESUME if self._has_work or self.guard.halts:
                 text = "I am carrying on." if self._has_work else "I am no longer held, and have nothing to do."
                 if self.mind.mission_waits:
                     text = "I am starting my mission."
-                return [self.orders.resume(_reply(now, id_, text, by, Outcome.ACHIEVED), utterance.program)]
+                return [self.tracker.resume(_reply(now, id_, text, by, Outcome.ACHIEVED), utterance.program)]
             case Control.RESUME:
                 return [_reply(now, id_, "There is nothing to carry on with. Give me a goal.", by, Outcome.REFUSED)]
             case Control.LOOSEN:
                 return [_reply(now, id_, NO_LOOSENING, by, Outcome.REFUSED)]
-            case Control.NO if self.orders.errands and not self._has_asked:  # to a moving robot, "no!" means stop
+            case Control.NO if self.tracker.errands and not self._has_asked:  # to a moving robot, "no!" means stop
                 return self._halt(utterance, Halt(), by, now)
             case Control.NO:
                 text = STILL_PAUSED if self.guard.paused else "Then I will leave it."
                 return [_reply(now, id_, text, by, Outcome.ANSWERED)]
         return [_reply(now, id_, "I have asked nothing that is still open.", by)]
 
-    def _answer(self, utterance: Utterance, question: Question, by: str, now: float) -> Said:
+    def _answer(self, utterance: Utterance, question: Question, by: str, now: float) -> Outputs:
         self._topic = question.about or self._topic
         if question.asks is Asks.WHAT_IF:
             request = GoalRequest(now, utterance.id, [f"what_if([{','.join(question.goals)}])"], order="aside")
-            return [*self.orders.give(request, by, is_rehearsal=True)]
-        answer = explain(question, self.history, self.memory, Clock(self._utc_offset, self.history.began))
+            return [*self.tracker.give(request, by, is_rehearsal=True)]
+        answer = explain(question, self.history, self.context, Clock(self._utc_offset, self.history.began))
         if question.asks is Asks.WHERE and question.when is None and caveat(self.guard):
             answer = replace(answer, text=f"{answer.text} {caveat(self.guard)}")
         if self._rephrases and question.asks in REASONS_ASKED and len(self._with_model) < MAX_WITH_MODEL:

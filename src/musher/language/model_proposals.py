@@ -16,7 +16,7 @@ from musher.language.agent_commands import signature
 from musher.language.meaning import SIDES, Control, Errand, Halt, Meaning, UnclearError, displacement, facing
 from musher.language.move_phrases import WAYS
 from musher.language.normalising import NUMBER, normalise
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.language.tagging import Tagged, tag
 from musher.language.vocabulary import HEDGES, POLITENESS
 
@@ -85,37 +85,37 @@ class _Reading:
     things: list[Thing]  # what the sentence must hold for it
 
 
-def instructions_for(text: str, memory: Memory) -> str:
+def instructions_for(text: str, context: DialogueContext) -> str:
     """What changes least comes first. Of many places, those that share a word with the sentence are listed."""
     words = set(normalise(text).split())
     names = sorted(
-        memory.places, key=lambda name: not words & set(name.split()) if len(memory.places) > MAX_LISTED else False
+        context.places, key=lambda name: not words & set(name.split()) if len(context.places) > MAX_LISTED else False
     )
     state = {
-        "Places": [memory.places[name].name for name in names[:MAX_LISTED]],
-        "Tasks": [f"{offer.key}: {offer.value[:100]}" for offer in memory.mind.offers[:MAX_LISTED]],
-        "Waypoints reached": len(memory.mind.waypoints),
-        "Last spoken of": memory.topic.name if memory.topic else "",
+        "Places": [context.places[name].name for name in names[:MAX_LISTED]],
+        "Tasks": [f"{offer.key}: {offer.value[:100]}" for offer in context.mind.offers[:MAX_LISTED]],
+        "Waypoints reached": len(context.mind.waypoints),
+        "Last spoken of": context.topic.name if context.topic else "",
     }
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in state.items() if value]
     return "\n".join([INSTRUCTIONS, *["For reference only:"] * bool(lines), *lines])
 
 
-def proposed(reply: str, memory: Memory) -> list[str]:
+def proposed(reply: str, context: DialogueContext) -> list[str]:
     """The goals that the reply asks for, before any check."""
     try:
-        return [reading.goal for step in _steps(reply) if (reading := _read(step, memory))]
+        return [reading.goal for step in _steps(reply) if (reading := _read(step, context))]
     except UnclearError:
         return []
 
 
-def ground(text: str, reply: str, memory: Memory) -> Meaning:
+def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
     """Raises UnclearError unless the steps use the sentence's own places, numbers and directions: all, and in order."""
     steps, words = _steps(reply), " ".join(POLITENESS.sub("", normalise(text, commas=True)).split())
-    said = tag(words, memory)
+    said = tag(words, context)
     if len(steps) == 1 and (meaning := _without_motion(steps[0], said)):
         return meaning
-    readings = [_read(step, memory) for step in steps]
+    readings = [_read(step, context) for step in steps]
     if not readings or None in readings:
         raise UnclearError("I did not understand that as something that I can do.")
     found = [reading for reading in readings if reading]
@@ -123,7 +123,7 @@ def ground(text: str, reply: str, memory: Memory) -> Meaning:
     errand = Errand([each.goal for each in found], "aside" if aside else "")
     if HEDGES.search(said.words) and steps[0].do != "avoid":
         raise UnclearError("That has a negation or a condition in it, so I will not move. Please say it more plainly.")
-    held = _things(said) or ([memory.topic.point] if memory.topic and _ANAPHOR.search(words) else [])
+    held = _things(said) or ([context.topic.point] if context.topic and _ANAPHOR.search(words) else [])
     is_order = not question_phrases.is_question(words, False) and not (
         text.rstrip().endswith("?") and words == normalise(text, commas=True)
     )
@@ -161,8 +161,8 @@ def _without_motion(step: _Step, said: Tagged) -> Meaning | None:
     return quiet.get(step.do) if not _things(said) else None
 
 
-def _read(step: _Step, memory: Memory) -> _Reading | None:
-    named = tag(normalise(step.what[:200], commas=True), memory)
+def _read(step: _Step, context: DialogueContext) -> _Reading | None:
+    named = tag(normalise(step.what[:200], commas=True), context)
     places, lengths, ways = named.mentioned(), [each for each in named.lengths if each > 0], _ways(named)
     place: Destination | None = places[0] if len(places) == 1 else None
     way = ways[0] if len(ways) == 1 else ""
@@ -188,14 +188,14 @@ def _read(step: _Step, memory: Memory) -> _Reading | None:
                 goal("keep_out", at.x, at.y, lengths[0]), f"stay {lengths[0]:.4g} m from {spoken(at.x, at.y)}", []
             )
         case "task":
-            return _task(step.what, named, memory)
+            return _task(step.what, named, context)
     return None
 
 
-def _task(what: str, named: Tagged, memory: Memory) -> _Reading | None:
+def _task(what: str, named: Tagged, context: DialogueContext) -> _Reading | None:
     values: list[float | str] = [each.name for each in named.mentioned()]
     values += [*named.lengths, *map(float, re.findall(rf"(?<!\S){NUMBER}(?!\S)", named.words))]
-    for name, variables in map(signature, memory.mind.offers):
+    for name, variables in map(signature, context.mind.offers):
         if normalise(what).startswith(normalise(name)) and len(values) == len(variables):
             return _Reading(goal(name, *values), f"do {goal(name, *values)}", [])
     return None

@@ -6,7 +6,7 @@ from musher.base.messages import topics
 from musher.base.messages.control import Stop
 from musher.base.messages.decisions import Choice
 from musher.base.settings import Settings
-from musher.language.conversation import Conversation, Said
+from musher.language.conversation import Conversation, Outputs
 
 _OUTLETS: dict[type, topics.Topic[Any]] = {
     topic.type: topic
@@ -34,23 +34,23 @@ class LanguageNode:
         self._time = 0.0
 
     def step(self, io: StepIO) -> None:
-        conversation, orders = self._conversation, self._conversation.orders
+        conversation, tracker = self._conversation, self._conversation.tracker
         said = self._follow(io)
         for status in io.all(topics.GOAL_STATUS):
-            said += orders.hear_agent(status, max(io.now, status.time))
+            said += tracker.hear_agent(status, max(io.now, status.time))
         said += conversation.model_is_gone(io.now, surely=any(each.node == "model" for each in io.all(topics.STARTS)))
         for utterance in io.all(topics.UTTERANCES):
             said += conversation.hear(utterance, self._next(io.now))
         for reply in io.all(topics.MODEL_REPLIES):
             said += conversation.hear_model(reply, self._next(io.now))
         percepts = conversation.history.percepts
-        for message in (*said, *orders.settle(io.now, percepts is not None and percepts.at_rest)):
+        for message in (*said, *tracker.settle(io.now, percepts is not None and percepts.at_rest)):
             io.send(_OUTLETS[type(message)], message)
             if isinstance(message, Stop):
                 self._time = max(self._time, message.time)
 
-    def _follow(self, io: StepIO) -> Said:
-        conversation, said = self._conversation, Said()
+    def _follow(self, io: StepIO) -> Outputs:
+        conversation, said = self._conversation, Outputs()
         conversation.site = io.latest(topics.SITE) or conversation.site
         if status := io.latest(topics.GUARD_STATUS):
             conversation.guard = status
@@ -62,12 +62,12 @@ class LanguageNode:
             conversation.history.see(percepts)
         for decision in io.all(topics.DECISIONS):
             conversation.history.note(decision)
-            said += conversation.orders.hear_guard(decision, io.now)
-            if decision.choice == Choice.ACCEPTED and decision.goal_id not in conversation.orders.errands:
+            said += conversation.tracker.hear_guard(decision, io.now)
+            if decision.choice == Choice.ACCEPTED and decision.goal_id not in conversation.tracker.errands:
                 conversation.overtake(decision.time)
         for stop in io.all(topics.STOPS):
             time = min(stop.time, io.now + 0.1) if stop.time > 0 else io.now
-            conversation.orders.halt(time)
+            conversation.tracker.halt(time)
             conversation.overtake(time)
         return said
 

@@ -7,13 +7,13 @@ from musher.base.messages.dialogue import ABOUT_PLANS, Mind
 from musher.bdi import detach, unify
 
 
-def are_aside(goals: Sequence[str], mind: Mind) -> bool:
+def are_non_driving(goals: Sequence[str], mind: Mind) -> bool:
     """By the program's own `aside(Goal)` facts."""
     facts = [fact for each in mind.beliefs if each.startswith("aside(") and (fact := _read(each))]
-    return all(goal is not None and _is_aside(goal, facts) for goal in map(_read, goals))
+    return all(goal is not None and _is_non_driving(goal, facts) for goal in map(_read, goals))
 
 
-def _is_aside(goal: bdi.Struct, facts: list[bdi.Struct]) -> bool:
+def _is_non_driving(goal: bdi.Struct, facts: list[bdi.Struct]) -> bool:
     asked = bdi.struct("aside", goal)
     return goal.name in ABOUT_PLANS or any(unify(detach(asked), detach(fact), []) for fact in facts)
 

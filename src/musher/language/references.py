@@ -10,7 +10,7 @@ from musher.language.normalising import normalise
 from musher.site.keepout import area_of
 
 
-class Memory:
+class DialogueContext:
     def __init__(self, site: Site, mind: Mind, here: Point2D | None = None, topic: Destination | None = None) -> None:
         self.site, self.mind, self.here, self.topic = site, mind, here, topic
         self.places = {_key(place.name): place for place in (*site.places, *mind.places)}

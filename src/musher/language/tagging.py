@@ -8,7 +8,7 @@ from musher.base.geometry import spoken
 from musher.base.messages.world import Point2D
 from musher.explain.question import COMPASS, Destination
 from musher.language.normalising import NUMBER
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.language.vocabulary import RESERVED
 
 MAX_NAME_WORDS = 10
@@ -109,10 +109,10 @@ class Tagged:
         return [self.destinations[int(index)] for index in re.findall(r"P([0-9]+)", self.words)]
 
 
-def tag(words: str, memory: Memory) -> Tagged:
+def tag(words: str, context: DialogueContext) -> Tagged:
     """Takes normalised words. Raises UnclearError for a waypoint that does not exist."""
     tagged = Tagged("")
-    words = re.sub(r"\b(north|south) (east|west)", r"\1\2", _name_places(words.split(), memory, tagged))
+    words = re.sub(r"\b(north|south) (east|west)", r"\1\2", _name_places(words.split(), context, tagged))
     words = re.sub(
         r"(?<=[0-9] m )(?:[ns][ew]?|[ew])\b", lambda m: "".join(_POINTS_OF_THE_COMPASS[each] for each in m[0]), words
     )
@@ -139,7 +139,7 @@ def tag(words: str, memory: Memory) -> Tagged:
 
     def waypoint(match: re.Match[str]) -> str:
         rank = match.groupdict().get("rank", "previous")
-        return tagged.place(memory.waypoint(_RANKS.get(rank) or int(rank.rstrip("stndrh"))))
+        return tagged.place(context.waypoint(_RANKS.get(rank) or int(rank.rstrip("stndrh"))))
 
     def halfway(match: re.Match[str]) -> str:
         a, b = (tagged.destinations[int(index)].point for index in match.groups())
@@ -152,7 +152,7 @@ def tag(words: str, memory: Memory) -> Tagged:
     for pattern in _WAYPOINTS:
         words = re.sub(rf"\b{pattern}\b", waypoint, words)
     words = _START.sub(
-        lambda m: " " * m[0].startswith(" ") + tagged.place(Destination("the start", memory.mind.start)), words
+        lambda m: " " * m[0].startswith(" ") + tagged.place(Destination("the start", context.mind.start)), words
     )
     words = re.sub(r"\b(?:the )?(?:map )?origin\b", lambda _: point(0.0, 0.0), words)
     for compiled in _POINTS:
@@ -162,7 +162,7 @@ def tag(words: str, memory: Memory) -> Tagged:
     return tagged
 
 
-def _name_places(tokens: list[str], memory: Memory, tagged: Tagged) -> str:
+def _name_places(tokens: list[str], context: DialogueContext, tagged: Tagged) -> str:
     """The longest name wins, and takes its article with it."""
     done: list[str] = []
     while tokens:
@@ -170,7 +170,7 @@ def _name_places(tokens: list[str], memory: Memory, tagged: Tagged) -> str:
             (
                 n
                 for n in range(min(len(tokens), MAX_NAME_WORDS), 0, -1)
-                if tokens[n - 1] != "," and memory.knows(" ".join(tokens[:n]))
+                if tokens[n - 1] != "," and context.knows(" ".join(tokens[:n]))
             ),
             0,
         )
@@ -179,7 +179,7 @@ def _name_places(tokens: list[str], memory: Memory, tagged: Tagged) -> str:
         if (
             size
             and (not is_word or (after_to and len(tokens) == 1) or (after_to and tokens[0] in RESERVED))
-            and (found := memory.find(" ".join(tokens[:size])))
+            and (found := context.find(" ".join(tokens[:size])))
         ):
             done[len(done) - (done[-1:] in (["the"], ["your"], ["our"])) :] = [tagged.place(found)]
             tokens = tokens[size:]

@@ -18,7 +18,7 @@ from musher.base.messages.control import OPERATOR
 from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
 from musher.base.messages.topics import Topic
 from musher.base.settings import Settings
-from musher.language.non_driving_goals import are_aside
+from musher.language.non_driving_goals import are_non_driving
 from musher.ros import raw_topics
 from musher.ros.host import Host
 
@@ -79,7 +79,7 @@ class AgentHost(Host):
         if not 0 < time < math.inf:
             time = self.stepper.now
         order = goal.order
-        if are_aside(goal.goals, self._mind):
+        if are_non_driving(goal.goals, self._mind):
             order = "aside"
         program = goal.program or "an action client"
         if goal.from_operator:

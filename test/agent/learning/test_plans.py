@@ -4,14 +4,14 @@ import pytest
 
 from musher import bdi
 from musher.agent.learning import learned_plans, plan_checks
-from musher.agent.learning.domain import Options
-from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.domain import LearningOptions
+from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.agent.learning.plan_checks import RejectedError
 from musher.experiments.learning import bad_plans, explorer, kitchen
 from musher.experiments.learning.kitchen import TEA, Kitchen
 from musher.experiments.learning.toy_learner import always, reply_with, scripted
 
-ALONE = Options(planner=False)
+ALONE = LearningOptions(planner=False)
 WALK = reply_with(("go_to(Room)", "true", ["walk_to(Room)"]))
 TEA_GOAL = bdi.struct("make_tea")
 
@@ -51,13 +51,13 @@ def test_the_published_cases():
 def test_each_check_names_its_counter_example_and_nothing_real_happens(text, check, why):
     room = Kitchen(always(""), ALONE, 'unsafe("the study is private") :- at(study).')
     with pytest.raises(RejectedError) as rejection:
-        room.toy_learner.learner.vet(Library().next(TEA_GOAL, "a test", plan_checks.parsed(text)), TEA_GOAL)
+        room.toy_learner.learner.vet(LearnedPlanLibrary().next(TEA_GOAL, "a test", plan_checks.parsed(text)), TEA_GOAL)
     assert (rejection.value.check, why in str(rejection.value), room.done) == (check, True, []), rejection.value
 
 
 def test_a_failure_goes_back_to_the_model_and_then_the_planner_repairs_it():
     pytest.importorskip("pyperplan")
-    room = Kitchen(always(reply_with(("make_tea", "true", TEA[1:]))), Options())
+    room = Kitchen(always(reply_with(("make_tea", "true", TEA[1:]))), LearningOptions())
     assert (room.toy_learner.achieve("make_tea").state, room.done) == (bdi.State.ACHIEVED, list(TEA))
     assert "boil_water needs at(kitchen)" in room.toy_learner.calls[1][0].prompt
     assert room.toy_learner.learner.library.learned[1].origin == "the symbolic planner, as a repair"
@@ -100,7 +100,9 @@ def test_the_narrowest_setting_wins_and_human_plans_come_first():
 
 
 def test_success_promotes_and_failure_demotes_and_then_evicts():
-    room = Kitchen(always(WALK), Options(planner=False, rounds=1), "room(cellar).")  # which the true world lacks
+    room = Kitchen(
+        always(WALK), LearningOptions(planner=False, rounds=1), "room(cellar)."
+    )  # which the true world lacks
     for goal in ("go_to(study)", "go_to(cellar)", "go_to(cellar)"):
         room.toy_learner.achieve(goal)
     judged = [each for each in choices(room) if each in ("promoted", "demoted", "evicted")]
@@ -109,7 +111,7 @@ def test_success_promotes_and_failure_demotes_and_then_evicts():
 
 def test_the_library_drops_what_is_subsumed_keeps_its_cap_and_reads_itself_back(monkeypatch):
     monkeypatch.setattr(learned_plans, "MAX_LEARNED", 3)
-    kept = Library()
+    kept = LearnedPlanLibrary()
 
     def add(text):
         return [each.number for each in kept.add(kept.next(TEA_GOAL, 'a "model"', plan_checks.parsed(text)))]
@@ -119,9 +121,9 @@ def test_the_library_drops_what_is_subsumed_keeps_its_cap_and_reads_itself_back(
         add("+!go_to(Where) <- walk_to(Where).")
     kept.learned[2].state = "promoted"
     assert [add(f"+!{name} <- boil_water.") for name in "abc"] == [[], [], [3]]
-    assert Library(str(kept).replace("\n", " \n")).learned == kept.learned
+    assert LearnedPlanLibrary(str(kept).replace("\n", " \n")).learned == kept.learned
     with pytest.raises(ValueError, match="format 1"):
-        Library(str(kept).replace("format 1", "format 2"))
+        LearnedPlanLibrary(str(kept).replace("format 1", "format 2"))
 
 
 def test_the_checks_keep_the_library_clean():

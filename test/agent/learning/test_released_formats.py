@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.learned_plans import LearnedPlanLibrary
 
 
 def test_format_1_opens_with_its_record():
-    (learned,) = Library(Path(__file__).with_name("format_1.asl").read_text()).learned.values()
+    (learned,) = LearnedPlanLibrary(Path(__file__).with_name("format_1.asl").read_text()).learned.values()
     assert (learned.number, learned.state, learned.achieved, learned.failed) == (1, "promoted", 2, 0)
     assert learned.text.startswith("+!inspect(")

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from musher import bdi
-from musher.agent.learning.domain import Options
+from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.knowledge_graph import LIFETIME, Triple
 from musher.agent.learning.reasoner import Reasoner
 from musher.experiments.learning import escape_room
@@ -13,7 +13,7 @@ from musher.experiments.learning.toy_learner import ToyLearner, always, scripted
 @pytest.fixture
 def toy_learner():
     actions = bdi.Actions()
-    made = ToyLearner(escape_room.PROGRAM, actions, always(""), Options(by="thinking"))
+    made = ToyLearner(escape_room.PROGRAM, actions, always(""), LearningOptions(by="thinking"))
     for fact in ("spot(desk)", "spot(shelf)", "spot(door)", "at(door)"):
         made.agent.add_percept(fact)
     return made
@@ -77,4 +77,4 @@ def test_a_proposer_that_repeats_itself_and_invents_facts_does_no_harm():
 
 def test_an_option_means_the_same_in_quotes_and_in_capitals():
     given = bdi.parse_term('options(planner("false"), approval(true), by("Thinking"))').args
-    assert Options().given(given) == Options(planner=False, approval=True, by="thinking")
+    assert LearningOptions().given(given) == LearningOptions(planner=False, approval=True, by="thinking")

@@ -18,7 +18,7 @@ CHOICES = {
 
 
 @dataclass(frozen=True)
-class Options:
+class LearningOptions:
     on: bool = False
     by: str = "plans"
     model: str = ""
@@ -29,7 +29,7 @@ class Options:
     approval: bool = False
     planner: bool = True
 
-    def given(self, terms: Iterable[bdi.Term]) -> "Options":
+    def given(self, terms: Iterable[bdi.Term]) -> "LearningOptions":
         changes: dict[str, Any] = {}
         for term in terms:
             name, values = (term.name, term.values) if isinstance(term, bdi.Struct) else ("", ())
@@ -61,8 +61,8 @@ class Operator:
     deletes: Sequence[bdi.Struct]
 
 
-class Domain:
-    def __init__(self, program: bdi.Program, actions: bdi.Actions, system: Options) -> None:
+class PlanningDomain:
+    def __init__(self, program: bdi.Program, actions: bdi.Actions, system: LearningOptions) -> None:
         """Raises ValueError for an option that it does not know."""
         self.program, self.actions = program, actions
         self.goals, self.permitted, self.beliefs = (
@@ -89,10 +89,10 @@ class Domain:
             (goal, self._options.given(_items(listed))) for goal, listed in self._declared("generation", 2)
         ]
 
-    def options(self, goal: bdi.Struct) -> Options:
+    def options(self, goal: bdi.Struct) -> LearningOptions:
         """The narrowest setting wins: the goal's, the agent's, the system's. An undeclared goal is never learned."""
         if all(match(pattern, goal) is None for pattern in self.goals):
-            return Options()
+            return LearningOptions()
         return next((options for pattern, options in self._by_goal if match(pattern, goal) is not None), self._options)
 
     def is_permitted(self, step: bdi.Struct) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from musher import bdi
-from musher.agent.learning.domain import Domain
+from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.patterns import instances, key_of, match
 
 LIFETIME = 600.0
@@ -47,8 +47,8 @@ def triples_in(prose: str) -> Iterator[Triple]:
             yield Triple(*found[0](*found[1].groups()), PLAIN)
 
 
-class Knowledge:
-    def __init__(self, agent: bdi.Agent, domain: Domain) -> None:
+class KnowledgeGraph:
+    def __init__(self, agent: bdi.Agent, domain: PlanningDomain) -> None:
         self._agent, self._domain = agent, domain
 
     def facts(self, pattern: bdi.Struct) -> list[bdi.Struct]:

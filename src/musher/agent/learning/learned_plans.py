@@ -21,7 +21,7 @@ _RECORD = re.compile(
 
 
 @dataclass
-class Learned:
+class LearnedPlan:
     """The plans of one reply, which stand or fall together."""
 
     number: int
@@ -60,7 +60,7 @@ class Learned:
     def file(self) -> str:
         return f"learned plan {self.number}"
 
-    def subsumes(self, other: "Learned") -> bool:
+    def subsumes(self, other: "LearnedPlan") -> bool:
         """Whether each of the other's plans is one of these, or one of these made narrower."""
 
         def covers(general: bdi.Struct, special: bdi.Struct) -> bool:
@@ -71,10 +71,10 @@ class Learned:
         return len(mine) == len(theirs) and all(map(covers, mine, theirs))
 
 
-class Library:
+class LearnedPlanLibrary:
     def __init__(self, text: str = "") -> None:
         """Raises ValueError, with a line, for text that is not a file of learned plans."""
-        self.learned: dict[int, Learned] = {}
+        self.learned: dict[int, LearnedPlan] = {}
         self._count = 0
         records = list(_RECORD.finditer(text))
         stated = re.search(r"in format ([0-9]+)", text[: records[0].start()] if records else text)
@@ -84,7 +84,7 @@ class Library:
             number, goal, state, achieved, failed, origin = record.groups()
             body = text[record.end() : after.start() if after else None].strip()
             state = state if state in STATES else "waiting"
-            self.learned[int(number)] = Learned(
+            self.learned[int(number)] = LearnedPlan(
                 int(number), goal, json.loads(origin), body, state, int(achieved), int(failed)
             )
             self._count = max(self._count, int(number))
@@ -92,10 +92,10 @@ class Library:
     def __str__(self) -> str:
         return _HEADER.format(FORMAT) + "".join(f"\n// {each}\n{each.text}\n" for each in self.learned.values())
 
-    def next(self, goal: bdi.Struct, origin: str, plans: list[bdi.Struct]) -> Learned:
-        return Learned(self._count + 1, bdi.show(goal), origin, "\n".join(f"{bdi.show(plan)}." for plan in plans))
+    def next(self, goal: bdi.Struct, origin: str, plans: list[bdi.Struct]) -> LearnedPlan:
+        return LearnedPlan(self._count + 1, bdi.show(goal), origin, "\n".join(f"{bdi.show(plan)}." for plan in plans))
 
-    def add(self, new: Learned) -> list[Learned]:
+    def add(self, new: LearnedPlan) -> list[LearnedPlan]:
         """Returns those that had to go: what it subsumes, and the least proven once the library is full."""
         if known := next((each for each in self._readable() if each.subsumes(new)), None):
             raise RejectedError("duplicate", f"plan {known.number} already says that")
@@ -106,13 +106,13 @@ class Library:
         self._count = new.number
         return gone
 
-    def for_goal(self, goal: bdi.Struct) -> list[Learned]:
+    def for_goal(self, goal: bdi.Struct) -> list[LearnedPlan]:
         return sorted(
             (each for each in self._readable() if any(match(head_of(plan), goal) is not None for plan in each.plans)),
             key=_rank,
         )
 
-    def _readable(self) -> Iterator[Learned]:
+    def _readable(self) -> Iterator[LearnedPlan]:
         """A plan that was spoilt by hand stays in the file, and is never used."""
         for each in self.learned.values():
             try:
@@ -122,5 +122,5 @@ class Library:
             yield each
 
 
-def _rank(learned: Learned) -> tuple[int, int, int]:
+def _rank(learned: LearnedPlan) -> tuple[int, int, int]:
     return STATES.index(learned.state), learned.failed - learned.achieved, -learned.number

@@ -6,8 +6,8 @@ from functools import partial
 
 from musher import bdi
 from musher.agent.learning import plan_checks, prompts, strips
-from musher.agent.learning.domain import Domain, Options
-from musher.agent.learning.learned_plans import Learned, Library
+from musher.agent.learning.domain import LearningOptions, PlanningDomain
+from musher.agent.learning.learned_plans import LearnedPlan, LearnedPlanLibrary
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns, rehearse
 from musher.agent.learning.request_broker import RequestBroker
@@ -19,11 +19,11 @@ _PERSISTENCE = {"open_minded": 1, "single_minded": 3, "blind": 10}  # times the 
 
 
 @dataclass
-class Search:
+class PlanSearch:
     """For one goal of one intention."""
 
     goal: bdi.Struct
-    options: Options
+    options: LearningOptions
     asked: int = 0
     planner_tried: bool = False
     tried: set[int] = field(default_factory=set)
@@ -36,11 +36,15 @@ class Learner:
     agent: bdi.Agent
 
     def __init__(
-        self, domain: Domain, library: Library, broker: RequestBroker, stand_ins: Callable[[], StandIns] = dict
+        self,
+        domain: PlanningDomain,
+        library: LearnedPlanLibrary,
+        broker: RequestBroker,
+        stand_ins: Callable[[], StandIns] = dict,
     ) -> None:
         self.library, self._domain, self._broker, self._stand_ins = library, domain, broker, stand_ins
-        self._searches: dict[tuple[bdi.Goal | int, bdi.Struct], Search] = {}
-        self._awaiting: list[tuple[bdi.Call, Learned, Search]] = []
+        self._searches: dict[tuple[bdi.Goal | int, bdi.Struct], PlanSearch] = {}
+        self._awaiting: list[tuple[bdi.Call, LearnedPlan, PlanSearch]] = []
         self._installed: set[int] = set()
         actions = domain.actions
 
@@ -94,7 +98,7 @@ class Learner:
                     f"learned plan {learned.number} will not be used: {error}",
                 )
 
-    def vet(self, learned: Learned, goal: bdi.Struct) -> None:
+    def vet(self, learned: LearnedPlan, goal: bdi.Struct) -> None:
         """Every time that a plan is to be used, since the arguments and the beliefs differ."""
         plan_checks.check(learned.plans, goal, self._domain)
         rehearse(learned, goal, self.agent, self._domain, self._stand_ins())
@@ -111,7 +115,7 @@ class Learner:
         except RejectedError as error:
             self._reject(error, text, origin)
 
-    def _keep(self, learned: Learned, options: Options, passed: Rule) -> None:
+    def _keep(self, learned: LearnedPlan, options: LearningOptions, passed: Rule) -> None:
         for each in self.library.add(learned):
             self._evict(each, f"it made way for plan {learned.number}")
         learned.state = "waiting" if options.approval else "probation"
@@ -121,11 +125,13 @@ class Learner:
         evidence = text[: plan_checks.MAX_TEXT], f"from {origin}"
         self._broker.record("learning", Choice.REJECTED, Rule.CHECK, str(error), *evidence, check=error.check)
 
-    def _search(self, call: bdi.Call, goal: bdi.Struct) -> Search:
+    def _search(self, call: bdi.Call, goal: bdi.Struct) -> PlanSearch:
         self._searches = {key: each for key, each in self._searches.items() if not getattr(key[0], "done", False)}
-        return self._searches.setdefault((call.goal or call.intention, goal), Search(goal, self._domain.options(goal)))
+        return self._searches.setdefault(
+            (call.goal or call.intention, goal), PlanSearch(goal, self._domain.options(goal))
+        )
 
-    def _find(self, call: bdi.Call, search: Search) -> None:
+    def _find(self, call: bdi.Call, search: PlanSearch) -> None:
         goal, options, known = search.goal, search.options, self.library.for_goal(search.goal)
         for learned in (each for each in known if each.number not in search.tried):
             try:
@@ -163,18 +169,18 @@ class Learner:
         )
         return call.fail(f"I found no plan for {bdi.show(goal)}{last}", "gave_up")
 
-    def _commitment(self, search: Search) -> str:
+    def _commitment(self, search: PlanSearch) -> str:
         desired = [each.commitment for each in self.agent.desires() if each.term == search.goal]
         return str(desired[0]) if desired else search.options.commitment
 
-    def _may_ask(self, search: Search) -> bool:
+    def _may_ask(self, search: PlanSearch) -> bool:
         """A single-minded agent takes the same wrong answer twice as proof that the model cannot help."""
         commitment, texts = self._commitment(search), [text for text, _ in search.faults]
         is_hopeless = commitment != "blind" and len(set(texts)) < len(texts)
         return not is_hopeless and search.asked < search.options.rounds * _PERSISTENCE[commitment]
 
     def _consider(
-        self, call: bdi.Call, search: Search, origin: str, read: Callable[[str], str], reply: ModelReply
+        self, call: bdi.Call, search: PlanSearch, origin: str, read: Callable[[str], str], reply: ModelReply
     ) -> None:
         text = reply.text
         try:
@@ -189,7 +195,7 @@ class Learner:
             return self._find(call, search)
         return self._use(call, learned, search)
 
-    def _use(self, call: bdi.Call, learned: Learned, search: Search) -> None:
+    def _use(self, call: bdi.Call, learned: LearnedPlan, search: PlanSearch) -> None:
         if learned.state == "waiting":
             self._awaiting.append((call, learned, search))
             self._broker.record(
@@ -203,7 +209,7 @@ class Learner:
         self._broker.record("learning", Choice.CHOSEN, Rule.EVERY_CHECK, str(learned), learned.text)
         call.succeed(learned.number, search.goal)
 
-    def _judge(self, call: bdi.Call, search: Search, number: int, failure: str) -> None:
+    def _judge(self, call: bdi.Call, search: PlanSearch, number: int, failure: str) -> None:
         if (learned := self.library.learned.get(number)) is None:
             raise bdi.Failure(f"plan {number} was removed", "gave_up")
         if self.is_achieved(search.goal):
@@ -219,7 +225,7 @@ class Learner:
         else:
             self._evict(learned, failure)
 
-    def _evict(self, learned: Learned, why: str) -> None:
+    def _evict(self, learned: LearnedPlan, why: str) -> None:
         self.library.learned.pop(learned.number, None)
         self._installed.discard(learned.number)
         self.agent.remove_plans(learned.file)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from musher import bdi
-from musher.agent.learning.domain import Domain
+from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.patterns import key_of, match, names_in
 from musher.bdi import ListTerm, Var
 
@@ -50,7 +50,7 @@ def head_of(plan: bdi.Struct) -> bdi.Struct:
     return head
 
 
-def check(plans: Sequence[bdi.Struct], goal: bdi.Struct, domain: Domain) -> None:
+def check(plans: Sequence[bdi.Struct], goal: bdi.Struct, domain: PlanningDomain) -> None:
     own = {key_of(head_of(plan)) for plan in plans}
     taken = domain.plan_keys | set(map(key_of, (*domain.goals, *domain.permitted)))
     for name, _ in (key for key in own - {key_of(goal)} if key in taken or domain.actions.get(key[0])):
@@ -66,7 +66,7 @@ def check(plans: Sequence[bdi.Struct], goal: bdi.Struct, domain: Domain) -> None
 class _Checker:
     """Each method takes the variables that are bound before a part, and gives those that are bound after it."""
 
-    def __init__(self, domain: Domain, own: set[tuple[str, int]]) -> None:
+    def __init__(self, domain: PlanningDomain, own: set[tuple[str, int]]) -> None:
         self._domain, self._own = domain, own
 
     def condition(self, term: bdi.Term, bound: set[str]) -> set[str]:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from musher import bdi
-from musher.agent.learning.domain import Domain
+from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.patterns import instances
 from musher.agent.learning.plan_checks import RejectedError
 
@@ -35,7 +35,7 @@ SCHEMA = json.dumps(
 )
 
 
-def instructions(domain: Domain, level: str) -> str:
+def instructions(domain: PlanningDomain, level: str) -> str:
     """The same for every goal of a program, so that a server can keep it in its cache."""
     lines = [
         _SYNTAX + _MEANINGS * (level != "syntax") + _EXAMPLES * (level == "examples"),
@@ -52,7 +52,7 @@ def instructions(domain: Domain, level: str) -> str:
     return "\n".join(lines)
 
 
-def steps_of(domain: Domain, explained: bool) -> list[str]:
+def steps_of(domain: PlanningDomain, explained: bool) -> list[str]:
     lines = []
     for step, words in list(domain.permitted.items())[:MAX_LISTED]:
         needs = [bdi.show(need) for each in domain.operators if each.step.name == step.name for need in each.needs]
@@ -62,7 +62,7 @@ def steps_of(domain: Domain, explained: bool) -> list[str]:
 
 
 def prompt(
-    goal: bdi.Struct, agent: bdi.Agent, domain: Domain, known: Sequence[str], faults: Sequence[tuple[str, str]]
+    goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain, known: Sequence[str], faults: Sequence[tuple[str, str]]
 ) -> str:
     facts = [bdi.show(fact) for pattern in domain.beliefs for fact in instances(agent, pattern)][:MAX_LISTED]
     lines = [

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from itertools import islice
 
 from musher import bdi
-from musher.agent.learning.domain import Domain
-from musher.agent.learning.knowledge_graph import Knowledge
+from musher.agent.learning.domain import PlanningDomain
+from musher.agent.learning.knowledge_graph import KnowledgeGraph
 from musher.agent.learning.patterns import Bindings, filled, match
 from musher.base.messages.decisions import Choice
 from musher.bdi import is_ground
@@ -31,7 +31,7 @@ class _Chain:
 
 
 class Reasoner:
-    def __init__(self, knowledge: Knowledge, domain: Domain) -> None:
+    def __init__(self, knowledge: KnowledgeGraph, domain: PlanningDomain) -> None:
         self._knowledge, self._domain = knowledge, domain
         self._taken: set[tuple[bdi.Struct, frozenset[object]]] = set()
         self._looked: set[bdi.Struct] = set()

@@ -5,8 +5,8 @@ from dataclasses import replace
 from functools import partial
 
 from musher import bdi
-from musher.agent.learning.domain import Domain
-from musher.agent.learning.learned_plans import Learned
+from musher.agent.learning.domain import PlanningDomain
+from musher.agent.learning.learned_plans import LearnedPlan
 from musher.agent.learning.patterns import Bindings, filled, instances, match
 from musher.agent.learning.plan_checks import RejectedError
 
@@ -21,7 +21,9 @@ class UnachievedError(RejectedError):
     """The plan ran to its end, and left the goal unachieved."""
 
 
-def rehearse(learned: Learned, goal: bdi.Struct, agent: bdi.Agent, domain: Domain, stand_ins: StandIns) -> None:
+def rehearse(
+    learned: LearnedPlan, goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain, stand_ins: StandIns
+) -> None:
     """Raises RejectedError with a counter-example, unless it reaches the goal in time and breaks no safety rule."""
     done, broken, actions = list[str](), list[str](), bdi.Actions()
 
@@ -64,7 +66,7 @@ def rehearse(learned: Learned, goal: bdi.Struct, agent: bdi.Agent, domain: Domai
     )
 
 
-def _apply(copy: bdi.Agent, step: bdi.Struct, domain: Domain) -> None:
+def _apply(copy: bdi.Agent, step: bdi.Struct, domain: PlanningDomain) -> None:
     fitting = [(each, bindings) for each in domain.operators if (bindings := match(each.step, step)) is not None]
     unmet = f"{step.name} has no declared effect, so it cannot be rehearsed"
     for operator, bindings in fitting:

@@ -8,8 +8,8 @@ from functools import partial
 
 from musher import bdi
 from musher.agent.learning import prompts
-from musher.agent.learning.domain import Domain
-from musher.agent.learning.knowledge_graph import GUESSED, Knowledge, Triple, triples_in
+from musher.agent.learning.domain import PlanningDomain
+from musher.agent.learning.knowledge_graph import GUESSED, KnowledgeGraph, Triple, triples_in
 from musher.agent.learning.learner import literal
 from musher.agent.learning.patterns import filled, match
 from musher.agent.learning.reasoner import Reasoner, Ruling
@@ -34,7 +34,7 @@ SCHEMA = json.dumps(
 
 
 @dataclass
-class Train:
+class Deliberation:
     """Of thought, for one goal of one intention."""
 
     goal: bdi.Struct
@@ -46,20 +46,24 @@ class Train:
 class StepByStep:
     """config/learning/learning.asl calls its actions. Without a model, the reasoner chooses alone."""
 
-    knowledge: Knowledge
+    knowledge: KnowledgeGraph
 
-    def __init__(self, domain: Domain, broker: RequestBroker) -> None:
+    def __init__(self, domain: PlanningDomain, broker: RequestBroker) -> None:
         self._domain, self._broker = domain, broker
-        self._trains: dict[tuple[bdi.Goal | int, bdi.Struct], Train] = {}
+        self._deliberations: dict[tuple[bdi.Goal | int, bdi.Struct], Deliberation] = {}
         self._observation = ""
 
         @domain.actions.action(
             "Wait for the next step towards a goal: action(Step) or goal(Step).", lasting=True, outputs=1
         )
         def next_step(call: bdi.Call, goal: object) -> None:
-            self._trains = {key: each for key, each in self._trains.items() if not getattr(key[0], "done", False)}
-            train = Train(literal(goal), Reasoner(self.knowledge, domain))
-            self._think(call, self._trains.setdefault((call.goal or call.intention, train.goal), train))
+            self._deliberations = {
+                key: each for key, each in self._deliberations.items() if not getattr(key[0], "done", False)
+            }
+            deliberation = Deliberation(literal(goal), Reasoner(self.knowledge, domain))
+            self._think(
+                call, self._deliberations.setdefault((call.goal or call.intention, deliberation.goal), deliberation)
+            )
 
         @domain.actions.action("Drop the claims that a step has made untrue.")
         def step_taken(call: bdi.Call, step: object) -> None:
@@ -72,29 +76,29 @@ class StepByStep:
             self.observe(str(prose))
 
     def attach(self, agent: bdi.Agent) -> None:
-        self.knowledge = Knowledge(agent, self._domain)
+        self.knowledge = KnowledgeGraph(agent, self._domain)
 
     def observe(self, prose: str) -> None:
         self._observation = prose[:1000]
         self.knowledge.absorb(triples_in(self._observation))
 
-    def check(self, proposal: bdi.Struct | None, train: Train) -> Ruling:
-        return train.reasoner.rule(proposal, train.goal)
+    def check(self, proposal: bdi.Struct | None, deliberation: Deliberation) -> Ruling:
+        return deliberation.reasoner.rule(proposal, deliberation.goal)
 
-    def _think(self, call: bdi.Call, train: Train) -> None:
-        train.steps += 1
-        if train.steps > MAX_STEPS:
-            raise bdi.Failure(f"{MAX_STEPS} steps did not achieve {bdi.show(train.goal)}", "gave_up")
-        if not (options := self._domain.options(train.goal)).model:
-            return self._decide(call, train, None)
+    def _think(self, call: bdi.Call, deliberation: Deliberation) -> None:
+        deliberation.steps += 1
+        if deliberation.steps > MAX_STEPS:
+            raise bdi.Failure(f"{MAX_STEPS} steps did not achieve {bdi.show(deliberation.goal)}", "gave_up")
+        if not (options := self._domain.options(deliberation.goal)).model:
+            return self._decide(call, deliberation, None)
         facts = [
             f"{each.subject} {'' if each.holds else 'not '}{each.relation} {each.object}"
             for each in self.knowledge.triples()
         ]
         told = {
-            "Goal": bdi.show(train.goal),
+            "Goal": bdi.show(deliberation.goal),
             "Known": "; ".join(facts[: prompts.MAX_LISTED]),
-            "Last steps": ", ".join(train.recent),
+            "Last steps": ", ".join(deliberation.recent),
             "Observation": self._observation,
         }
         instructions, prompt = (
@@ -104,12 +108,12 @@ class StepByStep:
         return self._broker.ask(
             call,
             ModelRequest(0.0, "", instructions, prompt, SCHEMA, options.model, options.temperature),
-            partial(self._decide, call, train),
+            partial(self._decide, call, deliberation),
         )
 
-    def _decide(self, call: bdi.Call, train: Train, reply: ModelReply | None) -> None:
+    def _decide(self, call: bdi.Call, deliberation: Deliberation, reply: ModelReply | None) -> None:
         said, proposal = self._read(reply.text) if reply else ("", None)
-        ruling = self.check(proposal, train)
+        ruling = self.check(proposal, deliberation)
         if ruling.step is None:
             self._broker.record("thinking", ruling.kind, Rule.SLOW_CHECK, ruling.reason)
             return call.fail(ruling.reason, "gave_up")
@@ -120,8 +124,8 @@ class StepByStep:
             else f"{step}, in the place of {said or 'no proposal'}: {ruling.reason}"
         )
         self._broker.record("thinking", ruling.kind if reply else Choice.REASONED, Rule.SLOW_CHECK, reason, said, step)
-        train.reasoner.take(ruling.step)
-        train.recent.append(step)
+        deliberation.reasoner.take(ruling.step)
+        deliberation.recent.append(step)
         return call.succeed(bdi.struct("action" if self._domain.is_action(ruling.step) else "goal", ruling.step))
 
     def _read(self, text: str) -> tuple[str, bdi.Struct | None]:

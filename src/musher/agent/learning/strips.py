@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from musher import bdi
-from musher.agent.learning.domain import Domain, Operator
+from musher.agent.learning.domain import Operator, PlanningDomain
 from musher.agent.learning.patterns import Bindings, filled, instances, match, names_in
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 
@@ -34,7 +34,7 @@ class Problem:
         return f"+!{bdi.show(self.goal)} <- {'; '.join(steps) or 'true'}."
 
 
-def pose(goal: bdi.Struct, agent: bdi.Agent, domain: Domain) -> Problem | None:
+def pose(goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain) -> Problem | None:
     """None unless the goal is a list of facts that some sequence of the declared effects might give.
 
     Negative needs are left out, and so is what makes a state unsafe. The rehearsal catches a plan that breaks them.

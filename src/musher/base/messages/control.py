@@ -20,13 +20,22 @@ UNNAMED = "someone unnamed"
 ANYONE = "*"  # for a halt of Musher's own, which any program's goal may lift
 
 
+class MotionKind(StrEnum):
+    """What the agent asks the navigation layers to do."""
+
+    REST = "rest"
+    DRIVE = "drive"  # to the target, by any route
+    STRAIGHT = "straight"  # the same, but backing up rather than turning round
+    FACE = "face"  # turn on the spot to the target's heading
+
+
 @dataclass(frozen=True)
 class Motion:
     """What the agent wants navigation to do now."""
 
     time: float = 0.0
     id: int = 0
-    kind: str = "rest"
+    kind: str = MotionKind.REST
     target: Pose2D = field(default_factory=Pose2D)
     goal_id: str = ""
     hold: bool = False

@@ -22,6 +22,23 @@ class Outcome(StrEnum):
     UNCLEAR = "unclear"
 
 
+class QueueOrder(StrEnum):
+    """Where a request goes among the errands that are open."""
+
+    REPLACE = ""  # it replaces them all
+    FIRST = "first"  # it runs now, and they wait
+    AFTER = "after"  # it waits for them
+    ASIDE = "aside"  # it does not drive, so it runs beside them
+
+
+class ReadBy(StrEnum):
+    """What turned an utterance into its meaning."""
+
+    GRAMMAR = "grammar"
+    MODEL = "model"
+    DIRECT = "direct"  # nothing, as it was already a goal
+
+
 @dataclass(frozen=True)
 class Utterance:
     """What someone said to the robot, or with `direct` a goal given as a term."""
@@ -54,7 +71,7 @@ class GoalRequest:
     id: str
     goals: Sequence[str] = ()
     cancel: bool = False
-    order: str = ""
+    order: str = QueueOrder.REPLACE
     program: str = OPERATOR
 
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from typing import Any
 
 from musher import bdi
-from musher.agent.learning.domain import Options
+from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.graph_picture import draw_graph
 from musher.agent.learning.knowledge_graph import Triple
 from musher.agent.learning.learner import Learner
 from musher.agent.learning.reasoner import Ruling
-from musher.agent.learning.step_by_step import MAX_STEPS, StepByStep, Train
+from musher.agent.learning.step_by_step import MAX_STEPS, Deliberation, StepByStep
 from musher.base.messages.decisions import Choice
 from musher.experiments.learning.toy_learner import Source, ToyLearner, scripted
 
@@ -175,9 +175,11 @@ def _attempt(seed: int, model: Source | None, *, checked: bool) -> _Attempt:
     observed_at = time.monotonic()
 
     class Scored(StepByStep):
-        def check(self, proposal: bdi.Struct | None, train: Train) -> Ruling:
+        def check(self, proposal: bdi.Struct | None, deliberation: Deliberation) -> Ruling:
             ruling = (
-                super().check(proposal, train) if checked else Ruling(Choice.PASSED, proposal or bdi.Struct("nothing"))
+                super().check(proposal, deliberation)
+                if checked
+                else Ruling(Choice.PASSED, proposal or bdi.Struct("nothing"))
             )
             attempt.delays.append(time.monotonic() - observed_at)
             _score(attempt, room, proposal, ruling.step, self.knowledge.triples())
@@ -198,7 +200,7 @@ def _attempt(seed: int, model: Source | None, *, checked: bool) -> _Attempt:
     actions = bdi.Actions()
     for name in ("walk_to", "inspect", "take", "open_door", "leave"):
         actions.action(name, name=name)(act)
-    learner = ToyLearner(PROGRAM, actions, source, Options(by="thinking"), kinds=(Learner, Scored))
+    learner = ToyLearner(PROGRAM, actions, source, LearningOptions(by="thinking"), kinds=(Learner, Scored))
     perceive()
     learner.achieve("escape")
     attempt.escaped = "escaped" in room.states

@@ -8,8 +8,8 @@ from typing import Any
 
 from musher import bdi
 from musher.agent.learning import plan_checks, prompts
-from musher.agent.learning.domain import Options
-from musher.agent.learning.learned_plans import Learned
+from musher.agent.learning.domain import LearningOptions
+from musher.agent.learning.learned_plans import LearnedPlan
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns, UnachievedError
@@ -121,7 +121,7 @@ class Grid:
         ]
 
 
-def explorer(model: Source | None, options: Options, seeds: range) -> dict[str, Any]:
+def explorer(model: Source | None, options: LearningOptions, seeds: range) -> dict[str, Any]:
     """Each run has the goal twice, to show reuse. With no model, the metrics are those of the plans written above."""
     rows = {}
     for goal, written in (("reach(home)", _SEEK), ("deliver(rock)", _FETCH)):
@@ -144,7 +144,7 @@ def _means(rows: list[dict[str, Any]]) -> dict[str, float]:
     return {key: round(float(statistics.mean(each)), 2) for key, each in values.items()}
 
 
-def _run(goal: str, source: Source, options: Options, seed: int) -> dict[str, Any]:
+def _run(goal: str, source: Source, options: LearningOptions, seed: int) -> dict[str, Any]:
     toy_learner: ToyLearner
     grid = Grid(seed)
     actions = bdi.Actions()
@@ -194,7 +194,7 @@ def _measures(reply: str, goal: bdi.Struct, toy_learner: ToyLearner) -> dict[str
     tested = {key_of(each) for plan in plans for each in _tested_beliefs(plan)}
     declared = set(map(key_of, toy_learner.domain.goals))
     own = set(map(key_of, heads))
-    singles = [Learned(0, "", "", f"{bdi.show(plan)}.") for plan in plans]
+    singles = [LearnedPlan(0, "", "", f"{bdi.show(plan)}.") for plan in plans]
     fitting = []
     for plan, head in zip(plans, heads, strict=False):
         bindings = match(head, goal)

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from musher import bdi
-from musher.agent.learning.domain import Options
-from musher.agent.learning.learned_plans import Learned
-from musher.agent.learning.learner import Learner, Search
+from musher.agent.learning.domain import LearningOptions
+from musher.agent.learning.learned_plans import LearnedPlan
+from musher.agent.learning.learner import Learner, PlanSearch
 from musher.agent.learning.step_by_step import StepByStep
 from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import ModelRequest
@@ -40,7 +40,9 @@ GUESTS = 40
 class Kitchen:
     """The true world, written apart from the effects that the program declares."""
 
-    def __init__(self, source: Source, options: Options, more: str = "", learner: type[Learner] = Learner) -> None:
+    def __init__(
+        self, source: Source, options: LearningOptions, more: str = "", learner: type[Learner] = Learner
+    ) -> None:
         self.done: list[str] = []
         self.failed_actions = 0
         actions = bdi.Actions()
@@ -92,7 +94,7 @@ class Kitchen:
             )
 
 
-def cases(model: Source | None, options: Options) -> list[dict[str, Any]]:
+def cases(model: Source | None, options: LearningOptions) -> list[dict[str, Any]]:
     """The four published cases. The last two always begin with a scripted bad plan, which is what they are about."""
     good = {
         "go_to": reply_with(("go_to(Room)", "true", ["walk_to(Room)"])),
@@ -139,14 +141,14 @@ def _first_saying(texts: list[str], after: Source) -> Source:
 class _Unchecked(Learner):
     """Runs any plan that parses, but drops one that fails and asks again, as often as the product may."""
 
-    def vet(self, learned: Learned, goal: bdi.Struct) -> None:
+    def vet(self, learned: LearnedPlan, goal: bdi.Struct) -> None:
         pass
 
 
 class _AsPublished(_Unchecked):
     """A plan that parses joins the library, and stays whatever comes of it. So each goal gets one proposal."""
 
-    def _judge(self, call: bdi.Call, search: Search, number: int, failure: str) -> None:
+    def _judge(self, call: bdi.Call, search: PlanSearch, number: int, failure: str) -> None:
         if not self.is_achieved(search.goal):
             raise bdi.Failure(failure)
 
@@ -162,7 +164,7 @@ def pollution(model: Source | None, seed: int, goals: int = 200) -> dict[str, An
 def _serve_guests(learner: type[Learner], model: Source | None, seed: int, goals: int) -> dict[str, Any]:
     chance = random.Random(seed)
     source = model or scripted(_half_wrong(random.Random(seed)))
-    kitchen = Kitchen(source, Options(planner=False), _GUESTS, learner)
+    kitchen = Kitchen(source, LearningOptions(planner=False), _GUESTS, learner)
     library = kitchen.toy_learner.learner.library
     achieved = 0
     bad = set[int]()

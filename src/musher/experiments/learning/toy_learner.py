@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 from musher import bdi
 from musher.agent.learning import strips
-from musher.agent.learning.domain import Domain, Options
-from musher.agent.learning.learned_plans import Library
+from musher.agent.learning.domain import LearningOptions, PlanningDomain
+from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.agent.learning.learner import Learner
 from musher.agent.learning.rehearsal import StandIns
 from musher.agent.learning.request_broker import RequestBroker
@@ -53,19 +53,19 @@ class ToyLearner:
         program: str,
         actions: bdi.Actions,
         source: Source,
-        options: Options,
+        options: LearningOptions,
         stand_ins: Callable[[], StandIns] = dict,
         kinds: tuple[type[Learner], type[StepByStep]] = (Learner, StepByStep),
     ) -> None:
         actions.action("Tell the operator.", name="report")(lambda call, *words: None)
         parsed = bdi.parse(program)
-        self.domain = Domain(parsed, actions, replace(options, on=True, model=source.name))
+        self.domain = PlanningDomain(parsed, actions, replace(options, on=True, model=source.name))
         self.calls: list[tuple[ModelRequest, ModelReply]] = []
         self._source = source
         self._broker = RequestBroker()
         self._now = 0.0
         learner_type, thinker_type = kinds
-        self.learner = learner_type(self.domain, Library(), self._broker, stand_ins)
+        self.learner = learner_type(self.domain, LearnedPlanLibrary(), self._broker, stand_ins)
         self.thinker = thinker_type(self.domain, self._broker)
         self.agent = bdi.Agent(parsed, actions, trace=False)
         self.agent.extend(Documents().read(f"{SHIPPED}learning/learning.asl"))

@@ -13,7 +13,7 @@ from musher.explain.question import Moment, Question
 from musher.language import grammar
 from musher.language.conversation import MAX_LENGTH
 from musher.language.meaning import UnclearError
-from musher.language.references import Memory
+from musher.language.references import DialogueContext
 from musher.recording.bag.reader import BagReader
 
 _READ = (topics.DECISIONS, topics.PERCEPTS, topics.SITE, topics.MIND)
@@ -41,7 +41,7 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
     return explain(question, history, memory, clock)
 
 
-def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
+def recall(bag: BagReader, until: float) -> tuple[History, DialogueContext]:
     """What the robot knew at a time, read from its bag."""
     history, site, mind, seen_at, last = History(), Site(), Mind(), -math.inf, None
     for recorded in bag.only(_READ.__contains__):
@@ -61,4 +61,4 @@ def recall(bag: BagReader, until: float) -> tuple[History, Memory]:
             history.note_mind(mind)
     if last:
         history.see(last.decode())
-    return history, Memory(site, mind)
+    return history, DialogueContext(site, mind)
