@@ -1,5 +1,7 @@
 """`Robot` over each transport that needs no ROS."""
 
+import json
+import socket
 import subprocess
 import sys
 import threading
@@ -19,10 +21,11 @@ from musher.client import stopping
 from musher.client.discovery import connect, find_runs
 from musher.client.in_process_link import InProcessLink
 from musher.client.robot import Robot
+from musher.client.socket_link import SocketLink
 from musher.sim import run_registry
 from musher.sim.embedded.control_socket import ControlSocket
 from musher.sim.embedded.fleet import EmbeddedFleet
-from support.cli import ENVIRONMENT
+from support.cli import ENVIRONMENT, invoked
 from support.runs import write
 
 PAIR = {"site": {}, "robots": [{"name": "a", "start": {"x": 0, "y": 0}}, {"name": "b", "start": {"x": 0, "y": 4}}]}
@@ -108,3 +111,24 @@ def test_a_stop_does_not_wait_for_heavy_imports():
     program = "import sys, musher.cli.commands, musher.cli.choosing_robots, musher.client.stopping; print(*sys.modules)"
     done = subprocess.run([sys.executable, "-c", program], env=ENVIRONMENT, capture_output=True, text=True, check=True)
     assert not {"rclpy", "aiohttp", "scipy", "matplotlib", "openai", "musher.bdi"} & set(done.stdout.split())
+
+
+def test_the_plans_commands_reach_a_running_robot(tmp_path, monkeypatch):
+    with going(tmp_path, monkeypatch, {"site": {}, "agent": "inspector"}) as (run, _):
+        assert invoked("plans", "list", "--run", run.number) == "No plan has been learned.\n"
+        with pytest.raises(InputError, match="7"):
+            invoked("plans", "approve", 7, "--run", run.number)
+
+
+def test_heartbeats_reach_the_run_and_end_with_it():
+    ours, runs = socket.socketpair()
+    heard = []
+
+    def hear_two():
+        with runs, runs.makefile() as lines:
+            heard.extend(json.loads(lines.readline()) for _ in range(2))
+
+    threading.Thread(target=hear_two).start()
+    with ours, Robot(SocketLink(ours, "a")) as robot, pytest.raises(ConnectionError):
+        robot.send_heartbeats()
+    assert heard == [{"robot": "a", "beat": True}] * 2
