@@ -24,7 +24,7 @@ from musher.base.messages.control import Proposal
 from musher.base.messages.world import Pose2D
 from musher.base.settings import Settings
 from musher.ros import raw_topics
-from musher.ros.short_lived_node import Session
+from musher.ros.short_lived_node import ShortLivedNode
 from musher.sim.gazebo.startup_files import write_parameters
 from musher.sim.gazebo.supervisor import isolated
 from musher.sim.run_registry import Registration
@@ -117,7 +117,7 @@ def main():
         try:
             for case, pose in CASES.items():
                 guard = start_node("guard", parameters, os.environ, folder, case)
-                with Session(domain, "") as session:
+                with ShortLivedNode(domain, "") as session:
                     rigs = {"echo": Rig(session, "echo"), "guard": Rig(session, case)}
                     # Turn about, so that both meet the same load.
                     trips = [

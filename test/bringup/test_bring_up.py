@@ -15,7 +15,7 @@ from musher.base.settings import Settings
 from musher.base.topic_remapping import Endpoint, Ports
 from musher.bringup.calibration import Calibration, CalibrationError, Measured, with_measurements
 from musher.bringup.deployment import check_deployment
-from musher.bringup.doctor import Examination, Seen, diagnose
+from musher.bringup.doctor import TopicSurvey, TopicTraffic, diagnose
 from support.sensing import scan, sensing
 
 STAMPED, PLAIN = "geometry_msgs/msg/TwistStamped", "geometry_msgs/msg/Twist"
@@ -23,7 +23,7 @@ STAMPED, PLAIN = "geometry_msgs/msg/TwistStamped", "geometry_msgs/msg/Twist"
 
 def stream(topic, make, rate=20, lag=0.0, reliable=False):
     heard = [(10 + n / rate + lag, make(10 + n / rate)) for n in range(3 * rate)]
-    return {topic: Seen(topic.name, [Endpoint("driver", codec.type_name(topic.type), reliable)], [], heard)}
+    return {topic: TopicTraffic(topic.name, [Endpoint("driver", codec.type_name(topic.type), reliable)], [], heard)}
 
 
 def odom(time):
@@ -40,16 +40,14 @@ HEALTHY = {
     **stream(topics.POSE, pose, 2),
     **stream(topics.ESTOP, lambda _: standard.Bool(False), 1),
     **stream(topics.BATTERY, lambda _: None, 1),
-    topics.CMD_VEL: Seen("cmd_vel", [Endpoint("guard", STAMPED, True)], [Endpoint("twist_mux", STAMPED, True)]),
+    topics.CMD_VEL: TopicTraffic("cmd_vel", [Endpoint("guard", STAMPED, True)], [Endpoint("twist_mux", STAMPED, True)]),
 }
 
 
 def problems(robot, changed, mounts=()):
-    examination = Examination(HEALTHY | changed, {"/front/scan": ["sensor_msgs/msg/LaserScan"]}, True, mounts)
+    survey = TopicSurvey(HEALTHY | changed, {"/front/scan": ["sensor_msgs/msg/LaserScan"]}, True, mounts)
     return [
-        f"{each.says} / {each.cure}"
-        for each in diagnose(robot, Ports(robot, Settings()), examination)
-        if each.level != "ok"
+        f"{each.says} / {each.cure}" for each in diagnose(robot, Ports(robot, Settings()), survey) if each.level != "ok"
     ]
 
 
@@ -66,13 +64,13 @@ def unturned(message):
 
 def test_sensors_that_agree_in_motion_are_said_to_and_a_robot_that_stood_is_asked_to_move(husky):
     for changed, says in ((driving(), "agree in motion"), ({}, "drive the robot by hand")):
-        findings = diagnose(husky, Ports(husky, Settings()), Examination(HEALTHY | changed, {}))
+        findings = diagnose(husky, Ports(husky, Settings()), TopicSurvey(HEALTHY | changed, {}))
         assert ({each.level for each in findings}, says in findings[1].says) == ({"ok"}, True)
 
 
 def test_what_a_running_guard_has_found_is_passed_on(husky):
-    examination = Examination(HEALTHY, {}, guard=GuardStatus(trouble="the pose has strayed"))
-    finding = diagnose(husky, Ports(husky, Settings()), examination)[-1]
+    survey = TopicSurvey(HEALTHY, {}, guard=GuardStatus(trouble="the pose has strayed"))
+    finding = diagnose(husky, Ports(husky, Settings()), survey)[-1]
     assert (finding.level, finding.says) == ("problem", "the pose has strayed")
 
 
@@ -86,11 +84,19 @@ def test_what_a_running_guard_has_found_is_passed_on(husky):
         (stream(topics.SCAN, lambda time: scan(time, np.zeros(541))), "all are zero", "clean"),
         (stream(topics.POSE, lambda time: unturned(pose(time))), "quaternion", "orientation"),
         (stream(topics.ODOM, lambda time: unturned(odom(time))), "quaternion", "orientation"),
-        ({topics.SCAN: Seen("scan")}, "missing", "/front/scan has that type"),
-        ({topics.ODOM: Seen("odom", [Endpoint("ekf", PLAIN, True)])}, "wrong type", "topics.odom"),
-        ({topics.CMD_VEL: Seen("cmd_vel", [], [Endpoint("twist_mux", PLAIN, True)])}, "wrong type", "type to Twist in"),
-        ({topics.CMD_VEL: Seen("cmd_vel")}, "no base listens", "driver"),
-        ({topics.CMD_VEL: Seen("cmd_vel", [], [Endpoint("console", STAMPED, False)])}, "no base listens", "driver"),
+        ({topics.SCAN: TopicTraffic("scan")}, "missing", "/front/scan has that type"),
+        ({topics.ODOM: TopicTraffic("odom", [Endpoint("ekf", PLAIN, True)])}, "wrong type", "topics.odom"),
+        (
+            {topics.CMD_VEL: TopicTraffic("cmd_vel", [], [Endpoint("twist_mux", PLAIN, True)])},
+            "wrong type",
+            "type to Twist in",
+        ),
+        ({topics.CMD_VEL: TopicTraffic("cmd_vel")}, "no base listens", "driver"),
+        (
+            {topics.CMD_VEL: TopicTraffic("cmd_vel", [], [Endpoint("console", STAMPED, False)])},
+            "no base listens",
+            "driver",
+        ),
         (
             {topics.CMD_VEL: replace(HEALTHY[topics.CMD_VEL], publishers=[Endpoint("nav2", STAMPED, True)])},
             "second publisher: nav2",

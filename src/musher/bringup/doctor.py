@@ -15,18 +15,18 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.base.topic_remapping import Endpoint, Port, Ports, command_mismatch
 from musher.base.transform_tree import TransformTree
-from musher.bringup.sensor_agreement import find_lies
+from musher.bringup.sensor_agreement import find_disagreements
 from musher.sensing.localisation import MAX_ODOM_AGE
 from musher.sensing.sensor_state import SensorState
 
-EXAMINED = topics.SENSED
+SURVEYED = topics.SENSED
 MAX_SKEW = 0.15
 STOOD_STILL = "; to have the sensors held against each other, drive the robot by hand while the doctor listens"
 _ONLOOKERS = ("recorder", "console")  # they subscribe to the commands, and are no base
 
 
 @dataclass(frozen=True)
-class Seen:
+class TopicTraffic:
     """Who was on one topic while the doctor listened, and what came."""
 
     name: str  # in full
@@ -36,10 +36,10 @@ class Seen:
 
 
 @dataclass(frozen=True)
-class Examination:
+class TopicSurvey:
     """All that the doctor gathered from the running robot."""
 
-    seen: Mapping[Topic[Any], Seen]
+    seen: Mapping[Topic[Any], TopicTraffic]
     published: Mapping[str, Sequence[str]]  # every topic's types
     wall_time: bool = True
     mounts: Sequence[standard.Transform] = field(default_factory=tuple)
@@ -56,44 +56,55 @@ class Finding:
     cure: str = ""
 
 
-def diagnose(robot: RobotProfile, ports: Ports, examination: Examination) -> list[Finding]:
+def diagnose(robot: RobotProfile, ports: Ports, survey: TopicSurvey) -> list[Finding]:
     """For each topic of the robot, its faults, or one finding that it is well."""
     findings = []
-    lies = find_lies(robot, {topic: seen.heard for topic, seen in examination.seen.items()})
-    for topic in (*EXAMINED, topics.CMD_VEL):
+    disagreements = find_disagreements(robot, {topic: seen.heard for topic, seen in survey.seen.items()})
+    for topic in (*SURVEYED, topics.CMD_VEL):
         port = ports[topic]
         if port is None:
             continue
-        seen = examination.seen[topic]
+        seen = survey.seen[topic]
         if topic is topics.CMD_VEL:
-            found = list(_of_commands(seen, port))
+            found = list(_command_faults(seen, port))
             well = "the base listens, and nothing drives round the guard"
         else:
-            found = list(_of_connection(topic, seen, port, examination))
+            found = list(_connection_faults(topic, seen, port, survey))
             if not found:
-                found += _of_content(robot, topic, seen, examination)
-                found += lies.by_topic.get(topic, ())
-            well = f"{_rate(seen):.0f} Hz" if len(seen.heard) > 2 else "heard"
-            if topic is topics.ODOM:
-                well += ", and the sensors agree in motion" if lies.moved else STOOD_STILL
+                found += _content_faults(robot, topic, seen, survey)
+                found += disagreements.by_topic.get(topic, ())
+            well = _all_is_well(topic, seen, moved=disagreements.moved)
         level = "warning" if topic is topics.BATTERY else "problem"
         findings += [Finding(level, seen.name, says, cure) for says, cure in found]
         if not found:
             findings.append(Finding("ok", seen.name, well))
-    if examination.guard and examination.guard.trouble:
-        findings.append(Finding("problem", "the guard", examination.guard.trouble, "mend that sensor"))
+    if survey.guard and survey.guard.trouble:
+        findings.append(Finding("problem", "the guard", survey.guard.trouble, "mend that sensor"))
     return findings
 
 
-def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
+def _all_is_well(topic: Topic[Any], seen: TopicTraffic, *, moved: bool) -> str:
+    text = "heard"
+    if len(seen.heard) > 2:
+        text = f"{_rate(seen):.0f} Hz"
+    if topic is not topics.ODOM:
+        return text
+    if moved:
+        return f"{text}, and the sensors agree in motion"
+    return text + STOOD_STILL
+
+
+def _command_faults(seen: TopicTraffic, port: Port) -> Iterator[tuple[str, str]]:
     listeners = [each for each in seen.subscribers if each.node not in _ONLOOKERS]
     if not listeners:
         yield (
             "missing: no base listens here",
             "start the base's driver, and check the namespace and topics.cmd_vel in the profile",
         )
-    elif mismatch := command_mismatch(listeners, port):
-        yield mismatch
+    else:
+        mismatch = command_mismatch(listeners, port)
+        if mismatch:
+            yield mismatch
     others = [each.node for each in seen.publishers]
     if "guard" in others:
         others.remove("guard")
@@ -104,14 +115,18 @@ def _of_commands(seen: Seen, port: Port) -> Iterator[tuple[str, str]]:
         )
 
 
-def _of_connection(topic: Topic[Any], seen: Seen, port: Port, examination: Examination) -> Iterator[tuple[str, str]]:
+def _connection_faults(
+    topic: Topic[Any], seen: TopicTraffic, port: Port, survey: TopicSurvey
+) -> Iterator[tuple[str, str]]:
     key = "pose" if topic is topics.ODOM_ORIGIN else topic.name
     wanted = codec.type_name(port.type)
     fitting = [each for each in seen.publishers if each.type == wanted]
     if not seen.publishers:
-        alike = [name for name, types in examination.published.items() if wanted in types and name != seen.name]
+        alike = [name for name, types in survey.published.items() if wanted in types and name != seen.name]
         hint = get_close_matches(seen.name, alike, n=1, cutoff=0.3)
-        start = "start a localiser, such as AMCL or slam_toolbox" if key == "pose" else "start its driver"
+        start = "start its driver"
+        if key == "pose":
+            start = "start a localiser, such as AMCL or slam_toolbox"
         yield (
             "missing: nothing publishes it",
             f"{start}, or set the namespace or topics.{key} in the profile"
@@ -136,8 +151,8 @@ def _of_connection(topic: Topic[Any], seen: Seen, port: Port, examination: Exami
         yield "silent: it has a publisher, but no message came", f"check {fitting[0].node}, its cable, and any firewall"
 
 
-def _of_content(
-    robot: RobotProfile, topic: Topic[Any], seen: Seen, examination: Examination
+def _content_faults(
+    robot: RobotProfile, topic: Topic[Any], seen: TopicTraffic, survey: TopicSurvey
 ) -> Iterator[tuple[str, str]]:
     latest = seen.heard[-1][1]
     if topic is topics.ESTOP and latest.data:
@@ -145,10 +160,10 @@ def _of_content(
     if topic in (topics.ESTOP, topics.BATTERY):
         return
     if topic is not topics.SCAN:
-        yield from _of_frame(robot, topic, standard.frame_name(latest.header.frame_id))
+        yield from _frame_faults(robot, topic, standard.frame_name(latest.header.frame_id))
     lag = statistics.median(came - standard.time_of(message) for came, message in seen.heard)
     allowed_lag = MAX_SKEW if topic in (topics.SCAN, topics.ODOM) else 1.5
-    if examination.wall_time and abs(lag) > allowed_lag:
+    if survey.wall_time and abs(lag) > allowed_lag:
         yield (
             f"clock skew: its stamps are {abs(lag):.2f} s {'behind' if lag > 0 else 'ahead of'} this computer's clock",
             "synchronise the computers with chrony or PTP, and check the driver's use_sim_time",
@@ -163,21 +178,25 @@ def _of_content(
     if topic is not topics.SCAN and math.isnan(standard.pose_of(latest).yaw):
         yield "no heading: its quaternion is not of length 1", "have its driver fill in the orientation"
     if topic is topics.SCAN:
-        yield from _of_scan(robot, latest, examination.mounts)
+        yield from _scan_faults(robot, latest, survey.mounts)
 
 
-def _of_frame(robot: RobotProfile, topic: Topic[Any], frame: str) -> Iterator[tuple[str, str]]:
-    wanted = robot.odom_frame if topic is topics.ODOM else robot.map_frame
+def _frame_faults(robot: RobotProfile, topic: Topic[Any], frame: str) -> Iterator[tuple[str, str]]:
+    if topic is topics.ODOM:
+        key = "odom_frame"
+        wanted = robot.odom_frame
+    else:
+        key = "map_frame"
+        wanted = robot.map_frame
     if frame == wanted:
         return
-    key = "odom_frame" if topic is topics.ODOM else "map_frame"
     cure = f"choose another topic, or set {key} in the profile"
     if frame == robot.odom_frame:
         cure += "; to drive on odometry, which drifts, set odometry_only"
     yield f"wrong frame: it is in '{frame}', and not in '{wanted}'", cure
 
 
-def _of_scan(
+def _scan_faults(
     robot: RobotProfile, scan: standard.LaserScan, mounts: Sequence[standard.Transform]
 ) -> Iterator[tuple[str, str]]:
     sensors = SensorState(robot)
@@ -211,7 +230,7 @@ def _is_upright(link: standard.Transform) -> bool:
     return rotation.x**2 + rotation.y**2 < 0.01
 
 
-def _rate(seen: Seen) -> float:
+def _rate(seen: TopicTraffic) -> float:
     stamps = sorted({standard.time_of(message) or came for came, message in seen.heard})
     if len(stamps) < 2:
         return 0.0

@@ -13,7 +13,7 @@ from musher.sensing.sensor_state import SensorState
 
 Heard = Sequence[tuple[float, Any]]  # each message, with the time at which it came
 ENOUGH_MOTION = 1.0  # metres
-SHARE_OF_LIMITS = 0.5  # the doctor hears only a short drive, in which a lie has little time to add up
+SHARE_OF_LIMITS = 0.5  # the doctor hears only a short drive, in which an error has little time to add up
 ENOUGH_SCANS = 10
 _MOTION: tuple[Topic[Any], ...] = (topics.ODOM, topics.POSE, topics.ODOM_ORIGIN)
 _CURES = {
@@ -24,27 +24,34 @@ _CURES = {
 
 
 @dataclass
-class Lies:
+class Disagreements:
+    """Where the sensors contradict each other."""
+
     by_topic: dict[Topic[Any], list[tuple[str, str]]] = field(default_factory=dict)  # what is wrong, and its cure
-    moved: bool = False  # far enough for a lie about motion to show
+    moved: bool = False  # far enough for an error of motion to show
 
 
-def find_lies(robot: RobotProfile, heard: Mapping[Topic[Any], Heard]) -> Lies:
-    lies, sensors = Lies(), SensorState(robot)
+def find_disagreements(robot: RobotProfile, heard: Mapping[Topic[Any], Heard]) -> Disagreements:
+    """Holds odometry, the pose and the scan against each other."""
+    found = Disagreements()
+    sensors = SensorState(robot)
     check = CrossCheck(robot, sensors, SHARE_OF_LIMITS)  # it gets no scan, which would excuse wrong odometry
     stream = [(came, topic, message) for topic in _MOTION for came, message in heard.get(topic, ())]
     for _, topic, message in sorted(stream, key=lambda each: each[0]):
         sensors.update(None, *(message if each is topic else None for each in _MOTION))
         check.update(standard.time_of(message))
-        if suspicion := check.suspicion:
-            blamed = (topics.POSE, topics.ODOM_ORIGIN) if suspicion.sensor is Sensor.POSE else (topics.ODOM,)
-            lies.by_topic = {each: [(words(suspicion.reason), _CURES[suspicion.sensor])] for each in blamed}
+        suspicion = check.suspicion
+        if suspicion:
+            blamed: list[Topic[Any]] = [topics.ODOM]
+            if suspicion.sensor is Sensor.POSE:
+                blamed = [topics.POSE, topics.ODOM_ORIGIN]
+            found.by_topic = {each: [(words(suspicion.reason), _CURES[suspicion.sensor])] for each in blamed}
             break
     odometry = sensors.localisation.odometry
-    lies.moved = odometry is not None and odometry.driven > ENOUGH_MOTION
-    if lies.moved and _is_one_scan(robot, [scan for _, scan in heard.get(topics.SCAN, ())]):
-        lies.by_topic[topics.SCAN] = [("stuck: it stays the same while the robot moves", "restart the lidar's driver")]
-    return lies
+    found.moved = odometry is not None and odometry.driven > ENOUGH_MOTION
+    if found.moved and _is_one_scan(robot, [scan for _, scan in heard.get(topics.SCAN, ())]):
+        found.by_topic[topics.SCAN] = [("stuck: it stays the same while the robot moves", "restart the lidar's driver")]
+    return found
 
 
 def _is_one_scan(robot: RobotProfile, scans: Sequence[standard.LaserScan]) -> bool:

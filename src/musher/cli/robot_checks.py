@@ -83,10 +83,10 @@ def calibrate(
             abort=True,
         )
     from musher.ros import calibration
-    from musher.ros.short_lived_node import Session
+    from musher.ros.short_lived_node import ShortLivedNode
 
     try:
-        with Session(None, namespace) as ros:
+        with ShortLivedNode(None, namespace) as ros:
             ros.spin_for(1.0)
             measured = calibration.calibrate(ros, Ports(robot, settings), Calibration(robot, ground, speed))
     except CalibrationError as error:
@@ -114,8 +114,8 @@ def _check_topics(profile: str, number: int | None, namespace: str) -> "list[Fin
         return [Finding("ok", f"run {run.number}", "the embedded simulator has no topics to go wrong")]
     if not has_ros():
         return [Finding("problem", "ROS 2", "it or musher_ros is missing", "source both, or use ./musher")]
-    from musher.ros.doctor import examine
-    from musher.ros.short_lived_node import Session
+    from musher.ros.doctor import survey_topics
+    from musher.ros.short_lived_node import ShortLivedNode
 
     domain = None
     in_gazebo = False
@@ -124,8 +124,8 @@ def _check_topics(profile: str, number: int | None, namespace: str) -> "list[Fin
         namespace = run.listing.namespace
         in_gazebo = run.listing.sim == "gazebo"
     ports = Ports(robot, Settings(sim="gazebo" if in_gazebo else ""))
-    with Session(domain, namespace) as ros:
-        return diagnose(robot, ports, examine(ros, ports, wall_time=not in_gazebo))
+    with ShortLivedNode(domain, namespace) as ros:
+        return diagnose(robot, ports, survey_topics(ros, ports, wall_time=not in_gazebo))
 
 
 def _finding_text(finding: "Finding") -> str:

@@ -9,7 +9,7 @@ from musher.base.messages.topics import Topic
 from musher.base.topic_remapping import Port, Ports
 from musher.bringup.calibration import Calibration, CalibrationError, Measured, Velocity
 from musher.ros import raw_topics
-from musher.ros.short_lived_node import Session
+from musher.ros.short_lived_node import ShortLivedNode
 from musher.safety.guard import Guard
 
 PERIOD = 0.02
@@ -41,7 +41,7 @@ class _GuardFeed:
             self.odometry_stamp = standard.time_of(message)
 
 
-def calibrate(ros: Session, ports: Ports, calibration: Calibration) -> Measured:
+def calibrate(ros: ShortLivedNode, ports: Ports, calibration: Calibration) -> Measured:
     """Drives until the calibration has its result. However it ends, its last command is to stand still."""
     wheels = ports[topics.CMD_VEL]
     assert wheels

@@ -9,17 +9,18 @@ from typing import Any
 from musher.base.messages import topics
 from musher.base.messages.topics import Topic
 from musher.base.topic_remapping import Port, Ports, plain
-from musher.bringup.doctor import EXAMINED, Examination, Seen
+from musher.bringup.doctor import SURVEYED, TopicSurvey, TopicTraffic
 from musher.ros import raw_topics
-from musher.ros.short_lived_node import Session
+from musher.ros.short_lived_node import ShortLivedNode
 
-DISCOVERY, LISTENING = 2.0, 3.0
+DISCOVERY = 2.0
+LISTENING = 3.0
 
 
-def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
+def survey_topics(ros: ShortLivedNode, ports: Ports, *, wall_time: bool) -> TopicSurvey:
     """Gathers who is on each of the robot's topics, and what they send."""
-    node = session.node
-    connected = ports.of((*EXAMINED, topics.CMD_VEL))
+    node = ros.node
+    connected = ports.of((*SURVEYED, topics.CMD_VEL))
     heard: dict[Topic[Any], list[tuple[float, Any]]] = {
         topic: [] for topic in (*connected, topics.TF_STATIC, topics.GUARD_STATUS)
     }
@@ -29,7 +30,7 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
         if message is not None:
             heard[topic].append((time.time(), message))
 
-    session.spin_for(DISCOVERY)
+    ros.spin_for(DISCOVERY)
     published = dict(node.get_topic_names_and_types())
     for topic, port in connected.items():
         if topic is not topics.CMD_VEL:
@@ -37,14 +38,14 @@ def examine(session: Session, ports: Ports, *, wall_time: bool) -> Examination:
     if importlib.util.find_spec("tf2_msgs"):
         raw_topics.subscription(node, topics.TF_STATIC, partial(hear, topics.TF_STATIC, plain(topics.TF_STATIC)))
     raw_topics.subscription(node, topics.GUARD_STATUS, partial(hear, topics.GUARD_STATUS, plain(topics.GUARD_STATUS)))
-    session.spin_for(LISTENING)
+    ros.spin_for(LISTENING)
     seen = {}
     for topic, port in connected.items():
         name = node.resolve_topic_name(port.name)
         publishers = [raw_topics.endpoint(each) for each in node.get_publishers_info_by_topic(name)]
         subscribers = [raw_topics.endpoint(each) for each in node.get_subscriptions_info_by_topic(name)]
-        seen[topic] = Seen(name, publishers, subscribers, heard[topic])
+        seen[topic] = TopicTraffic(name, publishers, subscribers, heard[topic])
     mounts = [each for _, message in heard[topics.TF_STATIC] for each in message.transforms]
     statuses = [status for _, status in heard[topics.GUARD_STATUS]]
     guard = statuses[-1] if statuses else None
-    return Examination(seen, published, wall_time, mounts, guard)
+    return TopicSurvey(seen, published, wall_time, mounts, guard)

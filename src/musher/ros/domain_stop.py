@@ -7,7 +7,7 @@ from rclpy.client import Client
 from rclpy.task import Future
 from std_srvs.srv import Trigger
 
-from musher.ros.short_lived_node import DISCOVERY_TIMEOUT, Session
+from musher.ros.short_lived_node import DISCOVERY_TIMEOUT, ShortLivedNode
 
 QUIET = 4.0  # seconds with no new node. A DDS participant that was missed announces itself again after 3
 MAX_SEARCH = 30.0  # in a domain where nodes keep coming
@@ -18,7 +18,7 @@ class DomainStop:
 
     def __init__(self, on_stopped: Callable[[str], None]) -> None:
         """`on_stopped` gets the namespace of each guard that answers."""
-        self._ros = Session(None, "")
+        self._ros = ShortLivedNode(None, "")
         self._on_stopped = on_stopped
         self._nodes: set[tuple[str, str]] = set()
         self._clients: dict[str, Client] = {}

@@ -17,7 +17,7 @@ from musher.base.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.base.topic_remapping import plain
 from musher.client.link import AddZone, GuardAnswer, GuardRequest, RemoveZone, Update
 from musher.ros import raw_topics
-from musher.ros.short_lived_node import Session
+from musher.ros.short_lived_node import ShortLivedNode
 
 
 @dataclass(frozen=True)
@@ -31,7 +31,7 @@ class RosLink:
     """Speaks to the language node by topics, and to the guard by its services."""
 
     def __init__(self, domain: int | None, namespace: str) -> None:
-        self._ros = Session(domain, namespace)
+        self._ros = ShortLivedNode(domain, namespace)
         self._updates: list[Update] = []
         self._connected = False  # to the language node
         self._language_died = False

@@ -53,7 +53,7 @@ def publisher(node: Node, topic: Topic[Any], port: Port | None = None, *, reliab
     qos = QoSProfile(
         depth=20 if topic.latched else DEPTH,
         reliability=_reliability(reliable),
-        durability=DurabilityPolicy.TRANSIENT_LOCAL if keeps_history(topic) else DurabilityPolicy.VOLATILE,
+        durability=_durability(keeps_history(topic)),
     )
     # Each event handler costs time in every spin, so only the topic that meets a stranger's QoS keeps its own.
     events = PublisherEventCallbacks(use_default_callbacks=topic is topics.CMD_VEL)
@@ -71,7 +71,7 @@ def subscription(
     qos = QoSProfile(
         depth=depth,
         reliability=_reliability(port.reliable),
-        durability=DurabilityPolicy.TRANSIENT_LOCAL if topic.latched else DurabilityPolicy.VOLATILE,
+        durability=_durability(topic.latched),
     )
     return _subscribe(node, port, qos, on_message)
 
@@ -80,7 +80,7 @@ def recording_subscription(node: Node, topic: Topic[Any], port: Port) -> Subscri
     """One with a long queue, that also gets what was sent before it was found."""
     # Operators' own tools publish on these without keeping history, and would not match a reader that asks for it.
     history = keeps_history(topic) and topic not in (topics.UTTERANCES, topics.STOPS, topics.HOLDS, topics.ADDITIONS)
-    durability = DurabilityPolicy.TRANSIENT_LOCAL if history else DurabilityPolicy.VOLATILE
+    durability = _durability(history)
     return _subscribe(
         node, port, QoSProfile(depth=5000, reliability=_reliability(port.reliable), durability=durability), None
     )
@@ -112,6 +112,10 @@ def endpoint(info: Any) -> Endpoint:
 
 def _reliability(reliable: bool) -> ReliabilityPolicy:
     return ReliabilityPolicy.RELIABLE if reliable else ReliabilityPolicy.BEST_EFFORT
+
+
+def _durability(with_history: bool) -> DurabilityPolicy:
+    return DurabilityPolicy.TRANSIENT_LOCAL if with_history else DurabilityPolicy.VOLATILE
 
 
 def _subscribe(node: Node, port: Port, qos: QoSProfile, on_message: Callable[[bytes], object] | None) -> Subscription:

@@ -12,7 +12,7 @@ from rclpy.node import Node
 DISCOVERY_TIMEOUT = 10.0
 
 
-class Session:
+class ShortLivedNode:
     """A node in a context of its own, which spins only while it is told to wait."""
 
     def __init__(self, domain: int | None, namespace: str) -> None:
