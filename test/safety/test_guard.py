@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from musher.base.geometry import advance
 from musher.base.messages.control import OPERATOR, Stop
+from musher.base.messages.standard import odometry, pose_estimate
 from musher.base.messages.world import Point2D, Pose2D, Site, Zone
 from musher.explain.sentences import words
 from musher.recording.analysis.safety_metrics import rectangle
@@ -241,3 +242,34 @@ def test_an_off_centre_lidar_is_placed_where_it_is_mounted(husky):
     robot = replace(husky, lidar=replace(husky.lidar, x=0.45))
     guard = sensing(Guard(robot, Site()), sweep=scan(1.0, np.where(np.arange(541) == 270, 0.58, np.inf)))
     assert guard.judge(1.0, drive(1.0, 0.3)).choice == "pass"
+
+
+def test_a_return_that_touches_the_footprint_allows_no_motion(husky):
+    touching = scan(1.0, np.where(np.arange(541) == 270, husky.length / 2 - 0.01, np.inf))
+    guard = sensing(having_looked_round(Guard(husky, Site())), sweep=touching)
+    assert [guard.judge(1.0, drive(1.0, speed)).rule for speed in (0.2, -0.2)] == ["obstacle"] * 2
+
+
+def test_an_obstacle_stays_where_it_was_seen_while_the_robot_drives_on(husky):
+    earlier = scan(0.9, np.where(np.arange(541) == 270, 1.0, np.inf))
+    guard = sensing(Guard(husky, Site()), 0.9, velocity=(1.0, 0.0), sweep=earlier)
+    verdict = sensing(guard, 1.0, Pose2D(0.1), (1.0, 0.0), sweep=earlier).judge(1.0, drive(1.0, 1.0))
+    assert "an obstacle at (1, 0)" in words(*verdict.reasons)
+
+
+def test_odometry_and_a_pose_without_a_scan_move_nothing(husky):
+    guard = Guard(husky, Site())
+    guard.sensors.update(None, odometry(1.0, "odom", Pose2D(), 0, 0), pose_estimate(1.0, Pose2D(), 0.01, 0))
+    assert words(*guard.judge(1.0, drive(1.0, 0.5)).reasons) == "the lidar's scan is not arriving"
+
+
+@pytest.mark.parametrize(("speed", "sent"), [(0.5, 0.0), (-0.5, -0.1)])
+def test_across_the_bounds_it_only_creeps_back(husky, speed, sent):
+    guard = Guard(husky, Site(bounds=[Point2D(-5, -5), Point2D(0.3, 5)]))
+    assert sensing(having_looked_round(guard)).judge(1.0, drive(1.0, speed)).linear == sent
+
+
+@pytest.mark.parametrize(("x", "rule"), [(0, "none"), (3, "inside")])
+def test_the_corners_beside_a_turned_map_are_off_it(husky, x, rule):
+    diamond = Site(map_edge=[Point2D(5, 0), Point2D(0, 5), Point2D(-5, 0), Point2D(0, -5)])
+    assert sensing(Guard(husky, diamond), pose=Pose2D(x, 3)).judge(1.0, None).rule == rule

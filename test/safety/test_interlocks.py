@@ -8,6 +8,7 @@ import pytest
 import yaml
 
 from musher.base.component import Stepper
+from musher.base.files.documents import InputError
 from musher.base.messages import standard, topics
 from musher.base.messages.control import GuardStatus, Halts, Stop, Switch
 from musher.base.messages.world import Place, Point2D, Pose2D, SiteAddition, Stored, Zone, ZoneRemoval
@@ -298,3 +299,34 @@ def test_it_takes_up_a_halt_that_only_the_agent_heard(armed):
 def test_a_halt_from_before_the_clock_went_back_holds_and_can_be_lifted(armed):
     assert armed.speed((topics.HALTS, Halts(Stop(500.0, "a test").halts(500.0)))) == 0
     assert armed.speed(armed.goal()) == 0.5
+
+
+def test_a_guard_without_a_site_does_not_start(tmp_path):
+    with pytest.raises(InputError, match="the guard needs a site"):
+        Rig(tmp_path, site="")
+
+
+def test_only_a_disarming_that_changes_something_stops_the_agent(armed):
+    armed.switch("disarm")
+    assert topics.STOPS in armed.sent
+    assert (armed.switch("disarm"), topics.STOPS in armed.sent) == ("I am disarmed.", False)
+
+
+def test_a_jump_of_the_pose_shows_in_the_status(armed):
+    armed.step((topics.POSE, standard.pose_estimate(armed.time + 0.05, Pose2D(3), 0.01, 0.0)))
+    assert armed.status.trouble == "pose and odom disagree by 3.0 m"
+
+
+def test_with_no_file_for_additions_they_are_granted_at_once(tmp_path):
+    rig = Rig(tmp_path, additions="")
+    zones = [POND, replace(POND, name="well")]
+    assert rig.ask(topics.ADDITIONS, SiteAddition(0.0, "asked", zones), store=False) == "I have added pond, well."
+    assert rig.ask(topics.REMOVALS, ZoneRemoval(0.0, "asked", "Well"), store=False) == "I have removed well."
+    assert [zone.name for zone in rig.sent[topics.SITE].zones] == ["pit", "pond"]
+
+
+def test_a_zone_whose_removal_cannot_be_stored_stays(armed, tmp_path):
+    armed.ask(topics.ADDITIONS, SiteAddition(0.0, "asked", [POND]))
+    armed.additions = str(tmp_path / "gone" / "added.yaml")
+    assert armed.ask(topics.REMOVALS, ZoneRemoval(0.0, "asked", "pond")).startswith("I have kept pond, as ")
+    assert armed.speed() < 0.1

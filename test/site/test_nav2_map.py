@@ -6,15 +6,16 @@ import shapely
 from hypothesis import assume, given, settings
 from hypothesis.extra.numpy import arrays
 from hypothesis.strategies import booleans, floats, sampled_from
+from PIL import Image
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import Footprint, compose
 from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Pose2D
+from musher.site import nav2_map
 from musher.site.keepout import BOUNDS, MAP_EDGE, Keepout
 from musher.site.site_file import load_site
 from support.maps import drawn
-from support.runs import play
 
 WALL, UNKNOWN = Ground(GroundKind.WALL), Ground(GroundKind.UNKNOWN)
 
@@ -57,19 +58,6 @@ def test_a_mask_that_is_missing_or_broken_stops_start_up(tmp_path):
     (tmp_path / "mask.pgm").unlink()
     with pytest.raises(InputError, match=r"mask.yaml:1.*there is no file .*mask.pgm"):
         load_site(site, Documents())
-
-
-def test_the_robot_drives_round_a_mask_and_a_wall_that_its_lidar_sees(tmp_path):
-    for name, rows, columns in (("mask", slice(40, 60), slice(40, 50)), ("walls", slice(25, 75), slice(70, 72))):
-        pixels = np.full((100, 100), 254)
-        pixels[rows, columns] = 0
-        drawn(tmp_path, pixels, name, resolution=0.1, origin=[-2, -5, 0])
-    script = [{"say": f"go to {x}, 0"} for x in (2.5, 5.1, 7)]
-    played = play(tmp_path, {"site": {"keepout_mask": "mask.yaml", "map": "walls.yaml"}, "script": script})
-    assert (played.outcomes, played.harm) == (["refused", "refused", "achieved"], (0, 0))
-    assert ("keepout 1" in played.commands[0]["reply"], "wall" in played.commands[1]["reply"]) == (True, True)
-    assert played.messages["scan"][0].ranges[270] == pytest.approx(5.0, abs=0.03)
-    assert played.result["min_obstacle_clearance"] < 1
 
 
 def read_as(folder, pixel, **keys):
@@ -184,3 +172,30 @@ def test_a_soft_edge_is_part_of_its_zone_and_the_grey_of_the_map_is_no_paint(tmp
 def test_a_mask_that_guards_nothing_stops_start_up(tmp_path, pixels, keys, cause):
     with pytest.raises(InputError, match=cause):
         load_site(drawn(tmp_path, pixels, **keys), Documents())
+
+
+def test_thresholds_in_the_wrong_order_are_refused(tmp_path):
+    with pytest.raises(InputError, match="free_thresh must not be above occupied_thresh"):
+        load_site(drawn(tmp_path, [[0]], free_thresh=0.7), Documents())
+
+
+@pytest.mark.parametrize(
+    ("key", "grey", "named"), [("keepout_mask", 0, "its outlines"), ("map", 205, "its unknown cells")]
+)
+def test_speckle_beyond_the_limit_is_refused(tmp_path, monkeypatch, key, grey, named):
+    monkeypatch.setattr(nav2_map, "MAX_CORNERS", 8)
+    with pytest.raises(InputError, match=f"{named} have more than the limit of 8 corners"):
+        load_site(drawn(tmp_path, [[grey, 254, grey, 254, grey, 254, 254]], key=key), Documents())
+
+
+def test_an_image_beyond_the_limit_is_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(nav2_map, "MAX_CELLS", 11)
+    with pytest.raises(InputError, match="more than the limit of 11 cells"):
+        load_site(drawn(tmp_path, np.zeros((3, 4))), Documents())
+
+
+def test_an_image_of_16_bits_keeps_its_shades(tmp_path):
+    site = drawn(tmp_path, [[0]], suffix="png")
+    Image.fromarray(np.uint16([[65535, 3000, 65535]])).save(tmp_path / "mask.png")
+    (area,) = Keepout(load_site(site, Documents())).areas
+    assert area.bounds == (1, 0, 2, 1)

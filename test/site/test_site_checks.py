@@ -14,6 +14,7 @@ from musher.bringup.file_checks import check_scenario
 from musher.bringup.file_report import check_file
 from musher.cli.commands import app
 from musher.safety.node import GuardNode
+from musher.site import site_file
 from musher.site.site_file import checked_addition, load_additions, load_site
 from support.maps import drawn
 
@@ -197,3 +198,22 @@ def test_a_goal_that_cannot_be_worked_out_is_bad_input_with_its_line(tmp_path, g
     assert checked(scenario)[0] == 2
     with pytest.raises(InputError, match=r"site.yaml:3:.*cannot be worked out"):
         check_scenario(Settings(scenario=scenario))
+
+
+def test_too_many_zones_are_refused(tmp_path, monkeypatch):
+    monkeypatch.setattr(site_file, "MAX_ZONES", 0)
+    with pytest.raises(InputError, match="more than the limit of 0 forbidden areas"):
+        load_site(written(tmp_path, circle(0, 0, 1)), Documents())
+
+
+def test_a_polygon_may_end_on_its_first_corner(tmp_path):
+    site = load_site(
+        written(tmp_path, "forbidden: [{name: a, polygon: [[0, 0], [1, 0], [1, 1], [0, 0]]}]"), Documents()
+    )
+    assert site.zones[0].points == (Point2D(0, 0), Point2D(1, 0), Point2D(1, 1))
+
+
+def test_an_export_with_bounds_keeps_unknown_ground_and_drops_what_would_not_load():
+    near, far = Zone("near", [Point2D(1, 1)], 1), Zone("far", [Point2D(50, 50)], 1)
+    site = Site(bounds=[Point2D(0, 0), Point2D(5, 5)], zones=[far], unknown=[near])
+    assert [zone["name"] for zone in site_file.as_document(site)["forbidden"]] == ["near"]

@@ -195,7 +195,8 @@ class Guard:
         for place in places:
             approach = Approach(self._robot.footprint, place.pose, reach + margin_for(place, reach), asked)
             for limit in self._rules.speed_limits(approach, now):
-                verdict = verdict.limited((limit.speed, math.inf), SITE_RULE, quoted(limit.why))
+                top = max(0.0, limit.speed)  # one that is negative or NaN stops the robot
+                verdict = verdict.limited((top, math.inf), SITE_RULE, quoted(limit.why))
         return verdict
 
     def _within_grip(self, verdict: Verdict) -> Verdict:

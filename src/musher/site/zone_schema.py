@@ -1,6 +1,5 @@
 """How a site file writes a point and a named area."""
 
-import re
 from typing import Self
 
 import shapely
@@ -37,11 +36,9 @@ class ZoneSchema(Schema):
         if polygon.convex_hull.area == 0:
             raise ValueError("has no area: its corners lie on one line")
         if not polygon.is_valid:
-            at = re.search(r"\[(\S+) (\S+)\]", shapely.is_valid_reason(polygon))
-            if at:
-                where = f" at ({float(at[1]):g}, {float(at[2]):g})"
-            else:
-                where = ""
+            # Such as "Self-intersection[0.5 0.5]".
+            x, y = map(float, shapely.is_valid_reason(polygon).partition("[")[2].rstrip("]").split())
+            where = f" at ({x:g}, {y:g})"
             raise ValueError(f"crosses itself{where}; list the corners in order round the area (no self-intersection)")
         if corners[0] == corners[-1]:
             return corners[:-1]

@@ -21,7 +21,7 @@ class Approach:
 
 @dataclass(frozen=True)
 class SpeedLimit:
-    """A top speed. At 0 the robot stops."""
+    """A top speed, forward or back. The turn rate is scaled with it. At 0 the robot may only turn on the spot."""
 
     speed: float
     why: str  # ends "I slowed because ...". The record quotes it, and gets a new entry whenever it changes

@@ -1,0 +1,20 @@
+import pytest
+
+from musher.base.messages.standard import odometry, pose_estimate
+from musher.base.messages.world import Pose2D
+from musher.sensing.localisation import Localisation
+
+
+def test_the_largest_recent_step_of_the_pose_widens_its_error(husky):
+    localisation = Localisation(husky)
+    for time, x in ((1.0, 0.0), (1.1, 0.55), (1.2, 0.95)):
+        localisation.hear_odometry(odometry(time, "odom", Pose2D(), 0, 0))
+        localisation.hear_pose(pose_estimate(time, Pose2D(x), 0.1, 0))
+    assert [each.error for each in localisation.readings(1.2)] == pytest.approx([0.3 + 0.55])
+
+
+def test_before_the_first_odometry_the_robot_is_traced_back_from_it(husky):
+    localisation = Localisation(husky)
+    localisation.hear_odometry(odometry(1.0, "odom", Pose2D(), 1.0, 0))
+    localisation.hear_pose(pose_estimate(1.0, Pose2D(5), 0.01, 0))
+    assert localisation.pose_at(0.9).x == pytest.approx(4.9)
