@@ -30,6 +30,7 @@ def read(folder, text, load=load_site):
         ("map: a: b", "put text that holds ': ' in quotes"),
         ("places: {a: {x: [1], y: 0}}", "x: expected a number"),
         ("places: {a: {x: 1e6, y: 0}}", "1e6 is beyond the limit"),
+        ("places: {a: {x: '1,5', y: 0}}", "write decimals with a point"),
         ("places: {a: {x:1, y: 0}}", "put a space after the colon"),
         ("places: {a: here}", "a: expected keys with values"),
         ("forbidden: pond", "forbidden: expected a list"),
@@ -62,6 +63,11 @@ def test_a_bad_profile_is_named(tmp_path, rest, cause):
 def test_odometry_only_is_a_switch_or_an_origin(tmp_path, given, x):
     origin = read(tmp_path, ROBOT % f"1, odometry_only: {given}", load_robot).odometry_only
     assert (origin and origin.x) == x
+
+
+def test_of_several_merged_mappings_the_first_wins(tmp_path):
+    (place,) = read(tmp_path, "places: {a: {<<: [{x: 1}, {x: 2, y: 3}]}}").places
+    assert (place.x, place.y) == (1, 3)
 
 
 def test_what_cannot_be_read_is_named(tmp_path):

@@ -56,7 +56,10 @@ def command_mismatch(listeners: Sequence[Endpoint], port: Port) -> tuple[str, st
 
 def plain(topic: Topic[Any]) -> Port:
     """The port of a topic that no profile renames."""
-    name = f"/{topic.name}" if topic.shared else topic.name
+    if topic.shared:
+        name = f"/{topic.name}"
+    else:
+        name = topic.name
     return Port(name, topic.type, not topic.sensor)
 
 
@@ -80,7 +83,9 @@ class Ports:
 
     def __getitem__(self, topic: Topic[Any]) -> Port | None:
         """None for a topic that this robot does not have."""
-        return self._ports[topic] if topic in self._ports else plain(topic)
+        if topic in self._ports:
+            return self._ports[topic]
+        return plain(topic)
 
     def of(self, wanted: Iterable[Topic[Any]]) -> dict[Topic[Any], Port]:
         """The ports of those of the topics that this robot has."""
@@ -91,7 +96,10 @@ class Ports:
         if settings.input == robot.topics["cmd_vel"].name:
             raise InputError(f"the guard's input and its output are both '{settings.input}'")
         for topic in _OF_THE_BASE:
-            self._ports[topic] = _port(topic, robot.topics[topic.name]) if topic.name in robot.topics else None
+            if topic.name in robot.topics:
+                self._ports[topic] = _port(topic, robot.topics[topic.name])
+            else:
+                self._ports[topic] = None
         pose = robot.topics.get("pose")
         if robot.odometry_only:
             self._ports[topics.POSE] = None

@@ -56,4 +56,6 @@ class TransformTree:
         return pose
 
     def _key(self, frame: str) -> str:
-        return standard.frame_name(frame) if self._one_robot else frame.lstrip("/")
+        if self._one_robot:
+            return standard.frame_name(frame)
+        return frame.lstrip("/")

@@ -33,13 +33,18 @@ class InputError(Exception):
 
 def raise_all(errors: Sequence[InputError]) -> None:
     """Raises one error that names them all, if there are any."""
+    if errors:
+        raise as_one(errors)
+
+
+def as_one(errors: Sequence[InputError]) -> InputError:
+    """One error that names each of these once, up to MAX_ERRORS of them."""
     lines = list(dict.fromkeys(map(str, errors)))
     if len(lines) == 1:
-        raise errors[0]
+        return errors[0]
     if len(lines) > MAX_ERRORS:
         lines[MAX_ERRORS:] = [f"and {len(lines) - MAX_ERRORS} more"]
-    if lines:
-        raise InputError("\n".join(lines))
+    return InputError("\n".join(lines))
 
 
 class Documents:
@@ -81,7 +86,10 @@ class Documents:
 
     def locate(self, reference: str, kind: str, beside: str = "") -> str:
         """Resolves a shipped name, or a path relative to the file `beside` (or to the working folder)."""
-        folder = beside.rpartition("/")[0] + "/" if beside else f"{Path.cwd()}/"
+        if beside:
+            folder = beside.rpartition("/")[0] + "/"
+        else:
+            folder = f"{Path.cwd()}/"
         suffix = _SUFFIXES.get(kind, ".yaml")
         shipped = f"{SHIPPED}{kind}/{reference.removesuffix(suffix)}{suffix}"
         if reference.startswith(SHIPPED):
@@ -90,12 +98,18 @@ class Documents:
             spellings = dict.fromkeys((reference, reference.replace("\\", "/"), os.path.expanduser(reference)))  # noqa: PTH111
             paths = [os.path.normpath(each if each.startswith("/") else folder + each) for each in spellings]
             looks_like_a_path = "." in reference or "/" in reference
-            candidates = [*paths, shipped] if looks_like_a_path else [shipped, *paths]
+            if looks_like_a_path:
+                candidates = [*paths, shipped]
+            else:
+                candidates = [shipped, *paths]
         for candidate in candidates:
             if self.exists(candidate):
                 return candidate
         names = sorted(path.stem for path in on_disk(f"{SHIPPED}{kind}").glob(f"*{suffix}"))
-        offer = f"; the shipped {kind} are {', '.join(names)}" if names else ""
+        if names:
+            offer = f"; the shipped {kind} are {', '.join(names)}"
+        else:
+            offer = ""
         tried = next((each for each in candidates if each != shipped), shipped)
         raise InputError(f"there is no file {on_disk(tried)}{offer}")
 

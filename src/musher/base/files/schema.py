@@ -8,7 +8,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails, PydanticCustomError
 
-from musher.base.files.documents import MAX_ERRORS, InputError, raise_all, suggestion
+from musher.base.files.documents import MAX_ERRORS, InputError, as_one, suggestion
 from musher.base.files.yaml_file import KeyPath, YamlFile
 
 FILE_FORMAT = 1
@@ -26,7 +26,10 @@ def _number(value: object) -> float:
     if text.lower().lstrip("+-.") in ("inf", "infinity"):
         raise ValueError("must be finite, not infinity")
     if not _NUMBER.fullmatch(text):
-        hint = "write decimals with a point" if "," in text else "use metres, seconds and radians, without units"
+        if "," in text:
+            hint = "write decimals with a point"
+        else:
+            hint = "use metres, seconds and radians, without units"
         raise ValueError(f"expected a number, not '{text[:40]}'; {hint}")
     number = float(text.replace("_", ""))
     if math.fabs(number) > MAX_MAGNITUDE:
@@ -119,8 +122,7 @@ def validate(schema: type[S], file: YamlFile, under: KeyPath = (), earlier: Sequ
         return schema.model_validate(_value_at(file, under))
     except ValidationError as error:
         causes = map(explain, error.errors()[: MAX_ERRORS + 1])
-        raise_all([*earlier, *(file.error((*under, *path), cause) for path, cause in causes)])
-        raise
+        raise as_one([*earlier, *(file.error((*under, *path), cause) for path, cause in causes)]) from None
 
 
 def is_blank(value: object) -> bool:
@@ -162,7 +164,10 @@ def explain(error: ErrorDetails) -> tuple[KeyPath, str]:
     path = tuple(part for part in error["loc"] if part != "[key]")
     context = error.get("ctx", {})
     keys = [part for part in path if isinstance(part, str)]
-    key = keys[-1] if keys else "the file"
+    if keys:
+        key = keys[-1]
+    else:
+        key = "the file"
     match error["type"]:
         case "located":
             return (*path, context["key"]), context["cause"]

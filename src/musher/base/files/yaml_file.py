@@ -38,7 +38,7 @@ class YamlFile:
         """The error that `fail` raises, for a caller that gathers several."""
         while path and path not in self._places:
             path = path[:-1]
-        return self._error_at(self._places.get(path), cause)
+        return self._error_at(self._places[path], cause)
 
     def _document(self, events: Iterator[Any]) -> object:
         data = None
@@ -67,7 +67,10 @@ class YamlFile:
             self._values += size
         elif isinstance(event, yaml.ScalarEvent):
             is_null = not event.style and event.value in ("", "~", "null", "Null", "NULL")
-            value = None if is_null else event.value
+            if is_null:
+                value = None
+            else:
+                value = event.value
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._value(item, events, (*path, index)) for index, item in enumerate(_children(events))]
         else:
@@ -93,7 +96,10 @@ class YamlFile:
             if key.value != "<<":
                 own[key.value] = value
                 continue
-            sources = value if isinstance(value, list) else [value]
+            if isinstance(value, list):
+                sources = value
+            else:
+                sources = [value]
             for source in sources:
                 if not isinstance(source, dict):
                     self._fail_at(key.start_mark, "<< merges only mappings")
@@ -120,9 +126,8 @@ class YamlFile:
         raise self._error_at(mark, cause) from None
 
     def _error_at(self, mark: Any, cause: str) -> InputError:
-        line = mark.line if mark else 0
-        column = mark.column if mark else 0
-        return InputError(cause, self.name, line + 1, column + 1, self._line(line).replace("\t", " "))
+        excerpt = self._line(mark.line).replace("\t", " ")
+        return InputError(cause, self.name, mark.line + 1, mark.column + 1, excerpt)
 
 
 def _children(events: Iterator[Any]) -> Iterator[Any]:
