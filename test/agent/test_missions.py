@@ -3,6 +3,7 @@ import math
 import pytest
 
 from musher.agent.node import AgentNode
+from musher.agent.plugins import Plugins
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages.standard import pose_of
 from musher.base.settings import Settings
@@ -142,7 +143,8 @@ def test_musher_agent_runs_a_program_and_names_a_bad_one(tmp_path):
 
 def test_the_manual_lists_every_action_and_predicate():
     manual = (share() / "docs/reference/robot-agent.md").read_text()
-    assert [each.name for each in AgentNode(Settings(), Documents()).actions if f"`{each.name}(" not in manual] == []
+    node = AgentNode(Settings(), Documents(), Plugins(Settings(), Documents()))
+    assert [each.name for each in node.actions if f"`{each.name}(" not in manual] == []
 
 
 def test_a_missions_past_and_its_detours_are_explained_live_and_from_the_bag(tmp_path):

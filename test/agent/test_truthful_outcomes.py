@@ -112,3 +112,20 @@ def test_a_zone_whose_removal_was_not_saved_stays(tmp_path, disk):
     played = play(tmp_path, {"site": {}, "script": script}, mail, fill, additions=str(tmp_path / "added.yaml"))
     assert played.outcomes == ["achieved", "refused"]
     assert played.decisions("site", "unstored")[0].reason.startswith("I have kept")
+
+
+@pytest.mark.parametrize(
+    ("program", "cited"),
+    [
+        ('@shy +!try <- refuse("No.").', True),
+        ('@shy +!try <- report("Yes.").', True),
+        ('@shy +!try <- report("Yes."); .fail.', False),
+        ('+!try <- !ask.\n@shy +!ask <- refuse("No.").\n-!ask <- true.', False),
+        ('+!try <- !ask; add_place("dock", 1, 1).\n@shy +!ask <- refuse("No.").\n-!ask <- true.', False),
+    ],
+)
+def test_a_plan_is_cited_only_if_the_goal_ended_on_its_verdict(tmp_path, program, cited):
+    (tmp_path / "shy.asl").write_text(program)
+    played = play(tmp_path, {"site": HOUSE, "agent": "shy.asl", "script": [{"goal": "try"}]})
+    (ending,) = [each for each in played.messages["goal_status"] if each.outcome]
+    assert any("@shy" in line for line in ending.evidence) == cited

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.learner import Learner
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.step_by_step import MAX_STEPS
 from musher.base.files.documents import Documents
 from musher.base.messages.dialogue import ModelRequest

@@ -20,7 +20,7 @@ class DecisionLog:
         self._desired: set[str] = set()  # the persistent goals that are on record, so that their ends are too
 
     def of_records(self, records: list[bdi.Record], goal_id: str) -> list[Decision]:
-        """`goal_id` is of the operator's goal under way."""
+        """The decisions among one step's records. `goal_id` is of the operator's goal under way."""
         decisions = []
         for record in records:
             if decision := self._of_record(record):

@@ -1,4 +1,4 @@
-"""The agent's side of its plugins. It asks for actions and takes in results, all as messages, and runs no plugin."""
+"""The agent's side of an effect: it asks for actions and takes in their results, all as messages, and runs none."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, replace
@@ -25,7 +25,19 @@ from musher.explain.sentences import warning
 
 
 class EffectProvider(Protocol):
-    """What the agent may know of its plugins in mid-step: the plugins themselves in a run, and a bag in replay."""
+    """All that the agent knows of whatever carries out its actions: `Plugins` in a run, and a bag in replay.
+
+    To add a provider, write a class that is both this and a `Performer` (base/component.py):
+
+    1. List its actions and predicates in `declarations`, and give them once on PLUGIN_DECLARATIONS, for replay.
+    2. In `perform`, start or cancel each request on EFFECT_REQUESTS, and never wait.
+    3. From `before_step`, give each result on EFFECT_RESULTS, and any percepts on PLUGIN_PERCEPTS.
+    4. From `after_step`, give what its predicates answered on PLUGIN_ANSWERS.
+    5. Name it as the `performer` of AGENT in graph.py. A node has one performer, so to keep the plugins too,
+       it holds a `Plugins` and passes on the requests that are not its own.
+
+    The host records those messages, so replay calls no provider. test/agent/test_effect_provider.py has a small one.
+    """
 
     declarations: Declarations
 
@@ -41,14 +53,20 @@ class Effects:
         self._unsent: list[EffectRequest] = []
         self._calls: dict[int, bdi.Call] = {}
         self._goals: dict[bdi.Goal, ServedGoal] = {}  # those that have not ended, as they were last sent
-        self._broken: set[str] = set()
+        self._broken: set[str] = set()  # the percepts whose failure has been reported
         # Not the interpreter's ids, which shift with any edit: another program must match the recorded results.
-        self._requests_made = self._goals_served = 0
+        self._requests_made = 0
+        self._goals_served = 0
         for declared in provider.declarations.items:
             try:
                 actions.add(self._action(declared))
             except ValueError as error:
                 raise InputError(str(error), declared.plugin, declared.line) from None
+
+    @property
+    def has_predicates(self) -> bool:
+        """Whether a condition may change its answer while no belief changes."""
+        return any(declared.kind == "predicate" for declared in self._provider.declarations.items)
 
     def listen(self, io: StepIO, agent: bdi.Agent) -> None:
         """Takes in what has happened outside since the last step, in the order in which it did."""
@@ -61,13 +79,13 @@ class Effects:
                 self._obey(message)
 
     def speak(self, io: StepIO) -> None:
-        """Sends this step's requests, after the news of the goals that they serve."""
+        """Sends this step's requests, after any change to the goals that they serve."""
         for goal, sent in list(self._goals.items()):
-            news = replace(sent, state=str(goal.state), suspended=goal.suspended)
-            if news != sent:
-                news = replace(news, time=io.now, term=parts_of(goal.term), error=goal.error, message=goal.message)
-                self._goals[goal] = news
-                io.send(topics.SERVED_GOALS, news)
+            served = replace(sent, state=str(goal.state), suspended=goal.suspended)
+            if served != sent:
+                served = replace(served, time=io.now, term=parts_of(goal.term), error=goal.error, message=goal.message)
+                self._goals[goal] = served
+                io.send(topics.SERVED_GOALS, served)
             if goal.done:
                 del self._goals[goal]
         for request in self._unsent:
@@ -75,9 +93,12 @@ class Effects:
         self._unsent = []
 
     def _action(self, declared: Declaration) -> bdi.Action:
-        arity = Arity(declared.fewest, None if declared.most < 0 else declared.most)
+        most = None if declared.most < 0 else declared.most
         kind: Any = declared.kind
-        function: Any = partial(self._ask, declared) if kind == "predicate" else self._request
+        function: Any = self._request
+        if kind == "predicate":
+            function = partial(self._ask, declared)
+        arity = Arity(declared.fewest, most)
         parameters = tuple(declared.parameters)
         return bdi.Action(
             declared.name, declared.description, kind, parameters, declared.outputs, arity, function, deferred=True
@@ -85,10 +106,13 @@ class Effects:
 
     def _ask(self, predicate: Declaration, *inputs: Any) -> Iterator[bdi.Term] | bool:
         solutions = self._provider.solutions(predicate.name, list(inputs))
-        return solutions if predicate.outputs else bool(list(solutions))
+        if predicate.outputs:
+            return solutions
+        return bool(list(solutions))
 
     def _request(self, call: bdi.Call, *_: Any) -> None:
-        action, plan = parts_of(resolve(call.term)), CallingPlan(**asdict(call.plan))
+        action = parts_of(resolve(call.term))
+        plan = CallingPlan(**asdict(call.plan))
         self._requests_made += 1
         request = EffectRequest(0.0, self._requests_made, False, action, self._number_of(call.goal), plan)
         self._calls[request.id] = call

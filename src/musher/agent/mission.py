@@ -13,29 +13,37 @@ class Mission:
 
     def __init__(self, program: bdi.Program) -> None:
         self._goals = program.goals
-        self._is_dropped = self._has_ended = self._has_said = False
+        self._is_dropped = False
+        self._has_ended = False
+        self._has_said_it_waits = False
         self.is_held = False
 
     @property
     def waits(self) -> bool:
+        """Whether there is a mission that `resume` would start."""
         return bool(self._goals) and self.is_held and not self._has_ended
 
     def drop(self, agent: bdi.Agent, reason: str) -> None:
-        """A mission that had ended by itself stays ended."""
+        """Drops all that the agent is doing. A mission that had ended by itself stays ended."""
         desires = [each for each in agent.desires() if each.term.name != _BATTERY_GOAL]
-        self._is_dropped |= bool(agent.intentions() or desires) or agent.next_timer is not None
+        if agent.intentions() or desires or agent.next_timer is not None:
+            self._is_dropped = True
         self._has_ended = not self._is_dropped
         agent.drop_all(reason)
 
     def follow(self, agent: bdi.Agent, halts: KnownHalts, errand_at: float, now: float) -> Decision | None:
-        """`errand_at` is when the last errand was given, which ends the wait of a program that has no mission."""
+        """Holds or restarts the mission. Returns a decision when it begins to wait.
+
+        `errand_at` is when the last errand was given, which ends the wait of a program that has no mission.
+        """
         held_at = max((halt.time for halt in halts.on_mission), default=None)
         has_to_wait = held_at is not None and (bool(self._goals) or errand_at <= held_at)
         self.is_held = has_to_wait or not halts.guard.armed
         if self._is_dropped and not self.is_held and not agent.stopped:
             self._is_dropped = False
             agent.extend(bdi.Program(goals=self._goals))
-        had_said, self._has_said = self._has_said, self.waits and has_to_wait
-        if self._has_said and not had_said:
+        had_said = self._has_said_it_waits
+        self._has_said_it_waits = self.waits and has_to_wait
+        if self._has_said_it_waits and not had_said:
             return worded(Decision(now, "agent", Choice.MISSION_WAITS))
         return None

@@ -18,15 +18,19 @@ Post = Callable[[Topic[Any], Any], None]  # queues a message for the agent's nex
 class PluginGoal:
     """The goal that a call serves, as of the agent's last step."""
 
-    def __init__(self, news: ServedGoal, post: Post) -> None:
-        self.id, self._post = news.id, post
-        self.hear(news)
+    def __init__(self, served: ServedGoal, post: Post) -> None:
+        self.id = served.id
+        self._post = post
+        self.hear(served)
 
-    def hear(self, news: ServedGoal) -> None:
+    def hear(self, served: ServedGoal) -> None:
         """Takes the goal's new state."""
-        self.term, self.state = term_of(news.term), bdi.State(news.state)
-        self.done, self.suspended = self.state is not bdi.State.RUNNING, news.suspended
-        self.error, self.message = news.error, news.message
+        self.term = term_of(served.term)
+        self.state = bdi.State(served.state)
+        self.done = self.state is not bdi.State.RUNNING
+        self.suspended = served.suspended
+        self.error = served.error
+        self.message = served.message
 
     def drop(self, message: str = "dropped by the host", error: str = "dropped") -> None:
         """Abandons the goal and cancels its actions."""
@@ -56,9 +60,14 @@ class PluginCall:
         assert isinstance(term, bdi.Struct)
         action = actions.get(term.name)
         assert action
-        self.id, self.term, self.goal, self.state = request.id, term, goal, bdi.State.RUNNING
+        self.id = request.id
+        self.term = term
+        self.goal = goal
+        self.state = bdi.State.RUNNING
         self.plan = bdi.PlanUse(**asdict(request.plan))
-        self._action, self._post, self._lock = action, post, threading.Lock()
+        self._action = action
+        self._post = post
+        self._lock = threading.Lock()
         self._on_cancel: Callable[[], object] | None = None
 
     def __repr__(self) -> str:

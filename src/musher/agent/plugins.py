@@ -27,7 +27,8 @@ class Robot:
     """What a plugin's `register(robot)` is given. `action` and `predicate` are those of `bdi.Actions`."""
 
     def __init__(self, actions: bdi.Actions) -> None:
-        self.action, self.predicate = actions.action, actions.predicate
+        self.action = actions.action
+        self.predicate = actions.predicate
         self.sensors: dict[str, Callable[[Percepts], object]] = {}
 
     def percept(self, description: str, *, name: str = "") -> Callable[[Sense], Sense]:
@@ -43,7 +44,7 @@ class Robot:
 
 
 class Plugins:
-    """The agent's performer. All that a plugin gives reaches the agent as a message, which the bag keeps."""
+    """The agent's `EffectProvider` and `Performer`. All that a plugin gives is a message, which the bag keeps."""
 
     def __init__(self, settings: Settings, documents: Documents) -> None:
         self._actions = bdi.Actions()
@@ -66,24 +67,26 @@ class Plugins:
 
     def before_step(self, io: StepIO) -> Messages:
         """The percepts, and whatever has been posted, by their functions too."""
-        mail: Messages = []
+        messages: Messages = []
         if self._must_declare:
             self._must_declare = False
-            mail.append((topics.PLUGIN_DECLARATIONS, self.declarations))
+            messages.append((topics.PLUGIN_DECLARATIONS, self.declarations))
         if self._robot.sensors and (percepts := io.latest(topics.PERCEPTS)):
             readings = [_sensed(name, sense, percepts) for name, sense in list(self._robot.sensors.items())]
-            mail.append((topics.PLUGIN_PERCEPTS, Readings(io.now, readings)))
+            messages.append((topics.PLUGIN_PERCEPTS, Readings(io.now, readings)))
         for _ in range(len(self._posted)):
             topic, message = self._posted.popleft()
-            mail.append((topic, replace(message, time=io.now)))
+            messages.append((topic, replace(message, time=io.now)))
             if topic is topics.EFFECT_RESULTS:
                 self._calls.pop(message.id, None)
-        return mail
+        return messages
 
     def solutions(self, predicate: str, inputs: list[Any]) -> Iterator[bdi.Term]:
         """Notes each solution as the agent takes it, since a predicate may have no end of them."""
-        action, values, place = self._actions.get(predicate), list[TermPart](), len(self._answers)
+        action = self._actions.get(predicate)
         assert action
+        values: list[TermPart] = []
+        place = len(self._answers)
         reading = Reading(predicate, parts_of(inputs), values)
         self._answers.append(reading)
         try:
@@ -99,8 +102,11 @@ class Plugins:
 
     def after_step(self, io: StepIO) -> Messages:
         """What the predicates answered."""
-        answers, self._answers = self._answers, []
-        return [(topics.PLUGIN_ANSWERS, Readings(io.now, answers))] if answers else []
+        if not self._answers:
+            return []
+        answers = Readings(io.now, self._answers)
+        self._answers = []
+        return [(topics.PLUGIN_ANSWERS, answers)]
 
     def perform(self, outputs: Messages) -> None:
         """Starts and cancels the actions that a step asked for."""
@@ -116,11 +122,11 @@ class Plugins:
                 call.run()
         self._goals = {id_: goal for id_, goal in self._goals.items() if not goal.done}
 
-    def _hear(self, news: ServedGoal) -> None:
-        if news.id in self._goals:
-            self._goals[news.id].hear(news)
+    def _hear(self, served: ServedGoal) -> None:
+        if served.id in self._goals:
+            self._goals[served.id].hear(served)
         else:
-            self._goals[news.id] = PluginGoal(news, self._post)
+            self._goals[served.id] = PluginGoal(served, self._post)
 
     def _post(self, topic: Topic[Any], message: Any) -> None:
         self._posted.append((topic, message))
@@ -128,6 +134,12 @@ class Plugins:
 
 def _declaration(action: bdi.Action, plugin: str) -> Declaration:
     code = getattr(action.function, "__code__", None)
+    line = 0
+    if code and code.co_filename == plugin:
+        line = code.co_firstlineno
+    most = -1  # no limit
+    if action.arity.most is not None:
+        most = max(action.arity.most, 0)
     return Declaration(
         sendable(action.name),
         sendable(action.description),
@@ -135,9 +147,9 @@ def _declaration(action: bdi.Action, plugin: str) -> Declaration:
         action.parameters,
         action.outputs,
         action.arity.fewest,
-        -1 if action.arity.most is None else max(action.arity.most, 0),
+        most,
         plugin,
-        code.co_firstlineno if code and code.co_filename == plugin else 0,
+        line,
     )
 
 
@@ -154,22 +166,26 @@ def _solutions(predicate: bdi.Action, inputs: list[Any]) -> Iterator[object]:
 
 def _sensed(name: str, sense: Callable[[Percepts], object], percepts: Percepts) -> Reading:
     try:
-        found = sense(percepts)
-        if found is None or found is False:
-            rows: list[object] = []
-        elif found is True:
-            rows = [()]
-        else:
-            rows = found if isinstance(found, list) else [found]
-        beliefs = [bdi.struct(name, *(row if isinstance(row, tuple) else (row,))) for row in rows]
+        beliefs = [bdi.struct(name, *row) for row in _rows(sense(percepts))]
         return Reading(name, values=[part for belief in beliefs for part in parts_of(belief)], complete=True)
     except Exception as error:  # a bug in a plugin must not take the agent down
         problem = problem_of(error, f"the percept {name}", "ia_failed")
         return Reading(name, failed=True, problem=problem)
 
 
+def _rows(found: object) -> list[tuple[object, ...]]:
+    """The arguments of each belief that a percept's function means by what it returned."""
+    if found is None or found is False:
+        return []
+    if found is True:
+        return [()]
+    if not isinstance(found, list):
+        found = [found]
+    return [row if isinstance(row, tuple) else (row,) for row in found]
+
+
 def load_plugin(reference: str, robot: Robot, documents: Documents) -> None:
-    """`reference` is the path of a .py file, or a module's name."""
+    """Runs a plugin's `register(robot)`. `reference` is the path of a .py file, or a module's name."""
     source = documents.read(reference) if reference.endswith(".py") else None
     try:
         if source is None:
@@ -178,7 +194,8 @@ def load_plugin(reference: str, robot: Robot, documents: Documents) -> None:
             module = sys.modules[f"musher_plugin:{reference}"] = ModuleType(f"musher_plugin:{reference}")
             module.__file__ = reference
             exec(compile(source, reference, "exec"), vars(module))
-        if not callable(register := getattr(module, "register", None)):
+        register = getattr(module, "register", None)
+        if not callable(register):
             raise InputError("a plugin must define register(robot)", reference, 1)
         register(robot)
     except InputError:
@@ -186,7 +203,8 @@ def load_plugin(reference: str, robot: Robot, documents: Documents) -> None:
     except SyntaxError as error:
         raise InputError(error.msg, error.filename or reference, error.lineno or 1, error.offset or 0) from None
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == reference]
-        raise InputError(
-            f"the plugin raised {type(error).__name__}: {error}", reference, (lines or [0])[-1] or 0
-        ) from None
+        line = 0  # the innermost that is the plugin's own
+        for frame in traceback.extract_tb(error.__traceback__):
+            if frame.filename == reference:
+                line = frame.lineno or 0
+        raise InputError(f"the plugin raised {type(error).__name__}: {error}", reference, line) from None

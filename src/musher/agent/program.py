@@ -10,6 +10,8 @@ _OFFERED = re.compile(r"[a-z]\w*(?:\([A-Z]\w*(?:,[A-Z]\w*)*\))?")
 
 
 def load_program(name: str, documents: Documents) -> bdi.Program:
+    """Parses an .asl file and its includes. Raises InputError, with the place, for a fault in any."""
+
     def include(reference: str, including: str) -> tuple[str, str]:
         try:
             path = documents.locate(reference, "agents", beside=including)
@@ -52,9 +54,13 @@ def offers_of(program: bdi.Program) -> list[Entry]:
             for each in getattr(label, "annotations", ())
             if getattr(each, "name", "") in ("description", "say") and each.args
         ]
-        if phrases and (head := _OFFERED.fullmatch(bdi.show(trigger).removeprefix("+!"))):
+        head = _OFFERED.fullmatch(bdi.show(trigger).removeprefix("+!"))
+        if head:
             offers += [Entry(head[0], phrase) for phrase in phrases if isinstance(phrase, str)]
-    for goal, phrase in (belief.args for belief in program.beliefs if (belief.name, len(belief.args)) == ("goal", 2)):
+    for belief in program.beliefs:
+        if belief.name != "goal" or len(belief.args) != 2:
+            continue
+        goal, phrase = belief.args
         if isinstance(phrase, str) and _OFFERED.fullmatch(bdi.show(goal)):
             offers.append(Entry(bdi.show(goal), phrase))
     return offers

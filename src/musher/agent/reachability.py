@@ -27,8 +27,8 @@ class Reachability:
 
     def __init__(self, actions: bdi.Actions, robot: RobotProfile) -> None:
         self._robot = robot
-        self._squeeze = min(robot.width, robot.length) / 2 + robot.pose_error
-        self._swing = robot.footprint.radius + margin_for(robot) + SLACK
+        self._squeeze_radius = min(robot.width, robot.length) / 2 + robot.pose_error
+        self._swing_radius = robot.footprint.radius + margin_for(robot) + SLACK
         self.learn(Site())
 
         @actions.predicate("Whether the site leaves a way from one point to another.", name="geo.connected")
@@ -52,16 +52,20 @@ class Reachability:
             return words(*self._refusal(Point2D(from_x, from_y), heading, Point2D(x, y))) or None
 
     def learn(self, site: Site) -> None:
+        """Takes a new version of the site."""
         self._keepout = Keepout(site)
         self._regions: dict[float, shapely.STRtree] = {}
 
     def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> Reasons:
-        roomy = self._regions_for(self._swing)
-        at_start, at_goal = (roomy.query(shapely.Point(at.x, at.y), "intersects") for at in (start, goal))
+        roomy = self._regions_for(self._swing_radius)
+        at_start = roomy.query(shapely.Point(start.x, start.y), "intersects")
+        at_goal = roomy.query(shapely.Point(goal.x, goal.y), "intersects")
         if np.isin(at_start, at_goal).any() and distance(start, goal) < NEAR_ENOUGH:
             return []
         if heading is None and not len(at_start):  # how it will stand in a tight spot cannot be foreseen
-            return [] if self._may_connect(start, goal) else goal_refusal(self._robot, self._keepout, start, goal)
+            if self._may_connect(start, goal):
+                return []
+            return goal_refusal(self._robot, self._keepout, start, goal)
         if heading is None:
             heading = math.atan2(goal.y - start.y, goal.x - start.x)
         return site_refusal(self._robot, self._keepout, Pose2D(start.x, start.y, heading), goal)
@@ -70,7 +74,7 @@ class Reachability:
         """It errs towards yes, as it lets the robot's width pass wherever it fits."""
         if not len(self._keepout.areas) and not self._keepout.site.map_edge:
             return True
-        regions = self._regions_for(self._squeeze)
+        regions = self._regions_for(self._squeeze_radius)
         at_goal = regions.query(shapely.Point(goal.x, goal.y).buffer(GOAL_REACH), "intersects")
         return bool(np.isin(regions.query_nearest(shapely.Point(start.x, start.y)), at_goal).any())
 

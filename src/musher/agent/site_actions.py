@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import shapely
 
@@ -17,11 +18,20 @@ MAX_OPENING = 2.0
 SIDE_ROOM = 0.1  # how far from the area the robot's side is taken to have passed
 
 
+@dataclass(frozen=True)
+class _Asked:
+    call: bdi.Call
+    time: float
+
+
 class SiteActions:
+    """Adds `add_zone`, `add_place` and the survey's actions, and waits for the guard's answers."""
+
     def __init__(self, actions: bdi.Actions, robot: RobotProfile) -> None:
         self.requests: list[SiteAddition] = []
-        self._waiting: dict[str, tuple[bdi.Call, float]] = {}
-        self._now, self._count = 0.0, 0
+        self._waiting: dict[str, _Asked] = {}
+        self._now = 0.0
+        self._count = 0
         self._path: list[tuple[float, float]] | None = None
         self._surveyed: list[list[float]] | None = None  # kept until it is stored, so that one can try again
 
@@ -45,23 +55,38 @@ class SiteActions:
             return bdi.struct("polygon", self._surveyed)
 
     def follow(self, percepts: Percepts, decisions: Sequence[Decision]) -> None:
-        self._now, at, path = percepts.time, (percepts.pose.x, percepts.pose.y), self._path
-        if path is not None and len(path) < MAX_POINTS and (not path or math.dist(path[-1], at) > SPACING):
-            path.append(at)
-        for decision in (each for each in decisions if each.node == "site" and each.goal_id in self._waiting):
-            call, _ = self._waiting.pop(decision.goal_id)
-            if decision.choice != Choice.GRANTED:
-                call.fail(decision.reason, "refused" if decision.choice == Choice.DENIED else "gave_up")
-                continue
+        """Notes a survey's path, and ends each action that the guard has answered, or has left too long."""
+        self._now = percepts.time
+        self._note_position((percepts.pose.x, percepts.pose.y))
+        for decision in decisions:
+            if decision.node == "site" and decision.goal_id in self._waiting:
+                self._finish(self._waiting.pop(decision.goal_id).call, decision)
+        for id_, asked in list(self._waiting.items()):
+            if self._now - asked.time > PATIENCE:
+                del self._waiting[id_]
+                asked.call.fail("the guard did not answer", "gave_up")
+
+    def _note_position(self, position: tuple[float, float]) -> None:
+        path = self._path
+        if path is None or len(path) >= MAX_POINTS:
+            return
+        if not path or math.dist(path[-1], position) > SPACING:
+            path.append(position)
+
+    def _finish(self, call: bdi.Call, answer: Decision) -> None:
+        if answer.choice == Choice.GRANTED:
             if call.term.name == "add_zone":
                 self._surveyed = None
             call.succeed()
-        for id_ in [id_ for id_, (_, asked_at) in self._waiting.items() if self._now - asked_at > PATIENCE]:
-            self._waiting.pop(id_)[0].fail("the guard did not answer", "gave_up")
+        elif answer.choice == Choice.DENIED:
+            call.fail(answer.reason, "refused")
+        else:
+            call.fail(answer.reason, "gave_up")
 
     def _ask(self, call: bdi.Call, zones: list[Zone], places: list[Place]) -> None:
         self._count += 1
-        self._waiting[id_ := f"agent/{self._count}"] = call, self._now
+        id_ = f"agent/{self._count}"
+        self._waiting[id_] = _Asked(call, self._now)
         self.requests.append(SiteAddition(self._now, id_, zones, places))
 
 
@@ -78,11 +103,11 @@ def _enclosed(path: list[tuple[float, float]], inset: float) -> list[list[float]
     if len(path) < 3:
         raise bdi.Failure("I have not driven round anything since a survey began", "refused")
     line = shapely.LineString(path)
-    if (opening := math.dist(path[0], path[-1])) > MAX_OPENING and line.is_simple:
+    opening = math.dist(path[0], path[-1])
+    if opening > MAX_OPENING and line.is_simple:
         raise bdi.Failure(f"I am still {opening:.1f} m from where the survey began", "refused")
-    loops = shapely.union_all(
-        shapely.get_parts(shapely.polygonize([shapely.node(shapely.LineString([*path, path[0]]))]))
-    )
+    closed = shapely.node(shapely.LineString([*path, path[0]]))
+    loops = shapely.union_all(shapely.get_parts(shapely.polygonize([closed])))
     area = max(shapely.get_parts(loops.buffer(-inset)), key=lambda part: part.area, default=shapely.Polygon())
     if area.is_empty:
         raise bdi.Failure("my path encloses no ground that I have not driven over", "refused")

@@ -14,7 +14,8 @@ def parts_of(value: object) -> list[TermPart]:
 
 def terms_of(parts: Sequence[TermPart]) -> list[bdi.Term]:
     """The terms that were sent one after another."""
-    remaining, variables = iter(parts), dict[float, Var]()
+    remaining = iter(parts)
+    variables: dict[float, Var] = {}
     return [_built(first, remaining, variables) for first in remaining]
 
 
@@ -48,25 +49,37 @@ def sendable(text: object) -> str:
 
 def _flattened(value: object, variables: dict[Var, int]) -> Iterator[TermPart]:
     term = bdi.to_term(value)
-    term = resolve(term) if isinstance(term, Var) else term
+    if isinstance(term, Var):
+        term = resolve(term)
     inner: Sequence[bdi.Term] = ()
-    kind, number, text = TermPart.NUMBER, 0.0, ""
+    number = 0.0
+    text = ""
     if isinstance(term, float):
+        kind = TermPart.NUMBER
         number = term
     elif isinstance(term, str):
-        kind, text = TermPart.STRING, term
+        kind = TermPart.STRING
+        text = term
     elif isinstance(term, Var):
-        kind, number, text = TermPart.VARIABLE, float(variables.setdefault(term, len(variables))), term.name
+        kind = TermPart.VARIABLE
+        number = float(variables.setdefault(term, len(variables)))
+        text = term.name
     elif isinstance(term, bdi.Struct) and term.annots:
-        kind, inner = TermPart.ANNOTATED, (term.bare(), term.annots)
+        kind = TermPart.ANNOTATED
+        inner = (term.bare(), term.annots)
     elif isinstance(term, bdi.Struct):
-        kind, text, inner = TermPart.STRUCTURE, term.name, term.args
+        kind = TermPart.STRUCTURE
+        text = term.name
+        inner = term.args
     elif isinstance(term, ListTerm) and term.tail is not None:
-        kind, inner = TermPart.OPEN_LIST, (*term.items, term.tail)
+        kind = TermPart.OPEN_LIST
+        inner = (*term.items, term.tail)
     elif isinstance(term, ListTerm):
-        kind, inner = TermPart.LIST, term.items
+        kind = TermPart.LIST
+        inner = term.items
     elif isinstance(term, Collection):
-        kind, text = TermPart.COLLECTION, term.kind
+        kind = TermPart.COLLECTION
+        text = term.kind
         inner = term.members or [each for entry in term.entries.items() for each in entry]
     else:
         raise TypeError(f"the name of {term} has no value")

@@ -8,6 +8,7 @@ import shapely
 
 from musher import bdi
 from musher.agent.node import AgentNode
+from musher.agent.plugins import Plugins
 from musher.agent.program import load_program, read_goal
 from musher.base.files.documents import Documents, InputError, raise_all
 from musher.base.files.yaml_file import YamlFile
@@ -100,7 +101,8 @@ def with_author_if_needed(settings: Settings) -> Settings:
 
 def check_program(settings: Settings) -> list[bdi.Finding]:
     """What is wrong in the agent's program. A goal that it declares for learning needs no plan."""
-    node = AgentNode(settings, Documents())
+    documents = Documents()
+    node = AgentNode(settings, documents, Plugins(settings, documents))
     declared = [f"!{goal.name}/{len(goal.args)}" for goal in node.learning_bridge.domain.goals]
     findings = bdi.check(node.program, node.actions)
     return [each for each in findings if each.kind != "no_plan" or not any(goal in each.message for goal in declared)]

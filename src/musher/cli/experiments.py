@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from musher.agent.learning.domain import LearningOptions
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning_bridge import system_options
 from musher.base.files.documents import InputError, suggestion
 from musher.base.messages.dialogue import ModelRequest

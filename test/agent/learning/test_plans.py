@@ -4,8 +4,8 @@ import pytest
 
 from musher import bdi
 from musher.agent.learning import learned_plans, plan_checks
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.learned_plans import LearnedPlanLibrary
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.plan_checks import RejectedError
 from musher.experiments.learning import bad_plans, explorer, kitchen
 from musher.experiments.learning.kitchen import TEA, Kitchen

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from musher import bdi
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.knowledge_graph import LIFETIME, Triple
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.reasoner import Reasoner
 from musher.experiments.learning import escape_room
 from musher.experiments.learning.toy_learner import ToyLearner, always, scripted

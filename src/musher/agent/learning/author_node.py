@@ -1,3 +1,5 @@
+"""The node that does learning's slow work, outside the agent's step."""
+
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -18,11 +20,13 @@ class AuthorNode:
         pass
 
     def step(self, io: StepIO) -> None:
+        """Answers each request, however long that takes."""
         for request in io.all(topics.PLAN_REQUESTS):
-            io.send(
-                topics.PLAN_REPLIES,
-                strips.solve(request) if request.schema == strips.PDDL else self._client.ask(request),
-            )
+            if request.schema == strips.PDDL:
+                reply = strips.solve(request)
+            else:
+                reply = self._client.ask(request)
+            io.send(topics.PLAN_REPLIES, reply)
 
     @cached_property
     def _client(self) -> "ModelClient":

@@ -1,60 +1,18 @@
 """What a program declares about itself, so that a model's plans can be asked for and checked."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from musher import bdi
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.bdi import ListTerm
-
-CHOICES = {
-    "by": ("plans", "thinking"),
-    "prompt": ("syntax", "meanings", "examples"),
-    "commitment": tuple(bdi.Commitment),
-    "approval": ("true", "false"),
-    "planner": ("true", "false"),
-}
-
-
-@dataclass(frozen=True)
-class LearningOptions:
-    on: bool = False
-    by: str = "plans"
-    model: str = ""
-    temperature: float = 0.0
-    prompt: str = "examples"
-    rounds: int = 3
-    commitment: str = "open_minded"
-    approval: bool = False
-    planner: bool = True
-
-    def given(self, terms: Iterable[bdi.Term]) -> "LearningOptions":
-        changes: dict[str, Any] = {}
-        for term in terms:
-            name, values = (term.name, term.values) if isinstance(term, bdi.Struct) else ("", ())
-            match name, values:
-                case "on" | "off", ():
-                    changes["on"] = name == "on"
-                case "model", (str(model),):
-                    changes[name] = str(model)
-                case "temperature", (float(temperature),) if 0 <= temperature <= 2:
-                    changes[name] = temperature
-                case "rounds", (float(rounds),) if 1 <= rounds <= 10:
-                    changes[name] = int(rounds)
-                case _, (value,) if (choice := str(value).lower()) in CHOICES.get(name, ()):
-                    changes[name] = {"true": True, "false": False}.get(choice, choice)
-                case _:
-                    known = ", ".join(f"{key}({'|'.join(choices)})" for key, choices in CHOICES.items())
-                    raise ValueError(
-                        f"{bdi.show(term)} is no option; expected on, off, model(NAME), "
-                        f"temperature(0 to 2), rounds(1 to 10), {known}"
-                    )
-        return replace(self, **changes)
 
 
 @dataclass(frozen=True)
 class Operator:
+    """A step as a STRIPS operator, from an `effect(Step, Needs, Effects)` belief."""
+
     step: bdi.Struct
     needs: Sequence[bdi.Struct]
     adds: Sequence[bdi.Struct]
@@ -62,19 +20,22 @@ class Operator:
 
 
 class PlanningDomain:
+    """A program's `goal`, `permitted`, `belief`, `effect`, `reveals` and `generation` declarations."""
+
     def __init__(self, program: bdi.Program, actions: bdi.Actions, system: LearningOptions) -> None:
         """Raises ValueError for an option that it does not know."""
-        self.program, self.actions = program, actions
-        self.goals, self.permitted, self.beliefs = (
-            dict(self._described(name)) for name in ("goal", "permitted", "belief")
-        )
+        self.program = program
+        self.actions = actions
+        self.goals = dict(self._described("goal"))
+        self.permitted = dict(self._described("permitted"))
+        self.beliefs = dict(self._described("belief"))
         self.plan_keys = {key_of(head) for plan in program.plans for head in _achieves(plan)}
         self.operators = [
             Operator(
                 step,
                 _literals(needs),
                 [each for each in _literals(effects) if each.name != "not"],
-                [_first(each) for each in _literals(effects) if each.name == "not"],
+                [_negated(each) for each in _literals(effects) if each.name == "not"],
             )
             for step, needs, effects in self._declared("effect", 3)
             if isinstance(step, bdi.Struct) and self.is_permitted(step)
@@ -93,18 +54,30 @@ class PlanningDomain:
         """The narrowest setting wins: the goal's, the agent's, the system's. An undeclared goal is never learned."""
         if all(match(pattern, goal) is None for pattern in self.goals):
             return LearningOptions()
-        return next((options for pattern, options in self._by_goal if match(pattern, goal) is not None), self._options)
+        for pattern, options in self._by_goal:
+            if match(pattern, goal) is not None:
+                return options
+        return self._options
 
     def is_permitted(self, step: bdi.Struct) -> bool:
+        """Whether the program lets a learned plan take this step."""
         return any(match(pattern, step) is not None for pattern in self.permitted)
 
     def is_action(self, step: bdi.Struct) -> bool:
+        """Whether the step is an action, and not a goal."""
         return self.actions.get(step.name) is not None
+
+    def written(self, step: bdi.Struct) -> str:
+        """The step as it stands in a plan's body."""
+        if self.is_action(step):
+            return bdi.show(step)
+        return f"!{bdi.show(step)}"
 
     def conditions(self, goal: bdi.Struct) -> list[bdi.Struct]:
         """The body of the first `achieved` rule that fits the goal."""
         for head, body in self._declared(":-", 2):
-            if (bindings := match(head, bdi.Struct("achieved", (goal,)))) is not None:
+            bindings = match(head, bdi.Struct("achieved", (goal,)))
+            if bindings is not None:
                 return [filled(each, bindings) for each in conjuncts(body)]
         return []
 
@@ -121,11 +94,9 @@ class PlanningDomain:
 
 def _achieves(plan: bdi.Struct) -> list[bdi.Struct]:
     trigger = plan.args[1]
-    return (
-        [each for each in trigger.args if isinstance(each, bdi.Struct)]
-        if isinstance(trigger, bdi.Struct) and trigger.name == "+!_"
-        else []
-    )
+    if not isinstance(trigger, bdi.Struct) or trigger.name != "+!_":
+        return []
+    return [each for each in trigger.args if isinstance(each, bdi.Struct)]
 
 
 def _items(term: bdi.Term) -> tuple[bdi.Term, ...]:
@@ -136,5 +107,5 @@ def _literals(term: bdi.Term) -> list[bdi.Struct]:
     return [each for each in _items(term) if isinstance(each, bdi.Struct)]
 
 
-def _first(negation: bdi.Struct) -> bdi.Struct:
+def _negated(negation: bdi.Struct) -> bdi.Struct:
     return _literals(negation.args[0])[0]

@@ -9,27 +9,23 @@ from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.patterns import instances, key_of, match
 
 LIFETIME = 600.0
-PLAIN, GUESSED, BELIEVED = 0.8, 0.6, 0.5  # the confidence in prose read by pattern; by a model; the least that counts
-_NAME = r"(?:(?:a|an|the) )?([a-z]+(?: [a-z]+)?)"
+PLAIN = 0.8  # the confidence in prose that a pattern read
+GUESSED = 0.6  # and in prose that a model read
+BELIEVED = 0.5  # the least that counts
+_WHAT = r"(?:(?:a|an|the) )?(?P<what>[a-z]+(?: [a-z]+)?)"
+_WHERE = r"(?:(?:a|an|the) )?(?P<where>[a-z]+(?: [a-z]+)?)"
 _SENTENCES = (
-    (
-        re.compile(rf"there is (no )?{_NAME} (?:in|on|at|by|near) {_NAME}"),
-        lambda no, what, where: (what, "in", where, not no),
-    ),
-    (
-        re.compile(rf"(?:in|on|at|by) {_NAME} (?:is|lies|you see) (no )?{_NAME}"),
-        lambda where, no, what: (what, "in", where, not no),
-    ),
-    (
-        re.compile(rf"{_NAME} (?:is|lies) (not )?(?:in|on|at|by|near) {_NAME}"),
-        lambda what, no, where: (what, "in", where, not no),
-    ),
-    (re.compile(rf"{_NAME} is (not )?([a-z]+)"), lambda what, no, state: (what, "is", state, not no)),
+    re.compile(rf"there is (?P<no>no )?{_WHAT} (?:in|on|at|by|near) {_WHERE}"),
+    re.compile(rf"(?:in|on|at|by) {_WHERE} (?:is|lies|you see) (?P<no>no )?{_WHAT}"),
+    re.compile(rf"{_WHAT} (?:is|lies) (?P<no>not )?(?:in|on|at|by|near) {_WHERE}"),
+    re.compile(rf"{_WHAT} is (?P<no>not )?(?P<state>[a-z]+)"),
 )
 
 
 @dataclass(frozen=True)
 class Triple:
+    """An edge of the graph, such as (key, in, drawer) or (door, is, locked)."""
+
     subject: str
     relation: str
     object: str
@@ -38,18 +34,25 @@ class Triple:
 
 
 def triples_in(prose: str) -> Iterator[Triple]:
+    """What the plainest sentences of an observation state."""
     for sentence in re.split(r"[.!;]", prose.lower()):
-        found = next(
-            ((build, matched) for pattern, build in _SENTENCES if (matched := pattern.fullmatch(sentence.strip()))),
-            None,
-        )
-        if found:
-            yield Triple(*found[0](*found[1].groups()), PLAIN)
+        for pattern in _SENTENCES:
+            found = pattern.fullmatch(sentence.strip())
+            if not found:
+                continue
+            if "where" in pattern.groupindex:
+                yield Triple(found["what"], "in", found["where"], not found["no"], PLAIN)
+            else:
+                yield Triple(found["what"], "is", found["state"], not found["no"], PLAIN)
+            break
 
 
 class KnowledgeGraph:
+    """Reads and writes the agent's declared beliefs, trusted and claimed, as triples."""
+
     def __init__(self, agent: bdi.Agent, domain: PlanningDomain) -> None:
-        self._agent, self._domain = agent, domain
+        self._agent = agent
+        self._domain = domain
 
     def facts(self, pattern: bdi.Struct) -> list[bdi.Struct]:
         """Trusted ones first, then claims that nothing trusted denies."""
@@ -66,46 +69,44 @@ class KnowledgeGraph:
         return bool(self.facts(_opposite(fact)))
 
     def triples(self) -> list[Triple]:
-        found = []
-        for pattern in (
-            each
-            for declared in self._domain.beliefs
-            if 0 < len(declared.args) < 3
-            for each in (declared, _opposite(declared))
-        ):
-            claims = {each.bare(): _confidence(each) for each in self._claims(pattern.name)}
-            for fact in self.facts(pattern):
-                names, name = [bdi.text_of(each) for each in fact.args], fact.name.lstrip("~")
-                subject, relation, object_ = (names[0], name, names[1]) if len(names) == 2 else (names[0], "is", name)
-                found.append(
-                    Triple(
-                        subject,
-                        relation,
-                        object_,
-                        fact.name == name,
-                        1.0 if self._agent.believes(fact) else claims[fact],
-                    )
-                )
+        """Every declared belief of one or two arguments that is known to hold, or known not to."""
+        found: list[Triple] = []
+        for declared in self._domain.beliefs:
+            if 0 < len(declared.args) < 3:
+                found += self._triples_of(declared)
+                found += self._triples_of(_opposite(declared))
         return found
+
+    def _triples_of(self, pattern: bdi.Struct) -> Iterator[Triple]:
+        claims = {each.bare(): _confidence(each) for each in self._claims(pattern.name)}
+        for fact in self.facts(pattern):
+            names = [bdi.text_of(each) for each in fact.args]
+            name = fact.name.lstrip("~")
+            holds = fact.name == name
+            confidence = 1.0 if self._agent.believes(fact) else claims[fact]
+            if len(names) == 2:
+                yield Triple(names[0], name, names[1], holds, confidence)
+            else:
+                yield Triple(names[0], "is", name, holds, confidence)
 
     def absorb(self, triples: Iterable[Triple]) -> None:
         """A repeated claim grows surer, a newer one replaces its opposite, and each is forgotten in time."""
         for triple in triples:
-            name, names = (
-                (triple.object, [triple.subject])
-                if triple.relation == "is"
-                else (triple.relation, [triple.subject, triple.object])
-            )
-            fact = bdi.Struct(name, tuple(map(self.entity, names)))
-            if key_of(fact) in map(key_of, self._domain.beliefs):
-                fact = fact if triple.holds else _opposite(fact)
-                before = next((_confidence(each) for each in self._claims(fact.name) if each.bare() == fact), 0.0)
-                self.retract(_opposite(fact))
-                self._agent.believe(
-                    fact, source="model", lifetime=LIFETIME, confidence=1 - (1 - before) * (1 - triple.confidence)
-                )
+            if triple.relation == "is":
+                fact = bdi.Struct(triple.object, (self.entity(triple.subject),))
+            else:
+                fact = bdi.Struct(triple.relation, (self.entity(triple.subject), self.entity(triple.object)))
+            if key_of(fact) not in map(key_of, self._domain.beliefs):
+                continue
+            if not triple.holds:
+                fact = _opposite(fact)
+            before = next((_confidence(each) for each in self._claims(fact.name) if each.bare() == fact), 0.0)
+            confidence = 1 - (1 - before) * (1 - triple.confidence)
+            self.retract(_opposite(fact))
+            self._agent.believe(fact, source="model", lifetime=LIFETIME, confidence=confidence)
 
     def retract(self, pattern: bdi.Struct) -> None:
+        """Forgets the claims that fit, and nothing that is trusted."""
         self._agent.forget(pattern, source="model")
 
     def entity(self, words: str) -> bdi.Term:
@@ -119,18 +120,23 @@ class KnowledgeGraph:
             if not isinstance(each, float)
         }
         named = {each: re.sub(r"\W+", "_", bdi.text_of(each).lower()) for each in known}
-        alike = [each for each, name in named.items() if name == slug] or [
-            each for each, name in named.items() if name.endswith(f"_{slug}") or slug.endswith(f"_{name}")
-        ]
-        return alike[0] if len(alike) == 1 else bdi.Struct(slug or "nothing")
+        alike = [each for each, name in named.items() if name == slug]
+        if not alike:
+            alike = [each for each, name in named.items() if name.endswith(f"_{slug}") or slug.endswith(f"_{name}")]
+        if len(alike) == 1:
+            return alike[0]
+        return bdi.Struct(slug or "nothing")
 
     def _claims(self, name: str) -> list[bdi.Struct]:
         return [each for each in self._agent.beliefs(name) if each.annotation("source") == bdi.Struct("model")]
 
 
 def _opposite(fact: bdi.Struct) -> bdi.Struct:
-    return bdi.Struct(fact.name[1:] if fact.name.startswith("~") else f"~{fact.name}", fact.args)
+    if fact.name.startswith("~"):
+        return bdi.Struct(fact.name[1:], fact.args)
+    return bdi.Struct(f"~{fact.name}", fact.args)
 
 
 def _confidence(claim: bdi.Struct) -> float:
-    return confidence if isinstance(confidence := claim.annotation("confidence"), float) else GUESSED
+    confidence = claim.annotation("confidence")
+    return confidence if isinstance(confidence, float) else GUESSED

@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from musher import bdi
@@ -12,12 +13,19 @@ from musher.agent.learning.plan_checks import RejectedError, head_of, parsed
 
 FORMAT = 1
 MAX_LEARNED = 50
-STATES = ("promoted", "probation", "waiting")  # in order of preference; the last awaits the operator's approval
 _HEADER = "// Plans that Musher learned, in format {}. They are checked again whenever they are loaded or used.\n"
 _RECORD = re.compile(
     r'^// plan ([0-9]{1,9}) for (.+): (\w+), ([0-9]{1,9}) achieved, ([0-9]{1,9}) failed, from (".*")[ \t]*$',
     re.MULTILINE,
 )
+
+
+class PlanState(StrEnum):
+    """How far a learned plan is trusted, in order of preference."""
+
+    PROMOTED = "promoted"  # it achieved its goal when it last ran
+    PROBATION = "probation"  # it has passed the checks
+    WAITING = "waiting"  # for the operator's approval
 
 
 @dataclass
@@ -28,7 +36,7 @@ class LearnedPlan:
     goal: str  # that it was written for
     origin: str
     text: str
-    state: str = "probation"
+    state: str = PlanState.PROBATION
     achieved: int = 0
     failed: int = 0
 
@@ -40,6 +48,7 @@ class LearnedPlan:
 
     @cached_property
     def plans(self) -> list[bdi.Struct]:
+        """Its text, parsed. Raises RejectedError if that has been spoilt."""
         return parsed(self.text)
 
     def program(self) -> bdi.Program:
@@ -50,40 +59,48 @@ class LearnedPlan:
         def renamed(term: bdi.Term) -> bdi.Term:
             if not isinstance(term, bdi.Struct):
                 return term
-            if term.name in ("+!_", "!_") and isinstance(goal := term.args[0], bdi.Struct) and key_of(goal) in own:
-                return bdi.Struct(term.name, (bdi.Struct("learned", (float(self.number), goal)),))
+            if term.name in ("+!_", "!_"):
+                goal = term.args[0]
+                if isinstance(goal, bdi.Struct) and key_of(goal) in own:
+                    return bdi.Struct(term.name, (bdi.Struct("learned", (float(self.number), goal)),))
             return bdi.Struct(term.name, tuple(map(renamed, term.args)), term.annots)
 
         return bdi.parse("".join(f"{bdi.show(renamed(plan))}.\n" for plan in plans), self.file)
 
     @property
     def file(self) -> str:
+        """What the engine takes for the name of its file."""
         return f"learned plan {self.number}"
 
     def subsumes(self, other: "LearnedPlan") -> bool:
         """Whether each of the other's plans is one of these, or one of these made narrower."""
 
         def covers(general: bdi.Struct, special: bdi.Struct) -> bool:
-            context = general.args[2] if bdi.show(general.args[2]) == "true" else special.args[2]
-            return match(general, bdi.Struct(special.name, (*special.args[:2], context, special.args[3]))) is not None
+            label, trigger, context, body = special.args
+            if bdi.show(general.args[2]) == "true":  # which covers every context
+                context = general.args[2]
+            return match(general, bdi.Struct(special.name, (label, trigger, context, body))) is not None
 
-        mine, theirs = self.plans, other.plans
-        return len(mine) == len(theirs) and all(map(covers, mine, theirs))
+        return len(self.plans) == len(other.plans) and all(map(covers, self.plans, other.plans))
 
 
 class LearnedPlanLibrary:
+    """The learned plans by their numbers. `str` gives the text of their file."""
+
     def __init__(self, text: str = "") -> None:
         """Raises ValueError, with a line, for text that is not a file of learned plans."""
         self.learned: dict[int, LearnedPlan] = {}
         self._count = 0
         records = list(_RECORD.finditer(text))
-        stated = re.search(r"in format ([0-9]+)", text[: records[0].start()] if records else text)
+        starts = [*(record.start() for record in records), len(text)]
+        stated = re.search(r"in format ([0-9]+)", text[: starts[0]])
         if text.strip() and (not stated or int(stated[1]) > FORMAT):
             raise ValueError(f"its first line does not say that it holds learned plans in format {FORMAT}")
-        for record, after in zip(records, [*records[1:], None], strict=False):
+        for record, end in zip(records, starts[1:], strict=True):
             number, goal, state, achieved, failed, origin = record.groups()
-            body = text[record.end() : after.start() if after else None].strip()
-            state = state if state in STATES else "waiting"
+            body = text[record.end() : end].strip()
+            if state not in list(PlanState):
+                state = PlanState.WAITING
             self.learned[int(number)] = LearnedPlan(
                 int(number), goal, json.loads(origin), body, state, int(achieved), int(failed)
             )
@@ -93,12 +110,14 @@ class LearnedPlanLibrary:
         return _HEADER.format(FORMAT) + "".join(f"\n// {each}\n{each.text}\n" for each in self.learned.values())
 
     def next(self, goal: bdi.Struct, origin: str, plans: list[bdi.Struct]) -> LearnedPlan:
+        """A candidate with the next number. It is not kept until it is added."""
         return LearnedPlan(self._count + 1, bdi.show(goal), origin, "\n".join(f"{bdi.show(plan)}." for plan in plans))
 
     def add(self, new: LearnedPlan) -> list[LearnedPlan]:
         """Returns those that had to go: what it subsumes, and the least proven once the library is full."""
-        if known := next((each for each in self._readable() if each.subsumes(new)), None):
-            raise RejectedError("duplicate", f"plan {known.number} already says that")
+        for known in self._readable():
+            if known.subsumes(new):
+                raise RejectedError("duplicate", f"plan {known.number} already says that")
         gone = [each for each in self._readable() if new.subsumes(each)]
         rest = sorted((each for each in self.learned.values() if each not in gone), key=_rank)
         gone += rest[MAX_LEARNED - 1 :]
@@ -107,6 +126,7 @@ class LearnedPlanLibrary:
         return gone
 
     def for_goal(self, goal: bdi.Struct) -> list[LearnedPlan]:
+        """The plans whose trigger fits a goal, best first."""
         return sorted(
             (each for each in self._readable() if any(match(head_of(plan), goal) is not None for plan in each.plans)),
             key=_rank,
@@ -123,4 +143,4 @@ class LearnedPlanLibrary:
 
 
 def _rank(learned: LearnedPlan) -> tuple[int, int, int]:
-    return STATES.index(learned.state), learned.failed - learned.achieved, -learned.number
+    return list(PlanState).index(PlanState(learned.state)), learned.failed - learned.achieved, -learned.number

@@ -8,7 +8,9 @@ from musher.explain.sentences import warning
 
 def store_learned(path: str, learned: Entry, now: float) -> Decision | None:
     """Returns a warning if they had to be stored, and could not be."""
-    trouble = store(path, learned.value) if path and learned.key == "changed" else ""
+    if not path or learned.key != "changed":
+        return None
+    trouble = store(path, learned.value)
     if not trouble:
         return None
     return warning(now, "learning", f"The change holds only until a restart, as {trouble}.")

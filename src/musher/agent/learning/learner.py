@@ -6,9 +6,12 @@ from functools import partial
 
 from musher import bdi
 from musher.agent.learning import plan_checks, prompts, strips
-from musher.agent.learning.domain import LearningOptions, PlanningDomain
-from musher.agent.learning.learned_plans import LearnedPlan, LearnedPlanLibrary
+from musher.agent.learning.domain import PlanningDomain
+from musher.agent.learning.learned_plans import LearnedPlan, LearnedPlanLibrary, PlanState
+from musher.agent.learning.options import LearningOptions
+from musher.agent.learning.patterns import literal
 from musher.agent.learning.plan_checks import RejectedError
+from musher.agent.learning.prompts import RefusedPlan
 from musher.agent.learning.rehearsal import StandIns, rehearse
 from musher.agent.learning.request_broker import RequestBroker
 from musher.base.messages.decisions import Choice, Rule
@@ -20,14 +23,21 @@ _PERSISTENCE = {"open_minded": 1, "single_minded": 3, "blind": 10}  # times the 
 
 @dataclass
 class PlanSearch:
-    """For one goal of one intention."""
+    """What has been tried for one goal of one intention."""
 
     goal: bdi.Struct
     options: LearningOptions
     asked: int = 0
     planner_tried: bool = False
     tried: set[int] = field(default_factory=set)
-    faults: list[tuple[str, str]] = field(default_factory=list)
+    faults: list[RefusedPlan] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class _AwaitedApproval:
+    call: bdi.Call
+    plan: LearnedPlan
+    search: PlanSearch
 
 
 class Learner:
@@ -42,9 +52,12 @@ class Learner:
         broker: RequestBroker,
         stand_ins: Callable[[], StandIns] = dict,
     ) -> None:
-        self.library, self._domain, self._broker, self._stand_ins = library, domain, broker, stand_ins
+        self.library = library
+        self._domain = domain
+        self._broker = broker
+        self._stand_ins = stand_ins
         self._searches: dict[tuple[bdi.Goal | int, bdi.Struct], PlanSearch] = {}
-        self._awaiting: list[tuple[bdi.Call, LearnedPlan, PlanSearch]] = []
+        self._awaiting: list[_AwaitedApproval] = []
         self._installed: set[int] = set()
         actions = domain.actions
 
@@ -53,7 +66,11 @@ class Learner:
         )
         def tackles(goal: object) -> object:
             options = domain.options(literal(goal))
-            return bdi.Atom("nothing" if self.is_achieved(literal(goal)) else options.by) if options.on else None
+            if not options.on:
+                return None
+            if self.is_achieved(literal(goal)):
+                return bdi.Atom("nothing")
+            return bdi.Atom(str(options.by))
 
         @actions.action("Wait for a plan that has passed every check.", lasting=True, outputs=2)
         def next_plan(call: bdi.Call, goal: object) -> None:
@@ -71,7 +88,10 @@ class Learner:
             "The text of the best plan for a goal that has proved itself.", name="learning.proven", outputs=1
         )
         def proven(goal: object) -> str | None:
-            return next((each.text for each in self.library.for_goal(literal(goal)) if each.state == "promoted"), None)
+            for learned in self.library.for_goal(literal(goal)):
+                if learned.state == PlanState.PROMOTED:
+                    return learned.text
+            return None
 
         @actions.action("The learned plans, as text.", outputs=1)
         def list_plans(call: bdi.Call) -> str:
@@ -79,13 +99,20 @@ class Learner:
 
     @property
     def waits_for(self) -> str:
-        waiting = [learned.number for call, learned, _ in self._awaiting if call.state is bdi.State.RUNNING]
-        return f"plan {waiting[0]} awaits approval" if waiting else "I am asking for a plan" * self._broker.is_waiting
+        """What holds a goal up, in words for the operator; or an empty string."""
+        for awaited in self._awaiting:
+            if awaited.call.state is bdi.State.RUNNING:
+                return f"plan {awaited.plan.number} awaits approval"
+        if self._broker.is_waiting:
+            return "I am asking for a plan"
+        return ""
 
     def is_achieved(self, goal: bdi.Struct) -> bool:
+        """By the program's `achieved` rules, which read only trusted beliefs."""
         return self.agent.believes(bdi.struct("achieved", goal))
 
     def attach(self, agent: bdi.Agent) -> None:
+        """Takes the agent, and warns of each stored plan that no longer passes the checks."""
         self.agent = agent
         for learned in self.library.learned.values():
             try:
@@ -108,7 +135,8 @@ class Learner:
         try:
             plans = plan_checks.parsed(text)
             heads = (plan_checks.head_of(plan) for plan in plans)
-            if (goal := next((head for head in heads if self._domain.options(head).on), None)) is None:
+            goal = next((head for head in heads if self._domain.options(head).on), None)
+            if goal is None:
                 raise RejectedError("trigger", "it is for no goal whose plans I may learn")
             plan_checks.check(plans, goal, self._domain)
             self._keep(self.library.next(goal, origin, plans), self._domain.options(goal), Rule.STATIC_CHECKS)
@@ -118,7 +146,7 @@ class Learner:
     def _keep(self, learned: LearnedPlan, options: LearningOptions, passed: Rule) -> None:
         for each in self.library.add(learned):
             self._evict(each, f"it made way for plan {learned.number}")
-        learned.state = "waiting" if options.approval else "probation"
+        learned.state = PlanState.WAITING if options.approval else PlanState.PROBATION
         self._broker.record("learning", Choice.LEARNED, passed, str(learned), learned.text, number=str(learned.number))
 
     def _reject(self, error: RejectedError, text: str, origin: str) -> None:
@@ -132,51 +160,69 @@ class Learner:
         )
 
     def _find(self, call: bdi.Call, search: PlanSearch) -> None:
-        goal, options, known = search.goal, search.options, self.library.for_goal(search.goal)
-        for learned in (each for each in known if each.number not in search.tried):
+        """Tries the library, then the model, then the planner."""
+        known = self.library.for_goal(search.goal)
+        usable = self._first_usable(known, search)
+        if usable:
+            self._use(call, usable, search)
+            return
+        if search.options.model and self._may_ask(search):
+            self._ask_model(call, search, known)
+            return
+        if search.options.planner and not search.planner_tried:
+            problem = strips.pose(search.goal, self.agent, self._domain)
+            if problem:
+                self._ask_planner(call, search, problem)
+                return
+        self._give_up(call, search)
+
+    def _first_usable(self, known: list[LearnedPlan], search: PlanSearch) -> LearnedPlan | None:
+        for learned in known:
+            if learned.number in search.tried:
+                continue
             try:
-                self.vet(learned, goal)
+                self.vet(learned, search.goal)
             except RejectedError as error:
                 search.tried.add(learned.number)
                 self._broker.record(
                     "learning", Choice.PASSED_OVER, Rule.CHECK, f"plan {learned.number}: {error}", check=error.check
                 )
             else:
-                return self._use(call, learned, search)
-        if options.model and self._may_ask(search):
-            search.asked += 1
-            asked = prompts.prompt(goal, self.agent, self._domain, [each.text for each in known], search.faults)
-            request = ModelRequest(
-                0.0,
-                "",
-                prompts.instructions(self._domain, options.prompt),
-                asked,
-                prompts.SCHEMA,
-                options.model,
-                options.temperature,
-            )
-            return self._broker.ask(
-                call, request, partial(self._consider, call, search, options.model, prompts.plans_in)
-            )
-        if options.planner and not search.planner_tried and (problem := strips.pose(goal, self.agent, self._domain)):
-            search.planner_tried = True
-            origin = f"{PLANNER}, as a repair" if search.faults else PLANNER
-            request = ModelRequest(0.0, "", problem.domain, problem.problem, strips.PDDL)
-            return self._broker.ask(call, request, partial(self._consider, call, search, origin, problem.plan_in))
-        last = f"; the last was refused because {search.faults[-1][1]}" if search.faults else ""
-        self._broker.record(
-            "learning", Choice.GAVE_UP, Rule.PERSISTENCE, bdi.show(goal) + last, commitment=self._commitment(search)
-        )
-        return call.fail(f"I found no plan for {bdi.show(goal)}{last}", "gave_up")
+                return learned
+        return None
+
+    def _ask_model(self, call: bdi.Call, search: PlanSearch, known: list[LearnedPlan]) -> None:
+        search.asked += 1
+        options = search.options
+        instructions = prompts.instructions(self._domain, options.prompt)
+        prompt = prompts.prompt(search.goal, self.agent, self._domain, [each.text for each in known], search.faults)
+        request = ModelRequest(0.0, "", instructions, prompt, prompts.SCHEMA, options.model, options.temperature)
+        self._broker.ask(call, request, partial(self._consider, call, search, options.model, prompts.plans_in))
+
+    def _ask_planner(self, call: bdi.Call, search: PlanSearch, problem: strips.Problem) -> None:
+        search.planner_tried = True
+        origin = f"{PLANNER}, as a repair" if search.faults else PLANNER
+        request = ModelRequest(0.0, "", problem.domain, problem.problem, strips.PDDL)
+        self._broker.ask(call, request, partial(self._consider, call, search, origin, problem.plan_in))
+
+    def _give_up(self, call: bdi.Call, search: PlanSearch) -> None:
+        what = bdi.show(search.goal)
+        if search.faults:
+            what += f"; the last was refused because {search.faults[-1].why}"
+        self._broker.record("learning", Choice.GAVE_UP, Rule.PERSISTENCE, what, commitment=self._commitment(search))
+        call.fail(f"I found no plan for {what}", "gave_up")
 
     def _commitment(self, search: PlanSearch) -> str:
-        desired = [each.commitment for each in self.agent.desires() if each.term == search.goal]
-        return str(desired[0]) if desired else search.options.commitment
+        for desire in self.agent.desires():
+            if desire.term == search.goal:
+                return str(desire.commitment)
+        return str(search.options.commitment)
 
     def _may_ask(self, search: PlanSearch) -> bool:
         """A single-minded agent takes the same wrong answer twice as proof that the model cannot help."""
-        commitment, texts = self._commitment(search), [text for text, _ in search.faults]
-        is_hopeless = commitment != "blind" and len(set(texts)) < len(texts)
+        commitment = self._commitment(search)
+        texts = [fault.text for fault in search.faults]
+        is_hopeless = commitment != bdi.Commitment.BLIND and len(set(texts)) < len(texts)
         return not is_hopeless and search.asked < search.options.rounds * _PERSISTENCE[commitment]
 
     def _consider(
@@ -186,18 +232,20 @@ class Learner:
         try:
             if reply.error:
                 raise RejectedError("answer", f"{origin} gave nothing: {reply.error}")
-            learned = self.library.next(search.goal, origin, plan_checks.parsed(text := read(reply.text)))
+            text = read(reply.text)
+            learned = self.library.next(search.goal, origin, plan_checks.parsed(text))
             self.vet(learned, search.goal)
             self._keep(learned, search.options, Rule.EVERY_CHECK)
         except RejectedError as error:
-            search.faults.append((text, str(error)))
+            search.faults.append(RefusedPlan(text, str(error)))
             self._reject(error, text, origin)
-            return self._find(call, search)
-        return self._use(call, learned, search)
+            self._find(call, search)
+        else:
+            self._use(call, learned, search)
 
     def _use(self, call: bdi.Call, learned: LearnedPlan, search: PlanSearch) -> None:
-        if learned.state == "waiting":
-            self._awaiting.append((call, learned, search))
+        if learned.state == PlanState.WAITING:
+            self._awaiting.append(_AwaitedApproval(call, learned, search))
             self._broker.record(
                 "learning", Choice.PRINT, Rule.NONE, f"Plan {learned.number} awaits approval: {learned.text}"
             )
@@ -210,17 +258,19 @@ class Learner:
         call.succeed(learned.number, search.goal)
 
     def _judge(self, call: bdi.Call, search: PlanSearch, number: int, failure: str) -> None:
-        if (learned := self.library.learned.get(number)) is None:
+        learned = self.library.learned.get(number)
+        if learned is None:
             raise bdi.Failure(f"plan {number} was removed", "gave_up")
         if self.is_achieved(search.goal):
-            learned.state, learned.achieved = "promoted", learned.achieved + 1
+            learned.state = PlanState.PROMOTED
+            learned.achieved += 1
             del self._searches[call.goal or call.intention, search.goal]
             self._broker.record("learning", Choice.PROMOTED, Rule.TRUSTED_BELIEFS, str(learned))
             return
         learned.failed += 1
-        search.faults.append((learned.text, f"it failed when it was run: {failure}"))
-        if learned.state == "promoted":
-            learned.state = "probation"
+        search.faults.append(RefusedPlan(learned.text, f"it failed when it was run: {failure}"))
+        if learned.state == PlanState.PROMOTED:
+            learned.state = PlanState.PROBATION
             self._broker.record("learning", Choice.DEMOTED, Rule.TRUSTED_BELIEFS, str(learned), failure)
         else:
             self._evict(learned, failure)
@@ -234,22 +284,19 @@ class Learner:
         )
 
     def _rule(self, ruling: str, number: float) -> str:
-        if (learned := self.library.learned.get(int(number))) is None:
+        learned = self.library.learned.get(int(number))
+        if learned is None:
             raise bdi.Failure(f"there is no learned plan {number:g}", "refused")
         if ruling == "remove":
             self._evict(learned, "the operator removed it")
-        elif learned.state == "waiting":
-            learned.state = "probation"
-        for call, _, search in [
-            each for each in self._awaiting if each[1] is learned and each[0].state is bdi.State.RUNNING
-        ]:
-            # The world has moved on meanwhile, so an approved plan is rehearsed again.
-            call.fail("the operator removed the plan", "refused") if ruling == "remove" else self._find(call, search)
-        self._awaiting = [each for each in self._awaiting if each[1] is not learned]
+        elif learned.state == PlanState.WAITING:
+            learned.state = PlanState.PROBATION
+        for awaited in list(self._awaiting):
+            if awaited.plan is not learned or awaited.call.state is not bdi.State.RUNNING:
+                continue
+            if ruling == "remove":
+                awaited.call.fail("the operator removed the plan", "refused")
+            else:
+                self._find(awaited.call, awaited.search)  # the world has moved on, so it is rehearsed again
+        self._awaiting = [each for each in self._awaiting if each.plan is not learned]
         return f"I have {ruling}d plan {learned.number}."
-
-
-def literal(goal: object) -> bdi.Struct:
-    if not isinstance(term := bdi.to_term(goal), bdi.Struct):
-        raise bdi.Failure(f"{goal} is no goal")
-    return term.bare()

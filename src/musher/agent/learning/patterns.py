@@ -1,6 +1,6 @@
 """Matching terms against the patterns that a program declares, outside any running plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from musher import bdi
 from musher.bdi import ListTerm, Var, variables
@@ -16,41 +16,68 @@ def match(
     if loosely and isinstance(term, Var):
         return bindings
     if isinstance(pattern, Var):
-        known = term if pattern.name == "_" else bindings.setdefault(pattern.name, term)
+        if pattern.name == "_":
+            return bindings
+        known = bindings.setdefault(pattern.name, term)
         return bindings if bdi.show(known) == bdi.show(term) else None
     if isinstance(pattern, bdi.Struct) and isinstance(term, bdi.Struct) and pattern.name == term.name:
-        parts, others = pattern.args, term.args
-    elif isinstance(pattern, ListTerm) and isinstance(term, ListTerm):
-        parts, others = pattern.items, term.items
-    else:
-        return bindings if pattern == term else None
-    found: Bindings | None = bindings if len(parts) == len(others) else None
-    for part, other in zip(parts, others, strict=False):
-        found = None if found is None else match(part, other, found, loosely=loosely)
-    return found
+        return _match_each(pattern.args, term.args, bindings, loosely)
+    if isinstance(pattern, ListTerm) and isinstance(term, ListTerm):
+        return _match_each(pattern.items, term.items, bindings, loosely)
+    return bindings if pattern == term else None
+
+
+def _match_each(
+    patterns: Sequence[bdi.Term], terms: Sequence[bdi.Term], bindings: Bindings, loosely: bool
+) -> Bindings | None:
+    if len(patterns) != len(terms):
+        return None
+    for pattern, term in zip(patterns, terms, strict=True):
+        found = match(pattern, term, bindings, loosely=loosely)
+        if found is None:
+            return None
+        bindings = found
+    return bindings
+
+
+def literal(goal: object) -> bdi.Struct:
+    """An action's argument as a goal, without its annotations."""
+    term = bdi.to_term(goal)
+    if not isinstance(term, bdi.Struct):
+        raise bdi.Failure(f"{goal} is no goal")
+    return term.bare()
 
 
 def filled(literal: bdi.Struct, bindings: Bindings) -> bdi.Struct:
+    """The literal with each bound variable replaced by its value."""
+
     def fill(term: bdi.Term) -> bdi.Term:
         if isinstance(term, Var):
             return bindings.get(term.name, term)
-        return filled(term, bindings) if isinstance(term, bdi.Struct) else term
+        if isinstance(term, bdi.Struct):
+            return filled(term, bindings)
+        return term
 
     return bdi.Struct(literal.name, tuple(map(fill, literal.args)))
 
 
 def names_in(term: bdi.Term) -> set[str]:
+    """Of its variables."""
     return {variable.name for variable in variables(term)} - {"_"}
 
 
 def key_of(literal: bdi.Struct) -> tuple[str, int]:
+    """Its name and arity."""
     return literal.name, len(literal.args)
 
 
 def conjuncts(formula: bdi.Term) -> list[bdi.Struct]:
+    """The parts of `a & b & c`."""
     if not isinstance(formula, bdi.Struct) or formula.name == "true":
         return []
-    return [each for part in formula.args for each in conjuncts(part)] if formula.name == "&" else [formula]
+    if formula.name == "&":
+        return [each for part in formula.args for each in conjuncts(part)]
+    return [formula]
 
 
 def instances(agent: bdi.Agent, pattern: bdi.Struct) -> Iterator[bdi.Struct]:
@@ -66,4 +93,5 @@ def instances(agent: bdi.Agent, pattern: bdi.Struct) -> Iterator[bdi.Struct]:
     for solution in solutions:
         if None not in solution.values():
             found = filled(named, {name: bdi.to_term(value) for name, value in solution.items()})
-            yield from [found] if match(pattern, found) is not None else []
+            if match(pattern, found) is not None:
+                yield found

@@ -8,7 +8,8 @@ from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.patterns import key_of, match, names_in
 from musher.bdi import ListTerm, Var
 
-MAX_TEXT, MAX_PLANS = 4000, 8
+MAX_TEXT = 4000
+MAX_PLANS = 8
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "\\==")
 _ARITHMETIC = ("+", "-", "*", "/", "**", "div", "mod", "math.abs", "math.min", "math.max", "math.sqrt")
 _PLAIN = re.compile(r"[a-z]\w*")
@@ -38,27 +39,28 @@ def parsed(text: str) -> list[bdi.Struct]:
 
 
 def head_of(plan: bdi.Struct) -> bdi.Struct:
+    """The goal that a plan is for. Raises RejectedError for any other kind of trigger."""
     trigger = plan.args[1]
     assert isinstance(trigger, bdi.Struct)
-    if (
-        trigger.name != "+!_"
-        or not isinstance(head := trigger.args[0], bdi.Struct)
-        or not _PLAIN.fullmatch(head.name)
-        or head.annots
-    ):
-        raise RejectedError("trigger", f"the trigger {bdi.show(trigger)} is not of the form +!goal")
-    return head
+    if trigger.name == "+!_":
+        head = trigger.args[0]
+        if isinstance(head, bdi.Struct) and _PLAIN.fullmatch(head.name) and not head.annots:
+            return head
+    raise RejectedError("trigger", f"the trigger {bdi.show(trigger)} is not of the form +!goal")
 
 
 def check(plans: Sequence[bdi.Struct], goal: bdi.Struct, domain: PlanningDomain) -> None:
+    """Raises RejectedError unless the plans are for the goal, and use only what the domain permits."""
     own = {key_of(head_of(plan)) for plan in plans}
     taken = domain.plan_keys | set(map(key_of, (*domain.goals, *domain.permitted)))
-    for name, _ in (key for key in own - {key_of(goal)} if key in taken or domain.actions.get(key[0])):
-        raise RejectedError("shadow", f"{name} is the program's own, and no plan for it may be added")
+    for name, arity in sorted(own - {key_of(goal)}):
+        if (name, arity) in taken or domain.actions.get(name):
+            raise RejectedError("shadow", f"{name} is the program's own, and no plan for it may be added")
     if all(match(head_of(plan), goal, loosely=True) is None for plan in plans):
         raise RejectedError("trigger", f"no trigger matches +!{bdi.show(goal)}")
     for plan in plans:
-        checker, bound = _Checker(domain, own), names_in(head_of(plan))
+        checker = _Checker(domain, own)
+        bound = names_in(head_of(plan))
         checker.data(head_of(plan).args, bound)
         checker.body(plan.args[3], checker.condition(plan.args[2], bound))
 
@@ -67,7 +69,8 @@ class _Checker:
     """Each method takes the variables that are bound before a part, and gives those that are bound after it."""
 
     def __init__(self, domain: PlanningDomain, own: set[tuple[str, int]]) -> None:
-        self._domain, self._own = domain, own
+        self._domain = domain
+        self._own = own
 
     def condition(self, term: bdi.Term, bound: set[str]) -> set[str]:
         formula = _structure(term)
@@ -89,16 +92,17 @@ class _Checker:
         return self.data(formula.args, bound | names_in(formula))
 
     def body(self, term: bdi.Term, bound: set[str]) -> set[str]:
-        step, domain = _structure(term), self._domain
+        step = _structure(term)
         match step.name, step.args:
             case ";", steps:
                 for each in steps:
                     bound = self.body(each, bound)
                 return bound
             case "if", (test, then, *otherwise):
-                return self.body(then, self.condition(test, bound)) & (
-                    self.body(otherwise[0], bound) if otherwise else bound
-                )
+                after_then = self.body(then, self.condition(test, bound))
+                if otherwise:
+                    return after_then & self.body(otherwise[0], bound)
+                return after_then & bound
             case "?_", (test,):
                 return self.condition(test, bound)
             case name, _ if name in ("true", "=", *_COMPARISONS):
@@ -106,14 +110,17 @@ class _Checker:
             case "+_" | "-_" | "-+_", _:
                 raise RejectedError("memory", f"{bdi.show(step)} writes a belief; only actions change the world")
             case "!_", (wanted,):
-                if key_of(subgoal := _structure(wanted)) not in self._own:
+                subgoal = _structure(wanted)
+                if key_of(subgoal) not in self._own:
                     self._permitted(subgoal, as_action=False)
                 return self.data(subgoal.args, bound)
         if not _PLAIN.fullmatch(step.name) or step.name in ("while", "for"):
             raise RejectedError("permission", f"{bdi.show(step)[:80]} is not permitted")
         self._permitted(step, as_action=True)
-        action = domain.actions.get(step.name)
-        inputs = len(step.args) - (action.outputs if action else 0)
+        action = self._domain.actions.get(step.name)
+        inputs = len(step.args)
+        if action:
+            inputs -= action.outputs
         self.data(step.args[:inputs], bound)
         return self.data(step.args, bound | names_in(step))
 
@@ -122,7 +129,9 @@ class _Checker:
             if isinstance(term, Var) and term.name not in (*bound, "_"):
                 raise RejectedError("variables", f"the variable {term.name} has no value where it is used")
             if isinstance(term, ListTerm):
-                self.data([*term.items, *filter(None, [term.tail])], bound)
+                self.data(term.items, bound)
+                if term.tail:
+                    self.data([term.tail], bound)
             elif not isinstance(term, Var | float | str):
                 inner = _structure(term)
                 if not (_PLAIN.fullmatch(inner.name) or inner.name in _ARITHMETIC):
@@ -146,14 +155,12 @@ class _Checker:
             raise RejectedError("permission", f"{bdi.show(step)} is not permitted with those arguments")
 
     def _known(self, literal: bdi.Struct, kind: str, known: set[tuple[str, int]]) -> None:
-        if key_of(literal) not in known:
-            arities = [arity for name, arity in known if name == literal.name]
-            why = (
-                f"{literal.name} takes {arities[0]} arguments, not {len(literal.args)}"
-                if arities
-                else f"there is no {kind} {literal.name}"
-            )
-            raise RejectedError("existence", why)
+        if key_of(literal) in known:
+            return
+        arities = [arity for name, arity in known if name == literal.name]
+        if arities:
+            raise RejectedError("existence", f"{literal.name} takes {arities[0]} arguments, not {len(literal.args)}")
+        raise RejectedError("existence", f"there is no {kind} {literal.name}")
 
 
 def _structure(term: bdi.Term) -> bdi.Struct:

@@ -2,9 +2,12 @@
 
 import json
 from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
 
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
+from musher.agent.learning.options import PromptLevel
 from musher.agent.learning.patterns import instances
 from musher.agent.learning.plan_checks import RejectedError
 
@@ -35,52 +38,69 @@ SCHEMA = json.dumps(
 )
 
 
+@dataclass(frozen=True)
+class RefusedPlan:
+    """An earlier try, which the model is shown."""
+
+    text: str
+    why: str
+
+
 def instructions(domain: PlanningDomain, level: str) -> str:
     """The same for every goal of a program, so that a server can keep it in its cache."""
-    lines = [
-        _SYNTAX + _MEANINGS * (level != "syntax") + _EXAMPLES * (level == "examples"),
-        "Steps:",
-        *steps_of(domain, level != "syntax"),
-    ]
-    lines += [
-        "Beliefs:",
-        *(
-            bdi.show(each) + f": {words}" * (level != "syntax")
-            for each, words in list(domain.beliefs.items())[:MAX_LISTED]
-        ),
-    ]
+    explained = level != PromptLevel.SYNTAX
+    opening = _SYNTAX
+    if explained:
+        opening += _MEANINGS
+    if level == PromptLevel.EXAMPLES:
+        opening += _EXAMPLES
+    lines = [opening, "Steps:", *steps_of(domain, explained), "Beliefs:"]
+    for belief, words in list(domain.beliefs.items())[:MAX_LISTED]:
+        line = bdi.show(belief)
+        if explained:
+            line += f": {words}"
+        lines.append(line)
     return "\n".join(lines)
 
 
 def steps_of(domain: PlanningDomain, explained: bool) -> list[str]:
+    """A line for each permitted step; if `explained`, with what it does and needs."""
     lines = []
     for step, words in list(domain.permitted.items())[:MAX_LISTED]:
         needs = [bdi.show(need) for each in domain.operators if each.step.name == step.name for need in each.needs]
-        meaning = f": {words}" + f"; needs {', '.join(needs)}" * bool(needs)
-        lines.append("!" * (not domain.is_action(step)) + bdi.show(step) + meaning * explained)
+        line = domain.written(step)
+        if explained:
+            line += f": {words}"
+            if needs:
+                line += f"; needs {', '.join(needs)}"
+        lines.append(line)
     return lines
 
 
 def prompt(
-    goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain, known: Sequence[str], faults: Sequence[tuple[str, str]]
+    goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain, known: Sequence[str], faults: Sequence[RefusedPlan]
 ) -> str:
+    """What is true now, the goal, and the plans that will not do."""
     facts = [bdi.show(fact) for pattern in domain.beliefs for fact in instances(agent, pattern)][:MAX_LISTED]
     lines = [
         f"True now: {', '.join(facts) or 'nothing'}",
         *(f"A plan that it has, which does not do: {each[:300]}" for each in known[:3]),
     ]
     lines.append(f"Goal: {bdi.show(goal)}, achieved when {' & '.join(map(bdi.show, domain.conditions(goal)))}")
-    lines += [f"This was refused: {text[:400]}\nBecause {why[:300]}" for text, why in faults[-2:]]
+    lines += [f"This was refused: {each.text[:400]}\nBecause {each.why[:300]}" for each in faults[-2:]]
     return "\n".join(lines)
 
 
 def plans_in(reply: str) -> str:
+    """The AgentSpeak that a model's JSON stands for."""
     try:
-        return "\n".join(
-            f"+!{each['trigger'].strip().removeprefix('+').removeprefix('!')} "
-            f": {each['context'].strip() or 'true'} "
-            f"<- {'; '.join(step.strip().rstrip('.;') for step in each['body']) or 'true'}."
-            for each in json.loads(reply)["plans"]
-        )
+        return "\n".join(_plan_text(each) for each in json.loads(reply)["plans"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise RejectedError("syntax", "the reply is not JSON with a list of plans") from None
+
+
+def _plan_text(plan: dict[str, Any]) -> str:
+    trigger = plan["trigger"].strip().removeprefix("+").removeprefix("!")
+    context = plan["context"].strip() or "true"
+    body = "; ".join(step.strip().rstrip(".;") for step in plan["body"]) or "true"
+    return f"+!{trigger} : {context} <- {body}."

@@ -11,11 +11,14 @@ from musher.agent.learning.patterns import Bindings, filled, match
 from musher.base.messages.decisions import Choice
 from musher.bdi import is_ground
 
-MAX_DEPTH, MAX_CHAINS = 6, 200
+MAX_DEPTH = 6
+MAX_CHAINS = 200
 
 
 @dataclass(frozen=True)
 class Ruling:
+    """The step to take, which is None if there is none, and why it is not the one proposed."""
+
     kind: Choice  # one of the slow check's
     step: bdi.Struct | None
     reason: str = ""
@@ -31,12 +34,16 @@ class _Chain:
 
 
 class Reasoner:
+    """Chains backward over the declared effects, and remembers the steps taken so as not to loop."""
+
     def __init__(self, knowledge: KnowledgeGraph, domain: PlanningDomain) -> None:
-        self._knowledge, self._domain = knowledge, domain
+        self._knowledge = knowledge
+        self._domain = domain
         self._taken: set[tuple[bdi.Struct, frozenset[object]]] = set()
         self._looked: set[bdi.Struct] = set()
 
     def rule(self, proposal: bdi.Struct | None, goal: bdi.Struct) -> Ruling:
+        """Judges a proposed step. With no proposal, it chooses one."""
         state = self._state()
         unmet = [each for each in self._domain.conditions(goal) if not self._knowledge.facts(each)]
         every = list(islice((chain for need in unmet for chain in self._towards(need, ())), MAX_CHAINS))
@@ -50,18 +57,17 @@ class Reasoner:
         if (proposal, state) in self._taken:
             return Ruling(Choice.LOOP, chains[0].steps[0], "it has been tried here before, and changed nothing")
         for chain in chains:
-            for index in (
-                index for index, step in enumerate(chain.steps) if index and match(step, proposal) is not None
-            ):
-                need = bdi.show(chain.lacks[index - 1])
-                return Ruling(
-                    Choice.FIND_OUT if chain.finds_out else Choice.PREREQUISITE,
-                    chain.steps[0],
-                    f"it needs {need}, which is {'not known' if chain.finds_out else 'not so yet'}",
-                )
+            for index, step in enumerate(chain.steps[1:]):
+                if match(step, proposal) is None:
+                    continue
+                need = bdi.show(chain.lacks[index])
+                if chain.finds_out:
+                    return Ruling(Choice.FIND_OUT, chain.steps[0], f"it needs {need}, which is not known")
+                return Ruling(Choice.PREREQUISITE, chain.steps[0], f"it needs {need}, which is not so yet")
         return Ruling(Choice.USELESS, chains[0].steps[0], "it does not serve the goal")
 
     def take(self, step: bdi.Struct) -> None:
+        """Notes that a step is being taken in the present state."""
         self._taken.add((step, self._state()))
         self._looked.add(step)
 
@@ -72,25 +78,33 @@ class Reasoner:
         """By a step that brings the need about, or if it is unknown and not false, by one that finds out."""
         if len(above) > MAX_DEPTH or bdi.show(need) in above:
             return
-        above, domain = (*above, bdi.show(need)), self._domain
-        for operator in domain.operators:
-            for bindings in (match(effect, need, loosely=True) for effect in operator.adds):
-                yield from () if bindings is None else self._start(operator.step, operator.needs, bindings, need, above)
-        for step, revealed in domain.reveals:
-            for operator in (each for each in domain.operators if each.step.name == step.name):
-                if (given := match(revealed, need, loosely=True)) is None or (
-                    bindings := match(operator.step, filled(step, given), loosely=True)
-                ) is None:
-                    continue
-                for chain in self._start(operator.step, operator.needs, bindings, need, above):
-                    seen = filled(revealed, match(step, chain.steps[-1]) or {})
-                    looked_for = bdi.Struct(
-                        need.name, tuple(a if is_ground(a) else b for a, b in zip(need.args, seen.args, strict=True))
-                    )
-                    if chain.steps[-1] not in self._looked and not (
-                        is_ground(looked_for) and self._knowledge.is_false(looked_for)
-                    ):
-                        yield _Chain(chain.steps, chain.lacks, finds_out=True)
+        above = (*above, bdi.show(need))
+        for operator in self._domain.operators:
+            for effect in operator.adds:
+                bindings = match(effect, need, loosely=True)
+                if bindings is not None:
+                    yield from self._start(operator.step, operator.needs, bindings, need, above)
+        for step, revealed in self._domain.reveals:
+            yield from self._finding_out(step, revealed, need, above)
+
+    def _finding_out(
+        self, step: bdi.Struct, revealed: bdi.Struct, need: bdi.Struct, above: tuple[str, ...]
+    ) -> Iterator[_Chain]:
+        """The chains that end in `step`, if what it reveals could settle the need."""
+        given = match(revealed, need, loosely=True)
+        if given is None:
+            return
+        for operator in self._domain.operators:
+            bindings = match(operator.step, filled(step, given), loosely=True)
+            if bindings is None:
+                continue
+            for chain in self._start(operator.step, operator.needs, bindings, need, above):
+                seen = filled(revealed, match(step, chain.steps[-1]) or {})
+                arguments = [a if is_ground(a) else b for a, b in zip(need.args, seen.args, strict=True)]
+                looked_for = bdi.Struct(need.name, tuple(arguments))
+                is_ruled_out = is_ground(looked_for) and self._knowledge.is_false(looked_for)
+                if chain.steps[-1] not in self._looked and not is_ruled_out:
+                    yield _Chain(chain.steps, chain.lacks, finds_out=True)
 
     def _start(
         self,
@@ -101,7 +115,9 @@ class Reasoner:
         above: tuple[str, ...],
     ) -> Iterator[_Chain]:
         if not needs:
-            yield from [_Chain((filled(step, bindings),), (serves,))] if is_ground(filled(step, bindings)) else []
+            ready = filled(step, bindings)
+            if is_ground(ready):
+                yield _Chain((ready,), (serves,))
             return
         need = filled(needs[0], bindings)
         if need.name == "not":

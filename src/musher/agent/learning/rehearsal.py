@@ -10,7 +10,8 @@ from musher.agent.learning.learned_plans import LearnedPlan
 from musher.agent.learning.patterns import Bindings, filled, instances, match
 from musher.agent.learning.plan_checks import RejectedError
 
-MAX_ACTIONS, MAX_STEPS = 500, 200
+MAX_ACTIONS = 500
+MAX_STEPS = 200
 _LIMITS = bdi.Limits(cycles_per_step=100, busy_steps=3000, inferences=20_000, goal_depth=2000, intentions=100)
 
 # By an action's name: what stands in for it, given the copy of the agent and the inputs. It returns any outputs.
@@ -25,11 +26,17 @@ def rehearse(
     learned: LearnedPlan, goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain, stand_ins: StandIns
 ) -> None:
     """Raises RejectedError with a counter-example, unless it reaches the goal in time and breaks no safety rule."""
-    done, broken, actions = list[str](), list[str](), bdi.Actions()
+    done: list[str] = []  # the actions so far
+    broken: list[str] = []  # the safety rules that they broke
+    actions = bdi.Actions()
 
     def perform(action: bdi.Action, call: bdi.Call, *inputs: object) -> object:
         done.append(bdi.show(call.term))
-        result = stand_ins.get(action.name, lambda *_: _apply(copy, call.term, domain))(copy, *inputs)
+        result = None
+        if action.name in stand_ins:
+            result = stand_ins[action.name](copy, *inputs)
+        else:
+            _apply(copy, call.term, domain)
         broken.extend(bdi.text_of(each.args[0]) for each in instances(copy, _UNSAFE))
         return result
 
@@ -38,17 +45,17 @@ def rehearse(
             actions.predicate(action.description, name=action.name, outputs=action.outputs)(action.function)
         else:
             actions.action(action.description, name=action.name, outputs=action.outputs)(partial(perform, action))
-    rules = [each for each in domain.program.beliefs if each.name == ":-"]
-    copy = bdi.Agent(replace(domain.program, beliefs=rules, goals=[], plans=[]), actions, trace=False, limits=_LIMITS)
-    for belief in agent.beliefs():
-        copy.believe(belief.bare(), source=_source_of(belief))
-    copy.step(0.0)  # before it has plans, so that none reacts to the copying
-    copy.extend(replace(domain.program, beliefs=[], goals=[]))
+    copy = _copy_of(agent, domain, actions)
     copy.extend(learned.program(), source="model")
-    attempt, now = copy.achieve(bdi.struct("learned", learned.number, goal)), 0.0
+    attempt = copy.achieve(bdi.struct("learned", learned.number, goal))
+    now = 0.0
+    after = ""
     for _ in range(MAX_STEPS):
-        copy.step(now := max(now, copy.next_timer or now) if copy.idle else now)
-        after = f" after {', '.join(done[-6:])}" * bool(done)
+        if copy.idle and copy.next_timer:
+            now = max(now, copy.next_timer)
+        copy.step(now)
+        if done:
+            after = f" after {', '.join(done[-6:])}"
         if broken:
             raise RejectedError("safety", f"it broke a safety rule{after}: {broken[0]}")
         if copy.believes(bdi.struct("achieved", goal)):
@@ -60,17 +67,30 @@ def rehearse(
         raise UnachievedError(
             "rehearsal", f"it ended{after}, but the goal was not achieved: {', '.join(unmet) or 'it'} did not hold"
         )
-    raise RejectedError(
-        "rehearsal",
-        f"it failed{after}: {attempt.message}" if attempt.done else "it went on and on, and did not reach the goal",
-    )
+    if attempt.done:
+        raise RejectedError("rehearsal", f"it failed{after}: {attempt.message}")
+    raise RejectedError("rehearsal", "it went on and on, and did not reach the goal")
+
+
+def _copy_of(agent: bdi.Agent, domain: PlanningDomain, actions: bdi.Actions) -> bdi.Agent:
+    rules = [each for each in domain.program.beliefs if each.name == ":-"]
+    copy = bdi.Agent(replace(domain.program, beliefs=rules, goals=[], plans=[]), actions, trace=False, limits=_LIMITS)
+    for belief in agent.beliefs():
+        copy.believe(belief.bare(), source=_source_of(belief))
+    copy.step(0.0)  # before it has plans, so that none reacts to the copying
+    copy.extend(replace(domain.program, beliefs=[], goals=[]))
+    return copy
 
 
 def _apply(copy: bdi.Agent, step: bdi.Struct, domain: PlanningDomain) -> None:
-    fitting = [(each, bindings) for each in domain.operators if (bindings := match(each.step, step)) is not None]
+    """Changes the copy's beliefs by the first of the step's declared effects whose needs are met."""
     unmet = f"{step.name} has no declared effect, so it cannot be rehearsed"
-    for operator, bindings in fitting:
-        if isinstance(found := _satisfy(copy, list(operator.needs), bindings), str):
+    for operator in domain.operators:
+        bindings = match(operator.step, step)
+        if bindings is None:
+            continue
+        found = _satisfy(copy, list(operator.needs), bindings)
+        if isinstance(found, str):
             unmet = f"{bdi.show(step)} needs {found}"
             continue
         for belief in copy.beliefs():
@@ -86,11 +106,15 @@ def _satisfy(agent: bdi.Agent, needs: list[bdi.Struct], bindings: Bindings) -> B
     """The bindings that meet every need, or the need that cannot be met."""
     if not needs:
         return bindings
-    need, unmet = filled(needs[0], bindings), ""
+    need = filled(needs[0], bindings)
     if need.name == "not":
-        return _satisfy(agent, needs[1:], bindings) if agent.believes(need) else bdi.show(need)
+        if agent.believes(need):
+            return _satisfy(agent, needs[1:], bindings)
+        return bdi.show(need)
+    unmet = ""
     for fact in instances(agent, need):
-        if not isinstance(found := _satisfy(agent, needs[1:], match(need, fact, bindings) or bindings), str):
+        found = _satisfy(agent, needs[1:], match(need, fact, bindings) or bindings)
+        if not isinstance(found, str):
             return found
         unmet = found
     return unmet or bdi.show(need)

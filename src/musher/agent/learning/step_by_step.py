@@ -10,8 +10,7 @@ from musher import bdi
 from musher.agent.learning import prompts
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.knowledge_graph import GUESSED, KnowledgeGraph, Triple, triples_in
-from musher.agent.learning.learner import literal
-from musher.agent.learning.patterns import filled, match
+from musher.agent.learning.patterns import filled, literal, match
 from musher.agent.learning.reasoner import Reasoner, Ruling
 from musher.agent.learning.request_broker import RequestBroker
 from musher.base.messages.decisions import Choice, Rule
@@ -35,7 +34,7 @@ SCHEMA = json.dumps(
 
 @dataclass
 class Deliberation:
-    """Of thought, for one goal of one intention."""
+    """The thinking so far, for one goal of one intention."""
 
     goal: bdi.Struct
     reasoner: Reasoner
@@ -49,7 +48,8 @@ class StepByStep:
     knowledge: KnowledgeGraph
 
     def __init__(self, domain: PlanningDomain, broker: RequestBroker) -> None:
-        self._domain, self._broker = domain, broker
+        self._domain = domain
+        self._broker = broker
         self._deliberations: dict[tuple[bdi.Goal | int, bdi.Struct], Deliberation] = {}
         self._observation = ""
 
@@ -68,71 +68,78 @@ class StepByStep:
         @domain.actions.action("Drop the claims that a step has made untrue.")
         def step_taken(call: bdi.Call, step: object) -> None:
             for operator in domain.operators:
-                for each in operator.deletes if (bindings := match(operator.step, literal(step))) is not None else ():
-                    self.knowledge.retract(filled(each, bindings or {}))
+                bindings = match(operator.step, literal(step))
+                if bindings is None:
+                    continue
+                for each in operator.deletes:
+                    self.knowledge.retract(filled(each, bindings))
 
         @domain.actions.action("Take in an observation in prose. What it says becomes claims, which are never trusted.")
         def observe(call: bdi.Call, prose: str) -> None:
             self.observe(str(prose))
 
     def attach(self, agent: bdi.Agent) -> None:
+        """Takes the agent whose beliefs it reasons over."""
         self.knowledge = KnowledgeGraph(agent, self._domain)
 
     def observe(self, prose: str) -> None:
+        """Takes in prose as claims, and keeps it for the model's next prompt."""
         self._observation = prose[:1000]
         self.knowledge.absorb(triples_in(self._observation))
 
     def check(self, proposal: bdi.Struct | None, deliberation: Deliberation) -> Ruling:
+        """The slow check of one proposal."""
         return deliberation.reasoner.rule(proposal, deliberation.goal)
 
     def _think(self, call: bdi.Call, deliberation: Deliberation) -> None:
         deliberation.steps += 1
         if deliberation.steps > MAX_STEPS:
             raise bdi.Failure(f"{MAX_STEPS} steps did not achieve {bdi.show(deliberation.goal)}", "gave_up")
-        if not (options := self._domain.options(deliberation.goal)).model:
-            return self._decide(call, deliberation, None)
-        facts = [
-            f"{each.subject} {'' if each.holds else 'not '}{each.relation} {each.object}"
-            for each in self.knowledge.triples()
-        ]
+        options = self._domain.options(deliberation.goal)
+        if not options.model:
+            self._decide(call, deliberation, None)
+            return
+        facts = [_stated(triple) for triple in self.knowledge.triples()]
         told = {
             "Goal": bdi.show(deliberation.goal),
             "Known": "; ".join(facts[: prompts.MAX_LISTED]),
             "Last steps": ", ".join(deliberation.recent),
             "Observation": self._observation,
         }
-        instructions, prompt = (
-            _INSTRUCTIONS + "\n".join(prompts.steps_of(self._domain, True)),
-            "\n".join(f"{key}: {value}" for key, value in told.items() if value),
-        )
-        return self._broker.ask(
-            call,
-            ModelRequest(0.0, "", instructions, prompt, SCHEMA, options.model, options.temperature),
-            partial(self._decide, call, deliberation),
-        )
+        instructions = _INSTRUCTIONS + "\n".join(prompts.steps_of(self._domain, explained=True))
+        prompt = "\n".join(f"{key}: {value}" for key, value in told.items() if value)
+        request = ModelRequest(0.0, "", instructions, prompt, SCHEMA, options.model, options.temperature)
+        self._broker.ask(call, request, partial(self._decide, call, deliberation))
 
     def _decide(self, call: bdi.Call, deliberation: Deliberation, reply: ModelReply | None) -> None:
-        said, proposal = self._read(reply.text) if reply else ("", None)
+        said = ""
+        proposal = None
+        if reply:
+            said, proposal = self._read(reply.text)
         ruling = self.check(proposal, deliberation)
         if ruling.step is None:
             self._broker.record("thinking", ruling.kind, Rule.SLOW_CHECK, ruling.reason)
-            return call.fail(ruling.reason, "gave_up")
+            call.fail(ruling.reason, "gave_up")
+            return
         step = bdi.show(ruling.step)
-        reason = (
-            step
-            if ruling.kind is Choice.PASSED or not reply
-            else f"{step}, in the place of {said or 'no proposal'}: {ruling.reason}"
-        )
-        self._broker.record("thinking", ruling.kind if reply else Choice.REASONED, Rule.SLOW_CHECK, reason, said, step)
+        choice = ruling.kind
+        reason = step
+        if not reply:
+            choice = Choice.REASONED
+        elif choice is not Choice.PASSED:
+            reason = f"{step}, in the place of {said or 'no proposal'}: {ruling.reason}"
+        self._broker.record("thinking", choice, Rule.SLOW_CHECK, reason, said, step)
         deliberation.reasoner.take(ruling.step)
         deliberation.recent.append(step)
-        return call.succeed(bdi.struct("action" if self._domain.is_action(ruling.step) else "goal", ruling.step))
+        kind = "action" if self._domain.is_action(ruling.step) else "goal"
+        call.succeed(bdi.struct(kind, ruling.step))
 
     def _read(self, text: str) -> tuple[str, bdi.Struct | None]:
         """A fact counts only if the observation holds its words. A step's names are merged with the known ones."""
         try:
             reply = json.loads(text)
-            said, words = str(reply["step"])[:200], set(re.findall(r"[a-z]+", self._observation.lower()))
+            said = str(reply["step"])[:200]
+            words = set(re.findall(r"[a-z]+", self._observation.lower()))
             facts = [[str(part).lower() for part in each] for each in reply.get("facts", ())[:8] if len(each) == 3]
             grounded = [
                 each
@@ -144,9 +151,17 @@ class StepByStep:
             )
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             return "", None
-        if not (named := re.fullmatch(r"\s*!?([a-z]\w*)\s*(?:\((.*)\))?[\s.]*", said)):
+        named = re.fullmatch(r"\s*!?([a-z]\w*)\s*(?:\((.*)\))?[\s.]*", said)
+        if not named:
             return said, None
         step = bdi.Struct(
             named[1], tuple(self.knowledge.entity(each) for each in (named[2] or "").split(",") if each.strip())
         )
-        return said, step if is_ground(step) else None
+        if not is_ground(step):
+            return said, None
+        return said, step
+
+
+def _stated(triple: Triple) -> str:
+    relation = triple.relation if triple.holds else f"not {triple.relation}"
+    return f"{triple.subject} {relation} {triple.object}"

@@ -1,6 +1,5 @@
 """Puts a goal to a symbolic planner, as a ground STRIPS problem in PDDL, and reads its answer."""
 
-import importlib.util
 import re
 import subprocess
 import sys
@@ -13,21 +12,27 @@ from pathlib import Path
 from musher import bdi
 from musher.agent.learning.domain import Operator, PlanningDomain
 from musher.agent.learning.patterns import Bindings, filled, instances, match, names_in
+from musher.base.extras import require_extra
+from musher.base.files.documents import InputError
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 
 PDDL = "pddl"  # in the place of a request's schema
 MAX_ACTIONS = 2000
 DEADLINE = 30.0
+_SEARCH = ("--search", "astar", "--heuristic", "hmax")
 
 
 @dataclass(frozen=True)
 class Problem:
+    """A goal in PDDL, with what is needed to read the planner's answer."""
+
     goal: bdi.Struct
     steps: Sequence[str]  # as AgentSpeak, by the number in each PDDL action's name
     domain: str
     problem: str
 
     def plan_in(self, reply: str) -> str:
+        """The planner's answer as an AgentSpeak plan."""
         steps = [
             self.steps[int(number)] for number in re.findall(r"\(a([0-9]+)", reply) if int(number) < len(self.steps)
         ]
@@ -42,19 +47,7 @@ def pose(goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain) -> Problem 
     wanted = domain.conditions(goal)
     patterns = [*wanted, *(each for operator in domain.operators for each in operator.needs if each.name != "not")]
     initial = dict.fromkeys(fact for pattern in patterns for fact in instances(agent, pattern))
-    facts, ground, count = dict(initial), dict[str, Operator](), -1
-    while count < len(ground) <= MAX_ACTIONS:
-        count = len(ground)
-        for operator in domain.operators:
-            needs = [each for each in operator.needs if each.name != "not"]
-            for bindings in list(_bindings(needs, list(facts), {})):
-                parts = (
-                    [filled(each, bindings) for each in listed] for listed in (needs, operator.adds, operator.deletes)
-                )
-                action = Operator(filled(operator.step, bindings), *parts)
-                if not names_in(action.step):
-                    ground[repr(action)] = action
-                    facts |= dict.fromkeys(action.adds)
+    facts, ground = _reachable(domain, list(initial))
     if not wanted or len(ground) > MAX_ACTIONS or not all(each in facts for each in wanted):
         return None
     numbers = {fact: f"(p{number})" for number, fact in enumerate(facts)}
@@ -75,7 +68,7 @@ def pose(goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain) -> Problem 
         )
     return Problem(
         goal,
-        ["!" * (not domain.is_action(each.step)) + bdi.show(each.step) for each in ground.values()],
+        [domain.written(each.step) for each in ground.values()],
         f"(define (domain d) (:requirements :strips) (:predicates {' '.join(numbers.values())}) {' '.join(actions)})",
         "(define (problem p) (:domain d) (:objects) "
         f"(:init {' '.join(numbers[each] for each in initial)}) (:goal (and {' '.join(listed(wanted))})))",
@@ -84,34 +77,49 @@ def pose(goal: bdi.Struct, agent: bdi.Agent, domain: PlanningDomain) -> Problem 
 
 def solve(request: ModelRequest) -> ModelReply:
     """Slow work, for a node that may wait. Pyperplan is under the GPL, so it runs as a program of its own."""
-    if not importlib.util.find_spec("pyperplan"):
-        return ModelReply(request.id, error="pyperplan is not installed")
+    try:
+        require_extra("planner", "The symbolic planner")
+    except InputError as error:
+        return ModelReply(request.id, error=error.cause)
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "domain").write_text(request.instructions)
         Path(folder, "problem").write_text(request.prompt)
         try:
-            command = [
-                sys.executable,
-                "-P",
-                "-m",
-                "pyperplan",
-                "--search",
-                "astar",
-                "--heuristic",
-                "hmax",
-                "domain",
-                "problem",
-            ]
+            command = [sys.executable, "-P", "-m", "pyperplan", *_SEARCH, "domain", "problem"]
             subprocess.run(command, cwd=folder, capture_output=True, timeout=DEADLINE, check=True)
             return ModelReply(request.id, Path(folder, "problem.soln").read_text(), seconds=time.monotonic() - began)
         except (OSError, subprocess.SubprocessError):
             return ModelReply(request.id, error="it found no plan", seconds=time.monotonic() - began)
 
 
+def _reachable(domain: PlanningDomain, initial: list[bdi.Struct]) -> tuple[list[bdi.Struct], dict[str, Operator]]:
+    """Every fact and ground action that can be reached if nothing is ever deleted, or more than MAX_ACTIONS of them."""
+    facts = dict.fromkeys(initial)  # an ordered set
+    ground: dict[str, Operator] = {}
+    count = -1
+    while count < len(ground) <= MAX_ACTIONS:
+        count = len(ground)
+        for operator in domain.operators:
+            needs = [each for each in operator.needs if each.name != "not"]
+            for bindings in list(_bindings(needs, list(facts), {})):
+                action = Operator(
+                    filled(operator.step, bindings),
+                    [filled(each, bindings) for each in needs],
+                    [filled(each, bindings) for each in operator.adds],
+                    [filled(each, bindings) for each in operator.deletes],
+                )
+                if not names_in(action.step):
+                    ground[repr(action)] = action
+                    facts |= dict.fromkeys(action.adds)
+    return list(facts), ground
+
+
 def _bindings(needs: Sequence[bdi.Struct], facts: list[bdi.Struct], bindings: Bindings) -> Iterator[Bindings]:
     if not needs:
         yield bindings
         return
-    for found in (match(needs[0], fact, bindings) for fact in facts):
-        yield from () if found is None else _bindings(needs[1:], facts, found)
+    for fact in facts:
+        found = match(needs[0], fact, bindings)
+        if found is not None:
+            yield from _bindings(needs[1:], facts, found)

@@ -5,6 +5,7 @@ from collections import Counter
 from typing import Any
 
 from musher.agent.node import AgentNode
+from musher.agent.plugins import Plugins
 from musher.base.component import Messages, StepIO
 from musher.base.files.documents import SHIPPED, Documents
 from musher.base.messages import topics
@@ -86,7 +87,8 @@ def experiment(count: int, seed: int) -> dict[str, Any]:
         model="scripted",
         learning="on, rounds(1), planner(false)",
     )
-    node = AgentNode(settings, Documents())
+    documents = Documents()
+    node = AgentNode(settings, documents, Plugins(settings, documents))
     chance = random.Random(seed)
     now = 0.0
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from typing import Any
 
 from musher import bdi
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.graph_picture import draw_graph
 from musher.agent.learning.knowledge_graph import Triple
 from musher.agent.learning.learner import Learner
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.reasoner import Ruling
 from musher.agent.learning.step_by_step import MAX_STEPS, Deliberation, StepByStep
 from musher.base.messages.decisions import Choice

@@ -8,8 +8,8 @@ from typing import Any
 
 from musher import bdi
 from musher.agent.learning import plan_checks, prompts
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.learned_plans import LearnedPlan
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns, UnachievedError

@@ -7,9 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from musher import bdi
-from musher.agent.learning.domain import LearningOptions
 from musher.agent.learning.learned_plans import LearnedPlan
 from musher.agent.learning.learner import Learner, PlanSearch
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.step_by_step import StepByStep
 from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import ModelRequest

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from musher import bdi
 from musher.agent.learning import strips
-from musher.agent.learning.domain import LearningOptions, PlanningDomain
+from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.agent.learning.learner import Learner
+from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.rehearsal import StandIns
 from musher.agent.learning.request_broker import RequestBroker
 from musher.agent.learning.step_by_step import StepByStep
