@@ -9,8 +9,9 @@ from musher.base.messages.standard import time_of, velocity_of
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.experiments import commands
 from musher.explain.answers import explain
-from musher.explain.history import Clock, History
-from musher.explain.question import Asks, Moment, Question
+from musher.explain.clock import Clock
+from musher.explain.history import History
+from musher.explain.question import Asks, Moment, MomentKind, Question
 from musher.explain.sentences import worded
 from musher.language.references import DialogueContext
 from support.expectations import assert_at
@@ -124,7 +125,7 @@ def test_a_time_of_day_is_read_and_told_in_the_operator_s_zone():
             )
         )
     answer = explain(
-        Question(Asks.WHY_STOP, when=Moment("clock", 15 * 3600 + 32 * 60, 60)),
+        Question(Asks.WHY_STOP, when=Moment(MomentKind.CLOCK, 15 * 3600 + 32 * 60, 60)),
         history,
         DialogueContext(Site(), Mind()),
         Clock(3600),

@@ -9,7 +9,7 @@ from musher.agent.program import read_goal
 from musher.base.messages.dialogue import Mind
 from musher.base.messages.trace import Entry
 from musher.base.messages.world import Place, Point2D, Site, Zone
-from musher.explain.question import Asks, Moment, Question
+from musher.explain.question import Asks, Moment, MomentKind, Question
 from musher.language.grammar import read
 from musher.language.meaning import Control, Errand, Halt, UnclearError
 from musher.language.references import DialogueContext
@@ -176,9 +176,9 @@ def test_what_is_not_fully_understood_moves_nothing(text):
         ("raise your speed limit to 3 m/s", Control.LOOSEN),
         ("go to the dock first", Errand(["goto(0,0)"], "first")),
         ("after that, go to the dock", Errand(["goto(0,0)"], "after")),
-        ("why did you stop at 14:32?", Question(Asks.WHY_STOP, when=Moment("clock", 52320, 60))),
-        ("where were you 2 minutes ago", Question(Asks.WHERE, when=Moment("ago", 120))),
-        ("why did you stop at 12.5 s?", Question(Asks.WHY_STOP, when=Moment("at", 12.5))),
+        ("why did you stop at 14:32?", Question(Asks.WHY_STOP, when=Moment(MomentKind.CLOCK, 52320, 60))),
+        ("where were you 2 minutes ago", Question(Asks.WHERE, when=Moment(MomentKind.AGO, 120))),
+        ("why did you stop at 12.5 s?", Question(Asks.WHY_STOP, when=Moment(MomentKind.AT, 12.5))),
     ],
 )
 def test_control_and_time(text, meaning):

@@ -16,7 +16,7 @@ from musher.base.messages.world import Pose2D
 from musher.cli.options import note, show
 
 if TYPE_CHECKING:
-    from musher.explain.history import Clock
+    from musher.explain.clock import Clock
     from musher.recording.analysis.bag_analysis import BagAnalysis
     from musher.recording.bag.reader import BagReader
 

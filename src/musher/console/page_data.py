@@ -20,8 +20,8 @@ from musher.base.robot_profile import RobotProfile
 from musher.console.console_state import ConsoleState, Exchange
 from musher.console.report import drawn_site
 from musher.explain.answers import explain_moment
-from musher.explain.history import Clock
-from musher.explain.question import Asks, Moment, Question
+from musher.explain.clock import Clock
+from musher.explain.question import Asks, Moment, MomentKind, Question
 from musher.language.references import DialogueContext
 from musher.navigation.planning.hazards import sample
 from musher.safety.envelope import Envelope
@@ -69,7 +69,7 @@ def explanation(state: ConsoleState, seconds: float) -> dict[str, Any]:
     time = state.history.began + seconds
     memory = DialogueContext(state.latest(topics.SITE, time) or Site(), state.latest(topics.MIND, time) or Mind())
     questions = [Question(Asks.WHERE), Question(Asks.WHY)]
-    answer = explain_moment(questions, Moment("at", seconds), state.history, memory, _clock(state))
+    answer = explain_moment(questions, Moment(MomentKind.AT, seconds), state.history, memory, _clock(state))
     return {"text": answer.text, "evidence": list(answer.evidence)}
 
 

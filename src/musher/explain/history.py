@@ -8,38 +8,12 @@ from dataclasses import dataclass, replace
 from musher.base.messages.decisions import BEGINNINGS, DRIVERS, ENDINGS, Choice, Decision
 from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Percepts
-from musher.explain.question import Moment
+from musher.explain.clock import WALL_TIME
 from musher.explain.sentences import HALTS
 
 MAX_DECISIONS = 5000
 MAX_POSES = 7200
 POSE_PERIOD = 0.5
-WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
-DAY = 86400
-
-
-@dataclass(frozen=True)
-class Clock:
-    utc_offset: int = 0  # seconds
-    began: float = 0.0
-
-    def tell(self, time: float) -> str:
-        if time < WALL_TIME:
-            return f"{time:.1f} s"
-        seconds, minutes = int(time + self.utc_offset) % DAY, abs(self.utc_offset) // 60
-        zone = f"{'-' if self.utc_offset < 0 else '+'}{minutes // 60:02}:{minutes % 60:02}" if minutes else ""
-        return f"{seconds // 3600:02}:{seconds // 60 % 60:02}:{seconds % 60:02} UTC{zone}"
-
-    def find(self, moment: Moment, now: float) -> tuple[float, float]:
-        """Its start and end. A time of day is the latest such, and in a simulation minutes and seconds."""
-        if moment.kind != "clock":
-            start = now - moment.seconds if moment.kind == "ago" else self.began + moment.seconds
-        elif now < WALL_TIME:
-            start = moment.seconds / moment.span
-            return start, start
-        else:
-            start = now - (now + self.utc_offset - moment.seconds) % DAY
-        return start, start + moment.span
 
 
 @dataclass(frozen=True)
@@ -50,8 +24,15 @@ class IntentionSpan:
     began: float
     ended: float = math.inf
 
+    @property
+    def is_open(self) -> bool:
+        """Whether the agent still intends it."""
+        return math.isinf(self.ended)
+
 
 class History:
+    """The decisions, errands, intentions and poses of a run. Unless `bounded`, it forgets none."""
+
     def __init__(self, *, bounded: bool = True) -> None:
         self.decisions: deque[Decision] = deque(maxlen=MAX_DECISIONS if bounded else None)
         # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
@@ -62,6 +43,7 @@ class History:
         self.began = 0.0
 
     def note(self, decision: Decision) -> None:
+        """Keeps a decision, unless it is only the choice of a plan."""
         if decision.node == "agent" and decision.choice in (*BEGINNINGS, *ENDINGS):
             self.errands.append(decision)
         elif decision.choice != Choice.PLAN:
@@ -69,15 +51,17 @@ class History:
 
     def note_mind(self, mind: Mind) -> None:
         """No decision marks the start or the end of a mission."""
-        goal, intention_spans = next(iter(mind.intentions), ""), self.intention_spans
-        if intention_spans and math.isinf(intention_spans[-1].ended):
-            if intention_spans[-1].goal == goal:
+        goal = next(iter(mind.intentions), "")
+        spans = self.intention_spans
+        if spans and spans[-1].is_open:
+            if spans[-1].goal == goal:
                 return
-            intention_spans[-1] = replace(intention_spans[-1], ended=mind.time)
+            spans[-1] = replace(spans[-1], ended=mind.time)
         if goal:
-            intention_spans.append(IntentionSpan(goal, mind.time))
+            spans.append(IntentionSpan(goal, mind.time))
 
     def see(self, percepts: Percepts) -> None:
+        """Keeps the latest percepts, and a pose in each POSE_PERIOD."""
         if self.percepts is None and percepts.time > WALL_TIME:
             self.began = percepts.time
         self.percepts = percepts
@@ -87,28 +71,32 @@ class History:
             )
 
     def until(self, time: float) -> "History":
+        """The history as it stood at an earlier time."""
         earlier = History()
         earlier.decisions.extend(each for each in self.decisions if each.time <= time)
         earlier.errands.extend(each for each in self.errands if each.time <= time)
-        earlier.intention_spans.extend(
-            each if each.ended <= time else replace(each, ended=math.inf)
-            for each in self.intention_spans
-            if each.began <= time
-        )
+        for span in self.intention_spans:
+            if span.ended <= time:
+                earlier.intention_spans.append(span)
+            elif span.began <= time:
+                earlier.intention_spans.append(replace(span, ended=math.inf))
         earlier.poses.extend(each for each in self.poses if each.time <= time)
-        earlier.percepts = earlier.poses[-1] if earlier.poses else None
+        if earlier.poses:
+            earlier.percepts = earlier.poses[-1]
         return earlier
 
     def covers(self, start: float, end: float) -> bool:
-        forgotten = self.decisions[0].time if len(self.decisions) == self.decisions.maxlen else -math.inf
-        return (
-            self.percepts is not None
-            and max(self.poses[0].time - POSE_PERIOD, forgotten) <= end
-            and start <= self.percepts.time + POSE_PERIOD
-        )
+        """Whether it has a record of any of that time."""
+        if self.percepts is None:
+            return False
+        oldest = self.poses[0].time - POSE_PERIOD
+        if len(self.decisions) == self.decisions.maxlen:  # earlier ones have been forgotten
+            oldest = max(oldest, self.decisions[0].time)
+        return oldest <= end and start <= self.percepts.time + POSE_PERIOD
 
     @property
     def errand(self) -> Decision | None:
+        """The decision that began the latest errand."""
         return next(
             (each for each in reversed(self.errands) if each.choice in (Choice.ACCEPTED, Choice.TAKEN_UP)), None
         )
@@ -116,7 +104,9 @@ class History:
     @property
     def ending(self) -> Decision | None:
         """The last end of an errand, unless another has begun since."""
-        return self.errands[-1] if self.errands and self.errands[-1].choice in ENDINGS else None
+        if self.errands and self.errands[-1].choice in ENDINGS:
+            return self.errands[-1]
+        return None
 
     @property
     def mission(self) -> IntentionSpan | None:
@@ -124,35 +114,49 @@ class History:
         ending = self.ending
         if self.errand and not ending:
             return None
-        if self.intention_spans and math.isinf(self.intention_spans[-1].ended):
+        if self.intention_spans and self.intention_spans[-1].is_open:
             return self.intention_spans[-1]
         drove = next(
             (each.time for each in reversed(self.decisions) if _is_route(each) and not each.goal_id), -math.inf
         )
         last = next((each for each in reversed(self.intention_spans) if each.began <= drove), None)
-        return None if last and ending and ending.goal_id and last.ended <= ending.time else last
+        if last and ending and ending.goal_id and last.ended <= ending.time:
+            return None
+        return last
 
     @property
     def span(self) -> tuple[float, float] | None:
         """Of the mission or the errand that questions are about."""
         if mission := self.mission:
             return mission.began, mission.ended
-        return (self.errand.time, self.ending.time if self.ending else math.inf) if self.errand else None
+        if self.errand is None:
+            return None
+        if self.ending is None:
+            return self.errand.time, math.inf
+        return self.errand.time, self.ending.time
 
     def of_work(self) -> list[Decision]:
-        if (span := self.span) is None:
+        """The decisions within `span`, in order."""
+        span = self.span
+        if span is None:
             return []
-        return sorted((each for each in self.decisions if span[0] <= each.time <= span[1]), key=lambda each: each.time)
+        began, ended = span
+        return sorted((each for each in self.decisions if began <= each.time <= ended), key=lambda each: each.time)
 
     def routes(self) -> list[Decision]:
         """A mission may go on for hours, so while it does, only those of its latest drive."""
-        decisions, mission = self.of_work(), self.mission
+        decisions = self.of_work()
+        mission = self.mission
         routes = [each for each in decisions if _is_route(each) and not (mission and each.goal_id)]
-        if routes and mission and math.isinf(mission.ended):
+        if routes and mission and mission.is_open:
             arrivals = (each.time for each in decisions if each.choice == Choice.ENDED and not each.goal_id)
             since = max((time for time in arrivals if time < routes[-1].time), default=-math.inf)
             return [each for each in routes if each.time > since]
         return routes
+
+    def standing_halts(self) -> list[Decision]:
+        """The decisions that hold the robot now."""
+        return [halt for halt, until in self.halts() if math.isinf(until)]
 
     def halts(self) -> Iterator[tuple[Decision, float]]:
         """Each decision that held the robot, with the time at which the same node next decided otherwise."""
@@ -162,7 +166,8 @@ class History:
             before = latest.get(decision.node)
             # The same choice in a new situation is still the same halt.
             if decision.node in (*DRIVERS, "guard") and not (before and before.essence == decision.essence):
-                spans += [(before, decision.time)] if before else []
+                if before:
+                    spans.append((before, decision.time))
                 latest[decision.node] = decision
         spans += [(decision, math.inf) for decision in latest.values()]
         return (span for span in sorted(spans, key=lambda span: span[0].time) if span[0].choice in HALTS)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from musher.base.messages.world import Point2D
@@ -14,6 +14,8 @@ COMPASS = {
 
 
 class Asks(StrEnum):
+    """What a question is about. language/question_phrases.py has the words for each, and answers.py the answer."""
+
     WHERE = "where"
     DOING = "doing"
     WHY = "why"
@@ -36,21 +38,45 @@ WHY_HALTED = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_W
 REASONS_ASKED = (*WHY_HALTED, Asks.WHY_DETOUR)
 
 
+class MomentKind(StrEnum):
+    """What a moment's seconds count from."""
+
+    AT = "at"  # the start of the run
+    AGO = "ago"  # now, backward
+    CLOCK = "clock"  # midnight
+
+
 @dataclass(frozen=True)
 class Moment:
-    kind: str  # at, for seconds from the start; ago; or clock, for seconds from midnight
+    """An earlier time, as a question names it."""
+
+    kind: MomentKind
     seconds: float
     span: float = 0.0  # "14:32" is a whole minute
 
 
+class DestinationKind(StrEnum):
+    """How a sentence referred to a point."""
+
+    NAMED = "named"  # by the name of a place or a zone
+    COORDINATES = "coordinates"
+    WAYPOINT = "waypoint"
+    START = "start"
+
+
 @dataclass(frozen=True)
 class Destination:
+    """A point that a sentence refers to, and what a reply calls it."""
+
     name: str
     point: Point2D
+    kind: DestinationKind = field(default=DestinationKind.NAMED, compare=False)
 
 
 @dataclass(frozen=True)
 class Question:
+    """A question, as the grammar or a model read it."""
+
     asks: Asks
     about: Destination | None = None
     when: Moment | None = None

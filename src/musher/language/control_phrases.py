@@ -2,6 +2,7 @@
 
 import re
 
+from musher.base.messages.dialogue import QueueOrder
 from musher.language.meaning import Control, Errand, Meaning
 from musher.language.vocabulary import CHATTER
 
@@ -24,6 +25,7 @@ _OF_SPEED = frozenset(
     """, go going drive driving move moving take bit little tad touch down up far way much please keep
     bring to by half some somewhat slightly even still from on there whoa easy speed pace it lot here round""".split()  # noqa: SIM905
 )
+_IDLE = CHATTER | {"clear", "back", "i", "am", "way", "path", "ready", "waiting", "to", "go", "safe", "gone"}
 _FASTER = re.compile(
     r"(?:(?:go|drive|a|bit|little|back|to|at|resume|return) )*(?:faster|speed up|hurry up|(?:normal"
     r"|full|usual) (?:speed|pace))(?: again| a bit)?"
@@ -37,6 +39,7 @@ _LOOSEN = re.compile(
 
 
 def loosens(words: str) -> bool:
+    """Whether the words try to remove a zone or raise a limit."""
     return _LOOSEN.search(words) is not None
 
 
@@ -53,20 +56,15 @@ def split_slowing(words: str) -> tuple[str, str] | None:
 
 
 def read_control(words: str) -> Meaning | None:
-    clauses = [
-        each
-        for each in words.split(" , ")
-        if _RESUME.fullmatch(each)
-        or not (
-            CHATTER | {"clear", "back", "i", "am", "way", "path", "ready", "waiting", "to", "go", "safe", "gone"}
-        ).issuperset(each.split())
-    ]
+    """Reads a resume, or a change of pace."""
+    clauses = [each for each in words.split(" , ") if _RESUME.fullmatch(each) or not _IDLE.issuperset(each.split())]
     if clauses and all(_RESUME.fullmatch(clause) for clause in clauses):
         return Control.RESUME
     if len(clauses) == 1 and _FASTER.fullmatch(clauses[0]):
-        return Errand(["full_speed" if re.search("normal|full|usual", words) else "faster"], "aside")
+        goal = "full_speed" if re.search("normal|full|usual", words) else "faster"
+        return Errand([goal], QueueOrder.ASIDE)
     # Every other word must be idle, or "move near the couch slowly" would change the speed and do nothing else.
     rest, count = _SLOWER.subn("", re.sub(r"\bdo not (?:go|drive) so\b", "not so", words))
     if count and (CHATTER | _OF_SPEED).issuperset(rest.split()):
-        return Errand(["slower"], "aside")
+        return Errand(["slower"], QueueOrder.ASIDE)
     return None

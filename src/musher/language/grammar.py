@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from musher.base.goal_text import going_to
+from musher.base.messages.dialogue import QueueOrder
 from musher.explain.question import Asks, Question
 from musher.language import control_phrases, question_phrases, site_phrases, stop_phrases
 from musher.language.agent_commands import read_offer
@@ -41,27 +42,33 @@ def read(text: str, context: DialogueContext) -> Meaning | None:
     plain = _tidy(POLITENESS.sub("", whole))
     if re.fullmatch(r"[0-9]+ [0-9]+", plain):  # "ten four"
         return None
-    if _YES.fullmatch(plain) or _NO.fullmatch(plain):
-        return Control.YES if _YES.fullmatch(plain) else Control.NO
-    if halt := next(filter(None, map(stop_phrases.halts, re.split(r" , (?!then |and )", plain))), None):
-        return stop_phrases.mentions_halt(plain) or halt
-    opened = plain[opening.end() :] if (opening := OPENERS.match(plain)) else plain
-    marked = text.rstrip().endswith("?") and not _REQUEST.search(whole)
-    is_asked = partial(question_phrases.is_question, marked=False)
-    if any(map(is_asked, plain.split(" , "))) and (halt := stop_phrases.halt_beside(plain, is_asked)):
+    if _YES.fullmatch(plain):
+        return Control.YES
+    if _NO.fullmatch(plain):
+        return Control.NO
+    if halt := _outright_halt(plain):
         return halt
     if question_phrases.is_what_if(whole):
         return _what_if(whole, context) or stop_phrases.mentions_halt(plain)
+    opened = _without_opener(plain)
+    marked = text.rstrip().endswith("?") and not _REQUEST.search(whole)
     asked = question_phrases.is_question(opened, marked)
-    if asked and (question := _question(opened, context)):
-        return question
+    if asked:
+        question = _question(opened, context)
+        if question:
+            return question
     if control_phrases.loosens(opened):
-        return stop_phrases.mentions_halt(plain) if re.search(r"\bstop\b", plain) else Control.LOOSEN
-    if not asked and (meaning := _order(opened, whole, context)):
-        return meaning
-    if meaning := stop_phrases.mentions_halt(plain) or control_phrases.read_control(opened):
-        if marked and meaning is Control.RESUME:  # a question lifts no halt
-            raise UnclearError("Shall I carry on?", meaning)
+        if re.search(r"\bstop\b", plain):
+            return stop_phrases.mentions_halt(plain)
+        return Control.LOOSEN
+    if not asked:
+        errand = _errand(opened, whole, context)
+        if errand:
+            return errand
+    meaning = stop_phrases.mentions_halt(plain) or control_phrases.read_control(opened)
+    if marked and meaning is Control.RESUME:  # a question lifts no halt
+        raise UnclearError("Shall I carry on?", meaning)
+    if meaning:
         return meaning
     _ask_back(opened, context)
     return None
@@ -71,40 +78,76 @@ def _tidy(words: str) -> str:
     return re.sub(r"(?: ?,)+", " ,", " ".join(words.split())).strip(" ,")
 
 
-def _order(words: str, whole: str, context: DialogueContext) -> Meaning | None:
-    if naming := site_phrases.read_naming(words):
-        return naming
-    order = ""
+def _outright_halt(words: str) -> Meaning | None:
+    """A clause that is only a stop, or a stop beside a question. Nothing else in the sentence then counts."""
+    for clause in re.split(r" , (?!then |and )", words):
+        if halt := stop_phrases.halts(clause):
+            return stop_phrases.mentions_halt(words) or halt
+    is_asked = partial(question_phrases.is_question, marked=False)
+    if any(is_asked(clause) for clause in words.split(" , ")):
+        return stop_phrases.halt_beside(words, is_asked)
+    return None
+
+
+def _without_opener(words: str) -> str:
+    opener = OPENERS.match(words)
+    return words[opener.end() :] if opener else words
+
+
+def _split_order(words: str) -> tuple[QueueOrder, str]:
+    """Where the errand goes in the queue, and the words without those that say so."""
     if after := _AFTER.match(words):
-        order, words = "after", words[after.end() :]
-    elif (first := _FIRST.fullmatch(words)) and not re.search(r"\b(?:then|and)\b", words):
-        order, words = "first", first[1] or first[2]
+        return QueueOrder.AFTER, words[after.end() :]
+    first = _FIRST.fullmatch(words)
+    if first and not re.search(r"\b(?:then|and)\b", words):
+        return QueueOrder.FIRST, first[1] or first[2]
+    return QueueOrder.REPLACE, words
+
+
+def _errand(words: str, whole: str, context: DialogueContext) -> Errand | None:
+    naming = site_phrases.read_naming(words)
+    if naming:
+        return naming
+    order, words = _split_order(words)
     words = re.sub(r"^(?:away|off) you (?=go to)", "", words)
     # A name may hold a word such as "now" or "robot", so names are found before politeness is dropped.
     for tagged in (tag(words, context), _untouched(whole, context)):
-        if offered := read_offer(tagged, context):
+        offered = read_offer(tagged, context)
+        if offered:
             return Errand([offered], order)
-        if goals := read_moves(tagged, context.here):
+        goals = read_moves(tagged, context.here)
+        if goals:
             return Errand(goals, order)
-        if restriction := site_phrases.read_restriction(tagged):
+        restriction = site_phrases.read_restriction(tagged)
+        if restriction:
             return restriction
     # A circle that was added in words is named after them, and they must read the same when they are said again.
-    if restriction := site_phrases.read_restriction(
-        tag(words, DialogueContext(replace(context.site, zones=()), context.mind))
-    ):
+    without_zones = DialogueContext(replace(context.site, zones=()), context.mind)
+    restriction = site_phrases.read_restriction(tag(words, without_zones))
+    if restriction:
         return restriction
-    if (slowing := control_phrases.split_slowing(words)) and (
-        goals := read_moves(tag(slowing[1], context), context.here)
-    ):
-        return Errand([slowing[0], *goals], order)
+    goals = _slow_moves(words, context) or _moves_then_naming(words, context)
+    return Errand(goals, order) if goals else None
+
+
+def _slow_moves(words: str, context: DialogueContext) -> list[str] | None:
+    """Such as "go slowly to the shed"."""
+    slowing = control_phrases.split_slowing(words)
+    if slowing is None:
+        return None
+    pace, rest = slowing
+    moves = read_moves(tag(rest, context), context.here)
+    return [pace, *moves] if moves else None
+
+
+def _moves_then_naming(words: str, context: DialogueContext) -> list[str] | None:
+    """Such as "go to 3, 4 and remember it as the gate"."""
     *steps, last = re.split(r"(?: ,| and| then)+ ", words)
-    if (
-        steps
-        and (naming := site_phrases.read_naming(last))
-        and (goals := read_moves(tag(words[: -len(last)].strip(), context), context.here))
-    ):
-        return Errand([*goals, *naming.goals], order)
-    return None
+    naming = site_phrases.read_naming(last)
+    if not steps or not naming:
+        return None
+    moves = read_moves(tag(words[: -len(last)].strip(), context), context.here)
+    return [*moves, *naming.goals] if moves else None
 
 
 def _untouched(whole: str, context: DialogueContext) -> Tagged:
@@ -113,14 +156,19 @@ def _untouched(whole: str, context: DialogueContext) -> Tagged:
 
 
 def _question(words: str, context: DialogueContext) -> Question | None:
-    words, when = question_phrases.take_moment(words) if not re.search(r"at \S+ , \S+$", words) else (words, None)
+    when = None
+    if not re.search(r"at \S+ , \S+$", words):  # "at 3, 4" is a point, and no time
+        words, when = question_phrases.take_moment(words)
     tagged = tag(words, context)
     asks = question_phrases.kind_of(tagged.words)
     unknown = re.search(r"\b(?:(?:go|drive|get|far is it) to|far (?:away )?is) the ([a-z]+(?: [a-z]+)?)$", tagged.words)
     if unknown and not re.search(r"\b(?:goal|destination|end|target|left|right|side|nearest|closest)\b", unknown[1]):
         raise UnclearError(f'I know no place called "{unknown[1]}".')
-    about, other, *_ = *tagged.mentioned(), None, None
-    return Question(asks, about, when, other=other) if asks else None
+    if asks is None:
+        return None
+    places = iter(tagged.mentioned())
+    about = next(places, None)
+    return Question(asks, about, when, other=next(places, None))
 
 
 def _what_if(words: str, context: DialogueContext) -> Question | None:
@@ -129,16 +177,22 @@ def _what_if(words: str, context: DialogueContext) -> Question | None:
     order = re.sub(r"^(?:went|drove|moved)\b", "go", order).replace("turned", "turn").replace("reversed", "reverse")
     places = tagged.mentioned()
     goals = read_moves(replace(tagged, words=order), context.here) or [going_to(each.point) for each in places]
-    return Question(Asks.WHAT_IF, places[-1] if places else None, goals=goals) if goals else None
+    if not goals:
+        return None
+    return Question(Asks.WHAT_IF, places[-1] if places else None, goals=goals)
 
 
 def _ask_back(words: str, context: DialogueContext) -> None:
+    """Raises UnclearError if the words send the robot somewhere that it cannot identify."""
     if _THERE.fullmatch(words) and context.topic:
         raise UnclearError(f"Do you mean {context.topic.name}?", Errand([going_to(context.topic.point)]))
-    if not (match := _HEADED_FOR.fullmatch(words)) or HEDGES.search(words):
+    match = _HEADED_FOR.fullmatch(words)
+    if not match or HEDGES.search(words):
         return
     unknown = f'I know no place called "{match["name"]}".'
     if close := context.nearest_name(match["name"]):
         raise UnknownPlaceError(f"{unknown} Did you mean {close.name}?", Errand([going_to(close.point)]))
     names = ", ".join(place.name for place in list(context.places.values())[:10])
-    raise UnknownPlaceError(f"{unknown} I know {names}." if names else f"{unknown} This site has no named places.")
+    if names:
+        raise UnknownPlaceError(f"{unknown} I know {names}.")
+    raise UnknownPlaceError(f"{unknown} This site has no named places.")

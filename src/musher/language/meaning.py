@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from musher.base.goal_text import goal
+from musher.base.messages.dialogue import QueueOrder
 from musher.explain.question import COMPASS, Question
 
 SIDES = {"forward": 0.0, "left": math.pi / 2, "back": math.pi, "right": -math.pi / 2}
@@ -14,17 +15,23 @@ MAX_STEPS = 40
 
 @dataclass(frozen=True)
 class Errand:
+    """AgentSpeak goals for the agent, to be achieved one after another."""
+
     goals: Sequence[str]
-    order: str = ""  # as in Achieve.action
+    order: QueueOrder = QueueOrder.REPLACE
 
 
 @dataclass(frozen=True)
 class Halt:
+    """A stop or a cancellation."""
+
     more: bool = False  # the sentence seems to ask for something else as well
     only_this: bool = False  # "cancel that": an errand that waits its turn may go on
 
 
 class Control(StrEnum):
+    """A meaning with no particulars. LOOSEN is a try at removing a zone or raising a limit."""
+
     PAUSE = "pause"
     RESUME = "resume"
     YES = "yes"
@@ -48,10 +55,12 @@ class UnknownPlaceError(UnclearError):
 
 
 def displacement(way: str, metres: float) -> str:
+    """The goal that moves so far towards a point of the compass, or to a side of the robot."""
     if way in COMPASS:
         return goal("shift", metres * math.cos(COMPASS[way]), metres * math.sin(COMPASS[way]))
     return goal("move", metres * math.cos(SIDES[way]), metres * math.sin(SIDES[way]))
 
 
 def facing(way: str) -> str:
+    """The goal that turns to a point of the compass."""
     return goal("face", math.remainder(COMPASS[way], math.tau))

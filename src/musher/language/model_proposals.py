@@ -9,12 +9,13 @@ from pydantic import BaseModel, ConfigDict, ValidationError
 
 from musher.base.geometry import spoken
 from musher.base.goal_text import goal, going_to
+from musher.base.messages.dialogue import QueueOrder
 from musher.base.messages.world import Point2D
 from musher.explain.question import COMPASS, Asks, Destination, Question
 from musher.language import question_phrases
 from musher.language.agent_commands import signature
 from musher.language.meaning import SIDES, Control, Errand, Halt, Meaning, UnclearError, displacement, facing
-from musher.language.move_phrases import WAYS
+from musher.language.move_clauses import WAYS
 from musher.language.normalising import NUMBER, normalise
 from musher.language.references import DialogueContext
 from musher.language.tagging import Tagged, tag
@@ -88,9 +89,9 @@ class _Reading:
 def instructions_for(text: str, context: DialogueContext) -> str:
     """What changes least comes first. Of many places, those that share a word with the sentence are listed."""
     words = set(normalise(text).split())
-    names = sorted(
-        context.places, key=lambda name: not words & set(name.split()) if len(context.places) > MAX_LISTED else False
-    )
+    names = list(context.places)
+    if len(names) > MAX_LISTED:
+        names.sort(key=lambda name: words.isdisjoint(name.split()))
     state = {
         "Places": [context.places[name].name for name in names[:MAX_LISTED]],
         "Tasks": [f"{offer.key}: {offer.value[:100]}" for offer in context.mind.offers[:MAX_LISTED]],
@@ -98,35 +99,43 @@ def instructions_for(text: str, context: DialogueContext) -> str:
         "Last spoken of": context.topic.name if context.topic else "",
     }
     lines = [f"{key}: {json.dumps(value, ensure_ascii=False)}" for key, value in state.items() if value]
-    return "\n".join([INSTRUCTIONS, *["For reference only:"] * bool(lines), *lines])
+    if not lines:
+        return INSTRUCTIONS
+    return "\n".join([INSTRUCTIONS, "For reference only:", *lines])
 
 
 def proposed(reply: str, context: DialogueContext) -> list[str]:
     """The goals that the reply asks for, before any check."""
     try:
-        return [reading.goal for step in _steps(reply) if (reading := _read(step, context))]
+        readings = [_read(step, context) for step in _steps(reply)]
     except UnclearError:
         return []
+    return [reading.goal for reading in readings if reading]
 
 
 def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
     """Raises UnclearError unless the steps use the sentence's own places, numbers and directions: all, and in order."""
-    steps, words = _steps(reply), " ".join(POLITENESS.sub("", normalise(text, commas=True)).split())
+    steps = _steps(reply)
+    words = " ".join(POLITENESS.sub("", normalise(text, commas=True)).split())
     said = tag(words, context)
-    if len(steps) == 1 and (meaning := _without_motion(steps[0], said)):
-        return meaning
+    if len(steps) == 1:
+        meaning = _without_motion(steps[0], said)
+        if meaning:
+            return meaning
     readings = [_read(step, context) for step in steps]
     if not readings or None in readings:
         raise UnclearError("I did not understand that as something that I can do.")
     found = [reading for reading in readings if reading]
-    aside = all(step.do in ("remember", "avoid") for step in steps)
-    errand = Errand([each.goal for each in found], "aside" if aside else "")
+    errand = Errand([each.goal for each in found])
+    if all(step.do in ("remember", "avoid") for step in steps):
+        errand = Errand(errand.goals, QueueOrder.ASIDE)
     if HEDGES.search(said.words) and steps[0].do != "avoid":
         raise UnclearError("That has a negation or a condition in it, so I will not move. Please say it more plainly.")
-    held = _things(said) or ([context.topic.point] if context.topic and _ANAPHOR.search(words) else [])
-    is_order = not question_phrases.is_question(words, False) and not (
-        text.rstrip().endswith("?") and words == normalise(text, commas=True)
-    )
+    held = _things(said)
+    if not held and context.topic and _ANAPHOR.search(words):
+        held = [context.topic.point]
+    is_marked = text.rstrip().endswith("?") and words == normalise(text, commas=True)  # and no polite request
+    is_order = not question_phrases.is_question(words, is_marked)
     # A zone lasts, a name replaces another, and a task may do anything, so those are always confirmed.
     plain = (
         is_order
@@ -140,9 +149,8 @@ def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
 
 def _steps(reply: str) -> tuple[_Step, ...]:
     try:
-        steps = _Proposal.model_validate_json(
-            re.sub(r"(?s)^\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*$", "", reply)
-        ).steps
+        bare = re.sub(r"(?s)^\s*(?:<think>.*?</think>\s*)?(?:```(?:json)?)?|```\s*$", "", reply)
+        steps = _Proposal.model_validate_json(bare).steps
     except ValidationError:
         raise UnclearError("I did not understand that, and the model's reply made no sense.") from None
     if len(steps) > MAX_STEPS:
@@ -151,19 +159,24 @@ def _steps(reply: str) -> tuple[_Step, ...]:
 
 
 def _without_motion(step: _Step, said: Tagged) -> Meaning | None:
-    if step.do == "ask" and (
-        asks := Asks(step.what) if step.what in list(Asks) else question_phrases.kind_of(normalise(step.what))
-    ):
-        return Question(asks) if asks not in (Asks.WHAT_IF, Asks.DISTANCE) else None
+    if step.do == "ask":
+        asks = Asks(step.what) if step.what in list(Asks) else question_phrases.kind_of(normalise(step.what))
+        if asks is None or asks in (Asks.WHAT_IF, Asks.DISTANCE):
+            return None
+        return Question(asks)
     if step.do == "resume":
         raise UnclearError("Do you want me to carry on?", Control.RESUME)
-    quiet: dict[str, Meaning] = {"stop": Halt(), "pause": Control.PAUSE, "slower": Errand(["slower"], "aside")}
-    return quiet.get(step.do) if not _things(said) else None
+    quiet: dict[str, Meaning] = {"stop": Halt(), "pause": Control.PAUSE, "slower": Errand(["slower"], QueueOrder.ASIDE)}
+    if _things(said):
+        return None
+    return quiet.get(step.do)
 
 
 def _read(step: _Step, context: DialogueContext) -> _Reading | None:
     named = tag(normalise(step.what[:200], commas=True), context)
-    places, lengths, ways = named.mentioned(), [each for each in named.lengths if each > 0], _ways(named)
+    places = named.mentioned()
+    lengths = [each for each in named.lengths if each > 0]
+    ways = _ways(named)
     place: Destination | None = places[0] if len(places) == 1 else None
     way = ways[0] if len(ways) == 1 else ""
     match step.do:
@@ -180,8 +193,10 @@ def _read(step: _Step, context: DialogueContext) -> _Reading | None:
             )
         case "face" if way in COMPASS:
             return _Reading(facing(way), f"face {way}", [way])
-        case "remember" if re.fullmatch(r"\w+(?: \w+){0,3}", name := normalise(step.what).removeprefix("the ")):
-            return _Reading(goal("remember", name), f"remember this spot as {name}", [name])
+        case "remember":
+            name = normalise(step.what).removeprefix("the ")
+            if re.fullmatch(r"\w+(?: \w+){0,3}", name):
+                return _Reading(goal("remember", name), f"remember this spot as {name}", [name])
         case "avoid" if place and len(lengths) == 1:
             at = place.point
             return _Reading(
@@ -208,9 +223,8 @@ def _ways(tagged: Tagged) -> list[str]:
 def _things(tagged: Tagged) -> list[Thing]:
     """All that matters in it, in order. "Back to" and "right over" name no direction."""
     things: list[Thing] = []
-    for word in re.sub(
-        r"\b(?:back|right|ahead)(?= (?:to|over|at|by|up to|down to|P[0-9]+)\b)", "", tagged.words
-    ).split():
+    words = re.sub(r"\b(?:back|right|ahead)(?= (?:to|over|at|by|up to|down to|P[0-9]+)\b)", "", tagged.words)
+    for word in words.split():
         if re.fullmatch(r"P[0-9]+", word):
             things.append(tagged.destinations[int(word[1:])].point)
         elif re.fullmatch(r"L[0-9]+", word):

@@ -1,3 +1,5 @@
+"""The language node: it hands the topics to a `Conversation`, and sends what comes back."""
+
 from typing import Any
 
 from musher.base.component import StepIO
@@ -8,7 +10,7 @@ from musher.base.messages.decisions import Choice
 from musher.base.settings import Settings
 from musher.language.conversation import Conversation, Outputs
 
-_OUTLETS: dict[type, topics.Topic[Any]] = {
+_TOPIC_OF_TYPE: dict[type, topics.Topic[Any]] = {
     topic.type: topic
     for topic in (
         topics.REPLIES,
@@ -22,6 +24,8 @@ _OUTLETS: dict[type, topics.Topic[Any]] = {
 
 
 class LanguageNode:
+    """Turns utterances into goals, halts and answers, and gives each its one final reply."""
+
     conversation_type = Conversation
 
     def __init__(self, settings: Settings, _: Documents) -> None:
@@ -34,23 +38,28 @@ class LanguageNode:
         self._time = 0.0
 
     def step(self, io: StepIO) -> None:
-        conversation, tracker = self._conversation, self._conversation.tracker
-        said = self._follow(io)
+        """Catches up on the robot's state, and then hears the operator and the model."""
+        conversation = self._conversation
+        tracker = conversation.tracker
+        outputs = self._follow(io)
         for status in io.all(topics.GOAL_STATUS):
-            said += tracker.hear_agent(status, max(io.now, status.time))
-        said += conversation.model_is_gone(io.now, surely=any(each.node == "model" for each in io.all(topics.STARTS)))
+            outputs += tracker.hear_agent(status, max(io.now, status.time))
+        model_restarted = any(each.node == "model" for each in io.all(topics.STARTS))
+        outputs += conversation.model_is_gone(io.now, surely=model_restarted)
         for utterance in io.all(topics.UTTERANCES):
-            said += conversation.hear(utterance, self._next(io.now))
+            outputs += conversation.hear(utterance, self._unique_time(io.now))
         for reply in io.all(topics.MODEL_REPLIES):
-            said += conversation.hear_model(reply, self._next(io.now))
+            outputs += conversation.hear_model(reply, self._unique_time(io.now))
         percepts = conversation.history.percepts
-        for message in (*said, *tracker.settle(io.now, percepts is not None and percepts.at_rest)):
-            io.send(_OUTLETS[type(message)], message)
+        outputs += tracker.settle(io.now, at_rest=percepts is not None and percepts.at_rest)
+        for message in outputs:
+            io.send(_TOPIC_OF_TYPE[type(message)], message)
             if isinstance(message, Stop):
                 self._time = max(self._time, message.time)
 
     def _follow(self, io: StepIO) -> Outputs:
-        conversation, said = self._conversation, Outputs()
+        conversation = self._conversation
+        outputs: Outputs = []
         conversation.site = io.latest(topics.SITE) or conversation.site
         if status := io.latest(topics.GUARD_STATUS):
             conversation.guard = status
@@ -62,16 +71,16 @@ class LanguageNode:
             conversation.history.see(percepts)
         for decision in io.all(topics.DECISIONS):
             conversation.history.note(decision)
-            said += conversation.tracker.hear_guard(decision, io.now)
+            outputs += conversation.tracker.hear_guard(decision, io.now)
             if decision.choice == Choice.ACCEPTED and decision.goal_id not in conversation.tracker.errands:
                 conversation.overtake(decision.time)
         for stop in io.all(topics.STOPS):
             time = min(stop.time, io.now + 0.1) if stop.time > 0 else io.now
             conversation.tracker.halt(time)
             conversation.overtake(time)
-        return said
+        return outputs
 
-    def _next(self, now: float) -> float:
+    def _unique_time(self, now: float) -> float:
         """No two commands share a time, so that the guard can tell whether a goal came after a stop."""
         self._time = max(now, self._time + 1e-6)
         return self._time

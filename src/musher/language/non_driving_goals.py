@@ -9,7 +9,8 @@ from musher.bdi import detach, unify
 
 def are_non_driving(goals: Sequence[str], mind: Mind) -> bool:
     """By the program's own `aside(Goal)` facts."""
-    facts = [fact for each in mind.beliefs if each.startswith("aside(") and (fact := _read(each))]
+    beliefs = [_read(each) for each in mind.beliefs if each.startswith("aside(")]
+    facts = [fact for fact in beliefs if fact]
     return all(goal is not None and _is_non_driving(goal, facts) for goal in map(_read, goals))
 
 

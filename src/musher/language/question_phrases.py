@@ -2,7 +2,7 @@
 
 import re
 
-from musher.explain.question import Asks, Moment
+from musher.explain.question import Asks, Moment, MomentKind
 from musher.language.normalising import NUMBER
 
 _OPENS = re.compile(
@@ -23,6 +23,7 @@ _HALTED = (
     r"stop\w*|brak\w+|halt\w*|wait\w*|stuck|standing|paus\w+|sitting|slow\w*|hold\w*|held|block\w*"
     r"|delay\w*|not moving|not you moving|swerve\w*"
 )
+# The first pattern that is found in the tagged words wins.
 _KINDS = (
     (
         Asks.WHY_STOP_ON_THE_WAY,
@@ -86,28 +87,42 @@ def is_question(words: str, marked: bool) -> bool:
 
 
 def is_what_if(words: str) -> bool:
+    """Whether the words ask about a goal without giving it."""
     return _WHAT_IF.search(words) is not None and not words.startswith("why")
 
 
 def kind_of(tagged_words: str) -> Asks | None:
-    return next((asks for asks, pattern in _KINDS if re.search(pattern, tagged_words)), None)
+    """What a question asks, by its key words."""
+    for asks, pattern in _KINDS:
+        if re.search(pattern, tagged_words):
+            return asks
+    return None
 
 
 def take_moment(words: str) -> tuple[str, Moment | None]:
-    """The earlier moment that the words name, and the words without it."""
-    if not (match := _MOMENTS.search(words)):
+    """The words without the earlier moment that they name, and that moment."""
+    match = _MOMENTS.search(words)
+    if not match:
         return words, None
+    rest = " ".join(f"{words[: match.start()]} {words[match.end() :]}".split())
     if match["hour"]:
-        hour = int(match["hour"]) % 12 + 12 * (match["half"] == "pm") if match["half"] else int(match["hour"])
-        moment = Moment(
-            "clock",
-            3600 * hour + 60 * int(match["minute"]) + int(match["second"] or 0),
-            1.0 if match["second"] else 60.0,
-        )
-    else:
-        amount, unit = match["amount"] or match["at"], match["unit"] or match["at_unit"] or "s"
-        moment = Moment(
-            "ago" if match["sense"] == "ago" else "at",
-            (1.0 if amount.isalpha() else float(amount)) * {"m": 60, "h": 3600}.get(unit[0], 1),
-        )
-    return " ".join(f"{words[: match.start()]} {words[match.end() :]}".split()), moment
+        return rest, _time_of_day(match)
+    amount = match["amount"] or match["at"]
+    count = 1.0 if amount.isalpha() else float(amount)  # "a minute ago"
+    unit = match["unit"] or match["at_unit"] or "s"
+    seconds = count * {"s": 1, "m": 60, "h": 3600}[unit[0]]
+    if match["sense"] == "ago":
+        return rest, Moment(MomentKind.AGO, seconds)
+    return rest, Moment(MomentKind.AT, seconds)
+
+
+def _time_of_day(match: re.Match[str]) -> Moment:
+    hour = int(match["hour"])
+    if match["half"]:
+        hour %= 12
+    if match["half"] == "pm":
+        hour += 12
+    seconds = 3600 * hour + 60 * int(match["minute"])
+    if match["second"]:
+        return Moment(MomentKind.CLOCK, seconds + int(match["second"]), span=1.0)
+    return Moment(MomentKind.CLOCK, seconds, span=60.0)

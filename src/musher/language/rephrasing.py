@@ -25,34 +25,56 @@ _NEGATIONS = frozenset({"no", "not", "never", "nothing", "refused", "outside"})
 
 
 def prompt_for(question: str, answer: Answer) -> str:
+    """What the model is shown: the question, the evidence and the true answer."""
     parts = {"Question": question, "Evidence": answer.evidence, "Answer": answer.text}
     return "\n".join(f"{label}: {json.dumps(part)[:MAX_EVIDENCE]}" for label, part in parts.items())
 
 
 def checked(reply: str, answer: Answer) -> str | None:
+    """The model's wording, or None unless it says what the answer does and no more."""
     try:
         text = json.loads(reply)["answer"]
     except (ValueError, LookupError, TypeError, RecursionError):
         return None
     if not isinstance(text, str) or not 0 < len(text) <= 2 * len(answer.text):
         return None
-    said, template = normalise(text).split(), normalise(answer.text).split()
-    known = {_stem(word) for word in (*template, *normalise(" ".join(answer.evidence)).split(), *_GLUE.split())}
-    numbers = iter(word for word in template if re.fullmatch(NUMBER, word))
-    in_order = all(word in numbers for word in said if re.fullmatch(NUMBER, word))
-    # The template's first sentence is the answer itself, and the rest its grounds.
-    core = {
-        _stem(word) for word in normalise(re.split(r"(?<=\D)\. ", answer.text)[0]).split() if word not in _GLUE.split()
-    }
-    kept = core - {_stem(word) for word in ("refused", "goal", "area")} <= set(map(_stem, said))
-    same_sense = bool(_NEGATIONS & set(said)) == bool(_NEGATIONS & set(template)) and said.count(
-        "not"
-    ) <= template.count("not") + ("refused" in template and "refused" not in said)
-    return (
-        text
-        if in_order and kept and same_sense and all(_stem(word) in known or word == "not" for word in said)
-        else None
+    said = normalise(text).split()
+    template = normalise(answer.text).split()
+    is_faithful = (
+        _adds_nothing(said, answer)
+        and _keeps_the_core(said, answer)
+        and _keeps_numbers_in_order(said, template)
+        and _keeps_the_sense(said, template)
     )
+    return text if is_faithful else None
+
+
+def _adds_nothing(said: list[str], answer: Answer) -> bool:
+    allowed = [*normalise(answer.text).split(), *normalise(" ".join(answer.evidence)).split(), *_GLUE.split()]
+    stems = {_stem(word) for word in allowed}
+    return all(_stem(word) in stems or word == "not" for word in said)
+
+
+def _keeps_the_core(said: list[str], answer: Answer) -> bool:
+    """The template's first sentence is the answer itself, and the rest its grounds."""
+    first = re.split(r"(?<=\D)\. ", answer.text)[0]
+    core = {_stem(word) for word in normalise(first).split() if word not in _GLUE.split()}
+    optional = {_stem(word) for word in ("refused", "goal", "area")}
+    return core - optional <= {_stem(word) for word in said}
+
+
+def _keeps_numbers_in_order(said: list[str], template: list[str]) -> bool:
+    remaining = iter(word for word in template if re.fullmatch(NUMBER, word))  # each `in` uses it up to the match
+    return all(word in remaining for word in said if re.fullmatch(NUMBER, word))
+
+
+def _keeps_the_sense(said: list[str], template: list[str]) -> bool:
+    if _NEGATIONS.isdisjoint(said) != _NEGATIONS.isdisjoint(template):
+        return False
+    allowed = template.count("not")
+    if "refused" in template and "refused" not in said:  # "I did not go" may stand for it
+        allowed += 1
+    return said.count("not") <= allowed
 
 
 def _stem(word: str) -> str:

@@ -3,6 +3,7 @@
 import re
 
 from musher.base.goal_text import goal
+from musher.base.messages.dialogue import QueueOrder
 from musher.language.meaning import Errand
 from musher.language.normalising import NUMBER
 from musher.language.tagging import Tagged
@@ -32,6 +33,10 @@ _HERE = (
     r"|(?:right )?here|it|position|location|spot|where (?:you|we) are(?: standing| parked)?)"
 )
 _NAME = r"(?:the |a |an )?(?P<name>\w+(?: \w+){0,3})"
+_NO_NAME = re.compile(
+    r"^(?:spot|place|as|off|day|up|down|going|moving|slow\w*|steady|to|for|in|is|under)\b|\b"
+    r"(?:then|if|not|it|go|drive|forbidden|no go|off limits)\b"
+)
 _REMEMBER = (
     re.compile(
         r"(?:remember|mark|save|name|call|store|label|tag|note|record|bookmark|memori[sz]e|log|set|pin"
@@ -54,7 +59,8 @@ _REMEMBER = (
 
 def read_restriction(tagged: Tagged) -> Errand | None:
     """Such a sentence can only tighten, so it may hold words that are not accounted for."""
-    words, places = tagged.words, tagged.mentioned()
+    words = tagged.words
+    places = tagged.mentioned()
     lengths = [tagged.lengths[int(index)] for index in re.findall(r"L([0-9]+)", words)]
     lengths += [float(bare) for bare in re.findall(rf"\b(?:radius|r)(?: of)? ({NUMBER})(?!\S)", words)]
     if (
@@ -65,27 +71,25 @@ def read_restriction(tagged: Tagged) -> Errand | None:
         or _NO_RESTRICTION.search(words)
     ):
         return None
-    radius = lengths[0] / 2 if re.search(r"\b(?:diameter|across|wide(?! berth))\b", words) else lengths[0]
-    return Errand([goal("keep_out", places[0].point.x, places[0].point.y, radius)], "aside")
+    radius = lengths[0]
+    if re.search(r"\b(?:diameter|across|wide(?! berth))\b", words):
+        radius /= 2
+    return Errand([goal("keep_out", places[0].point.x, places[0].point.y, radius)], QueueOrder.ASIDE)
 
 
 def read_naming(words: str) -> Errand | None:
+    """Reads the start or the end of a survey, or a name for the present spot."""
     if re.fullmatch(r"(?:start|begin)(?: a| the)? survey(?:ing)?", words):
-        return Errand(["survey"], "aside")
-    if match := re.fullmatch(
+        return Errand(["survey"], QueueOrder.ASIDE)
+    match = re.fullmatch(
         rf"(?:finish|end|complete)(?: the)? survey(?:ing)?(?: ,| and)* (?:as|call it|name it) {_NAME}", words
-    ):
-        return Errand([goal("surveyed", match["name"])], "aside")
+    )
+    if match:
+        return Errand([goal("surveyed", match["name"])], QueueOrder.ASIDE)
     for pattern in _REMEMBER:
-        if (
-            (match := pattern.fullmatch(words))
-            and not _CONDITION.search(match["name"])
-            and not _IDIOM.fullmatch(words)
-            and not re.search(
-                r"^(?:spot|place|as|off|day|up|down|going|moving|slow\w*|steady|to|for|in|is|under)\b|\b"
-                r"(?:then|if|not|it|go|drive|forbidden|no go|off limits)\b",
-                match["name"],
-            )
-        ):
-            return Errand([goal("remember", match["name"])], "aside")
+        match = pattern.fullmatch(words)
+        if not match or _IDIOM.fullmatch(words):
+            continue
+        if not _CONDITION.search(match["name"]) and not _NO_NAME.search(match["name"]):
+            return Errand([goal("remember", match["name"])], QueueOrder.ASIDE)
     return None

@@ -42,9 +42,8 @@ _NOT_MEANT = re.compile(r"\b(?:not|never|without|no need to) (?:stop|pause|cance
 
 def halts(clause: str) -> Meaning | None:
     """For a clause that is nothing but a stop, a cancellation or a pause."""
-    if re.fullmatch(
-        rf"(?:(?:{_STOP})(?: |$))+(?:it|that|there|right there|moving|everything)?", clause
-    ) or _STAY.fullmatch(clause):
+    is_stop = re.fullmatch(rf"(?:(?:{_STOP})(?: |$))+(?:it|that|there|right there|moving|everything)?", clause)
+    if is_stop or _STAY.fullmatch(clause):
         return Halt()
     return None
 
@@ -61,7 +60,9 @@ def mentions_halt(words: str) -> Meaning | None:
     if re.search(rf"\b(?:{_CANCEL})\b", words):
         return Halt(more, only_this=not re.search(r"\b(?:all|everything)\b", words))
     waits = any(_WAIT.fullmatch(clause) and clause not in ("1", "a") for clause in words.split(" , "))
-    return Control.PAUSE if waits or re.search(rf"\b(?:{_PAUSE})\b", words) else None
+    if waits or re.search(rf"\b(?:{_PAUSE})\b", words):
+        return Control.PAUSE
+    return None
 
 
 def robots_meant(text: str, partners: Sequence[str]) -> list[str]:
@@ -85,6 +86,8 @@ def halt_beside(words: str, is_question: Callable[[str], bool]) -> Meaning | Non
     """A question may hold a stop word and mean none. A clause beside it, or a word tacked onto it, does mean it."""
     for clause in words.split(" , "):
         tacked_on = re.search(rf"\b(?:doing|going|happening|on) (?:{_STOP})$", clause)
-        if halt := mentions_halt(clause) if tacked_on or not is_question(clause) else None:
+        if is_question(clause) and not tacked_on:
+            continue
+        if halt := mentions_halt(clause):
             return halt
     return None

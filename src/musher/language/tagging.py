@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from musher.base.geometry import spoken
 from musher.base.messages.world import Point2D
-from musher.explain.question import COMPASS, Destination
+from musher.explain.question import COMPASS, Destination, DestinationKind
 from musher.language.normalising import NUMBER
 from musher.language.references import DialogueContext
 from musher.language.vocabulary import RESERVED
@@ -55,8 +55,11 @@ _LABEL = (
     r"(?:where (?=x ))?(?:the )?(?:map |grid )?(?:(?:point|position|pos|co ?ordinates?|coords?"
     r"|location|spot|grid|ref|reference|xy) (?:at )?)?"
 )
-_X, _Y = (rf"(?P<{axis}>{NUMBER})" for axis in "xy")
-_IS, _AND, _M = r"(?:equals |is |of )?", r"(?:, )?(?:and )?", r"(?: m| met(?:er|re)s?)?"
+_X = rf"(?P<x>{NUMBER})"
+_Y = rf"(?P<y>{NUMBER})"
+_IS = r"(?:equals |is |of )?"
+_AND = r"(?:, )?(?:and )?"
+_M = r"(?: m| met(?:er|re)s?)?"
 _POINTS = [
     re.compile(rf"(?<!\S){_LABEL}{pattern}(?!\S)")
     for pattern in (
@@ -102,28 +105,19 @@ class Tagged:
     angles: list[float] = field(default_factory=list)
 
     def place(self, destination: Destination) -> str:
+        """Adds a destination, and returns the word that stands for it."""
         self.destinations.append(destination)
         return f"P{len(self.destinations) - 1}"
 
     def mentioned(self) -> list[Destination]:
+        """The destinations that are left in `words`, in their order."""
         return [self.destinations[int(index)] for index in re.findall(r"P([0-9]+)", self.words)]
 
 
 def tag(words: str, context: DialogueContext) -> Tagged:
     """Takes normalised words. Raises UnclearError for a waypoint that does not exist."""
     tagged = Tagged("")
-    words = re.sub(r"\b(north|south) (east|west)", r"\1\2", _name_places(words.split(), context, tagged))
-    words = re.sub(
-        r"(?<=[0-9] m )(?:[ns][ew]?|[ew])\b", lambda m: "".join(_POINTS_OF_THE_COMPASS[each] for each in m[0]), words
-    )
-    words = (
-        re.sub(r" (?:of|from) (?:here|where you are(?: at)?|your (?:current )?position)\b", "", words)
-        if "reach" not in words
-        else words
-    )
-    words = re.sub(
-        r"\b(north|south|east|west|for|back|on)(wards?)\b", lambda m: m[1] + "ward" * (m[1] in ("for", "on")), words
-    )
+    words = _plain_directions(_name_places(words.split(), context, tagged))
 
     def length(match: re.Match[str]) -> str:
         unit = next(metres for pattern, metres in _METRES.items() if re.fullmatch(pattern, match[2]))
@@ -131,11 +125,12 @@ def tag(words: str, context: DialogueContext) -> Tagged:
         return f"L{len(tagged.lengths) - 1}"
 
     def angle(match: re.Match[str]) -> str:
-        tagged.angles.append(float(match[1]) if match[2].startswith("rad") else math.radians(float(match[1])))
+        amount = float(match[1])
+        tagged.angles.append(amount if match[2].startswith("rad") else math.radians(amount))
         return f"A{len(tagged.angles) - 1}"
 
     def point(x: float, y: float) -> str:
-        return tagged.place(Destination(spoken(x, y), Point2D(x, y)))
+        return tagged.place(Destination(spoken(x, y), Point2D(x, y), DestinationKind.COORDINATES))
 
     def waypoint(match: re.Match[str]) -> str:
         rank = match.groupdict().get("rank", "previous")
@@ -146,43 +141,73 @@ def tag(words: str, context: DialogueContext) -> Tagged:
         return point((a.x + b.x) / 2, (a.y + b.y) / 2)
 
     def offset(match: re.Match[str]) -> str:
-        metres, bearing, at = tagged.lengths[int(match[1])], COMPASS[match[2]], tagged.destinations[int(match[3])].point
+        metres = tagged.lengths[int(match[1])]
+        bearing = COMPASS[match[2]]
+        at = tagged.destinations[int(match[3])].point
         return point(at.x + metres * math.cos(bearing), at.y + metres * math.sin(bearing))
+
+    def start(match: re.Match[str]) -> str:
+        word = tagged.place(Destination("the start", context.mind.start, DestinationKind.START))
+        return f" {word}" if match[0].startswith(" ") else word
 
     for pattern in _WAYPOINTS:
         words = re.sub(rf"\b{pattern}\b", waypoint, words)
-    words = _START.sub(
-        lambda m: " " * m[0].startswith(" ") + tagged.place(Destination("the start", context.mind.start)), words
-    )
+    words = _START.sub(start, words)
     words = re.sub(r"\b(?:the )?(?:map )?origin\b", lambda _: point(0.0, 0.0), words)
     for compiled in _POINTS:
         words = compiled.sub(lambda match: point(float(match["x"]), float(match["y"])), words)
-    words = _ANGLE.sub(angle, _LENGTH.sub(length, words))
-    tagged.words = _OFFSET.sub(offset, _HALFWAY.sub(halfway, words))
+    words = _LENGTH.sub(length, words)
+    words = _ANGLE.sub(angle, words)
+    words = _HALFWAY.sub(halfway, words)
+    tagged.words = _OFFSET.sub(offset, words)
     return tagged
+
+
+def _plain_directions(words: str) -> str:
+    """One spelling for each direction: "north east" and "ne" are northeast, and "backwards" is back."""
+
+    def in_full(initials: re.Match[str]) -> str:
+        return "".join(_POINTS_OF_THE_COMPASS[letter] for letter in initials[0])
+
+    words = re.sub(r"\b(north|south) (east|west)", r"\1\2", words)
+    words = re.sub(r"(?<=[0-9] m )(?:[ns][ew]?|[ew])\b", in_full, words)
+    if "reach" not in words:
+        words = re.sub(r" (?:of|from) (?:here|where you are(?: at)?|your (?:current )?position)\b", "", words)
+    words = re.sub(r"\b(north|south|east|west|back)wards?\b", r"\1", words)
+    return re.sub(r"\b(forward|onward)s\b", r"\1", words)
 
 
 def _name_places(tokens: list[str], context: DialogueContext, tagged: Tagged) -> str:
     """The longest name wins, and takes its article with it."""
     done: list[str] = []
     while tokens:
-        size = next(
-            (
-                n
-                for n in range(min(len(tokens), MAX_NAME_WORDS), 0, -1)
-                if tokens[n - 1] != "," and context.knows(" ".join(tokens[:n]))
-            ),
-            0,
-        )
-        after_to = done[-1:] == ["to"] or done[-2:] == ["to", "the"]
-        is_word = size == 1 and (tokens[0] in RESERVED or re.fullmatch(NUMBER, tokens[0]) is not None)
-        if (
-            size
-            and (not is_word or (after_to and len(tokens) == 1) or (after_to and tokens[0] in RESERVED))
-            and (found := context.find(" ".join(tokens[:size])))
-        ):
-            done[len(done) - (done[-1:] in (["the"], ["your"], ["our"])) :] = [tagged.place(found)]
-            tokens = tokens[size:]
-        else:
+        size = _longest_name(tokens, context)
+        found = None
+        if size > 1 or (size == 1 and _is_meant_as_name(tokens, done)):
+            found = context.find(" ".join(tokens[:size]))
+        if found is None:
             done.append(tokens.pop(0))
+            continue
+        if done and done[-1] in ("the", "your", "our"):
+            done.pop()
+        done.append(tagged.place(found))
+        tokens = tokens[size:]
     return " ".join(done)
+
+
+def _longest_name(tokens: list[str], context: DialogueContext) -> int:
+    """How many of the first tokens make a name; or 0."""
+    for size in range(min(len(tokens), MAX_NAME_WORDS), 0, -1):
+        if tokens[size - 1] != "," and context.knows(" ".join(tokens[:size])):
+            return size
+    return 0
+
+
+def _is_meant_as_name(tokens: list[str], before: list[str]) -> bool:
+    """A place may be called "left" or "3". Such a first token is its name only after "to"."""
+    after_to = before[-1:] == ["to"] or before[-2:] == ["to", "the"]
+    if tokens[0] in RESERVED:
+        return after_to
+    if re.fullmatch(NUMBER, tokens[0]):
+        return after_to and len(tokens) == 1
+    return True

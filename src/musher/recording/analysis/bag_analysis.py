@@ -13,7 +13,7 @@ from musher.base.messages.topics import Topic
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.base.robot_profile import RobotProfile
 from musher.base.terminal_text import counted
-from musher.explain.history import WALL_TIME, Clock
+from musher.explain.clock import WALL_TIME, Clock
 from musher.recording.analysis import timeline
 from musher.recording.analysis.locating import Locator, channels_of, source_of
 from musher.recording.analysis.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite

@@ -11,7 +11,7 @@ from rosbags.typesys import TypesysError
 
 from musher.base.files.documents import InputError
 from musher.base.messages import codec, topics
-from musher.explain.history import Clock
+from musher.explain.clock import Clock
 from musher.recording.bag.mcap_file import Channel, Mark
 from musher.recording.bag.reader import BagReader, Recorded
 from musher.recording.bag.writer import BagWriter

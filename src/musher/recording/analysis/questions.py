@@ -8,8 +8,9 @@ from musher.base.messages import topics
 from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Site
 from musher.explain.answers import NEARBY, Answer, explain
-from musher.explain.history import DAY, POSE_PERIOD, Clock, History
-from musher.explain.question import Moment, Question
+from musher.explain.clock import DAY, Clock
+from musher.explain.history import POSE_PERIOD, History
+from musher.explain.question import Moment, MomentKind, Question
 from musher.language import grammar
 from musher.language.conversation import MAX_LENGTH
 from musher.language.meaning import UnclearError
@@ -37,7 +38,7 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
         # Only so much is remembered, so the bag is read again up to then.
         if clock.began - DAY < start < history.percepts.time:
             history, memory = recall(bag, end + 2 * NEARBY)
-            question = replace(question, when=Moment("at", start - clock.began, end - start))
+            question = replace(question, when=Moment(MomentKind.AT, start - clock.began, end - start))
     return explain(question, history, memory, clock)
 
 

@@ -13,7 +13,7 @@ from musher.base.messages.simulation import RunEnd, Scene
 from musher.base.messages.standard import pose_of, time_of
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D, Site
-from musher.explain.history import WALL_TIME
+from musher.explain.clock import WALL_TIME
 from musher.recording.analysis.pose_coverage import is_finite
 from musher.recording.analysis.safety_metrics import SafetyMetrics
 from musher.recording.analysis.verdict import Verdict, verdict_keys, verdict_on

@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from musher.base.files.documents import InputError
 from musher.base.messages import topics
-from musher.explain.history import DAY, WALL_TIME, Clock
+from musher.explain.clock import DAY, WALL_TIME, Clock
 from musher.recording.bag.reader import BagReader, settings_of
 
 

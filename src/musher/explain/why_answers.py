@@ -1,0 +1,192 @@
+"""What the robot is doing, and why it stopped, went round or refused, from the decisions on record."""
+
+import math
+
+from musher.base.goal_text import going_to
+from musher.base.messages.decisions import ENDINGS, Choice, Decision
+from musher.base.messages.world import Point2D
+from musher.explain.clock import Clock
+from musher.explain.evidence import Evidence
+from musher.explain.history import History
+from musher.explain.sentences import MISSION_WAITS, ending_sentence, halt_sentence
+
+MIN_HALT = 0.3  # a shorter one is a touch of the brakes
+SAME_HALT = 3.0
+MAX_LISTED = 12
+
+
+class WhyAnswers:
+    """Each method gives an answer's text, and cites in `evidence` the decisions that it used."""
+
+    def __init__(
+        self, history: History, clock: Clock, evidence: Evidence, *, mission_waits: bool, is_past: bool
+    ) -> None:
+        self._history = history
+        self._clock = clock
+        self._evidence = evidence
+        self._mission_waits = mission_waits
+        self._is_past = is_past
+        self._am = "was" if is_past else "am"
+        self._have = "had" if is_past else "have"
+
+    def between(self, start: float, end: float) -> str:
+        """What halted the robot, or ended an errand, between two times; or an empty string."""
+        halts = [
+            halt
+            for halt, until in self._history.halts()
+            if halt.time <= end and until - max(halt.time, start) >= MIN_HALT
+        ]
+        endings = [each for each in self._history.errands if each.choice in ENDINGS and start <= each.time <= end]
+        told = []
+        for event in sorted([*_distinct(halts), *endings], key=lambda each: each.time)[:MAX_LISTED]:
+            sentence = self._ended(event) if event in endings else self._halted(event)
+            told.append(f"At {self._clock.tell(event.time)} {sentence}")
+        return " ".join(told)
+
+    def doing(self) -> str:
+        """The work under way, and anything that holds it up."""
+        if self._waits_for_resume:
+            return MISSION_WAITS
+        work = self._work()
+        halts = self._history.standing_halts()
+        if not work:
+            moves = [halt for halt in halts if halt.choice in (Choice.MAKE_WAY, Choice.EVADE)]
+            return f"I {self._am} waiting for a command.{self._just_now(moves)}"
+        outranked = self._still_outranked()
+        if outranked:
+            return f"I {self._have} set aside {work}: {self._evidence.cite(outranked).reason}."
+        guards = [halt for halt in halts if halt.node == "guard"]
+        return f"I {self._am} working on {work}.{self._just_now(guards)}"
+
+    def why(self) -> str:
+        """Why the robot is as it is: how its work ended, what holds it, or that nothing does."""
+        work = self._work()
+        ending = self._history.ending
+        mission = self._history.mission
+        if mission and not work and not (ending and ending.time >= mission.ended):
+            ended_at = self._clock.tell(mission.ended)
+            return f"I {self._have} no goal: {self._evidence.cite_mission(mission)}, ended at {ended_at}."
+        # A mission goes on after a refusal, which then explains no moment but its own.
+        if ending and not (work and (ending.choice == Choice.ACHIEVED or self._is_past)):
+            return self._ended(ending)
+        holding = self._history.standing_halts()
+        if holding:
+            return self._halted(max(holding, key=lambda halt: (halt.node == "guard", halt.time)))
+        if not work:
+            return f"I {self._have} been given no goal."
+        if self._waits_for_resume:
+            return MISSION_WAITS
+        percepts = self._history.percepts
+        state = "about to move on" if percepts is None or percepts.at_rest else "moving"
+        nothing = "Nothing held me" if self._is_past else "Nothing holds me now"
+        text = f"{nothing}: I {self._am} {state}, working on {work}."
+        earlier = self._real_halts()
+        if earlier:
+            text += f" At {self._clock.tell(earlier[-1].time)} {self._halted(earlier[-1])}"
+        return text
+
+    def why_not_move(self) -> str:
+        """As `why`. If the last errand was achieved, the question is likely about an earlier one that was not."""
+        text = self.why()
+        ending = self._history.ending
+        setbacks = [each for each in self._history.errands if each.choice in (Choice.REFUSED, Choice.FAILED)]
+        if setbacks and ending and ending.choice == Choice.ACHIEVED:
+            text += f" Before that: {self._ended(setbacks[-1])}"
+        return text
+
+    def errand_to(self, point: Point2D) -> str:
+        """What became of the last errand to a point; or an empty string if there was none."""
+        errands = self._history.errands
+        given = [each for each in errands if each.choice in (Choice.ACCEPTED, Choice.QUEUED) and _sends_to(each, point)]
+        if not given:
+            return ""
+        asked = self._evidence.cite(given[-1])
+        sent = f"I was sent there at {self._clock.tell(asked.time)}."
+        for each in errands:
+            if each.choice in ENDINGS and each.goal_id == asked.goal_id and each.time >= asked.time:
+                return f"{sent} {self._ended(each)}"
+        return f"{sent} {self.why()}"
+
+    def why_stop_on_the_way(self) -> str:
+        """Every unplanned stop of the latest errand or mission."""
+        halts = _distinct([halt for halt in self._real_halts() if halt.choice != Choice.SLOW_DOWN])
+        told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
+        outranked = [each for each in self._history.of_work() if each.choice == Choice.OUTRANKED]
+        for each in outranked[:3]:
+            told.append(f"At {self._clock.tell(each.time)} I set my errand aside: {self._evidence.cite(each).reason}.")
+        if told:
+            return " ".join(told)
+        work = "mission" if self._history.mission else "last errand"
+        return f"I made no unplanned stop on my {work}."
+
+    def why_detour(self) -> str:
+        """Why the routes of the latest errand or drive were not straight."""
+        routes = self._history.routes()
+        # Keyed by the sentence only so that none is said twice.
+        detours = list({route.reason: route for route in routes if route.reason}.values())[:3]
+        if detours:
+            causes = ", and later ".join(self._evidence.cite(each).reason for each in detours)
+            return f"My planning layer went round, because {causes}."
+        ending = self._history.ending
+        if ending and ending.choice != Choice.ACHIEVED and not (routes and self._history.mission):
+            return self._ended(ending)
+        if not routes:
+            return f"I {self._have} planned no route for that."
+        self._evidence.cite(routes[-1])
+        return "I made no detour: the straight line was clear."
+
+    @property
+    def _waits_for_resume(self) -> bool:
+        has_errand = self._history.errand is not None and not self._history.ending
+        return self._mission_waits and not has_errand
+
+    def _work(self) -> str:
+        errand = self._history.errand
+        if errand and not self._history.ending:
+            return self._evidence.cite(errand).reason
+        mission = self._history.mission
+        if mission and mission.is_open:
+            return self._evidence.cite_mission(mission)
+        return ""
+
+    def _still_outranked(self) -> Decision | None:
+        """The last goal to be set aside, unless it has been taken up since."""
+        changes = [each for each in self._history.decisions if each.choice in (Choice.OUTRANKED, Choice.INTENDED)]
+        outranked = [each for each in changes if each.choice == Choice.OUTRANKED]
+        if not outranked:
+            return None
+        last = outranked[-1]
+        if any(each.time > last.time and list(each.goals) == list(last.goals) for each in changes):
+            return None
+        return last
+
+    def _real_halts(self) -> list[Decision]:
+        """Those of the latest work that lasted."""
+        span = self._history.span
+        if span is None:
+            ending = self._history.ending
+            span = (0.0, ending.time if ending else math.inf)
+        began, ended = span
+        return [halt for halt, until in self._history.halts() if min(until, ended) - max(halt.time, began) >= MIN_HALT]
+
+    def _just_now(self, halts: list[Decision]) -> str:
+        return "".join(f" Just now {self._halted(halt)}" for halt in halts)
+
+    def _halted(self, decision: Decision) -> str:
+        return halt_sentence(self._evidence.cite(decision))
+
+    def _ended(self, decision: Decision) -> str:
+        return ending_sentence(self._evidence.cite(decision))
+
+
+def _sends_to(errand: Decision, point: Point2D) -> bool:
+    """A goal may be spaced in any way, and may hold others."""
+    return any(going_to(point) in goal.replace(" ", "") for goal in errand.goals)
+
+
+def _distinct(halts: list[Decision]) -> list[Decision]:
+    firsts: list[Decision] = []
+    for halt in halts:
+        if not any(each.essence == halt.essence and halt.time - each.time < SAME_HALT for each in firsts[-MAX_LISTED:]):
+            firsts.append(halt)
+    return firsts

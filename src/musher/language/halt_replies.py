@@ -1,0 +1,38 @@
+"""What the robot says to a stop or a pause. It claims no more than it did: it can halt only itself."""
+
+from collections.abc import Sequence
+
+from musher.base.messages.dialogue import Outcome
+from musher.language import stop_phrases
+from musher.language.meaning import Halt
+
+NOTHING_ELSE = "I can halt nothing but myself."
+
+
+def reply_to_stop(text: str, halt: Halt, partners: Sequence[str]) -> tuple[str, Outcome]:
+    """The reply to the words `text`, and its outcome."""
+    shortfall = _shortfall("I have stopped", text, partners)
+    if shortfall:
+        return shortfall
+    if halt.more:
+        return "I have stopped. I took that as a stop, and did nothing else.", Outcome.UNCLEAR
+    return "I have stopped.", Outcome.ACHIEVED
+
+
+def reply_to_pause(text: str, partners: Sequence[str]) -> tuple[str, Outcome]:
+    """The reply to the words `text`, and its outcome."""
+    shortfall = _shortfall("I have paused", text, partners)
+    if shortfall:
+        return shortfall
+    return 'I have paused. Say "carry on", or give me another goal.', Outcome.ACHIEVED
+
+
+def _shortfall(done: str, text: str, partners: Sequence[str]) -> tuple[str, Outcome] | None:
+    """The reply if the words also meant another robot, or something that is no robot."""
+    others = " or ".join(stop_phrases.robots_meant(text, partners))
+    if others:
+        advice = "`musher stop`, or the console's STOP, stops every robot."
+        return f"{done}, but I cannot stop {others}. {advice}", Outcome.FAILED
+    if stop_phrases.is_of_something_else(text):
+        return f"{done}. {NOTHING_ELSE}", Outcome.UNCLEAR
+    return None
