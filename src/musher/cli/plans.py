@@ -63,7 +63,7 @@ def _text_if_achieved(reply: "Reply") -> str:
 
 
 def _edit(file: Path, number: int, ruling: str) -> str:
-    from musher.agent.learning.learned_plans import LearnedPlanLibrary
+    from musher.agent.learning.learned_plans import LearnedPlanLibrary, PlanState
     from musher.base.files.storage import write_atomically
 
     try:
@@ -76,6 +76,6 @@ def _edit(file: Path, number: int, ruling: str) -> str:
     if ruling == "remove":
         del library.learned[number]
     elif learned.state == "waiting":
-        learned.state = "probation"
+        learned.state = PlanState.PROBATION
     write_atomically(file, str(library))
     return f"I have {ruling}d plan {number}."

@@ -13,7 +13,7 @@ import shapely
 from musher.agent.learning.learned_plans import LearnedPlanLibrary
 from musher.base.geometry import advance, to_parent
 from musher.base.messages import standard, topics
-from musher.base.messages.control import GuardStatus
+from musher.base.messages.control import GuardStatus, MotionKind
 from musher.base.messages.dialogue import Mind, StackFrame
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.base.robot_profile import RobotProfile
@@ -112,7 +112,7 @@ def _scan_points(robot: RobotProfile, pose: Pose2D, scan: standard.LaserScan | N
 def _planned_path(state: ConsoleState, time: float) -> list[list[float]]:
     motion = state.latest(topics.MOTION, time)
     route = state.latest(topics.ROUTES, time)
-    if not route or not motion or motion.kind == "rest":
+    if not route or not motion or motion.kind == MotionKind.REST:
         return []
     return _thinned(row[:2] for leg in route.legs for row in sample(leg).tolist())
 

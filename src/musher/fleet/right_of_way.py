@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from musher.base.geometry import Floats, pack
 from musher.base.messages.causes import Cause
-from musher.base.messages.control import GuardStatus, Motion, Progress, ProgressState, Proposal
+from musher.base.messages.control import GuardStatus, Motion, MotionKind, Progress, ProgressState, Proposal
 from musher.base.messages.decisions import Choice
 from musher.base.messages.fleet import Beacon, Doing, Role
 from musher.base.messages.reasons import because
@@ -52,7 +52,7 @@ class RightOfWay:
             target = Pose2D(place.x, place.y)
             if self._intended.id < OWN_MOTIONS or self._intended.target != target:
                 self._own_motions += 1
-            wanted = Motion(now, self._own_motions, "drive", target, wanted.goal_id, pace=wanted.pace)
+            wanted = Motion(now, self._own_motions, MotionKind.DRIVE, target, wanted.goal_id, pace=wanted.pace)
         is_new = wanted.id != self._intended.id
         if is_new:
             self._beacon_state.set_off()

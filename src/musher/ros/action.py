@@ -15,7 +15,7 @@ from musher.agent.learning.learned_plans_file import store_learned
 from musher.base.component import NodeSpec
 from musher.base.messages import topics
 from musher.base.messages.control import OPERATOR
-from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome
+from musher.base.messages.dialogue import GoalRequest, GoalStatus, Mind, Outcome, QueueOrder
 from musher.base.messages.topics import Topic
 from musher.base.settings import Settings
 from musher.language.non_driving_goals import are_non_driving
@@ -80,7 +80,7 @@ class AgentHost(Host):
             time = self.stepper.now
         order = goal.order
         if are_non_driving(goal.goals, self._mind):
-            order = "aside"
+            order = QueueOrder.ASIDE
         program = goal.program or "an action client"
         if goal.from_operator:
             program = OPERATOR

@@ -9,7 +9,7 @@ from musher.agent.plugins import Plugins
 from musher.base.component import Messages, StepIO
 from musher.base.files.documents import SHIPPED, Documents
 from musher.base.messages import topics
-from musher.base.messages.control import Stop
+from musher.base.messages.control import MotionKind, Stop
 from musher.base.messages.decisions import Choice
 from musher.base.messages.dialogue import GoalRequest, ModelReply
 from musher.base.messages.world import Percepts, Place, Point2D, Pose2D, Site, Zone
@@ -112,7 +112,7 @@ def experiment(count: int, seed: int) -> dict[str, Any]:
         (request,) = (message for topic, message in ask('inspect("shed")') if topic is topics.PLAN_REQUESTS)
         after = step((topics.PLAN_REPLIES, ModelReply(request.id, proposal(chance, kind)))) + step() + step()
         acted = any(
-            (topic is topics.MOTION and each.kind != "rest") or topic in (topics.ADDITIONS, topics.HOLDS)
+            (topic is topics.MOTION and each.kind != MotionKind.REST) or topic in (topics.ADDITIONS, topics.HOLDS)
             for topic, each in after
         )
         learned = [

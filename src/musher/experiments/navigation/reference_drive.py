@@ -10,7 +10,7 @@ from musher.base.component import Messages
 from musher.base.files.documents import SHIPPED, Documents
 from musher.base.geometry import pack
 from musher.base.messages import topics
-from musher.base.messages.control import Motion
+from musher.base.messages.control import Motion, MotionKind
 from musher.base.messages.world import Mover, Obstacles, Percepts, Pose2D, Site
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
@@ -99,7 +99,7 @@ def _show(scene: _Slice, settings: Settings, architecture: str) -> dict[topics.T
     nodes = Lockstep(
         specs, settings, lambda topic, message: heard.setdefault(topic, []).append(message), record_steps=False
     )
-    nodes.publish([(topics.SITE, Site()), (topics.MOTION, Motion(0.0, 1, "drive", Pose2D(300.0)))])
+    nodes.publish([(topics.SITE, Site()), (topics.MOTION, Motion(0.0, 1, MotionKind.DRIVE, Pose2D(300.0)))])
     bumper = load_robot(settings.robot, Documents()).length / 2
     for tick in range(1, RUN_UP + HELD + 1):
         time = tick * 0.05

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from musher.base.geometry import Floats, advance, pack, unpack
-from musher.base.messages.control import Motion, Proposal, View
+from musher.base.messages.control import Motion, MotionKind, Proposal, View
 from musher.base.messages.decisions import Choice
 from musher.base.messages.reasons import Reasons
 from musher.base.messages.world import Obstacles, Percepts, Site
@@ -64,7 +64,7 @@ class ModelingLayer:
     def intend(self, motion: Motion | None) -> None:
         """With no goal the robot stands, whatever comes at it, unless its program asks otherwise."""
         if motion is not None:
-            self._is_idle = motion.kind == "rest" and not motion.evades
+            self._is_idle = motion.kind == MotionKind.REST and not motion.evades
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
         """Takes a new site or obstacle map, which an evasion must keep clear of."""

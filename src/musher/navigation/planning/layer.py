@@ -11,6 +11,7 @@ from musher.base.messages.causes import Cause
 from musher.base.messages.control import (
     Leg,
     Motion,
+    MotionKind,
     Progress,
     ProgressState,
     Proposal,
@@ -76,7 +77,7 @@ class PlanningLayer:
         self._motion = motion
         self._state, self._reasons = ProgressState.PLANNING, ()
         self._awaited, self._asked_at = False, -math.inf
-        if motion.kind in ("rest", "face"):
+        if motion.kind in (MotionKind.REST, MotionKind.FACE):
             self._follower = None
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
@@ -137,7 +138,7 @@ class PlanningLayer:
         """This slice's proposal, the progress to tell the agent, and a request if a new route is needed."""
         percepts = view.percepts
         now = percepts.time
-        if self._motion.kind == "rest":
+        if self._motion.kind == MotionKind.REST:
             return Proposal(now, "planning"), None, None
         if view.censored:
             return Proposal(now, "planning", lane=view.lane), self._progress(now), None

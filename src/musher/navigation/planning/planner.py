@@ -9,7 +9,7 @@ import numpy as np
 
 from musher.base.geometry import Floats, distance, relative, unpack
 from musher.base.messages.causes import Cause
-from musher.base.messages.control import Leg, Motion, Route, RouteRequest, RouteState
+from musher.base.messages.control import Leg, Motion, MotionKind, Route, RouteRequest, RouteState
 from musher.base.messages.reasons import Ground, Reason, Reasons, because
 from musher.base.messages.world import Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
@@ -50,7 +50,7 @@ def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
 
 def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Point2D) -> Reasons:
     """The reasons that `plan_route` would give if the site itself left no way to the goal; otherwise nothing."""
-    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    planner = _Planner(robot, keepout, Motion(kind=MotionKind.STRAIGHT, target=Pose2D(goal.x, goal.y)))
     if planner.any_route(start, _NOTHING) is not None:
         return []
     if legs := way_out(keepout, robot.footprint, margin_for(robot), start, _NOTHING):
@@ -62,7 +62,7 @@ def site_refusal(robot: RobotProfile, keepout: Keepout, start: Pose2D, goal: Poi
 
 def goal_refusal(robot: RobotProfile, keepout: Keepout, start: Point2D, goal: Point2D) -> Reasons:
     """Of those reasons, the ones that hold whichever way the robot faces at the start."""
-    planner = _Planner(robot, keepout, Motion(kind="straight", target=Pose2D(goal.x, goal.y)))
+    planner = _Planner(robot, keepout, Motion(kind=MotionKind.STRAIGHT, target=Pose2D(goal.x, goal.y)))
     return planner.what_shuts_off(Pose2D(start.x, start.y))[0]
 
 
@@ -71,7 +71,7 @@ def _plan(robot: RobotProfile, keepout: Keepout, request: RouteRequest) -> Route
     remembered, trail = obstacle_points(request.obstacles, robot, start), unpack(request.trail)
     # The lidar has never seen what is just behind the tail, so the first turn of all waits until that is left behind.
     lead = request.lead
-    if not lead and len(trail) == 1 and motion.kind == "drive" and distance(start, motion.target) > 1:
+    if not lead and len(trail) == 1 and motion.kind == MotionKind.DRIVE and distance(start, motion.target) > 1:
         lead = FIRST_ROLL
     points, hopeful, legs = remembered, False, None
     if lead:
@@ -136,7 +136,7 @@ class _Planner:
     def route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
         if self._keepout.touching(self._footprint, start):
             return None
-        if self._kind == "face":
+        if self._kind == MotionKind.FACE:
             return self._turn(start, self._hazards(_around(start, start, 0.0), obstacles))
         if distance(start, self._goal) < ALREADY_THERE:
             return []
@@ -163,7 +163,7 @@ class _Planner:
     def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
         """Where the search finds none from the start, it tries again from where there is room to turn."""
         legs = self.route(start, 0.0, obstacles)
-        if legs is not None or self._kind == "face":
+        if legs is not None or self._kind == MotionKind.FACE:
             return legs
         points = self._hazards(_around(start, start, 8.0), obstacles)
         leg = leg_to_room(self._footprint, self._margin, start, points)
@@ -175,7 +175,7 @@ class _Planner:
     def why_not_straight(self, start: Pose2D, obstacles: Floats) -> Reasons:
         """What the straight line to the goal would meet, if anything."""
         line = line_to(start, Corner(self._goal.x, self._goal.y))
-        if self._kind == "face" or not ALREADY_THERE < line.length < PADS[-1]:
+        if self._kind == MotionKind.FACE or not ALREADY_THERE < line.length < PADS[-1]:
             return []
         edges, owners = self._keepout.edges(_around(start, self._goal, self._footprint.radius + COMFORT))
         for owner in np.unique(owners):
@@ -200,7 +200,7 @@ class _Planner:
         if inside := self._keepout.touching(self._footprint, start):
             return [because(Cause.STUCK_ACROSS_EDGE, inside)]
         swing = self._footprint.radius + self._margin
-        if self._kind == "face":
+        if self._kind == MotionKind.FACE:
             return [because(Cause.NO_ROOM_TO_TURN, *self._beside(start, swing))]
         certain, gap = self.what_shuts_off(start)
         if certain:
@@ -251,7 +251,7 @@ class _Planner:
 
     def _back_up(self, start: Pose2D, points: Floats) -> list[Leg] | None:
         local = relative(start, self._target)
-        if self._kind != "straight" or not -MAX_REVERSE <= local.x < 0 or abs(local.y) > 0.1:
+        if self._kind != MotionKind.STRAIGHT or not -MAX_REVERSE <= local.x < 0 or abs(local.y) > 0.1:
             return None
         line = line_to(start, Corner(self._goal.x, self._goal.y, reverse=True))
         # The lidar cannot see behind, so look over a shoulder first.

@@ -14,7 +14,7 @@ from musher.base.files.documents import SHIPPED, InputError
 from musher.base.files.storage import write_whole
 from musher.base.geometry import distance, unpack
 from musher.base.messages import topics
-from musher.base.messages.control import Motion, Switch
+from musher.base.messages.control import Motion, MotionKind, Switch
 from musher.base.messages.simulation import Box, Fault
 from musher.base.messages.standard import pose_of
 from musher.base.messages.world import Pose2D, Site
@@ -107,13 +107,13 @@ def _gather(
                 motion = recorded.decode()
         else:
             script += _steps(topic, recorded.decode(), start)
-    if motion and motion.kind != "rest":
+    if motion and motion.kind != MotionKind.REST:
         script.insert(0, {"at": 0.0, "goal": _goal_of(motion)})
     return script, seen, tracks
 
 
 def _goal_of(motion: Motion) -> str:
-    if motion.kind == "face":
+    if motion.kind == MotionKind.FACE:
         return f"face({motion.target.yaw:.3f})"
     return f"goto({motion.target.x:.2f}, {motion.target.y:.2f})"
 

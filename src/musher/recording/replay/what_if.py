@@ -13,7 +13,7 @@ from musher.base.component import Messages, StepIO
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import spoken
 from musher.base.messages import topics
-from musher.base.messages.control import Motion
+from musher.base.messages.control import Motion, MotionKind
 from musher.base.messages.decisions import Choice, Decision, Rule
 from musher.base.messages.effects import EffectRequest, TermPart
 from musher.base.messages.topics import Topic
@@ -108,7 +108,7 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
     """What a node did, without what any edit changes, such as the line that a plan stands on."""
     acts = []
     for topic, message in outputs:
-        if topic is topics.MOTION and message.kind != "rest":
+        if topic is topics.MOTION and message.kind != MotionKind.REST:
             acts.append(_motion_words(message))
         elif topic is topics.GOAL_STATUS and message.outcome:
             acts.append(f"the goal is {message.outcome}")
@@ -135,7 +135,7 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
 
 def _motion_words(motion: Motion) -> str:
     verb = "hold" if motion.hold else motion.kind
-    if motion.kind == "face":
+    if motion.kind == MotionKind.FACE:
         told = f"{verb} {motion.target.yaw:.2f} rad"
     else:
         told = f"{verb} to {spoken(motion.target.x, motion.target.y)}"
