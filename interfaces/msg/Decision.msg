@@ -125,6 +125,7 @@ string RULE_DISAGREEMENT=disagreement  # the pose has jumped
 string RULE_STALE_COMMAND=stale_command
 string RULE_INVALID_COMMAND=invalid_command
 string RULE_GRIP=grip  # a turn would slide
+string RULE_SPEED_LIMIT=speed_limit  # of the site
 string RULE_BLIND=blind  # the lidar has not seen the way
 string RULE_INSIDE=inside  # the footprint is across an edge
 string RULE_KEEPOUT=keepout  # it could not stop short of forbidden ground

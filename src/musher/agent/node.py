@@ -207,6 +207,7 @@ class AgentNode:
         self._believed = percepts
 
     def _perceive(self, io: StepIO) -> None:
+        self._reachability.follow(io.now)
         if site := io.latest(topics.SITE):
             self._has_site = True
             self._reachability.learn(site)

@@ -14,7 +14,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.explain.sentences import words
 from musher.navigation.planning.hazards import margin_for
 from musher.navigation.planning.planner import goal_refusal, site_refusal
-from musher.site.keepout import Keepout
+from musher.site.rules.site_rules import SiteRules
 
 GOAL_REACH = 0.2
 SLACK = 0.1  # for the planner's cells
@@ -29,6 +29,7 @@ class Reachability:
         self._robot = robot
         self._squeeze_radius = min(robot.width, robot.length) / 2 + robot.pose_error
         self._swing_radius = robot.footprint.radius + margin_for(robot) + SLACK
+        self._now = 0.0
         self.learn(Site())
 
         @actions.predicate("Whether the site leaves a way from one point to another.", name="geo.connected")
@@ -53,8 +54,16 @@ class Reachability:
 
     def learn(self, site: Site) -> None:
         """Takes a new version of the site."""
-        self._keepout = Keepout(site)
+        self._site_rules = SiteRules(site)
+        self._keepout = self._site_rules.forbidden(self._now)
         self._regions: dict[float, shapely.STRtree] = {}
+
+    def follow(self, now: float) -> None:
+        """Takes the time, with which the forbidden ground may change."""
+        self._now = now
+        keepout = self._site_rules.forbidden(now)
+        if keepout is not self._keepout:
+            self._keepout, self._regions = keepout, {}
 
     def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> Reasons:
         roomy = self._regions_for(self._swing_radius)

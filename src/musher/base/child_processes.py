@@ -78,15 +78,18 @@ class Child:
         self._read += len(whole + end)
         return whole.decode(errors="replace").splitlines()
 
-    def epitaph(self) -> str:
-        """How it ended, with the last lines of its log."""
+    @property
+    def fate(self) -> str:
+        """How it ended, such as "guard was killed by SIGKILL"."""
         status = self.process.returncode
         if status < 0:
-            how = f"was killed by {signal.Signals(-status).name}"
-        else:
-            how = f"exited with status {status}"
+            return f"{self.name} was killed by {signal.Signals(-status).name}"
+        return f"{self.name} exited with status {status}"
+
+    def death_report(self) -> str:
+        """Its fate, with the last lines of its log."""
         last = [line for line in self.log.read_text(errors="replace").splitlines() if line.strip()][-3:]
-        return "\n".join([f"{self.name} {how}; its log is {self.log}", *(f"    {line}" for line in last)])
+        return "\n".join([f"{self.fate}; its log is {self.log}", *(f"    {line}" for line in last)])
 
     def signal(self, number: int) -> None:
         """Signals it and all that it started, if they still live."""

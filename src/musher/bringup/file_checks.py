@@ -10,6 +10,7 @@ from musher import bdi
 from musher.agent.node import AgentNode
 from musher.agent.plugins import Plugins
 from musher.agent.program import load_program, read_goal
+from musher.base.extras import require_extra
 from musher.base.files.documents import Documents, InputError, raise_all
 from musher.base.files.yaml_file import YamlFile
 from musher.base.robot_profile_file import load_robot
@@ -82,10 +83,11 @@ def check_robots(settings: Settings) -> CheckedRobots:
 
 
 def check_model(settings: Settings) -> None:
-    """Refuses a bad time limit for the model, if one is named."""
+    """If a model is named, refuses a missing extra or a bad time limit."""
     if settings.model:
         from musher.model.client import deadline
 
+        require_extra("model", "a language model")
         deadline()
 
 

@@ -47,7 +47,7 @@ def campaign(
     from musher.campaign.episode import check
     from musher.campaign.results import ResultsFolder
     from musher.campaign.spec import make_spec
-    from musher.cli.run import missing_for_gazebo
+    from musher.runner.gazebo import missing_for_gazebo
 
     if scheduler and jobs:
         raise InputError("--jobs counts local workers, so it cannot go with --scheduler")

@@ -26,5 +26,5 @@ def serve(
         show(f"export MUSHER_MODEL={name} OPENAI_BASE_URL={address} OPENAI_API_KEY=none")
         while not interruption.signal:
             if server.process.poll() is not None:
-                raise ConnectionError(server.epitaph())
+                raise ConnectionError(server.death_report())
             time.sleep(0.2)

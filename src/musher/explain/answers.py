@@ -26,7 +26,7 @@ from musher.explain.sentences import (
     ground_words,
 )
 from musher.explain.why_answers import MAX_LISTED, WhyAnswers
-from musher.site.keepout import Keepout
+from musher.site.rules.site_rules import SiteRules
 
 NEARBY = 2.0  # seconds by which a moment may be misremembered
 HELP = 'Try "go to 3, 4", "go to the shed", "forward 2 m", "turn left", "pause", "stop", "where are you?" or "why?".'
@@ -190,7 +190,8 @@ class _Explainer:
         if where is None:
             return "Only a running agent can rehearse that."
         self._cite_site()
-        ruled_out = Keepout(self._knowledge.site).covering(where.point.x, where.point.y)
+        now = self._history.percepts.time if self._history.percepts else 0.0
+        ruled_out = SiteRules(self._knowledge.site).forbidden(now).covering(where.point.x, where.point.y)
         if ruled_out:
             return f"It is ruled out by {ground_words(ruled_out)}."
         return "It lies in no forbidden area, though it may be too close to one."

@@ -13,7 +13,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.fleet.passing_place_search import PassingPlace, find_passing_place, reach_of
 from musher.fleet.path_conflicts import HELD, gaps, stands_in_the_way
 from musher.perception.partners import Partner
-from musher.site.keepout import Keepout
+from musher.site.rules.site_rules import SiteRules
 
 ARRIVED = 0.12
 STALL = 4.0
@@ -32,7 +32,7 @@ class PassingPlaceChooser:
     """`chosen` is the place that the robot is making for, if any."""
 
     def __init__(self, robot: RobotProfile) -> None:
-        self._robot, self._keepout, self._obstacles = robot, Keepout(Site()), Obstacles()
+        self._robot, self._site_rules, self._obstacles = robot, SiteRules(Site()), Obstacles()
         self.chosen: Point2D | None = None
         self._headway, self._sought_at = Headway(), -math.inf
         self._failures: list[_Failure] = []
@@ -40,7 +40,7 @@ class PassingPlaceChooser:
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
         """Takes a new site or obstacle map."""
         if site:
-            self._keepout = Keepout(site)
+            self._site_rules = SiteRules(site)
         if obstacles:
             self._obstacles = obstacles
 
@@ -79,7 +79,8 @@ class PassingPlaceChooser:
     def _seek(self, own: Partner, firsts: Sequence[Partner], others: Sequence[Partner]) -> PassingPlace | None:
         """It would rather trouble nobody. Failing that, those that go neither first nor nowhere must make way too."""
         (x, y), reach = own.way[0], reach_of(self._robot) + 1.0
-        ground = [self._keepout.edges((x - reach, y - reach, x + reach, y + reach))[0], unpack(self._obstacles.points)]
+        keepout = self._site_rules.forbidden(own.beacon.time)
+        ground = [keepout.edges((x - reach, y - reach, x + reach, y + reach))[0], unpack(self._obstacles.points)]
         unmoving = [*firsts, *(each for each in others if each.beacon.state == Doing.FIXED)]
         shunned = [failure.place for failure in self._failures if failure.place]
 

@@ -6,9 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from musher_ros import msg, srv
+from rclpy.client import Client
 from rclpy.duration import Duration
 from rclpy.publisher import Publisher
 from rclpy.subscription import Subscription
+from rclpy.task import Future
 from std_srvs.srv import Trigger
 
 from musher.base.messages import codec, standard, topics
@@ -18,6 +20,8 @@ from musher.base.topic_remapping import plain
 from musher.client.link import AddZone, GuardAnswer, GuardRequest, RemoveZone, Update
 from musher.ros import raw_topics
 from musher.ros.short_lived_node import ShortLivedNode
+
+SETTLING = 0.5  # seconds. ROS does not tell a node when the one that it has found has found it in turn
 
 
 @dataclass(frozen=True)
@@ -49,8 +53,14 @@ class RosLink:
         dialogue.utterances.publish(codec.encode(Utterance(self._robot_time(), command_id, text, is_goal)))
 
     def stop(self) -> GuardAnswer:
-        """Calls the guard's service, and needs no other node."""
-        return self._call_guard(Trigger, "stop", Trigger.Request())
+        """Calls the guard's service at once, and needs no other node. A stop does no harm twice, so it is repeated."""
+        client = self._client(Trigger, "stop")
+        call = client.call_async(Trigger.Request())
+        with suppress(ConnectionError):
+            self._ros.wait(call.done, "the guard did not answer", SETTLING)
+        if not call.done():  # the guard may have answered before it had found this node
+            call = client.call_async(Trigger.Request())
+        return self._answer_to(call)
 
     def ask_guard(self, request: GuardRequest) -> GuardAnswer:
         """Calls the guard's service for that request."""
@@ -129,7 +139,7 @@ class RosLink:
             return self._dialogue.replies.get_publisher_count() > 0 and self._is_heard_by("language")
 
         self._ros.wait(is_found, "no language node was found")
-        self._ros.spin_for(0.5)  # ROS does not tell a subscriber when its publisher has found it in turn
+        self._ros.spin_for(SETTLING)
         self._connected = True
 
     def _robot_time(self) -> float:
@@ -145,8 +155,16 @@ class RosLink:
         return all_are_matched and any(each.node_name == node_name for each in readers)
 
     def _call_guard(self, service: Any, name: str, request: Any) -> GuardAnswer:
+        """Asks only once: a second `resume` could lift a stop that came after the first."""
+        client = self._client(service, name)
+        self._ros.spin_for(SETTLING)
+        return self._answer_to(client.call_async(request))
+
+    def _client(self, service: Any, name: str) -> Client:
         client = self._ros.node.create_client(service, name)
         self._ros.wait(client.service_is_ready, "no guard was found")
-        call = client.call_async(request)
+        return client
+
+    def _answer_to(self, call: Future) -> GuardAnswer:
         self._ros.wait(call.done, "the guard did not answer")
         return GuardAnswer(call.result().success, call.result().message)

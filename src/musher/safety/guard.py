@@ -27,7 +27,6 @@ MAX_COMMAND_AGE = 0.3
 CREEP_LINEAR = 0.1
 CREEP_ANGULAR = 0.25
 CREEP: Velocity = (CREEP_LINEAR, CREEP_ANGULAR)
-SITE_RULE = Rule.KEEPOUT  # under which a site's speed limit is recorded, with the limit's own words
 SHARES = np.array([1.0, 0.93, 0.86, 0.79, 0.72, 0.65, 0.58, 0.51, 0.44, 0.37, 0.3, 0.23, 0.17, 0.11, 0.06, 0.03])
 
 
@@ -196,7 +195,7 @@ class Guard:
             approach = Approach(self._robot.footprint, place.pose, reach + margin_for(place, reach), asked)
             for limit in self._rules.speed_limits(approach, now):
                 top = max(0.0, limit.speed)  # one that is negative or NaN stops the robot
-                verdict = verdict.limited((top, math.inf), SITE_RULE, quoted(limit.why))
+                verdict = verdict.limited((top, math.inf), Rule.SPEED_LIMIT, quoted(limit.why))
         return verdict
 
     def _within_grip(self, verdict: Verdict) -> Verdict:

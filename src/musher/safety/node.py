@@ -15,7 +15,7 @@ from musher.base.messages.world import Site, is_rest
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.explain.sentences import ground_words, worded, words
-from musher.safety.guard import SITE_RULE, Guard, Verdict
+from musher.safety.guard import Guard, Verdict
 from musher.safety.halts_file import HaltsFile
 from musher.safety.interlocks import Interlocks
 from musher.safety.zone_editor import ZoneEditor
@@ -35,8 +35,7 @@ class _Gist:
 
 
 def _gist(verdict: Verdict) -> _Gist:
-    is_site_limit = verdict.rule is SITE_RULE and verdict.reasons[0].cause == Cause.QUOTED
-    if verdict.rule is Rule.SENSORS or is_site_limit:
+    if verdict.rule in (Rule.SENSORS, Rule.SPEED_LIMIT):
         return _Gist(verdict.choice, verdict.rule, verdict.reasons)
     return _Gist(verdict.choice, verdict.rule)
 

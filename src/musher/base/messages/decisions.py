@@ -127,6 +127,7 @@ class Rule(StrEnum):
     STALE_COMMAND = auto()
     INVALID_COMMAND = auto()
     GRIP = auto()  # a turn would slide
+    SPEED_LIMIT = auto()  # of the site
     BLIND = auto()  # the lidar has not seen the way
     INSIDE = auto()  # the footprint is across an edge
     KEEPOUT = auto()  # it could not stop short of forbidden ground

@@ -16,7 +16,7 @@ from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
 from musher.navigation.modeling.conflicts import separations
 from musher.navigation.modeling.evasion import Escape, escape
 from musher.navigation.modeling.mover_models import Model, Models, Revision
-from musher.site.keepout import Keepout
+from musher.site.rules.site_rules import SiteRules
 
 MARGIN = 0.4
 LEAST_MARGIN = 0.2  # enough for a way that the robot is already on
@@ -53,7 +53,7 @@ class ModelingLayer:
 
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
-        self._keepout = Keepout(Site())
+        self._site_rules = SiteRules(Site())
         self._obstacles = Obstacles()
         self._models = Models()
         self._yielding = self._at_risk = False
@@ -71,7 +71,7 @@ class ModelingLayer:
         if obstacles:
             self._obstacles = obstacles
         if site:
-            self._keepout = Keepout(site)
+            self._site_rules = SiteRules(site)
 
     def consider(self, view: View, *, brake: bool = False) -> Outlook:
         """With `brake`, it gives way at once, rather than drawing up to where it must."""
@@ -168,7 +168,8 @@ class ModelingLayer:
 
     def _evade(self, percepts: Percepts, models: list[Model], threats: list[Model]) -> _Response:
         pose, reach = percepts.pose, 6 * self._robot.length
-        edges = self._keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
+        keepout = self._site_rules.forbidden(percepts.time)
+        edges = keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))[0]
         hazards = np.concatenate((edges[::2], unpack(self._obstacles.points)))
         self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
         action = Choice.YIELD if way.standing else Choice.EVADE

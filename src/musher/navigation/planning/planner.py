@@ -21,6 +21,7 @@ from musher.navigation.planning.smoothing import Smoother, line_to, pivot_to
 from musher.navigation.planning.unseen_ground import UnseenGround
 from musher.navigation.planning.zone_escape import way_out
 from musher.site.keepout import Keepout, Window
+from musher.site.rules.site_rules import SiteRules
 
 ALREADY_THERE = 0.04
 MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
@@ -33,7 +34,8 @@ _NOTHING = np.empty((0, 2))
 
 def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
     """A route for the request, which first leads out if the robot is across an edge."""
-    keepout, start = Keepout(request.site), request.start
+    keepout = SiteRules(request.site).forbidden(request.time)
+    start = request.start
     route = _plan(robot, keepout, request)
     if route.state != RouteState.UNREACHABLE:
         return route

@@ -49,10 +49,10 @@ def keep_running(children: Sequence[Child], show: Callable[[str], None], keep_go
 
 
 def _revive(child: Child, show: Callable[[str], None]) -> None:
-    epitaph = child.epitaph()
+    fate, report = child.fate, child.death_report()  # before a restart replaces the process
     if child.name not in RESTARTED_NODES or not child.restart():
-        raise RunError(epitaph)
-    show(f"{epitaph.partition(';')[0]}, and is restarted")
+        raise RunError(report)
+    show(f"{fate}, and is restarted")
 
 
 class Supervisor:
@@ -117,7 +117,7 @@ class Supervisor:
                 status = child.process.poll()
                 if status is not None and child.name != "window" and (child.name, status) != ("recorder", 0):
                     if deadline is not None:
-                        raise RunError(child.epitaph())
+                        raise RunError(child.death_report())
                     _revive(child, show)
             for line in self._lines_of("gazebo"):
                 if _FATAL.search(line):
