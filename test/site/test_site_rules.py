@@ -83,7 +83,7 @@ def test_the_forbidden_ground_is_built_again_only_when_it_changes(loaded):
 def test_the_guard_keeps_out_of_an_area_from_when_it_closes(husky, loaded):
     guard = Guard(husky, loaded(BOTH))
     rules = [sensing(guard, time, Pose2D(0.45)).judge(time, drive(time, 0.3)).rule for time in (4.95, 5.0)]
-    assert rules == ["none", "speed_limit"]
+    assert rules == ["none", "keepout"]
 
 
 @pytest.mark.parametrize(("text", "sent"), [("red_light: 9", 0.3), ("red_light: 1", 0.1)])
