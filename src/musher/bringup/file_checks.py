@@ -105,6 +105,6 @@ def check_program(settings: Settings) -> list[bdi.Finding]:
     """What is wrong in the agent's program. A goal that it declares for learning needs no plan."""
     documents = Documents()
     node = AgentNode(settings, documents, Plugins(settings, documents))
-    declared = [f"!{goal.name}/{len(goal.args)}" for goal in node.learning_bridge.domain.goals]
+    declared = [f"{goal.name}/{len(goal.args)}" for goal in node.learning_bridge.domain.goals]
     findings = bdi.check(node.program, node.actions)
-    return [each for each in findings if each.kind != "no_plan" or not any(goal in each.message for goal in declared)]
+    return [each for each in findings if each.goal not in declared]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 
 from musher.bdi.runtime.actions import Action, Actions
@@ -42,6 +42,7 @@ class Finding:
     line: int
     column: int
     text: str = field(repr=False)  # the message with its place, source line and caret
+    goal: str = ""  # for no_plan: the goal's name and arity, such as visit/1
 
     def __str__(self) -> str:
         return self.text
@@ -111,7 +112,8 @@ class _Checker:
         arities = self.arities.get(goal.name)
         if arities is None:
             hint = _suggestion(goal.name, list(self.arities))
-            yield _finding("no_plan", f"there is no plan for !{goal.name}/{len(goal.args)}{hint}", goal.span)
+            signature = f"{goal.name}/{len(goal.args)}"
+            yield replace(_finding("no_plan", f"there is no plan for !{signature}{hint}", goal.span), goal=signature)
         elif len(goal.args) not in arities:
             counts = " or ".join(map(str, sorted(arities)))
             noun = "argument" if counts == "1" else "arguments"
