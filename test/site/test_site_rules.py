@@ -6,8 +6,14 @@ import yaml
 from musher.base.component import Stepper
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages import codec, standard, topics
+from musher.base.messages.decisions import Choice, Decision
 from musher.base.messages.world import Point2D, Pose2D, Site, SiteRule, Zone
 from musher.base.settings import Settings
+from musher.explain.clock import Clock
+from musher.explain.evidence import Evidence
+from musher.explain.history import History
+from musher.explain.sentences import worded
+from musher.explain.why_answers import WhyAnswers
 from musher.graph import GUARD
 from musher.safety.guard import Guard
 from musher.safety.zone_store import ZoneStore
@@ -59,6 +65,7 @@ def test_rules_survive_the_zone_store_a_topic_and_an_export(loaded):
         ("version: 1\nspeed_limit: -1", r":2:1: speed_limit: must be positive"),
         ("version: 1\nspeed_limit:", r":2:1: 'speed_limit' is left blank"),
         ("speed_limt: 1", "did you mean 'speed_limit'"),
+        ("speed_mask: slow.yaml", "expected one of speed_limit, red_light\n"),
         ("closes: [{name: yard, circle: {x: 0, y: 0, radius: 1}}]", "'at' is missing"),
         ("closes: [{name: yard, at: 1, circle: {x: 6, y: 51, radius: 1e-4}}]", "closes: the area 'yard'.*latitude"),
     ],
@@ -105,6 +112,17 @@ def test_a_limit_holds_wherever_the_robot_may_be(husky, loaded):
     unsure = sensing(Guard(husky, loaded("red_light: 2.5")), deviation=0.4)
     sure = sensing(Guard(husky, loaded("red_light: 2.5")))
     assert [each.judge(1.0, drive(1.0, 1.0)).linear for each in (unsure, sure)] == [0.1, 1.0]
+
+
+def test_a_robot_that_a_rule_slows_says_so(husky, loaded):
+    verdict = sensing(Guard(husky, loaded("speed_limit: 0.3"))).judge(1.0, drive(1.0, 1.0))
+    history = History()
+    history.note(worded(Decision(0.5, "agent", Choice.ACCEPTED, goals=["goto(8,0)"])))
+    history.note(worded(Decision(1.0, "guard", verdict.choice, verdict.rule, verdict.reasons)))
+    clock = Clock()
+    answers = WhyAnswers(history, clock, Evidence(clock), mission_waits=False, is_past=False)
+    assert answers.why().startswith("I slowed down because the site's speed limit is 0.3 m/s")
+    assert answers.why_stop_on_the_way() == "I made no unplanned stop on my last errand."
 
 
 def test_each_change_of_limit_is_recorded_once_in_the_rule_s_own_words(tmp_path, loaded):

@@ -16,6 +16,7 @@ MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resum
 HALTS: dict[str, str] = {
     Choice.EMERGENCY_BRAKE: "braked",
     Choice.SLOW_DOWN: "slowed down",
+    Choice.SLOW: "slowed down",
     Choice.WAIT: "waited",
     Choice.YIELD: "gave way",
     Choice.GIVE_WAY: "gave way",

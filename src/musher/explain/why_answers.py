@@ -13,6 +13,7 @@ from musher.explain.sentences import MISSION_WAITS, ending_sentence, halt_senten
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 SAME_HALT = 3.0
 MAX_LISTED = 12
+SLOWINGS = (Choice.SLOW_DOWN, Choice.SLOW)  # the reactive layer's and the guard's
 
 
 class WhyAnswers:
@@ -109,7 +110,7 @@ class WhyAnswers:
 
     def why_stop_on_the_way(self) -> str:
         """Every unplanned stop of the latest errand or mission."""
-        halts = _distinct([halt for halt in self._real_halts() if halt.choice != Choice.SLOW_DOWN])
+        halts = _distinct([halt for halt in self._real_halts() if halt.choice not in SLOWINGS])
         told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in halts[:MAX_LISTED]]
         outranked = [each for each in self._history.of_work() if each.choice == Choice.OUTRANKED]
         for each in outranked[:3]:

@@ -25,7 +25,7 @@ from musher.base.messages.world import Place, Point2D, Site, SiteRule, Zone
 from musher.site.keepout import allowed_ground
 from musher.site.plausibility import ZoneJudge, misplaced
 from musher.site.rules import site_rules
-from musher.site.rules.restriction import KeyedRestriction
+from musher.site.rules.restriction import KeyedRestriction, Restriction
 from musher.site.zone_schema import PointSchema, ZoneSchema, zone_document
 
 MAX_ZONES = 10_000
@@ -46,9 +46,12 @@ class _Site(Schema):
 
     @classmethod
     def hint_for(cls, key: str, known: Sequence[str]) -> str:
-        if _is_about_speed(key) and not any(map(_is_about_speed, known)):
-            return "a site cannot limit the speed by area, so lower max_linear in the robot's profile"
-        return super().hint_for(key, known)
+        if not _is_about_speed(key):
+            return super().hint_for(key, known)
+        limiting = [kind.key for kind in site_rules.KEYED if kind.speed_limit is not Restriction.speed_limit]
+        if limiting:
+            return super().hint_for(key, limiting)
+        return "a site cannot limit the speed by area, so lower max_linear in the robot's profile"
 
     @model_validator(mode="after")
     def _makes_sense(self) -> Self:

@@ -24,7 +24,7 @@ class SpeedLimit:
     """A top speed, forward or back. The turn rate is scaled with it. At 0 the robot may only turn on the spot."""
 
     speed: float
-    why: str  # ends "I slowed because ...". The record quotes it, and gets a new entry whenever it changes
+    why: str  # ends "I slowed down because ...". The record gets a new entry whenever it changes
 
 
 class Restriction:
