@@ -256,8 +256,14 @@ def test_it_does_not_arm_on_a_base_that_wants_another_type_of_command(lab):
     profile = Documents().read("musher:/robots/diff_drive.yaml").replace("type: Twist", "type: TwistStamped")
     (lab.folder / "stamped.yaml").write_text(profile)
     lab.robot("--robot", lab.folder / "stamped.yaml", "--input", "cmd_vel_nav")
-    armed = lab("arm")
-    assert (armed.returncode, "wants Twist, and the guard would send TwistStamped" in armed.stdout) == (1, True)
+
+    def names_the_type():
+        """Until the guard has found the base, it refuses for want of sensors."""
+        armed = lab("arm")
+        assert armed.returncode == 1
+        return "wants Twist, and the guard would send TwistStamped" in armed.stdout
+
+    wait_for(names_the_type, "the guard to name the type")
 
 
 def test_the_calibration_drive_writes_a_profile(lab):

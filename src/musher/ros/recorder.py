@@ -69,7 +69,7 @@ class Recorder:
         self._latched_readers: dict[Topic[Any], Subscription] = {
             topic: raw_topics.subscription(node, replace(topic, latched=True), port=port)
             for topic, (port, _) in self._sources.items()
-            if topic in (topics.UTTERANCES, topics.STOPS) and not settings.sim
+            if topic in topics.SPOKEN
         }
         self._lead = Counter[bytes]()  # how many more times the first reader has heard a message than the second
         self._recording = Recording(self._bag, list(self._sources), robot)

@@ -120,6 +120,7 @@ def traffic_truth(name: str) -> Topic[standard.Odometry]:
 
 
 SENSED: tuple[Topic[Any], ...] = (SCAN, ODOM, POSE, ODOM_ORIGIN, ESTOP, BATTERY)  # what a base and its localiser send
+SPOKEN: tuple[Topic[Any], ...] = (UTTERANCES, STOPS)  # what a short-lived client sends; the recorder reads each twice
 
 
 def named(name: str) -> Topic[Any] | None:
