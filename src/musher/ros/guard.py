@@ -88,6 +88,7 @@ class GuardHost(Host):
     def close(self) -> None:
         """Its last command is to stand still."""
         self.publish(topics.CMD_VEL, standard.twist_stamped(self.stepper.now, 0.0, 0.0))
+        super().close()
 
     def _report_storing(self) -> list[tuple[Topic[Any], Any]]:
         outputs = []

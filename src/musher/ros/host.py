@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from rclpy.clock import Clock, ClockType
+from rclpy.duration import Duration
 from rclpy.executors import Executor
 from rclpy.node import Node
 
@@ -18,6 +19,8 @@ from musher.base.settings import Settings
 from musher.base.step_records import record_of
 from musher.base.topic_remapping import Ports
 from musher.ros import raw_topics
+
+PARTING = 0.5  # seconds; well within what a node is given to end
 
 
 class Host:
@@ -87,7 +90,10 @@ class Host:
         """For hosts that watch their component's inputs."""
 
     def close(self) -> None:
-        """For hosts with something to do before the process ends."""
+        """Gives its readers a moment to confirm the last messages, since none is sent again once it has gone."""
+        deadline = time.monotonic() + PARTING
+        for publisher in self.publishers.values():
+            publisher.wait_for_all_acked(Duration(seconds=max(deadline - time.monotonic(), 0.0)))
 
     def _start(self) -> None:
         self.stepper = Stepper(self.spec, self.settings)

@@ -17,6 +17,7 @@ from musher.base.messages.topics import Topic
 from musher.base.topic_remapping import Endpoint, Port, plain
 
 DEPTH = 200
+HISTORY = 1000  # 25 s of percepts, for a recorder that a busy machine makes slow to find a publisher
 
 
 class _Polled(CallbackGroup):  # type: ignore[misc]
@@ -50,8 +51,13 @@ def keeps_history(topic: Topic[Any]) -> bool:
 def publisher(node: Node, topic: Topic[Any], port: Port | None = None, *, reliable: bool = True) -> Publisher:
     """A publisher of encoded messages, under the port's name or the topic's own."""
     port = port or plain(topic)
+    depth = DEPTH
+    if topic.latched:
+        depth = 20
+    elif keeps_history(topic):
+        depth = HISTORY
     qos = QoSProfile(
-        depth=20 if topic.latched else DEPTH,
+        depth=depth,
         reliability=_reliability(reliable),
         durability=_durability(keeps_history(topic)),
     )
