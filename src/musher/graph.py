@@ -135,7 +135,7 @@ MODEL = NodeSpec(
 )
 AUTHOR = NodeSpec(
     "author",
-    "musher.agent.learning.author_node:AuthorNode",
+    "musher.agent.learning.plan_generation_node:AuthorNode",
     triggers=(t.PLAN_REQUESTS,),
     writes=(t.PLAN_REPLIES,),
     waits_on_the_world=True,

@@ -6,7 +6,7 @@ import pytest
 
 from musher.experiments.navigation import reference_drive
 from musher.navigation.interrap import nodes
-from musher.navigation.interrap.cc import STEPS, CooperationComponent, Step, Trouble, find_plan
+from musher.navigation.interrap.cooperation_component import STEPS, CooperationComponent, Step, Trouble, find_plan
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ import yaml
 from musher.base.files.documents import InputError
 from musher.experiments.fleet.encounters import encounter
 from musher.experiments.fleet.fleet_episode import play
-from musher.navigation.interrap.acts import Says
+from musher.navigation.interrap.speech_acts import Says
 from musher.recording.analysis.summary import fleet_result
 from support.cli import finish, invoked, json_of, musher, read_until, start
 from support.expectations import assert_at, assert_two_huskies

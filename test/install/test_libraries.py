@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from musher.base.extras import EXTRAS
 from musher.base.installed_libraries import library_faults
+from musher.base.optional_packages import EXTRAS
 from support.cli import ENVIRONMENT, finish, musher, python
 
 CHECKOUT = Path(__file__).parents[2]

@@ -4,8 +4,8 @@ from musher.base.files.documents import SHIPPED, Documents, InputError
 from musher.base.messages.control import Proposal
 from musher.explain.sentences import lines_of
 from musher.navigation.gate.gates_file import load_gates
-from musher.navigation.gate.proof import prove
 from musher.navigation.gate.rules import Gates
+from musher.navigation.gate.verification import prove
 from support.cli import musher
 
 DEFAULT = Documents().read(f"{SHIPPED}gates/default.yaml")

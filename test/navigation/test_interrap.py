@@ -7,9 +7,9 @@ from musher.base.messages.control import View
 from musher.base.messages.world import Mover, Percepts, Pose2D
 from musher.explain.sentences import words
 from musher.graph import BBC, CC, PBC
-from musher.navigation.interrap.bbc import BehaviourComponent
-from musher.navigation.interrap.cc import CooperationComponent
-from musher.navigation.interrap.pbc import PlanComponent
+from musher.navigation.interrap.behaviour_component import BehaviourComponent
+from musher.navigation.interrap.cooperation_component import CooperationComponent
+from musher.navigation.interrap.plan_component import PlanComponent
 from musher.navigation.modeling.layer import ModelingLayer
 from musher.navigation.planning.layer import PlanningLayer
 

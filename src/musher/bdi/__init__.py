@@ -8,9 +8,9 @@ from musher.bdi.runtime.commitment import Commitment, Desire
 from musher.bdi.runtime.file_runner import run_file
 from musher.bdi.runtime.goals import Goal
 from musher.bdi.runtime.limits import Limits
+from musher.bdi.runtime.multi_agent import Society
 from musher.bdi.runtime.remote_messages import Envelope, Post
 from musher.bdi.runtime.selectors import IntentionView, Option, Selectors
-from musher.bdi.runtime.society import Society
 from musher.bdi.runtime.static_checks import Finding, check
 from musher.bdi.runtime.trace import (
     ActionEnded,

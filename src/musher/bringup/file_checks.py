@@ -10,9 +10,9 @@ from musher import bdi
 from musher.agent.node import AgentNode
 from musher.agent.plugins import Plugins
 from musher.agent.program import load_program, read_goal
-from musher.base.extras import require_extra
 from musher.base.files.documents import Documents, InputError, raise_all
 from musher.base.files.yaml_file import YamlFile
+from musher.base.optional_packages import require_extra
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.navigation.gate.gates_file import load_gates

@@ -12,7 +12,7 @@ from musher.base.terminal_text import counted
 from musher.bringup.file_checks import check_program, check_robots
 from musher.explain.sentences import ground_words
 from musher.navigation.gate.gates_file import read_gates
-from musher.navigation.gate.proof import prove
+from musher.navigation.gate.verification import prove
 from musher.sim.scenario import CheckedRobots
 from musher.site.keepout import Keepout
 from musher.site.nav2_map import read_map

@@ -12,8 +12,8 @@ from concurrent.futures import FIRST_COMPLETED, Future, ProcessPoolExecutor, wai
 from concurrent.futures.process import BrokenProcessPool
 
 from musher import __version__
-from musher.base.extras import require_extra
 from musher.base.files.documents import InputError
+from musher.base.optional_packages import require_extra
 from musher.campaign.episode import play
 from musher.campaign.judging import Record
 from musher.campaign.spec import CampaignSpec

@@ -15,10 +15,10 @@ from musher.cli import (
     bags,  # noqa: F401 - they add their commands
     campaign,  # noqa: F401 - they add their commands
     model,  # noqa: F401 - they add their commands
-    operating,  # noqa: F401 - they add their commands
     plans,  # noqa: F401 - they add their commands
     robot,  # noqa: F401 - they add their commands
     robot_checks,  # noqa: F401 - they add their commands
+    robot_commands,  # noqa: F401 - they add their commands
 )
 from musher.cli.options import Architecture, Json, Learned, Learning, Rephrase, Sim, app, note, show
 

@@ -10,7 +10,7 @@ from musher.client.robot import Robot
 from musher.client.socket_link import SocketLink
 from musher.sim import run_registry
 
-_ROS_LINK = "musher.ros.link:RosLink"  # by name, since it needs ROS and nothing else here does
+_ROS_LINK = "musher.ros.client_link:RosLink"  # by name, since it needs ROS and nothing else here does
 
 
 @dataclass(frozen=True)

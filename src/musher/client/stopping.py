@@ -10,7 +10,7 @@ from musher.client.discovery import Run, connect, find_runs, has_ros
 
 Show = Callable[[str], None]
 FIRST_SEARCH = 1.0  # seconds, in which discovery usually finds every guard
-_DOMAIN_STOP = "musher.ros.domain_stop:DomainStop"  # by name, so that no embedded run waits for ROS to be imported
+_DOMAIN_STOP = "musher.ros.stop_all_guards:DomainStop"  # by name, so that no embedded run waits for ROS to be imported
 
 
 def stop_all(show: Show) -> list[str]:

@@ -9,11 +9,11 @@ from typing import Any
 
 from musher.base.files.documents import InputError
 from musher.base.messages import topics
+from musher.base.messages.console_topics import KEPT, SAMPLED, WATCHED
 from musher.base.messages.dialogue import Reply
 from musher.base.messages.standard import time_of
 from musher.base.messages.topics import Topic
 from musher.base.messages.trace import NodeStart
-from musher.base.messages.watched_topics import KEPT, SAMPLED, WATCHED
 from musher.base.robot_profile import RobotProfile
 from musher.base.robot_profile_file import load_robot
 from musher.explain.history import History

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from musher.base.messages.fleet import Accord
 from musher.fleet.path_conflicts import better_first
-from musher.navigation.interrap.acts import Says
+from musher.navigation.interrap.speech_acts import Says
 from musher.perception.partners import Partner
 
 SIDESTEP = 2.5  # metres of making way that are asked without a second thought

@@ -13,7 +13,7 @@ from musher.explain.sentences import worded
 from musher.fleet.mediation import Mediator, agreed_orders, elect, waits_for
 from musher.fleet.passing_place import PassingPlaceChooser
 from musher.fleet.path_conflicts import in_conflict, stands_in_the_way
-from musher.navigation.interrap.acts import Says
+from musher.navigation.interrap.speech_acts import Says
 from musher.perception.partners import Partner, Partners
 
 REPEAT = 0.5

@@ -10,7 +10,7 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.fleet.negotiation import Negotiator
 from musher.fleet.right_of_way import RightOfWay
-from musher.navigation.interrap.bbc import BehaviourComponent
+from musher.navigation.interrap.behaviour_component import BehaviourComponent
 from musher.navigation.interrap.nodes import BbcNode, CcNode
 
 ROLE_PERIOD = 0.2

@@ -5,9 +5,9 @@ import re
 from musher.base.goal_text import goal
 from musher.base.messages.trace import Entry
 from musher.explain.question import Destination
+from musher.language.entity_tagging import Tagged, tag
 from musher.language.normalising import NUMBER, normalise
 from musher.language.references import DialogueContext
-from musher.language.tagging import Tagged, tag
 
 
 def signature(offer: Entry) -> tuple[str, list[str]]:

@@ -9,11 +9,11 @@ from musher.base.messages.dialogue import QueueOrder
 from musher.explain.question import Asks, Question
 from musher.language import control_phrases, question_phrases, site_phrases, stop_phrases
 from musher.language.agent_commands import read_offer
+from musher.language.entity_tagging import Tagged, tag
 from musher.language.meaning import Control, Errand, Meaning, UnclearError, UnknownPlaceError
 from musher.language.move_phrases import read_moves
 from musher.language.normalising import normalise
 from musher.language.references import DialogueContext
-from musher.language.tagging import Tagged, tag
 from musher.language.vocabulary import GO, HEDGES, OPENERS, POLITENESS
 
 _YES = re.compile(

@@ -14,11 +14,11 @@ from musher.base.messages.world import Point2D
 from musher.explain.question import COMPASS, Asks, Destination, Question
 from musher.language import question_phrases
 from musher.language.agent_commands import signature
+from musher.language.entity_tagging import Tagged, tag
 from musher.language.meaning import SIDES, Control, Errand, Halt, Meaning, UnclearError, displacement, facing
 from musher.language.move_clauses import WAYS
 from musher.language.normalising import NUMBER, normalise
 from musher.language.references import DialogueContext
-from musher.language.tagging import Tagged, tag
 from musher.language.vocabulary import HEDGES, POLITENESS
 
 MAX_STEPS = 8

@@ -6,9 +6,9 @@ import re
 from musher.base.goal_text import goal, going_to
 from musher.explain.question import COMPASS, Destination, DestinationKind
 from musher.language import vocabulary
+from musher.language.entity_tagging import Tagged
 from musher.language.meaning import Errand, UnclearError, displacement, facing
 from musher.language.normalising import NUMBER
-from musher.language.tagging import Tagged
 
 WAYS = {name: name for name in (*COMPASS, "left", "right")} | {
     **dict.fromkeys(("forward", "fwd", "ahead", "advance", "onward"), "forward"),

@@ -6,9 +6,9 @@ from musher.base.goal_text import going_to
 from musher.base.messages.world import Point2D
 from musher.language import vocabulary
 from musher.language.danger_words import names_danger
+from musher.language.entity_tagging import Tagged
 from musher.language.meaning import MAX_STEPS, Errand, UnclearError
 from musher.language.move_clauses import WAYS, read_clause
-from musher.language.tagging import Tagged
 
 _THEN = re.compile(
     r" (?:,|and|then|after that|afterwards?|followed by|from there|(?:when|once) you (?:get|are) there|once there"

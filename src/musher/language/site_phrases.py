@@ -4,9 +4,9 @@ import re
 
 from musher.base.goal_text import goal
 from musher.base.messages.dialogue import QueueOrder
+from musher.language.entity_tagging import Tagged
 from musher.language.meaning import Errand
 from musher.language.normalising import NUMBER
-from musher.language.tagging import Tagged
 
 _KEEP_OUT = re.compile(
     r"\b(?:(?:stay|keep|steer|stand)(?: \w+){0,3}? (?:out|away|clear|off|back|distance)|(?:stay|keep)"

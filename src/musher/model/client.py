@@ -5,9 +5,9 @@ import os
 import time
 from typing import Any
 
-from musher.base.extras import require_extra
 from musher.base.files.documents import InputError
 from musher.base.messages.dialogue import ModelReply, ModelRequest
+from musher.base.optional_packages import require_extra
 
 DEADLINE, MAX_DEADLINE = 90.0, 600.0
 RETRIES = (0.5, 2.0)

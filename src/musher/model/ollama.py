@@ -12,8 +12,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from musher.base.child_processes import Child, stop
-from musher.base.extras import require_extra
 from musher.base.files.documents import InputError, suggestion
+from musher.base.optional_packages import require_extra
 
 MODELS = {f"smollm2-{size.lower()}": f"HuggingFaceTB/SmolLM2-{size}-Instruct" for size in ("135M", "360M", "1.7B")}
 START_TIMEOUT = 60.0

@@ -20,7 +20,7 @@ from musher.base.messages.topics import Topic
 from musher.base.settings import Settings
 from musher.language.non_driving_goals import are_non_driving
 from musher.ros import raw_topics
-from musher.ros.host import Host
+from musher.ros.component_host import Host
 
 ACTION = "achieve"
 

@@ -11,8 +11,8 @@ from rclpy.subscription import Subscription
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages import codec, standard, topics
+from musher.base.messages.console_topics import SAMPLED, WATCHED
 from musher.base.messages.topics import Topic
-from musher.base.messages.watched_topics import SAMPLED, WATCHED
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Port, Ports, plain

@@ -13,9 +13,9 @@ from musher.base.messages import codec, topics
 from musher.base.settings import Settings
 from musher.base.topic_remapping import plain
 from musher.ros import raw_topics
-from musher.ros.host import Host
-from musher.sim.graph import simulation_nodes
+from musher.ros.component_host import Host
 from musher.sim.scenario import load_scenario
+from musher.sim.simulation_nodes import simulation_nodes
 from musher.sim.transcript import line_for, opening
 
 REPORT_PERIOD = 15.0

@@ -24,7 +24,7 @@ from musher.base.settings import Settings
 from musher.base.topic_remapping import command_mismatch
 from musher.explain.sentences import STOPPED, words
 from musher.ros import raw_topics
-from musher.ros.host import Host
+from musher.ros.component_host import Host
 from musher.safety.halts_file import HaltsFile
 from musher.safety.node import GuardNode
 from musher.site.added_zones_file import store_additions

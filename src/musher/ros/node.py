@@ -20,7 +20,7 @@ from musher.base.settings import DESCRIPTIONS, Settings
 from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
 
 # Each class is given by name, so that a process imports only what its own node needs.
-_PLAIN_HOST = "musher.ros.host:Host"
+_PLAIN_HOST = "musher.ros.component_host:Host"
 _HOSTS = {
     "agent": "musher.ros.action:AgentHost",
     "language": "musher.ros.action:LanguageHost",
@@ -129,8 +129,8 @@ def _configure_robot_node(node: Node, spec: NodeSpec) -> tuple[NodeSpec, Setting
 
 
 def _simulation_node(name: str, settings: Settings) -> NodeSpec:
-    from musher.sim.graph import simulation_nodes
     from musher.sim.scenario import load_scenario
+    from musher.sim.simulation_nodes import simulation_nodes
 
     nodes = simulation_nodes(settings, load_scenario(settings.scenario, Documents(), settings.name))
     return next(each for each in nodes if each.name == name)

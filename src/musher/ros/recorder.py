@@ -25,8 +25,8 @@ from musher.explain.sentences import warning
 from musher.graph import recorded_topics, robot_nodes
 from musher.recording.recorder import Recording
 from musher.ros import raw_topics
-from musher.sim.graph import simulation_nodes
 from musher.sim.scenario import load_scenario
+from musher.sim.simulation_nodes import simulation_nodes
 
 PERIOD = 0.05
 LINGER = 0.3

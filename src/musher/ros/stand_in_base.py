@@ -20,7 +20,7 @@ from musher.base.settings import Settings
 from musher.base.topic_remapping import Ports
 from musher.ros import raw_topics
 from musher.sim.embedded.physics import Physics
-from musher.sim.embedded.shared_ground import SharedGround
+from musher.sim.embedded.shared_poses import SharedGround
 from musher.sim.scenario import load_scenario
 from musher.sim.simulated_base import Base
 from musher.site.site_file import load_site

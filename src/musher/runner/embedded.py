@@ -23,8 +23,8 @@ from musher.sim.embedded.control_socket import ControlSocket
 from musher.sim.embedded.fleet import EmbeddedFleet
 from musher.sim.embedded.lockstep import Observer
 from musher.sim.gazebo.world import read_world
-from musher.sim.graph import simulation_nodes
 from musher.sim.scenario import CheckedRobots, Scenario
+from musher.sim.simulation_nodes import simulation_nodes
 from musher.sim.transcript import line_for
 
 MAX_NAMED = 8  # of the things that it leaves out of a world

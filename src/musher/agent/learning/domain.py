@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from musher import bdi
 from musher.agent.learning.options import LearningOptions
-from musher.agent.learning.patterns import conjuncts, filled, key_of, match
+from musher.agent.learning.term_patterns import conjuncts, filled, key_of, match
 from musher.bdi import ListTerm
 
 

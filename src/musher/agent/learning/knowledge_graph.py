@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
-from musher.agent.learning.patterns import instances, key_of, match
+from musher.agent.learning.term_patterns import instances, key_of, match
 
 LIFETIME = 600.0
 PLAIN = 0.8  # the confidence in prose that a pattern read

@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cached_property
 
 from musher import bdi
-from musher.agent.learning.patterns import key_of, match
 from musher.agent.learning.plan_checks import RejectedError, head_of, parsed
+from musher.agent.learning.term_patterns import key_of, match
 
 FORMAT = 1
 MAX_LEARNED = 50

@@ -9,11 +9,11 @@ from musher.agent.learning import plan_checks, prompts, strips
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.learned_plans import LearnedPlan, LearnedPlanLibrary, PlanState
 from musher.agent.learning.options import LearningOptions
-from musher.agent.learning.patterns import literal
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.prompts import RefusedPlan
 from musher.agent.learning.rehearsal import StandIns, rehearse
 from musher.agent.learning.request_broker import RequestBroker
+from musher.agent.learning.term_patterns import literal
 from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 

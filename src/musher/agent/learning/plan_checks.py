@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
-from musher.agent.learning.patterns import key_of, match, names_in
+from musher.agent.learning.term_patterns import key_of, match, names_in
 from musher.bdi import ListTerm, Var
 
 MAX_TEXT = 4000

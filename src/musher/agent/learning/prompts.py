@@ -8,8 +8,8 @@ from typing import Any
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.options import PromptLevel
-from musher.agent.learning.patterns import instances
 from musher.agent.learning.plan_checks import RejectedError
+from musher.agent.learning.term_patterns import instances
 
 MAX_LISTED = 40
 _SYNTAX = """You write AgentSpeak plans for an agent, as JSON. A plan has a trigger, a context and a body.

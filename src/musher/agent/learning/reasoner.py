@@ -7,7 +7,7 @@ from itertools import islice
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.knowledge_graph import KnowledgeGraph
-from musher.agent.learning.patterns import Bindings, filled, match
+from musher.agent.learning.term_patterns import Bindings, filled, match
 from musher.base.messages.decisions import Choice
 from musher.bdi import is_ground
 

@@ -7,8 +7,8 @@ from functools import partial
 from musher import bdi
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.learned_plans import LearnedPlan
-from musher.agent.learning.patterns import Bindings, filled, instances, match
 from musher.agent.learning.plan_checks import RejectedError
+from musher.agent.learning.term_patterns import Bindings, filled, instances, match
 
 MAX_ACTIONS = 500
 MAX_STEPS = 200

@@ -10,9 +10,9 @@ from musher import bdi
 from musher.agent.learning import prompts
 from musher.agent.learning.domain import PlanningDomain
 from musher.agent.learning.knowledge_graph import GUESSED, KnowledgeGraph, Triple, triples_in
-from musher.agent.learning.patterns import filled, literal, match
 from musher.agent.learning.reasoner import Reasoner, Ruling
 from musher.agent.learning.request_broker import RequestBroker
+from musher.agent.learning.term_patterns import filled, literal, match
 from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 from musher.bdi import is_ground

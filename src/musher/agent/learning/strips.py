@@ -11,10 +11,10 @@ from pathlib import Path
 
 from musher import bdi
 from musher.agent.learning.domain import Operator, PlanningDomain
-from musher.agent.learning.patterns import Bindings, filled, instances, match, names_in
-from musher.base.extras import require_extra
+from musher.agent.learning.term_patterns import Bindings, filled, instances, match, names_in
 from musher.base.files.documents import InputError
 from musher.base.messages.dialogue import ModelReply, ModelRequest
+from musher.base.optional_packages import require_extra
 
 PDDL = "pddl"  # in the place of a request's schema
 MAX_ACTIONS = 2000

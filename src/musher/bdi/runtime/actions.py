@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar, cast
 from musher.bdi.runtime.builtin_registry import BUILTINS, Arity
 from musher.bdi.runtime.goals import Goal
 from musher.bdi.runtime.intentions import INLINE, Intention, Wait
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.queries import QueryEngine
 from musher.bdi.runtime.trace import ActionEnded, ActionStarted, PlanUse, State
 from musher.bdi.syntax.errors import Failure

@@ -5,7 +5,7 @@ from __future__ import annotations
 from musher.bdi.runtime import events
 from musher.bdi.runtime.beliefs import Belief, Rule
 from musher.bdi.runtime.intentions import Intention
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.provenance import from_model, from_source, only_source, sources_of, with_source
 from musher.bdi.syntax.terms import BRACES, FROM_SELF, RULE, SELF, ListTerm, Struct, Term, annotation_set

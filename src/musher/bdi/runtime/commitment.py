@@ -10,7 +10,7 @@ from enum import StrEnum
 from musher.bdi.runtime.clock import Timer
 from musher.bdi.runtime.goals import Goal
 from musher.bdi.runtime.intentions import ACHIEVE, OUTRANKED, SUSPENDED, Intention, OnEnd, Plan, PostedGoal
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.plan_selection import adopt_plan, has_plan
 from musher.bdi.runtime.trace import GoalChanged, GoalEnded, State
 from musher.bdi.syntax.errors import Failure

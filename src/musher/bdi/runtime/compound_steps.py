@@ -6,7 +6,7 @@ from functools import partial
 
 from musher.bdi.runtime.conditions import compile_condition, compile_test, solve
 from musher.bdi.runtime.intentions import Frame, Intention, Step, Wait
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.term_compiler import Scope, compile_declaration
 from musher.bdi.runtime.trace import State
 from musher.bdi.syntax.errors import Failure

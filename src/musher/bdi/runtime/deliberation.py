@@ -8,7 +8,7 @@ from collections.abc import Callable
 from musher.bdi.runtime.clock import Timer
 from musher.bdi.runtime.commitment import Commitment, Desire, PursuitTerms
 from musher.bdi.runtime.intentions import OUTRANKED, SUSPENDED, Intention
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.trace import State
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.terms import Struct, Term

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention, Key
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.plan_selection import adopt_plan, no_plan
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.terms import Struct

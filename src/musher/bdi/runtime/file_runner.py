@@ -10,7 +10,7 @@ from typing import TextIO
 from musher.bdi.runtime.actions import Actions
 from musher.bdi.runtime.agent import Agent
 from musher.bdi.runtime.limits import Limits
-from musher.bdi.runtime.society import Society
+from musher.bdi.runtime.multi_agent import Society
 from musher.bdi.runtime.trace import Printed, Warned
 from musher.bdi.syntax.program import Include, include_file, load
 

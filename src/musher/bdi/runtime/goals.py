@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from musher.bdi.runtime.intentions import ACHIEVE, ENDED, SUSPENDED, Intention
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.trace import GoalChanged, State
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.printing import show

@@ -10,8 +10,8 @@ from musher.bdi.runtime.actions import Actions
 from musher.bdi.runtime.deliberation import Desires
 from musher.bdi.runtime.intentions import Frame, Intention
 from musher.bdi.runtime.limits import Limits
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.messaging import Mailbox
-from musher.bdi.runtime.mind import Mind
 from musher.bdi.runtime.plan_selection import adopt_plan
 from musher.bdi.runtime.selectors import IntentionView, Selectors
 from musher.bdi.syntax.errors import Failure

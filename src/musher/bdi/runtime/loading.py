@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from musher.bdi.runtime import belief_revision
 from musher.bdi.runtime.intentions import ACHIEVE
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.plan_bodies import compile_body
 from musher.bdi.runtime.term_compiler import Scope, compile_term
 from musher.bdi.syntax.errors import AgentSpeakError, Failure

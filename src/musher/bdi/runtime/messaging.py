@@ -10,7 +10,7 @@ from typing import Protocol
 from musher.bdi.runtime import belief_revision
 from musher.bdi.runtime.builtin_registry import BUILTINS
 from musher.bdi.runtime.intentions import ACHIEVE, TEST
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.plan_selection import has_plan
 from musher.bdi.runtime.trace import State
 from musher.bdi.syntax.errors import Failure

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention
-from musher.bdi.runtime.mind import Mind, show_root_event
+from musher.bdi.runtime.mental_state import Mind, show_root_event
 from musher.bdi.runtime.plan_selection import adopt_plan
 from musher.bdi.runtime.trace import State
 from musher.bdi.syntax.errors import Failure

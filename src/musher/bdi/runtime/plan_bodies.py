@@ -6,7 +6,7 @@ from musher.bdi.runtime import simple_steps
 from musher.bdi.runtime.builtin_registry import BUILTINS
 from musher.bdi.runtime.compound_steps import Branch, Fork, ForStart, WhileStart
 from musher.bdi.runtime.intentions import Frame, Intention, Step
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.term_compiler import Env, Scope, compile_term
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.terms import BRACES, CONNECTIVES, FALSE, PLAN, RELATIONS, SEQUENCE, TRUE, Struct, Term, variables

@@ -6,7 +6,7 @@ from collections.abc import Container
 from typing import NamedTuple
 
 from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention, Plan
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.selectors import Option
 from musher.bdi.runtime.term_compiler import Env
 from musher.bdi.runtime.trace import NoPlan, PlanChosen, Rejected

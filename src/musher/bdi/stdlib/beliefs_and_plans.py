@@ -8,7 +8,7 @@ from musher.bdi.runtime import belief_revision
 from musher.bdi.runtime.builtin_registry import effect, search, test, wrong
 from musher.bdi.runtime.intentions import Plan
 from musher.bdi.runtime.loading import compile_plan
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.stdlib.text import say
 from musher.bdi.syntax.errors import AgentSpeakError, Failure

@@ -7,9 +7,9 @@ from musher.bdi.runtime.clock import Timer
 from musher.bdi.runtime.intentions import Intention, Wait
 from musher.bdi.runtime.interpreter import Interpreter
 from musher.bdi.runtime.loading import load_program
+from musher.bdi.runtime.mental_state import caller
 from musher.bdi.runtime.messaging import Message
-from musher.bdi.runtime.mind import caller
-from musher.bdi.runtime.society import Society
+from musher.bdi.runtime.multi_agent import Society
 from musher.bdi.stdlib.beliefs_and_plans import one_or_many
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.syntax.errors import AgentSpeakError, Failure

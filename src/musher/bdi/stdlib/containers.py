@@ -6,7 +6,7 @@ from bisect import insort
 from collections.abc import Iterator
 
 from musher.bdi.runtime.builtin_registry import as_items, search, test, wrong
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.syntax.terms import Collection, Struct, Term, Var, order
 from musher.bdi.syntax.unification import detach

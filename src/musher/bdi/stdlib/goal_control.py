@@ -8,7 +8,7 @@ from musher.bdi.runtime import goals, outcomes
 from musher.bdi.runtime.builtin_registry import as_number, effect, search, test
 from musher.bdi.runtime.intentions import ACHIEVE, CHOOSE, OUTRANKED, SUSPENDED, Frame, Intention, Raise
 from musher.bdi.runtime.interpreter import Interpreter
-from musher.bdi.runtime.mind import caller
+from musher.bdi.runtime.mental_state import caller
 from musher.bdi.runtime.trace import State
 from musher.bdi.stdlib.beliefs_and_plans import as_trigger
 from musher.bdi.stdlib.lists import list_of

@@ -7,7 +7,7 @@ from itertools import chain, count, takewhile
 
 from musher.bdi.runtime.builtin_registry import as_items, as_number, once_if, search, test, wrong
 from musher.bdi.runtime.limits import MAX_CONCATENATION
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.syntax.arithmetic import size
 from musher.bdi.syntax.errors import Failure
 from musher.bdi.syntax.printing import text_of

@@ -8,7 +8,7 @@ from musher.bdi.runtime.builtin_registry import as_items, as_number, effect, wro
 from musher.bdi.runtime.commitment import CONDITIONS, Desire, PursuitTerms
 from musher.bdi.runtime.intentions import Intention, Wait
 from musher.bdi.runtime.interpreter import Interpreter
-from musher.bdi.runtime.mind import caller
+from musher.bdi.runtime.mental_state import caller
 from musher.bdi.runtime.trace import State
 from musher.bdi.stdlib.beliefs_and_plans import one_or_many
 from musher.bdi.syntax.errors import Failure

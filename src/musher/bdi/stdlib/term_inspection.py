@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 
 from musher.bdi.runtime.builtin_registry import as_items, search, test, wrong
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.syntax.printing import text_of
 from musher.bdi.syntax.provenance import map_literals, with_nested_source, without_sources

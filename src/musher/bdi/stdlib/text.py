@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 
 from musher.bdi.runtime.builtin_registry import as_number, once_if, search, test, wrong
-from musher.bdi.runtime.mind import Mind
+from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.trace import Printed
 from musher.bdi.syntax.errors import AgentSpeakError, Failure
 from musher.bdi.syntax.parser import parse_term

@@ -9,7 +9,7 @@ from itertools import islice
 
 from musher.bdi.runtime.builtin_registry import as_items, as_number, effect, search, test, wrong
 from musher.bdi.runtime.intentions import Intention, Wait
-from musher.bdi.runtime.mind import Mind, caller
+from musher.bdi.runtime.mental_state import Mind, caller
 from musher.bdi.stdlib.beliefs_and_plans import as_trigger
 from musher.bdi.stdlib.lists import list_of
 from musher.bdi.syntax.errors import Failure

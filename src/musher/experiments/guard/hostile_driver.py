@@ -23,9 +23,9 @@ from musher.base.settings import Settings
 from musher.recording.analysis.run_result import Analysis
 from musher.safety.node import GuardNode
 from musher.sim.embedded.run import EmbeddedRun
-from musher.sim.graph import simulation_nodes
 from musher.sim.scenario import load_scenario
 from musher.sim.simulated_base import Base
+from musher.sim.simulation_nodes import simulation_nodes
 from musher.site.keepout import area_of
 from musher.site.site_file import load_site
 

@@ -10,9 +10,9 @@ from musher import bdi
 from musher.agent.learning import plan_checks, prompts
 from musher.agent.learning.learned_plans import LearnedPlan
 from musher.agent.learning.options import LearningOptions
-from musher.agent.learning.patterns import conjuncts, filled, key_of, match
 from musher.agent.learning.plan_checks import RejectedError
 from musher.agent.learning.rehearsal import StandIns, UnachievedError
+from musher.agent.learning.term_patterns import conjuncts, filled, key_of, match
 from musher.bdi import is_ground
 from musher.experiments.learning.toy_learner import Source, ToyLearner, always, reply_with
 

@@ -16,7 +16,7 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.graph import NAVIGATORS, SEARCH
 from musher.navigation.gate.gates_file import load_gates
-from musher.navigation.interrap.acts import Says, Subject
+from musher.navigation.interrap.speech_acts import Says, Subject
 from musher.sim.embedded.lockstep import Lockstep
 
 SPEED = 10.0

@@ -8,8 +8,8 @@ from pydantic import BeforeValidator
 from musher.base.files.documents import Documents, suggestion
 from musher.base.files.schema import Format, Name, Number, Schema, validate
 from musher.base.files.yaml_file import KeyPath, YamlFile
-from musher.navigation.gate.proof import prove
 from musher.navigation.gate.rules import ACTIONS, GateRule, Gates
+from musher.navigation.gate.verification import prove
 from musher.navigation.situations import Situation
 
 OneOrMore = Annotated[list[str], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]

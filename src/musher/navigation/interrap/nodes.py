@@ -14,9 +14,9 @@ from musher.base.settings import Settings
 from musher.explain.sentences import worded
 from musher.navigation.gate.command_publisher import CommandPublisher
 from musher.navigation.gate.gates_file import load_gates
-from musher.navigation.interrap.bbc import BehaviourComponent
-from musher.navigation.interrap.cc import CooperationComponent
-from musher.navigation.interrap.pbc import PlanComponent
+from musher.navigation.interrap.behaviour_component import BehaviourComponent
+from musher.navigation.interrap.cooperation_component import CooperationComponent
+from musher.navigation.interrap.plan_component import PlanComponent
 from musher.navigation.lane import read_lane
 from musher.navigation.modeling.layer import ModelingLayer
 from musher.navigation.modeling.node import record_revisions

@@ -13,9 +13,9 @@ from musher.base.messages.control import Leg, Motion, MotionKind, Route, RouteRe
 from musher.base.messages.reasons import Ground, Reason, Reasons, because
 from musher.base.messages.world import Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
-from musher.navigation.planning.gaps import Gap, tightest_gap
 from musher.navigation.planning.hazards import COMFORT, NEARBY, clearance, end_of, margin_for, obstacle_points, swing_of
 from musher.navigation.planning.lattice import CELL, Corner, Lattice
+from musher.navigation.planning.narrowest_passage import Gap, tightest_gap
 from musher.navigation.planning.room_to_turn import leg_to_room
 from musher.navigation.planning.smoothing import Smoother, line_to, pivot_to
 from musher.navigation.planning.unseen_ground import UnseenGround

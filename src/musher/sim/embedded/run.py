@@ -15,8 +15,8 @@ from musher.graph import recorded_topics
 from musher.safety.halts_file import HaltsFile
 from musher.sim.embedded.lockstep import Lockstep, Observer
 from musher.sim.embedded.physics import PERIOD, Physics
-from musher.sim.graph import simulation_nodes
 from musher.sim.scenario import load_scenario
+from musher.sim.simulation_nodes import simulation_nodes
 from musher.site.added_zones_file import store_additions
 from musher.site.site_file import load_site
 

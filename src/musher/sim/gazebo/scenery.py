@@ -8,8 +8,8 @@ from musher.base.geometry import relative
 from musher.base.messages import topics
 from musher.base.messages.standard import Float64, pose_of, time_of, twist
 from musher.base.settings import Settings
-from musher.sim.graph import car_topic, lift_topic, timed_obstacles
 from musher.sim.scenario import load_scenario
+from musher.sim.simulation_nodes import car_topic, lift_topic, timed_obstacles
 
 BURIED = -1.5
 GAIN = 4.0

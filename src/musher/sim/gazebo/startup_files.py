@@ -10,13 +10,13 @@ import yaml
 from musher.base.component import NodeSpec
 from musher.base.files.documents import SHIPPED, Documents, InputError, on_disk
 from musher.base.messages import codec, topics
-from musher.base.messages.watched_topics import WATCHED
+from musher.base.messages.console_topics import WATCHED
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.graph import RESTARTED_NODES, recorded_topics
 from musher.sim.gazebo.world import Placed, write_world
-from musher.sim.graph import simulation_nodes
 from musher.sim.scenario import CheckedRobots
+from musher.sim.simulation_nodes import simulation_nodes
 from musher.site.site_file import load_site
 
 GZ_TYPES = {

@@ -13,8 +13,8 @@ from musher.base.messages.simulation import Box
 from musher.base.messages.world import Pose2D, Site
 from musher.base.robot_profile import RobotProfile
 from musher.sim.gazebo.scenery import BURIED
-from musher.sim.graph import car_topic, lift_topic, timed_obstacles
 from musher.sim.scenario import Scenario, Traffic
+from musher.sim.simulation_nodes import car_topic, lift_topic, timed_obstacles
 
 OBSTACLE_HEIGHT = 1.0
 UNSEEN = 2  # the visibility flag that no lidar sees

@@ -7,7 +7,7 @@ from musher.base.messages.causes import Cause
 from musher.base.messages.control import Act, Route, RouteRequest, RouteState, View
 from musher.base.messages.decisions import Choice
 from musher.base.messages.reasons import Reasons, because
-from musher.navigation.interrap.acts import Says, Subject
+from musher.navigation.interrap.speech_acts import Says, Subject
 from musher.navigation.modeling.layer import ModelingLayer, Outlook
 from musher.navigation.situations import Situation
 

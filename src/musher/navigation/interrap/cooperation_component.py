@@ -8,7 +8,7 @@ from enum import Flag, auto
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Act
 from musher.base.messages.reasons import because
-from musher.navigation.interrap.acts import Says, Subject
+from musher.navigation.interrap.speech_acts import Says, Subject
 
 
 class Trouble(Flag):

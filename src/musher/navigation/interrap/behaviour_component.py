@@ -10,7 +10,7 @@ from musher.base.messages.reasons import because
 from musher.base.messages.world import Floats32, Percepts
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.gate.rules import MAX_PROPOSAL_AGE, Selection, way_taken
-from musher.navigation.interrap.acts import Says, Subject
+from musher.navigation.interrap.speech_acts import Says, Subject
 from musher.navigation.planning.layer import PlanningLayer
 from musher.navigation.reactive.rules import react
 
