@@ -134,7 +134,7 @@ def _bridged(bridge: NodeSpec, settings: Settings) -> list[dict[str, str]]:
 def _readers(nodes: list[NodeSpec]) -> list[str]:
     """One entry for each subscription. A node is ready when its publishers have found them all."""
     kills = [topics.KILLS.name for node in nodes if node.name in RESTARTED_NODES]
-    recorded_twice = 2 * [topic.name for topic in topics.SPOKEN]
+    recorded_twice = [topic.name for topic in topics.SPOKEN]
     inputs = [topic.name for node in nodes for topic in node.inputs if topic is not topics.STARTS and not topic.shared]
     return kills + recorded_twice + inputs
 
