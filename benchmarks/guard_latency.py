@@ -12,7 +12,7 @@ import sys
 import tempfile
 import time
 from contextlib import closing
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -110,13 +110,13 @@ def main():
     with closing(Registration("benchmark", str(folder))) as registration:
         domain = registration.listing.domain
         os.environ.update(isolated(domain))
-        parameters = write_parameters(
-            replace(Settings(), site=str(folder / "site.yaml"), sim="gazebo", out=str(folder))
-        )
         echo = subprocess.Popen([sys.executable, "-c", ECHO])
         try:
             for case, pose in CASES.items():
-                guard = start_node("guard", parameters, os.environ, folder, case)
+                out = folder / case  # in a shared one, the second guard would take over the first one's doubt
+                out.mkdir()
+                parameters = write_parameters(Settings(site=str(folder / "site.yaml"), sim="gazebo", out=str(out)))
+                guard = start_node("guard", parameters, os.environ, out, case)
                 with ShortLivedNode(domain, "") as session:
                     rigs = {"echo": Rig(session, "echo"), "guard": Rig(session, case)}
                     # Turn about, so that both meet the same load.
