@@ -58,6 +58,8 @@ def _prepare_for_tests() -> tuple[Path, dict[str, str]]:
         _add_test_tools(python, variables)
         variables = _with_package(python, variables)
         programs.result()
+        # Containers often set it, and each of the tests' hundreds of processes would then compile Musher anew.
+        variables.pop("PYTHONDONTWRITEBYTECODE", None)
         return python, variables | {"PATH": with_ollama.result()["PATH"]}
 
 
