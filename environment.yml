@@ -31,8 +31,10 @@ dependencies:
       - ros-rosidl-core-generators==0.2.0
       # The libraries of pyproject.toml with all its extras, so that every command works from a checkout.
       - aiohttp==3.14.5
+      - av==18.1.1
       - beautifulsoup4==4.15.0
       - distributed==2026.11.0
+      - faster-whisper==1.2.1
       - huggingface-hub==2.8.0
       - matplotlib==3.11.2
       - mcap==1.6.0
@@ -40,6 +42,7 @@ dependencies:
       - numpy==2.4.6
       - openai==3.76.1
       - pillow==13.0.0
+      - piper-tts==1.8.0
       - prompt-toolkit==3.0.53
       - pydantic==2.14.4
       - pyperplan==2.1
@@ -47,6 +50,7 @@ dependencies:
       - pyyaml==6.0.5
       - rich==15.0.0
       - rosbags==0.11.9
+      - safetensors==0.8.0
       - scipy==1.17.1
       - shapely==2.2.0
       - typer==0.29.5

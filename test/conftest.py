@@ -11,10 +11,13 @@ for name in (
     "ROS_DISCOVERY_SERVER",
     "MUSHER_MODEL",
     "OPENAI_API_KEY",
+    "OPENAI_API_VERSION",
     "OPENAI_BASE_URL",
     "AZURE_OPENAI_ENDPOINT",
     "MUSHER_MODEL_DEADLINE",
     "MUSHER_CONSOLE_TOKEN",
+    "MUSHER_WHISPER",
+    "MUSHER_VOICE",
 ):
     os.environ.pop(name, None)
 

@@ -4,6 +4,7 @@
 { include("navigator/battery.asl") }
 { include("navigator/hours.asl") }
 { include("navigator/parking.asl") }
+{ include("navigator/pictures.asl") }
 { include("navigator/sight.asl") }
 
 patience(30).          // seconds to wait for a blocked way or a lost sensor
@@ -51,6 +52,8 @@ lost_cause(Target) :- unreachable(Target, _) | navigator_failed(Target, _) | (wa
 +!rehearse([turn(Angle) | Rest], X, Y, Yaw) : .number(Yaw) <- !rehearse(Rest, X, Y, Yaw + Angle).
 +!rehearse([face(Yaw) | Rest], X, Y, _) <- !rehearse(Rest, X, Y, Yaw).
 +!rehearse([slowly | Rest], X, Y, Yaw) <- !rehearse(Rest, X, Y, Yaw).
++!rehearse([take_picture | Rest], X, Y, Yaw) <- !rehearse(Rest, X, Y, Yaw).
++!rehearse([picture_sweep(Angle, _) | Rest], X, Y, Yaw) <- !rehearse([turn(Angle) | Rest], X, Y, Yaw).
 +!rehearse([wait_for(_) | Rest], X, Y, Yaw) <- !rehearse(Rest, X, Y, Yaw).
 +!rehearse(Goals, _, _, _) <- for (.member(goto(X, Y), Goals)) { !vet(X, Y) }.
 

@@ -5,3 +5,4 @@ string reason
 float64 remaining  # metres along the route
 string[] evidence  # at the end: the plan that gave the reason, and the beliefs behind it
 string unapproved  # its sender's name, while it waits for the operator to approve that sender
+uint32 pictures    # at the end: how many it took

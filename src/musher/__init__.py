@@ -13,6 +13,7 @@ _PUBLIC = (
     "Halt",
     "InvalidArgumentError",
     "Outcome",
+    "Picture",
     "Progress",
     "Result",
     "Robot",

@@ -137,9 +137,19 @@ NAV2 = NodeSpec(
 AGENT = NodeSpec(
     "agent",
     "musher.agent.node:AgentNode",
-    parameters=("agent", "plugins", "robot", "seed", "learning", "learned", "schedules", "model", "sim"),
+    parameters=("agent", "plugins", "robot", "seed", "learning", "learned", "schedules", "model", "sim", "camera"),
     triggers=(t.PERCEPTS, t.GOAL_REQUESTS, t.LEASES, t.STOPS),
-    reads=(t.SITE, t.PROGRESS, t.BATTERY, t.GUARD_STATUS, t.HOLDS, t.DECISIONS, t.PLAN_REPLIES, t.SIGHTINGS),
+    reads=(
+        t.SITE,
+        t.PROGRESS,
+        t.BATTERY,
+        t.GUARD_STATUS,
+        t.HOLDS,
+        t.DECISIONS,
+        t.PLAN_REPLIES,
+        t.SIGHTINGS,
+        t.PICTURES,
+    ),
     writes=(
         t.MOTION,
         t.LENT_COMMAND,
@@ -148,6 +158,7 @@ AGENT = NodeSpec(
         t.ADDITIONS,
         t.HOLDS,
         t.HALTS,
+        t.PICTURE_REQUESTS,
         t.PLAN_REQUESTS,
         t.LEARNED,
         t.DECISIONS,
@@ -160,7 +171,7 @@ AGENT = NodeSpec(
 LANGUAGE = NodeSpec(
     "language",
     "musher.language.node:LanguageNode",
-    parameters=("model", "rephrase", "utc_offset"),
+    parameters=("model", "rephrase", "utc_offset", "camera"),
     triggers=(t.UTTERANCES, t.GOAL_STATUS, t.MODEL_REPLIES),
     reads=(t.SITE, t.MIND, t.PERCEPTS, t.DECISIONS, t.STOPS, t.GUARD_STATUS, t.STARTS),
     writes=(t.REPLIES, t.GOAL_REQUESTS, t.STOPS, t.HOLDS, t.MODEL_REQUESTS, t.DECISIONS),
@@ -185,6 +196,16 @@ MODEL = NodeSpec(
     triggers=(t.MODEL_REQUESTS,),
     writes=(t.MODEL_REPLIES,),
     waits_on_the_world=True,
+    replayed=False,
+)
+CAMERA = NodeSpec(
+    "camera",
+    "musher.perception.camera:CameraNode",
+    parameters=("robot",),
+    triggers=(t.PICTURE_REQUESTS,),
+    on_demand=(t.PERCEPTS, t.CAMERA),
+    writes=(t.PICTURES, t.SHUTTER),
+    clock=(t.PICTURE_REQUESTS, t.PERCEPTS),
     replayed=False,
 )
 AUTHOR = NodeSpec(
@@ -225,7 +246,7 @@ NAVIGATORS = {
     ),
 }
 _NAVIGATION = {node.name: node for each in NAVIGATORS.values() for node in (*each.nodes, *each.slow_nodes)}
-ROBOT_NODES = (GUARD, LOCALISER, PERCEPTION, *_NAVIGATION.values(), AGENT, LANGUAGE, MODEL, AUTHOR, ADVISER)
+ROBOT_NODES = (GUARD, LOCALISER, PERCEPTION, *_NAVIGATION.values(), AGENT, LANGUAGE, CAMERA, MODEL, AUTHOR, ADVISER)
 _IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
     "perception": {"reads": (t.BEACONS,)},
     "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
@@ -248,6 +269,7 @@ def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
     """All that the nodes say and hear, less what passes between a simulator and its own nodes."""
     kept = {t.SCENE, t.FAULTS, t.RUN_END}
     used = dict.fromkeys(topic for node in nodes for topic in (*node.published, *node.inputs))
+    used.pop(t.CAMERA, None)
     others = (topic for topic in used if topic in kept or not topic.name.startswith("sim/"))
     return list(dict.fromkeys([t.STARTS, *others, t.STEPS]))
 
@@ -268,6 +290,8 @@ def robot_nodes(settings: Settings) -> list[NodeSpec]:
         return nodes
     navigator = navigator_of(settings)
     nodes += [PERCEPTION, *navigator.nodes, AGENT, LANGUAGE, *navigator.slow_nodes]
+    if settings.camera:
+        nodes.append(CAMERA)
     if settings.model:
         nodes.append(MODEL)
     if settings.learning:

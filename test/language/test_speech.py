@@ -107,7 +107,7 @@ def test_no_hedged_speech_moves_the_robot(text, hedge, picture):
     ],
 )
 def test_more_goes_on_as_the_last_step_went(text, last, goals):
-    assert meaning(text, last_goals=[last]) == (goals and Errand([goals]))
+    assert meaning(text, last_goals=[last], just_asked=[last]) == (goals and Errand([goals]))
 
 
 @pytest.mark.parametrize("text", ["forward 2 m, stop", "turn left stop", "go forward and stop"])

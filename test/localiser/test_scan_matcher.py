@@ -21,7 +21,7 @@ from musher.sensing.stated_error import stated_deviations
 from musher.sim.ray_casting import RayFan, sides_of
 from support.sensing import scan
 
-FAN = RayFan(load_robot(Settings().robot, Documents()).lidar)
+FAN = RayFan.of(load_robot(Settings().robot, Documents()).lidar)
 
 
 def box(x, y, length, width):

@@ -13,6 +13,7 @@ from musher.agent.client_rights import ClientRights
 from musher.client.errors import RobotConnectionError
 from musher.mcp.server import robot_server
 from support.programs import YARD, Client, calling, simulated
+from support.runs import husky_with_a_camera, write
 
 
 def on_a_loop(test):
@@ -210,3 +211,13 @@ async def test_an_absent_robot_is_an_error_of_the_call_and_is_looked_for_again(r
     async with Client(robot_server(connect)) as client:
         assert "no guard node" in (await client.call_tool("state")).content[0].text
         assert (await client.call_tool("state")).structured_content["at_rest"]
+
+
+@on_a_loop
+async def test_a_picture_comes_with_its_pose(tmp_path):
+    with Robot.simulate(write(tmp_path, {"site": {}, "robot": husky_with_a_camera(tmp_path)})) as robot:
+        async with calling(robot) as call:
+            result = await call.client.call_tool("say", {"text": "turn left and take a picture"})
+    _, image = result.content
+    assert base64.b64decode(image.data).startswith(b"\xff\xd8")
+    assert result.structured_content["pictures"][0]["yaw"] == pytest.approx(math.pi / 2, abs=0.05)

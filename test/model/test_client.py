@@ -34,6 +34,9 @@ def dribble(handler):
         (error(401), "check OPENAI_API_KEY", 1),
         (error(503), "status 503", 3),
         (error(400), "status 400", 3),
+        (error(400, "the request exceeds the available context size"), "longer than its context", 1),
+        (error(400, "The prompt triggered the content management policy"), "content filter", 1),
+        (error(400, "Model o3 is enabled only for api versions 2024-12-01-preview"), "newer OPENAI_API_VERSION", 1),
         ((200, "<html>"), "does not speak", 1),
         ((200, '{"choices": []}'), "does not speak", 1),
         ((200, "[" * 100_000), "does not speak", 1),
@@ -90,6 +93,29 @@ def test_what_a_server_rejects_is_left_out_from_then_on(scripted):
         {"type": "json_object"},
     )
     assert "json" in last["messages"][0]["content"]
+
+
+def test_a_rejection_that_nothing_cured_costs_later_calls_no_schema(scripted):
+    scripted.script = [error(400), error(400), error(400), completion("{}")]
+    client = ModelClient("scripted")
+    assert [client.ask(REQUEST).text for _ in range(2)] == ["", "{}"]
+    assert scripted.requests[-1]["response_format"]["type"] == "json_schema"
+
+
+def test_a_small_context_and_a_template_with_no_system_role_are_met(scripted):
+    too_large = error(400, "'max_tokens' is too large: 4000. This model's maximum context length is 4096 tokens")
+    scripted.script = [error(400, "System role not supported"), completion(None, "length"), too_large, completion("{}")]
+    assert ModelClient("scripted").ask(REQUEST).text == "{}"
+    last = scripted.requests[-1]
+    assert set(last) == {"model", "messages", "response_format", "temperature"}
+    assert last["messages"] == [{"role": "user", "content": "Answer.\n\nhello"}]
+
+
+def test_an_api_version_goes_with_an_address_that_is_given_whole(scripted, monkeypatch):
+    monkeypatch.setenv("OPENAI_API_VERSION", "2025-04-01-preview")
+    scripted.script = [completion("{}")]
+    ModelClient("mine").ask(REQUEST)
+    assert scripted.paths == ["/v1/chat/completions?api-version=2025-04-01-preview"]
 
 
 def test_azure_is_reached_by_its_own_variables(scripted, monkeypatch):

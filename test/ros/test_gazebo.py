@@ -9,7 +9,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
+from PIL import Image
 from rosbags.highlevel import AnyReader
 
 from musher.base.messages import topics
@@ -20,6 +22,7 @@ from support.cli import ENVIRONMENT, finish, json_of, musher, needs_gazebo, proc
 from support.expectations import assert_car, assert_forbidden_area, assert_learn, assert_search, assert_two_huskies
 from support.maps import room
 from support.runs import husky_with, write
+from support.speech import needs_voice, sound_file
 
 pytestmark = [pytest.mark.gazebo, needs_gazebo]
 DRIVE = "site: {}\nscript: [{say: 'go to 40, 0'}]\n"
@@ -198,3 +201,23 @@ def test_the_faults_in_gazebo(running, tmp_path):
 def test_the_scenarios_that_learn_and_think(tmp_path, name, expect):
     expect(json_of(musher("run", name, "--sim", "gazebo", "--out", tmp_path, "--json")))
     assert json_of(musher("replay", tmp_path, "--json"))["differences"] == 0
+
+
+@needs_voice
+def test_a_spoken_command_goes_through_a_door_and_takes_a_picture(running, tmp_path):
+    sound = sound_file(tmp_path, "Go through the door on your left, then take a picture.")
+    walls = [{"x": x, "y": 1.6, "length": 3, "width": 0.1} for x in (-1.3, 3.3)]
+    crate = {"x": 1.6, "y": 6, "length": 1, "width": 1}
+    process, out = running({"site": {}, "obstacles": [*walls, crate]}, "--stay", "--speed", "2")
+    number = re.search(r"ROS_DOMAIN_ID=(\d+)", read_until(process.stderr, "ROS_DOMAIN_ID"))[1]
+    read_until(process.stderr, "every node is ready")
+    reply = json_of(musher("say", "--audio", sound, "--pictures", tmp_path / "pictures", "--run", number, "--json"))
+    process.send_signal(signal.SIGINT)
+    finish(process)
+    assert (reply["outcome"], reply["goals"]) == ("achieved", ["pass_opening(left,any)", "take_picture"])
+    (picture,) = reply["pictures"]
+    assert (picture["pose"]["x"], picture["pose"]["y"]) == pytest.approx((1, 2.6), abs=0.4)
+    horizon = np.asarray(Image.open(picture["file"])).astype(int)[240]
+    assert 20 < (horizon[:, 0] > horizon[:, 1] + 10).sum() < 400  # the brown crate, against sky and grass
+    replayed = json_of(musher("replay", out, "--json"))
+    assert replayed["differences"] == 0

@@ -24,7 +24,7 @@ poses = st.builds(Pose2D, st.floats(-4, 4), st.floats(-4, 4), st.floats(-3.1, 3.
 @given(st.lists(poses, max_size=4), st.floats(-3, 3))
 def test_rays_end_where_shapely_says(boxes, yaw):
     outlines = [Footprint(1.5, 0.5).corners(box) for box in boxes if math.hypot(box.x, box.y) > 1]
-    fan = RayFan(Lidar(0, 0, 0, 0.4, 6.28, 50, 0.1, 30, 0.2))
+    fan = RayFan.of(Lidar(0, 0, 0, 0.4, 6.28, 50, 0.1, 30, 0.2))
     solid = shapely.union_all([shapely.Polygon(each) for each in outlines])
     rays = [shapely.LineString([(0, 0), (20 * math.cos(at), 20 * math.sin(at))]) for at in fan.angles + yaw]
     expected = np.nan_to_num(shapely.distance(shapely.intersection(rays, solid), shapely.Point(0, 0)), nan=np.inf)

@@ -71,3 +71,8 @@ def husky_with(folder, **keys):
     path = folder / "robot.yaml"
     path.write_text(yaml.safe_dump({key: value for key, value in profile.items() if value is not None}), "utf-8")
     return str(path)
+
+
+def husky_with_a_camera(folder):
+    topics = yaml.safe_load(Documents().read("musher:/robots/husky_a200.yaml"))["topics"]
+    return husky_with(folder, topics=topics | {"camera": "sensors/camera_0/color/image"})

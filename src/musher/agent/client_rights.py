@@ -21,6 +21,7 @@ _HARMLESS = {
 _MOVES = {
     *(("goto", 1), ("goto", 2), ("move", 2), ("shift", 2), ("turn", 1), ("face", 1), ("look_at", 2), ("slowly", 0)),
     *(("pass_opening", 2), ("approach_opening", 2), ("drive_up_to", 1), ("drive_up_to", 2)),
+    *(("take_picture", 0), ("picture_sweep", 2)),  # what a camera shows is not for a stranger either
 }
 
 

@@ -1,11 +1,12 @@
 """An operator's errand, and the actions by which a plan says how it ended."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
 from musher import bdi
 from musher.base.geometry import spoken
 from musher.base.messages.dialogue import GoalRequest, Outcome
+from musher.base.messages.world import Pose2D
 
 
 class ErrorCode(StrEnum):
@@ -34,6 +35,7 @@ class Errand:
     held: bool = False
     reply: str = "Done."  # for when it is achieved
     verdict: Verdict | None = None  # the latest
+    pictured_from: list[Pose2D] = field(default_factory=list)  # where it took each picture
 
     @property
     def outcome(self) -> Outcome:

@@ -12,6 +12,7 @@ from musher.base.messages.decisions import Choice, Decision, Rule, named
 from musher.base.messages.dialogue import ABOUT_PLANS, GoalRequest, GoalStatus, Outcome, QueueOrder
 from musher.base.messages.reasons import quoted
 from musher.base.messages.trace import MAX_EVIDENCE
+from musher.explain.scene_words import pictures_taken
 from musher.explain.sentences import caveat, evidence_lines, expired, rule_words, worded, words
 
 MAX_GOALS = 100
@@ -50,6 +51,10 @@ class GoalQueue:
     @property
     def _queue(self) -> list[Errand]:
         return [errand for errand in self._open if errand.drives and not errand.goal.done]
+
+    def served_by(self, goal: bdi.Goal | None) -> Errand | None:
+        """The errand whose goal that is. A mission's goals have none."""
+        return next((errand for errand in self._open if errand.goal is goal), None)
 
     def disarm(self, now: float) -> None:
         """Fails every errand that drives, as the guard is not armed."""
@@ -165,7 +170,11 @@ class GoalQueue:
                 if doubt and errand.drives:
                     reason = f"{reason} {doubt}"
                     plan = None  # the reply is no longer that plan's alone
-            self.end(errand.request, errand.outcome, reason, now, plan, on_record=errand.drives)
+            taken = errand.pictured_from
+            if taken:
+                has_more_to_say = errand.verdict is not None or errand.outcome is not Outcome.ACHIEVED
+                reason = f"{_as_sentence(reason)} {pictures_taken(taken)}" if has_more_to_say else pictures_taken(taken)
+            self.end(errand.request, errand.outcome, reason, now, plan, on_record=errand.drives, pictures=len(taken))
 
     def end(
         self,
@@ -175,6 +184,7 @@ class GoalQueue:
         now: float,
         plan: bdi.PlanUse | None = None,
         on_record: bool = True,
+        pictures: int = 0,
     ) -> None:
         """Reports how a request ended. Unless `on_record`, it is not taken for the end of an errand."""
         reason = _as_sentence(reason)
@@ -188,7 +198,7 @@ class GoalQueue:
         if on_record:
             decision = replace(decision, names=[*decision.names, *asked_by(request.program)])
             self.outbox.append(worded(decision))
-        self.outbox.append(GoalStatus(now, request.id, str(outcome), reason, 0.0, grounds))
+        self.outbox.append(GoalStatus(now, request.id, str(outcome), reason, 0.0, grounds, pictures=pictures))
 
     def _record_beginning(self, request: GoalRequest, choice: Choice, now: float) -> None:
         names = asked_by(request.program)

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from musher import bdi
 from musher.agent.battery_range import BatteryRange
+from musher.agent.camera_actions import CameraActions
 from musher.agent.client_requests import ClientRequests
 from musher.agent.client_rights import ClientRights
 from musher.agent.decisions import DecisionLog
@@ -61,6 +62,7 @@ class AgentNode:
         self._reachability = Reachability(self.actions, robot)
         add_profile_predicates(self.actions, robot)
         self._sight = Sight(self.actions, robot, self._reachability, self._believe_only)
+        self._camera = CameraActions(self.actions, self._errands, has_camera=settings.camera)
         self._battery_range = BatteryRange(self.actions, self._reachability)
         stored = load_schedules(settings.schedules, documents)
         self._schedules = Schedules(self.actions, self._errands, self._halts, stored)
@@ -113,6 +115,7 @@ class AgentNode:
 
     def _listen(self, io: StepIO) -> None:
         self._effects.listen(io, self.agent)
+        self._camera.listen(io)
         for stop in self._halts.listen(io):
             self._stop(stop, io.now)
         self._perceive(io)
@@ -163,6 +166,7 @@ class AgentNode:
         self.learning_bridge.report(io, goal_id)
         self._task_allocation.speak(io)
         self._effects.speak(io)
+        self._camera.speak(io)
         self._feed_back(io, goal_id)
         while self._clients.stops:
             io.send(topics.STOPS, self._clients.stops.pop(0))

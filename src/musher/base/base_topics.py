@@ -16,6 +16,7 @@ TYPES = {
     "pose": ("PoseWithCovarianceStamped", "Odometry", "TFMessage"),
     "fix": ("NavSatFix",),
     "heading": ("Imu",),
+    "camera": ("Image", "CompressedImage"),
     "estop": ("Bool",),
     "battery": ("BatteryState",),
     "joystick": ("TwistStamped", "Twist"),
@@ -59,6 +60,7 @@ class TopicsSchema(Schema):
     pose: NamedTopic = Field(default_factory=lambda: _Topic(name="pose"))
     fix: NamedTopic | None = None
     heading: NamedTopic | None = None
+    camera: NamedTopic | None = None
     estop: NamedTopic | None = None
     battery: NamedTopic | None = None
     joystick: NamedTopic | None = None

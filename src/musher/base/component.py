@@ -29,6 +29,7 @@ class NodeSpec:
     parameters: Sequence[str] = ()
     triggers: Sequence[Topic[Any]] = ()  # a message on one of these starts a step
     reads: Sequence[Topic[Any]] = ()  # these wait for the next step
+    on_demand: Sequence[Topic[Any]] = ()  # triggers that are heard only while the component `is_listening`
     served: Sequence[Topic[Any]] = ()  # inputs that only its own services give; it does not subscribe to them
     writes: Sequence[Topic[Any]] = ()
     clock: Sequence[Topic[Any]] = ()  # the inputs whose stamps tell it the time

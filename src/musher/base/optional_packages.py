@@ -15,6 +15,8 @@ EXTRAS = {
     "model": ["openai>=1.55.3"],
     "model-server": ["huggingface-hub>=0.26", "openai>=1.55.3"],
     "planner": ["pyperplan>=2.1"],
+    "spoken-replies": ["huggingface-hub>=0.26", "piper-tts>=1.3"],
+    "voice": ["av>=12", "faster-whisper>=1.1", "huggingface-hub>=0.26", "safetensors>=0.4"],
 }
 
 

@@ -40,6 +40,7 @@ class Settings:
     additions: str = _described("", "Where the guard stores added zones and places; by default beside the site file")
     schedules: str = _described("", "Where the agent stores its schedules; by default beside the site file")
     gnss: bool = _described(False, "Run the localiser that takes the pose from a GNSS receiver and a heading")
+    camera: bool = _described(False, "The robot has a camera: run the node that takes pictures with it")
     match_scans: bool = _described(False, "Run the localiser that matches scans against the site's map")
     outside_localiser: bool = _described(False, "In a simulation, take the pose from the profile's topic")
     sim_time: bool = _described(False, "The base is another simulator's, and its time is that of /clock")

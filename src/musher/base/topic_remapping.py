@@ -16,7 +16,16 @@ from musher.base.transform_tree import TransformTree
 
 _NEVER_SIMULATED = (topics.RADIO_CONTROL, topics.MARKER_CONTROL, topics.SAFETY_STOP, topics.JOYSTICK_STOP)
 _GNSS = (topics.FIX, topics.HEADING)
-_OF_THE_BASE = (topics.CMD_VEL, topics.ODOM, *_GNSS, topics.ESTOP, topics.BATTERY, topics.JOYSTICK, *_NEVER_SIMULATED)
+_OF_THE_BASE = (
+    topics.CMD_VEL,
+    topics.ODOM,
+    *_GNSS,
+    topics.CAMERA,
+    topics.ESTOP,
+    topics.BATTERY,
+    topics.JOYSTICK,
+    *_NEVER_SIMULATED,
+)
 
 
 @dataclass(frozen=True)
@@ -141,7 +150,7 @@ class Ports:
                 self._ports[topic] = _port(topic, robot.topics[topic.name])
             else:
                 self._ports[topic] = None
-        self._ports |= dict.fromkeys(topics.SCANS)
+        self._ports |= dict.fromkeys((*topics.SCANS, topics.SHUTTER))
         for scan, lidar in zip(topics.SCANS, robot.lidars, strict=False):
             self._ports[scan] = _flattened(_port(scan, robot.topics[scan.name]), lidar)
         self._connect_localiser(robot)
@@ -168,6 +177,8 @@ def _port(topic: Topic[Any], connection: Connection) -> Port:
     port = Port(connection.name, topic.type, connection.reliable)
     if connection.type == "Twist":
         return replace(port, type=standard.Twist, inward=_undated, outward=lambda stamped: stamped.twist)
+    if connection.type == "CompressedImage":
+        return replace(port, type=standard.CompressedImage)
     if connection.type == "Odometry" and topic is topics.POSE:
         return replace(port, type=standard.Odometry, inward=lambda odom: standard.PoseEstimate(odom.header, odom.pose))
     return port

@@ -48,7 +48,7 @@ def check_deployment(settings: Settings, namespace: str) -> Settings:
         cause = "the site has hours, and this computer's time zone has no name; set TZ to one, such as Europe/Berlin"
         raise InputError(cause, settings.site)
     is_matched = bool(site.walls) and not (robot.odometry_only or robot.gnss)
-    settings = replace(settings, match_scans=is_matched, gnss=bool(robot.gnss))
+    settings = replace(settings, match_scans=is_matched, gnss=bool(robot.gnss), camera="camera" in robot.topics)
     if settings.input:  # the guard runs alone
         return settings
     check_model(settings)

@@ -35,6 +35,7 @@ def analyze(
     end: To = "",
     html: Annotated[Path | None, typer.Option(help="Write one page with the map and the timelines.")] = None,
     csv: Annotated[Path | None, typer.Option(help="Write every event as a row.")] = None,
+    pictures: Annotated[Path | None, typer.Option(help="Save the camera's pictures in this folder.")] = None,
     robot: Profile = "husky_a200",
     pose: PoseTopic = None,
     start_pose: Start = "",
@@ -44,6 +45,7 @@ def analyze(
 ) -> None:
     """Say what a bag holds, what happened, and why. With --site, audit any robot's bag against the zones."""
     from musher.recording.analysis import tables
+    from musher.recording.picture_files import described, save_picture
 
     with reporting_no_verdict(as_json), reading(bag, namespace) as reader:
         for target in (html, csv):
@@ -51,10 +53,16 @@ def analyze(
                 check_target(target, reader)
         examined = analyse(reader, site, robot, start, end, pose, start_pose, zone)
     result = examined.result()
+
+    def saved(folder: Path) -> list[dict[str, object]]:
+        return [described(each, save_picture(each, folder)) for each in examined.analysis.pictures]
+
     for warning in result["warnings"]:
         if warning not in result["missing_evidence"]:  # which the result itself names
             note(f"Warning: {printable(warning)}.")
     all_written = True
+    if pictures:
+        all_written &= try_to_write(pictures, lambda: result.update(pictures=saved(pictures)))
     if csv:
         all_written &= try_to_write(csv, lambda: tables.write_csv(csv, map(examined.told, examined.spans)))
     if html:

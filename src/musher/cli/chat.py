@@ -10,7 +10,9 @@ import threading
 from pathlib import Path
 
 from musher.base.messages.dialogue import GoalStatus, Reply
+from musher.base.messages.pictures import Picture
 from musher.base.terminal_text import printable
+from musher.cli.reply_pictures import saved
 from musher.client.operator import OperatorClient
 from musher.language.meaning import Control
 from musher.language.normalising import normalise
@@ -19,9 +21,9 @@ from musher.language.stop_phrases import mentions_halt
 POLL = 0.05
 
 
-def chat_with(robot: OperatorClient) -> None:
+def chat_with(robot: OperatorClient, pictures: Path) -> None:
     """Chats until the input ends, be it a terminal or a pipe."""
-    conversation = _Conversation(robot)
+    conversation = _Conversation(robot, pictures)
     if sys.stdin.isatty():
         asyncio.run(_at_a_terminal(conversation))
     else:
@@ -31,8 +33,10 @@ def chat_with(robot: OperatorClient) -> None:
 class _Conversation:
     """Sends what is typed, and prints the replies to it."""
 
-    def __init__(self, robot: OperatorClient) -> None:
+    def __init__(self, robot: OperatorClient, pictures: Path) -> None:
         self._robot = robot
+        self._pictures = pictures
+        self._sent: set[str] = set()
         self._awaited: set[str] = set()
         self._progress = ""
         self._announced: set[str] = set()  # the requests of clients that wait for approval
@@ -50,11 +54,17 @@ class _Conversation:
             evidence = "\n".join(f"  {printable(each)}" for each in self._evidence)
             print(evidence or "  The last answer had none.", flush=True)
         elif text:
-            self._awaited.add(self._robot.send_words(text))
+            command_id = self._robot.send_words(text)
+            self._awaited.add(command_id)
+            self._sent.add(command_id)
 
     def listen(self, seconds: float) -> None:
         """Takes in the updates on its own commands, and tells of a client that waits for approval."""
         for update in self._robot.updates(seconds):
+            if isinstance(update, Picture):
+                if update.goal_id in self._sent and not update.error:
+                    print(f"robot> {saved(update, self._pictures)[1]}", flush=True)
+                continue
             if isinstance(update, GoalStatus) and update.unapproved and update.id not in self._announced:
                 self._announced.add(update.id)
                 print(f"robot> {printable(update.reason)}", flush=True)

@@ -54,7 +54,7 @@ def _judging(request: Request) -> object:
     client = ModelClient(model)
     schema = {
         "type": "object",
-        "properties": {"answer": {"enum": ["YES", "NO"]}},
+        "properties": {"answer": {"type": "string", "enum": ["YES", "NO"]}},
         "required": ["answer"],
         "additionalProperties": False,
     }

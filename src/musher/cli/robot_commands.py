@@ -4,6 +4,7 @@ import json
 import math
 from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from musher.client.link import GuardAnswer
     from musher.client.operator import OperatorClient
 
+Pictures = Annotated[Path, typer.Option(help="The folder for the pictures that the robot takes.")]
 Client = Annotated[str, typer.Argument(help="Its name, such as mcp:vscode-3f2a9c. By default, the one that waits.")]
 
 zone = typer.Typer(no_args_is_help=True, help="Add a forbidden area to a running robot, or remove an added one.")
@@ -25,30 +27,49 @@ app.add_typer(zone, name="zone")
 
 @app.command()
 def say(
-    words: Annotated[list[str], typer.Argument(help="What to say.")],
+    words: Annotated[list[str] | None, typer.Argument(help="What to say.")] = None,
+    audio: Annotated[Path | None, typer.Option(help="A sound file to take the words from.")] = None,
+    speak: Annotated[Path | None, typer.Option(help="Write the reply as speech, to this WAV file.")] = None,
+    pictures: Pictures = Path("pictures"),
     run: RunNumber = None,
     namespace: Namespace = "",
     as_json: Json = False,
 ) -> None:
     """Say something to a running robot or simulation, and wait for its answer."""
+    from musher.base.files.storage import whole_or_not_at_all
     from musher.cli.choosing_robots import chosen_robot
+    from musher.cli.reply_pictures import saved
+    from musher.recording.picture_files import described
+    from musher.voice.speaking import Speaker
+    from musher.voice.transcribing import Transcript, transcribe_file
 
+    if bool(words) == bool(audio):
+        raise InputError("give either the words or --audio")
+    speaker = Speaker() if speak else None
+    heard = transcribe_file(audio, note) if audio else Transcript(" ".join(words or ()))
+    if audio:
+        note(f'Heard: "{printable(heard.text)}"')
     with chosen_robot(run, namespace) as robot:
-        reply = robot.say(" ".join(words))
+        reply, taken = robot.wait_with_pictures(robot.send_words(heard.text, doubtful=heard.is_doubtful))
+    files = [saved(picture, pictures) for picture in taken]
     if as_json:
-        show(json.dumps(asdict(reply)))
+        entries = [described(picture, file) for picture, (file, _) in zip(taken, files, strict=True)]
+        show(json.dumps(asdict(reply) | {"pictures": entries, "heard": heard.text if audio else None}))
     else:
-        show(f"[{reply.outcome}] {printable(reply.text)}")
+        show("\n".join([f"[{reply.outcome}] {printable(reply.text)}", *(line for _, line in files)]))
+    if speaker and speak:
+        with whole_or_not_at_all(speak) as unfinished:
+            unfinished.write_bytes(speaker.wav_of(reply.text))
 
 
 @app.command()
-def chat(run: RunNumber = None, namespace: Namespace = "") -> None:
+def chat(pictures: Pictures = Path("pictures"), run: RunNumber = None, namespace: Namespace = "") -> None:
     """Talk to a running robot or simulation. Ctrl-C stops the robot, and Ctrl-D leaves."""
     from musher.cli.chat import chat_with
     from musher.cli.choosing_robots import chosen_robot
 
     with chosen_robot(run, namespace) as robot:
-        chat_with(robot)
+        chat_with(robot, pictures)
 
 
 @app.command()

@@ -30,11 +30,11 @@ class InProcessLink:
         """For the host: what has been sent since the last call, in order. None has a time yet."""
         return [self._outbox.get() for _ in range(self._outbox.qsize())]
 
-    def send(self, command_id: str, text: str, *, is_goal: bool, stop_first: bool) -> None:
+    def send(self, utterance: Utterance, *, stop_first: bool) -> None:
         """Queues words, or a goal's term."""
         if stop_first:
             self.stop()
-        self._outbox.put((topics.UTTERANCES, Utterance(0.0, command_id, text, direct=is_goal)))
+        self._outbox.put((topics.UTTERANCES, utterance))
 
     def stop(self) -> GuardAnswer:
         """Queues a stop, which the guard never refuses."""

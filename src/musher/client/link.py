@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from musher.base.messages.dialogue import GoalStatus, Reply
+from musher.base.messages.dialogue import GoalStatus, Reply, Utterance
+from musher.base.messages.pictures import Picture
 from musher.base.messages.world import Pose2D, Zone
 
 POSE_SENT = "The pose has been sent on initialpose."
-Update = Reply | GoalStatus  # a reply with an outcome ends its command; the others tell of progress
+Update = Reply | GoalStatus | Picture  # a reply with an outcome ends its command; the others tell of progress
 
 
 class GuardSwitch(StrEnum):
@@ -56,7 +57,7 @@ class GuardAnswer:
 class Link(Protocol):
     """A connection to one robot, as its operator. A robot that cannot be reached raises ConnectionError."""
 
-    def send(self, command_id: str, text: str, *, is_goal: bool, stop_first: bool) -> None:
+    def send(self, utterance: Utterance, *, stop_first: bool) -> None:
         """Sends words, or a goal's term, stamped with the robot's time so that it expires if it is held up.
 
         With `stop_first`, the guard is sent a stop before anything is waited for.
@@ -72,7 +73,7 @@ class Link(Protocol):
         """Gives every localiser its first pose, and waits a moment for what Musher's own makes of it."""
 
     def updates(self, seconds: float) -> list[Update]:
-        """The replies and progress that have come since the last call. It waits for at most `seconds`."""
+        """The replies, progress and pictures that have come since the last call. It waits for at most `seconds`."""
 
     def heartbeat(self, seconds: float) -> None:
         """Sends one heartbeat, and then waits for `seconds`."""

@@ -1,13 +1,16 @@
 """The operator's way to command a robot, whichever transport reaches it."""
 
 import json
+import math
+import time
 import uuid
 from enum import StrEnum
 from typing import NoReturn, Self
 
 from musher.base.goal_text import goal
 from musher.base.messages.control import HEARTBEAT_PERIOD
-from musher.base.messages.dialogue import RULE_ON_CLIENT, ClientRuling, Reply
+from musher.base.messages.dialogue import RULE_ON_CLIENT, ClientRuling, Reply, Utterance
+from musher.base.messages.pictures import PICTURES_LAG, Picture
 from musher.base.messages.world import Pose2D, Zone
 from musher.client.link import AddZone, GuardAnswer, GuardSwitch, Link, PoseGuess, RemoveZone, Update
 from musher.language.normalising import normalise
@@ -43,13 +46,20 @@ class OperatorClient:
         """Ends the connection. The robot carries on with what it was told."""
         self._link.close()
 
-    def send_words(self, text: str, *, stop_at_guard: bool = True) -> str:
-        """Says something. A plain stop also goes straight to the guard, so it works with the language node dead."""
-        return self._send(text, is_goal=False, stop_first=stop_at_guard and is_plain_stop(text))
+    def send_words(self, text: str, *, stop_at_guard: bool = True, doubtful: bool = False) -> str:
+        """Says something. A plain stop also goes straight to the guard, so it works with the language node dead.
+
+        `doubtful` is for a transcript that may be wrong.
+        """
+        utterance = Utterance(0.0, uuid.uuid4().hex, text, doubtful=doubtful)
+        self._link.send(utterance, stop_first=stop_at_guard and is_plain_stop(text))
+        return utterance.id
 
     def send_goal(self, term: str) -> str:
         """Gives the agent a goal in AgentSpeak, such as `goto(3,1)`."""
-        return self._send(term, is_goal=True, stop_first=False)
+        utterance = Utterance(0.0, uuid.uuid4().hex, term, direct=True)
+        self._link.send(utterance, stop_first=False)
+        return utterance.id
 
     def send_go_to(self, x: float, y: float, yaw: float | None = None) -> str:
         """Sends the robot to a point of the map, and has it turn to `yaw` there if one is given."""
@@ -69,15 +79,26 @@ class OperatorClient:
         return self.send_goal(f"{RULE_ON_CLIENT}({ruling})")
 
     def updates(self, seconds: float) -> list[Update]:
-        """The replies and progress that have come since the last call. It waits for at most `seconds`."""
+        """The replies, progress and pictures that have come since the last call. It waits for at most `seconds`."""
         return self._link.updates(seconds)
 
     def wait_for(self, command_id: str) -> Reply:
-        """The reply that ends a command. Updates that come meanwhile are dropped."""
-        while True:
+        """The reply that ends a command. Other updates that come meanwhile are dropped."""
+        return self.wait_with_pictures(command_id)[0]
+
+    def wait_with_pictures(self, command_id: str) -> tuple[Reply, list[Picture]]:
+        """The same, with the pictures that the command took."""
+        reply = None
+        pictures: list[Picture] = []
+        deadline = math.inf
+        while reply is None or (len(pictures) < reply.pictures and time.monotonic() < deadline):
             for update in self.updates(POLL_PERIOD):
                 if isinstance(update, Reply) and update.id == command_id and update.outcome:
-                    return update
+                    reply = update
+                    deadline = time.monotonic() + PICTURES_LAG
+                elif isinstance(update, Picture) and update.goal_id == command_id and not update.error:
+                    pictures.append(update)
+        return reply, pictures
 
     def say(self, text: str) -> Reply:
         """Says something, and waits until it has been carried out, answered or refused."""
@@ -123,11 +144,6 @@ class OperatorClient:
         """Tells the guard that the operator is there, until interrupted."""
         while True:
             self._link.heartbeat(HEARTBEAT_PERIOD)
-
-    def _send(self, text: str, *, is_goal: bool, stop_first: bool) -> str:
-        command_id = uuid.uuid4().hex
-        self._link.send(command_id, text, is_goal=is_goal, stop_first=stop_first)
-        return command_id
 
 
 def is_plain_stop(text: str) -> bool:

@@ -3,7 +3,7 @@
 from musher.base.messages.dialogue import Outcome
 from musher.client.command import Command
 from musher.client.errors import InvalidArgumentError, RobotConnectionError, RobotError, RobotTimeoutError
-from musher.client.results import Halt, Progress, Result, State
+from musher.client.results import Halt, Picture, Progress, Result, State
 from musher.client.robot import Robot, SimulatedRobot
 
 __all__ = [
@@ -11,6 +11,7 @@ __all__ = [
     "Halt",
     "InvalidArgumentError",
     "Outcome",
+    "Picture",
     "Progress",
     "Result",
     "Robot",

@@ -10,11 +10,12 @@ from musher.base.messages import topics
 from musher.base.messages.control import JUST_AFTER, Stop, Switch
 from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.dialogue import Outcome, Utterance
+from musher.base.messages.pictures import PICTURES_LAG
 from musher.base.messages.programs import Lease
 from musher.base.messages.topics import Topic
 from musher.base.messages.trace import Entry
 from musher.base.messages.world import SiteAddition, Zone
-from musher.client.results import Progress, Result
+from musher.client.results import Picture, Progress, Result
 from musher.client.robot_view import RobotView
 
 SETTLING = 0.3  # commands that were already on their way may still move a robot that looks at rest
@@ -57,6 +58,8 @@ class Saying(Request):
         self._is_goal = is_goal
         self._ending: Result | None = None
         self._ended_at = 0.0
+        self._pictures: list[Picture] = []
+        self._pictures_due = 0
         self._withdrawn: Lease | None = None
 
     def begin(self, view: RobotView) -> Messages:
@@ -64,6 +67,8 @@ class Saying(Request):
         return [(topics.UTTERANCES, Utterance(view.percepts.time, self.id, self._text, self._is_goal, self.program))]
 
     def hear(self, topic: Topic[Any], message: Any, view: RobotView) -> Messages:
+        if topic is topics.PICTURES and message.goal_id == self.id and not message.error:
+            self._pictures.append(Picture(message.time, message.pose, message.jpeg.tobytes()))
         if self._ending is not None:
             return []
         pose = view.percepts.pose
@@ -72,6 +77,7 @@ class Saying(Request):
             return [(topics.LEASES, Entry(self.id, self._withdrawn or Lease.RENEW))]
         if topic is topics.REPLIES and message.id == self.id and message.outcome:
             outcome = Outcome(message.outcome)
+            self._pictures_due = message.pictures
             self._end(Result(outcome, message.text, pose, tuple(message.goals), tuple(message.evidence)), view)
         elif topic is topics.STARTS and message.node == "language":
             self._end(Result(Outcome.FAILED, "The language node died before it answered.", pose), view)
@@ -83,9 +89,10 @@ class Saying(Request):
         if self._ending is None:
             return None
         is_braking = self._withdrawn and not view.percepts.at_rest and view.percepts.time < self._ended_at + BRAKING
-        if is_braking:
+        lacks_pictures = len(self._pictures) < self._pictures_due and view.percepts.time < self._ended_at + PICTURES_LAG
+        if is_braking or lacks_pictures:
             return None
-        return replace(self._ending, pose=view.percepts.pose)
+        return replace(self._ending, pose=view.percepts.pose, pictures=tuple(self._pictures))
 
     def withdraw(self, how: Lease, view: RobotView) -> Messages:
         self._withdrawn = how

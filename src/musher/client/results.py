@@ -1,9 +1,18 @@
 """The values that the Python client returns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from musher.base.messages.dialogue import Outcome
 from musher.base.messages.world import Pose2D
+
+
+@dataclass(frozen=True)
+class Picture:
+    """What the robot's camera showed."""
+
+    time: float  # on the robot's clock
+    pose: Pose2D
+    jpeg: bytes = field(repr=False)
 
 
 @dataclass(frozen=True)
@@ -15,6 +24,7 @@ class Result:
     pose: Pose2D  # where the robot was then
     goals: tuple[str, ...] = ()  # what the command was taken to mean
     evidence: tuple[str, ...] = ()  # the lines of the record that the reply rests on
+    pictures: tuple[Picture, ...] = ()  # that the command took
 
     @property
     def ok(self) -> bool:

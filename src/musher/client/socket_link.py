@@ -7,9 +7,11 @@ import time
 from dataclasses import asdict
 from typing import Any
 
-from musher.base.messages.dialogue import GoalStatus, Reply
+from musher.base.messages import topics
+from musher.base.messages.dialogue import GoalStatus, Reply, Utterance
 from musher.client.link import AddZone, GuardAnswer, GuardRequest, PoseGuess, RemoveZone, Update
 from musher.sim import run_registry
+from musher.sim.embedded.topic_relay import unpacked
 
 GUARD_TIMEOUT = 10.0
 MAX_TEXT = 2000
@@ -24,11 +26,13 @@ class SocketLink:
         self._robot = robot
         self._partial_line = b""
 
-    def send(self, command_id: str, text: str, *, is_goal: bool, stop_first: bool) -> None:
+    def send(self, utterance: Utterance, *, stop_first: bool) -> None:
         """Sends words, or a goal's term."""
         if stop_first:
             self._request(switch="stop")
-        self._request(say=text[:MAX_TEXT], direct=is_goal, id=command_id)
+        self._request(
+            say=utterance.text[:MAX_TEXT], direct=utterance.direct, doubtful=utterance.doubtful, id=utterance.id
+        )
 
     def stop(self) -> GuardAnswer:
         """Waits only until the run has taken the stop."""
@@ -52,13 +56,15 @@ class SocketLink:
         return self._guard_answer()
 
     def updates(self, seconds: float) -> list[Update]:
-        """The replies to this link's own commands, and their progress."""
+        """The replies to this link's own commands, with their progress and their pictures."""
         updates: list[Update] = []
         for line in self._receive(seconds):
             if "reply" in line:
                 updates.append(Reply(**line["reply"]))
             elif "status" in line:
                 updates.append(GoalStatus(**line["status"]))
+            elif "topic" in line:
+                updates += [picture for _, picture in unpacked(line, [topics.PICTURES])]
         return updates
 
     def heartbeat(self, seconds: float) -> None:

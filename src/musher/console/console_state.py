@@ -10,6 +10,7 @@ from typing import Any
 from musher.base.messages import topics
 from musher.base.messages.console_topics import KEPT, SAMPLED, WATCHED
 from musher.base.messages.dialogue import Reply
+from musher.base.messages.pictures import Picture
 from musher.base.messages.standard import time_of
 from musher.base.messages.topics import Topic
 from musher.base.messages.trace import NodeStart
@@ -21,6 +22,7 @@ from musher.recording.bag.reader import BagReader, Recorded, settings_of
 
 BAG_PERIOD = 0.099  # seconds between the samples of a bag that are kept
 BAG_STEP_PERIOD = 0.3
+MAX_LIVE_PICTURES = 100
 MAX_LIVE = 2000  # exchanges, and spans
 
 
@@ -51,6 +53,7 @@ class ConsoleState:
         self.history = History(bounded=live)
         self.timeline = Timeline(-math.inf, math.inf)
         self.exchanges: dict[str, Exchange] = {}
+        self.pictures: dict[int, Picture] = {}  # in the order in which they came
         self.robot: RobotProfile | None = None
         self.programs: dict[str, list[str]] = {}
         self.starts: dict[str, list[float]] = defaultdict(list)
@@ -106,6 +109,11 @@ class ConsoleState:
             exchange.program = message.program
         elif topic is topics.REPLIES:
             self._exchange(message.id).replies.append(message)
+        elif topic is topics.PICTURES and not message.error:
+            index = max(self.pictures, default=0) + 1
+            self.pictures[index] = message
+            if self.live:
+                self.pictures.pop(index - MAX_LIVE_PICTURES, None)
         elif topic is topics.STEPS:
             self.note_step(message.node)
         elif topic is topics.STARTS:

@@ -24,6 +24,7 @@ from musher.console.report import drawn_robot, drawn_site
 from musher.explain.answers import explain_moment
 from musher.explain.clock import Clock
 from musher.explain.question import Asks, Moment, MomentKind, Question
+from musher.explain.scene_words import viewpoint
 from musher.language.references import DialogueContext
 from musher.navigation.planning.hazards import sample
 from musher.safety.envelope import SPEED, Envelope
@@ -34,6 +35,7 @@ LOOK_AHEAD = 3.0
 MAX_AGE = 0.5  # an older scan or command is not drawn
 MAX_POINTS = 400
 MAX_SPANS = 1500
+MAX_MISSION_PICTURES = 8
 MAX_EXCHANGES = 40
 _HIDDEN_BELIEFS = ("aside(", "belief(", "permitted(", "effect(")
 
@@ -58,6 +60,7 @@ def frame(state: ConsoleState, time: float) -> dict[str, Any]:
         "site": drawn_site(state.latest(topics.SITE, time) or Site()),
         "scene": _scene(state, time),
         "driven": _thinned([each.pose.x, each.pose.y] for each in state.history.poses if each.time <= time),
+        "pictures": _pictures(state, "", time)[-MAX_MISSION_PICTURES:],
         "talk": _talk(state, time),
         "mind": _mind(state, time),
         "spans": _spans(state, start, min(end, state.now)),
@@ -133,8 +136,17 @@ def _talk(state: ConsoleState, time: float) -> list[dict[str, Any]]:
         if replies:
             reply = asdict(replies[-1]) | {"time": 0}
         said = f"{exchange.program}> {exchange.said}" if is_client(exchange.program) else exchange.said
-        rows.append({"id": exchange.id, "said": said, "reply": reply})
+        rows.append({"id": exchange.id, "said": said, "reply": reply, "pictures": _pictures(state, exchange.id, time)})
     return rows
+
+
+def _pictures(state: ConsoleState, goal_id: str, time: float) -> list[dict[str, Any]]:
+    """Those that a command had taken by then, or with no id the mission."""
+    return [
+        {"index": index, "where": viewpoint(picture.pose)}
+        for index, picture in state.pictures.items()
+        if picture.goal_id == goal_id and (picture.time <= time or state.live)
+    ]
 
 
 def _mind(state: ConsoleState, time: float) -> dict[str, Any]:

@@ -11,12 +11,14 @@ from typing import Any
 
 from musher.base.messages.world import Site, Zone
 from musher.base.robot_profile import RobotProfile
+from musher.explain.scene_words import viewpoint
 from musher.recording.analysis.bag_analysis import BagAnalysis
 from musher.recording.analysis.rule_metrics import BreachKind
 from musher.recording.analysis.tables import SECTIONS, rate_of
 from musher.recording.analysis.zone_labels import drawn_areas
 
 MAX_ROWS = 500
+MAX_PICTURES = 100
 
 
 def report_page(examined: BagAnalysis) -> str:
@@ -33,7 +35,7 @@ def report_page(examined: BagAnalysis) -> str:
         hash=f"'sha256-{digest}'",
         style=static("style.css"),
         figures=_figures(result),
-        tables=_tables(result),
+        tables=_pictures(examined) + _tables(result),
         data=json.dumps(_drawn(examined, is_ours=result["recorded_by_musher"])).replace("<", "\\u003c"),
         script=script,
     )
@@ -133,6 +135,21 @@ def _observed(result: dict[str, Any]) -> dict[str, str]:
     if nearest:
         figures["from the lidar to the nearest obstacle"] = f"{nearest['range']:.2f} m"
     return figures
+
+
+def _pictures(examined: BagAnalysis) -> str:
+    pictures = examined.analysis.pictures
+    if not pictures:
+        return ""
+    figures = []
+    for picture in pictures[:MAX_PICTURES]:
+        caption = f"{picture.time - examined.clock.began:.1f} s, {viewpoint(picture.pose)}"
+        source = f"data:image/jpeg;base64,{base64.b64encode(picture.jpeg.tobytes()).decode()}"
+        figures.append(f'<figure><img src="{source}" alt=""><figcaption>{caption}</figcaption></figure>')
+    more = ""
+    if len(pictures) > MAX_PICTURES:
+        more = f"<p>And {len(pictures) - MAX_PICTURES} more, which <code>--pictures</code> saves.</p>"
+    return f'<section class="wide"><h2>Pictures</h2><div class="gallery">{"".join(figures)}</div>{more}</section>'
 
 
 def _tables(result: dict[str, Any]) -> str:

@@ -16,12 +16,15 @@ from musher.console.access import Access, Address
 from musher.console.console_state import ConsoleState
 from musher.console.page_commands import UNKNOWN, PageCommands, RateLimit, parse_request
 from musher.console.report import static
+from musher.console.voice_routes import VoiceRoutes
 
 MAX_MESSAGE = 8192
 MAX_CLIENTS = 32
 MAX_MESSAGES = 60  # a second, from one page
 FRAME_PERIOD = 0.1
-_FILES = {"/": "console.html"} | {f"/{name}": name for name in ("console.js", "panels.js", "draw.js", "style.css")}
+_FILES = {"/": "console.html"} | {
+    f"/{name}": name for name in ("console.js", "panels.js", "voice.js", "draw.js", "style.css")
+}
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css"}
 _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; frame-ancestors 'none'",
@@ -73,6 +76,7 @@ class ConsoleServer:
 
         app = web.Application(middlewares=[admit], client_max_size=MAX_MESSAGE)
         app.add_routes([web.get("/socket", self._converse), *(web.get(path, self._file) for path in _FILES)])
+        app.add_routes([web.get("/picture", self._picture), *VoiceRoutes(self._state, self._robot).routes])
         runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.2)
         await runner.setup()
         await web.SockSite(runner, self._socket).start()
@@ -88,6 +92,14 @@ class ConsoleServer:
         if self._access.token:
             response.set_cookie(self._cookie, self._access.token, httponly=True, samesite="Strict")
         return response
+
+    async def _picture(self, request: web.Request) -> web.Response:
+        index = request.query.get("index", "")[:9]
+        with self._state.lock:
+            picture = self._state.pictures.get(int(index)) if index.isdecimal() else None
+        if picture is None:
+            raise web.HTTPNotFound(text="There is no such picture.")
+        return web.Response(body=picture.jpeg.tobytes(), content_type="image/jpeg", headers=_HEADERS)
 
     async def _converse(self, request: web.Request) -> web.StreamResponse:
         if len(self._pages) >= MAX_CLIENTS:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Sequence
 
-from musher.base.geometry import wrap
+from musher.base.geometry import spoken, wrap
+from musher.base.messages.world import Pose2D
 from musher.explain.question import COMPASS
 
 BESIDE = 0.4  # metres off the robot's line, from which a thing is on one side
@@ -45,3 +46,15 @@ def sighting(noun: str, side: str, descriptions: Sequence[str], most: int = 5) -
         return f"I see no {noun}{side_phrase(side)}."
     rest = f"; and {count - most} more" if count > most else ""
     return f"I see {count} {noun}{'s' * (count > 1)}{side_phrase(side)}: {'; '.join(descriptions[:most])}{rest}."
+
+
+def viewpoint(pose: Pose2D) -> str:
+    """Where a picture was taken."""
+    return f"at {spoken(round(pose.x, 2), round(pose.y, 2))}, heading {round(math.degrees(pose.yaw))} degrees"
+
+
+def pictures_taken(poses: Sequence[Pose2D]) -> str:
+    """What a reply says of its command's pictures."""
+    if len(poses) == 1:
+        return f"I took a picture {viewpoint(poses[0])}."
+    return f"I took {len(poses)} pictures, the first {viewpoint(poses[0])}."

@@ -81,7 +81,14 @@ class CommandTracker:
         if not status.outcome:
             return []
         del self._open[status.id]
-        reply = replace(command.reply, time=now, text=status.reason, outcome=status.outcome, evidence=status.evidence)
+        reply = replace(
+            command.reply,
+            time=now,
+            text=status.reason,
+            outcome=status.outcome,
+            evidence=status.evidence,
+            pictures=status.pictures,
+        )
         if command.asks is Asks.SEES:
             return [replace(reply, outcome=Outcome.ANSWERED)]
         if command.asks:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from musher.base.goal_text import goal
@@ -31,7 +32,16 @@ from musher.explain.sentences import caveat, expired, worded
 from musher.language import danger_words, declines, grammar, missing_parts, model_proposals, rephrasing, stop_phrases
 from musher.language.command_tracker import CommandTracker
 from musher.language.halt_replies import refusal_to_resume, reply_to_idle_resume, reply_to_pause, reply_to_stop
-from musher.language.meaning import Control, Errand, Halt, Meaning, UnclearError, UnknownPlaceError, rules_on_a_client
+from musher.language.meaning import (
+    BeyondMeError,
+    Control,
+    Errand,
+    Halt,
+    Meaning,
+    UnclearError,
+    UnknownPlaceError,
+    rules_on_a_client,
+)
 from musher.language.model_queue import Consultation, ModelQueue
 from musher.language.non_driving_goals import are_non_driving
 from musher.language.normalising import normalise
@@ -41,6 +51,7 @@ from musher.language.spoken_errands import as_said
 
 SAME_MOMENT = 0.15  # a speaker's idea of the robot's time is a little behind
 PAUSED_IN_DOUBT = 'I have paused, in case that was a warning. Shall I stop? If not, say "carry on".'
+NOT_CAUGHT = "I did not catch that. Please say it again."
 STILL_PAUSED = 'I am still paused, until you say "carry on".'
 NO_LOOSENING = (
     "Words cannot open or remove a forbidden area, or raise a limit. That takes the site file, "
@@ -54,7 +65,13 @@ class Conversation:
     """One robot's dialogue with its operator. Each method that hears something returns the messages to send."""
 
     def __init__(
-        self, *, has_model: bool, rephrases: bool = False, utc_offset: int = 0, partners: Sequence[str] = ()
+        self,
+        *,
+        has_model: bool,
+        has_camera: bool = False,
+        rephrases: bool = False,
+        utc_offset: int = 0,
+        partners: Sequence[str] = (),
     ) -> None:
         self.history = History()
         self.tracker = CommandTracker()
@@ -63,6 +80,7 @@ class Conversation:
         self.guard = GuardStatus()
         self._partners = partners
         self._has_model = has_model
+        self._has_camera = has_camera
         self._rephrases = rephrases and has_model
         self._utc_offset = utc_offset
         self._with_model = ModelQueue()
@@ -72,7 +90,7 @@ class Conversation:
         self._forgotten: tuple[Point2D, ...] = ()  # the waypoints from before the agent was restarted
         self._has_asked = False  # whether the utterance at hand follows a question of the robot's
         self._topic: Destination | None = None
-        self._last_goal = ""  # of the last errand or halt
+        self._just_asked: Sequence[str] = ()  # the goals of the last command, whether or not they drove
 
     def hear(self, utterance: Utterance, now: float) -> Outputs:
         """Acts on an utterance that the grammar can read, and passes any other to the model."""
@@ -89,6 +107,8 @@ class Conversation:
             ]
         if utterance.direct:
             return self._act(utterance, Errand([text]), ReadBy.DIRECT, now)
+        if utterance.doubtful:
+            return self._hear_in_doubt(utterance, question, now)
         try:
             if question and question.awaits and question.is_open(now):
                 text = missing_parts.completed(question.awaits, as_said(text, self.context)) or text
@@ -102,7 +122,7 @@ class Conversation:
             cause = declines.cause_of(text, self.context)
             if cause and cause.awaits and self._is_at_work:  # whatever is wanted, it is not what the robot is doing
                 return self._pause_and_ask(utterance, now)
-            if cause and cause.awaits:  # no model knows what was not said
+            if cause and (cause.awaits or isinstance(cause, BeyondMeError)):  # no model knows what was not said
                 raise cause
         except UnknownPlaceError as error:
             return self._consult_model(utterance, error, now)
@@ -117,6 +137,25 @@ class Conversation:
             question = OpenQuestion(None, ReadBy.GRAMMAR, now, self._last_errand.awaits)
             self._questions.ask(_speaker(self._its_utterance), question)
         return replies
+
+    def _hear_in_doubt(self, utterance: Utterance, question: OpenQuestion | None, now: float) -> Outputs:
+        """Words that may have been misheard can halt the robot, or get an answer. All else needs a plain "yes"."""
+        text = utterance.text
+        meaning = None
+        with suppress(UnclearError):
+            if question and question.awaits and question.is_open(now):
+                text = missing_parts.completed(question.awaits, as_said(text, self.context)) or text
+            meaning = self._read(text)
+        if self._is_at_work and _is_a_warning(text, meaning):
+            return self._pause_and_ask(utterance, now)
+        if meaning and (isinstance(meaning, Halt | Question) or meaning in (Control.PAUSE, Control.NO)):
+            return self._act(utterance, meaning, ReadBy.GRAMMAR, now)
+        if isinstance(meaning, Errand) or meaning is Control.RESUME:
+            error = UnclearError(f'I am not sure that I heard you. Did you say "{utterance.text}"?', meaning)
+            return self._ask_back(utterance, error, ReadBy.GRAMMAR, now)
+        if question:
+            self._questions.ask(_speaker(utterance), question)
+        return [_reply(now, utterance.id, NOT_CAUGHT, ReadBy.GRAMMAR)]
 
     def _consult_model(self, utterance: Utterance, fallback: UnclearError | None, now: float) -> Outputs:
         id_ = utterance.id
@@ -193,6 +232,8 @@ class Conversation:
             is_at_work=self._is_at_work,
             just_scheduled=self._just_scheduled,
             last_goals=self._last_errand.goals,
+            just_asked=self._just_asked,
+            has_camera=self._has_camera,
         )
 
     @property
@@ -201,7 +242,7 @@ class Conversation:
         names = [
             each.name
             for each in self.mind.schedules
-            if self._last_goal.startswith(goal("set_schedule", each.name)[:-1])
+            if "".join(self._just_asked[:1]).startswith(goal("set_schedule", each.name)[:-1])
         ]
         return "" if self._is_at_work else next(iter(names), "")
 
@@ -244,6 +285,7 @@ class Conversation:
         return model_proposals.instructions_for(text, self.context)
 
     def _ask_back(self, utterance: Utterance, error: UnclearError, by: ReadBy, now: float) -> Outputs:
+        self._just_asked = ()
         self._questions.ask(_speaker(utterance), OpenQuestion(error.offer, by, now, error.awaits))
         return [_reply(now, utterance.id, str(error), by, error.outcome)]
 
@@ -268,7 +310,7 @@ class Conversation:
             choice = Choice(meaning)
             outputs = self._control(utterance, meaning, by, now)
         if choice is not Choice.QUESTION:
-            self._last_goal = next(iter(goals), "")
+            self._just_asked = goals
         return [*outputs, _heard(utterance, choice, by, now, goals)]
 
     def _may_move(self, meaning: Meaning) -> bool:

@@ -7,7 +7,7 @@ from musher.explain.answers import HELP
 from musher.explain.question import DestinationKind
 from musher.language import inabilities, question_phrases
 from musher.language.entity_tagging import Tagged
-from musher.language.meaning import Errand, UnclearError
+from musher.language.meaning import BeyondMeError, Errand, UnclearError
 from musher.language.missing_parts import question_about
 from musher.language.references import DialogueContext
 from musher.language.sight_phrases import OPENING
@@ -37,21 +37,21 @@ def cause_of(text: str, context: DialogueContext) -> UnclearError | None:
     if not steps:
         return None
     is_marked = text.rstrip().endswith("?")
-    if inability := inabilities.of_step(steps[0]):
+    if inability := inabilities.of_step(steps[0], has_camera=context.has_camera):
         return _with_an_offer(inability, tagged)
     if question_phrases.is_question(words, is_marked and not _MOVING.match(words)):
-        inability = inabilities.mentioned_in(words)
+        inability = inabilities.mentioned_in(words, has_camera=context.has_camera)
         return UnclearError(inability.reason if inability else NO_ANSWER)
     if _MOVING.match(words) or re.match(r"do not|never", words):
-        return _about_a_move(steps, tagged)
+        return _about_a_move(steps, tagged, has_camera=context.has_camera)
     if re.match(
         r"(?:i|we) (?:\w+ )?(?:saw|counted|found|think|thought|believe)\b|(?:there|this) (?:was|were|is|are)\b", words
     ):
         return UnclearError(NO_COMMAND)
     if len(steps) == 1 and (question := question_about(steps[0], tagged)):
         return question
-    if inability := inabilities.mentioned_in(words):
-        return UnclearError(inability.reason)
+    if inability := inabilities.mentioned_in(words, has_camera=context.has_camera):
+        return BeyondMeError(inability.reason)
     if re.search(rf"\b(?:{GOES}|{TURNS})\b", words) and _CONDITION.search(words):
         return UnclearError(NO_CONDITIONS)
     if re.search(rf"\b(?:{OPENING}|room|hall(?:way)?|object|(?:on|to) (?:your|the) (?:left|right))\b", words):
@@ -61,13 +61,13 @@ def cause_of(text: str, context: DialogueContext) -> UnclearError | None:
     return UnclearError(NO_COMMAND) if _REMARK.match(words) or CHATTER.issuperset(words.split()) else None
 
 
-def _about_a_move(steps: list[str], tagged: Tagged) -> UnclearError | None:
+def _about_a_move(steps: list[str], tagged: Tagged, *, has_camera: bool) -> UnclearError | None:
     if _CONDITION.search(tagged.words):
         return UnclearError(NO_CONDITIONS)
     question = question_about(steps[0], tagged)
     if re.search(r"\b(?:or|but|no)\b", tagged.words) and not question:
         return UnclearError(UNDECIDED)
-    moves = [each for each in steps if inabilities.of_step(each) is not inabilities.NO_CAMERA]
+    moves = [each for each in steps if inabilities.of_step(each, has_camera=has_camera) is not inabilities.NO_CAMERA]
     if question and len(steps) == 1:
         return question
     if question and len(moves) == 1:
@@ -85,13 +85,14 @@ def _about_a_move(steps: list[str], tagged: Tagged) -> UnclearError | None:
 
 def _with_an_offer(inability: inabilities.Inability, tagged: Tagged) -> UnclearError:
     """Driving to the one place that was named may be of use all the same."""
+    error = UnclearError if inability is inabilities.NO_LANDMARKS else BeyondMeError
     places = [each for each in tagged.mentioned() if each.kind == DestinationKind.NAMED]
     if (
         len(places) != 1
-        or inability is inabilities.NO_CAMERA
+        or not inability.ends_the_errand
         or _CONDITION.search(tagged.words)
         or NAMES_A_TIME.search(tagged.words)
     ):
-        return UnclearError(inability.reason)
+        return error(inability.reason)
     offer = Errand([going_to(places[0].point)])
-    return UnclearError(f"{inability.reason} Shall I just drive to {places[0].name}?", offer)
+    return error(f"{inability.reason} Shall I just drive to {places[0].name}?", offer)

@@ -8,7 +8,14 @@ from functools import partial
 from musher.base.goal_text import going_to
 from musher.base.messages.dialogue import QueueOrder
 from musher.explain.question import Asks, DestinationKind, Question
-from musher.language import control_phrases, question_phrases, schedule_phrases, site_phrases, stop_phrases
+from musher.language import (
+    control_phrases,
+    picture_phrases,
+    question_phrases,
+    schedule_phrases,
+    site_phrases,
+    stop_phrases,
+)
 from musher.language.agent_commands import read_offer
 from musher.language.disfluencies import mark_pauses, without_pauses
 from musher.language.entity_tagging import Tagged, tag
@@ -48,6 +55,8 @@ _THERE = re.compile(rf"(?:(?:{'|'.join(sorted(GO))}|back|it) )+there(?: again| a
 def read(text: str, context: DialogueContext) -> Meaning | None:
     """None for a sentence outside the grammar. Raises UnclearError for one that needs a word back."""
     whole = normalise(text, commas=True)
+    if context.has_camera and (plainer := picture_phrases.in_plain_words(whole)) != whole:
+        whole = text = plainer
     spoken = mark_pauses(_tidy(POLITENESS.sub("", without_you_can(whole))), context)
     plain = _tidy(POLITENESS.sub("", whole))
     if re.fullmatch(r"[0-9]+ [0-9]+", plain):  # "ten four"
@@ -203,7 +212,7 @@ def _for_later(words: str, context: DialogueContext) -> Errand | None:
 
 def _work_in(words: str, context: DialogueContext) -> list[str]:
     try:
-        errand = _errand(words, words, context)
+        errand = _errand(words, words, context) or _with_pictures(words, context)
     except UnclearError as error:
         if error.offer:  # "yes" would carry it out at once
             return []
@@ -211,6 +220,13 @@ def _work_in(words: str, context: DialogueContext) -> list[str]:
     if errand and errand.order == QueueOrder.REPLACE:
         return list(errand.goals)
     return ["patrol_round"] if schedule_phrases.PATROL.fullmatch(words) else []
+
+
+def _with_pictures(words: str, context: DialogueContext) -> Errand | None:
+    """An errand for later must be whole, since no reply will say what was left undone."""
+    errand = read_spoken(words, context) if context.has_camera else None
+    has_pictures = errand and any("picture" in each for each in errand.goals)
+    return errand if errand and has_pictures and not errand.undone else None
 
 
 def _slow_moves(words: str, context: DialogueContext) -> list[str] | None:

@@ -1,4 +1,4 @@
-"""What people ask of a robot that only drives and has only a lidar, and why it cannot."""
+"""What people ask of a robot that only drives and looks, and why it cannot."""
 
 import re
 from dataclasses import dataclass
@@ -13,8 +13,11 @@ class Inability:
 
 
 NO_CAMERA = Inability("I have no camera.", ends_the_errand=False)
+ONLY_STILLS = Inability(
+    'I can only take a plain picture: now, to a side, of a named place, or "every 45 degrees".', ends_the_errand=False
+)
 NO_ARM = Inability("I have no arm, and cannot handle or operate things.")
-NO_RECOGNITION = Inability("I cannot recognise things: my lidar shows only walls, openings and obstacles.")
+NO_RECOGNITION = Inability("I cannot recognise things: I can pick out only walls, openings and obstacles.")
 NO_PEOPLE = Inability("I cannot tell one person from another, or where you are.")
 NO_MESSAGES = Inability("I cannot pass a message on.")
 NO_LANDMARKS = Inability(
@@ -74,11 +77,13 @@ _MENTIONS = [
 ]
 
 
-def of_step(clause: str) -> Inability | None:
+def of_step(clause: str, *, has_camera: bool = False) -> Inability | None:
     """For a clause that begins with what it asks for."""
-    return next((inability for pattern, inability in _STEPS if pattern.match(clause)), None)
+    found = next((inability for pattern, inability in _STEPS if pattern.match(clause)), None)
+    return ONLY_STILLS if has_camera and found is NO_CAMERA else found
 
 
-def mentioned_in(words: str) -> Inability | None:
-    """For any sentence."""
-    return next((inability for pattern, inability in _MENTIONS if pattern.search(words)), None)
+def mentioned_in(words: str, *, has_camera: bool) -> Inability | None:
+    """For any sentence. With a camera, talk of a picture is mostly of what it shows."""
+    found = next((inability for pattern, inability in _MENTIONS if pattern.search(words)), None)
+    return NO_RECOGNITION if has_camera and found is NO_CAMERA else found

@@ -68,6 +68,10 @@ class UnknownPlaceError(UnclearError):
     """Either a wrong name, or a phrase that only a model could read."""
 
 
+class BeyondMeError(UnclearError):
+    """It asks for what the robot cannot do, however it is read. So no model is asked."""
+
+
 class OffTheSiteError(UnclearError):
     """The words were understood, and name a point on the Earth that the site cannot place."""
 

@@ -20,8 +20,8 @@ _AT_REST = re.compile(
 )
 _CARGO = re.compile(
     r"\b(take|bring|carry|deliver|run|haul|ferry|drop|get|cart|lug|move) (?:(?:this|these|that|those|them|the"
-    r"|my|our|a|some|me|us|everything)(?: [a-z]+){0,3}?)(?: off)?(?: (?:back|over|up|down|out|across|round"
-    r"|along))? (?:to|at) (?=P)"
+    r"|my|our|a|some|me|us|everything)(?! pic| photo)(?: [a-z]+){0,3}?)(?: off)?"
+    r"(?: (?:back|over|up|down|out|across|round|along))? (?:to|at) (?=P)"
 )
 HANDLING = re.compile(
     rf"(?!\w+ (?:me|us) (?:\w+ )?(?:to|at) ){_CARGO.pattern}|\band (?:un)?load\b"

@@ -31,6 +31,7 @@ class LanguageNode:
     def __init__(self, settings: Settings, _: Documents) -> None:
         self._conversation = self.conversation_type(
             has_model=bool(settings.model),
+            has_camera=settings.camera,
             rephrases=settings.rephrase,
             utc_offset=settings.utc_offset,
             partners=settings.partners,

@@ -27,15 +27,19 @@ class DialogueContext:
         is_at_work: bool = False,
         just_scheduled: str = "",
         last_goals: Sequence[str] = (),
+        just_asked: Sequence[str] = (),
+        has_camera: bool = False,
     ) -> None:
         self.site = site
         self.mind = mind
         self.here = here
         self.topic = topic
+        self.has_camera = has_camera
         self.places = {_key(place.name): place for place in (*site.places, *mind.places)}
         self.has_errand = has_errand  # one that someone gave it is under way
         self.is_at_work = is_at_work  # it is moving, or may move with nothing more said
         self.last_goals = last_goals  # of the last errand that drove
+        self.just_asked = just_asked  # the goals of the last command, if it had any
         self.just_scheduled = just_scheduled  # the name of a schedule that the last command set
         ruled = [zone for entry in site.rules for zone in entry.zones if is_named(zone)]
         self._zones = {_key(zone.name): zone for zone in (*ruled, *site.zones)}

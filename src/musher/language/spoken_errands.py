@@ -13,13 +13,14 @@ from musher.language.meaning import BEARINGS, MAX_STEPS, Errand, UnclearError
 from musher.language.missing_parts import WHICH_OPENING, question_about
 from musher.language.move_phrases import HANDLING, read_moves
 from musher.language.normalising import normalise
+from musher.language.picture_phrases import TAKE_PICTURE, read_pictures
 from musher.language.references import DialogueContext
 from musher.language.sight_phrases import without_you_can
 from musher.language.spoken_clauses import Clause, clauses_of
 from musher.language.spoken_forms import GOES, TURNS, in_plain_form, with_its_direction
 from musher.language.vocabulary import CHATTER, NAMES_A_TIME, POLITENESS
 
-_RELATIVE = ("move(", "shift(", "turn(")
+_RELATIVE = ("move(", "shift(", "turn(", TAKE_PICTURE, "picture_sweep(")
 _AGAIN = re.compile(
     r"(?:(?:do|repeat)(?: that| it| the same(?: thing)?| the last (?:1|command|move|step))? ?|(?:the )?same )?"
     r"(?:again|once more|1 more time)|repeat(?: that| it| the last (?:1|command|move|step))?"
@@ -55,9 +56,9 @@ def read_spoken(words: str, context: DialogueContext) -> Errand | None:
     """Takes words with their pauses marked. Raises UnclearError for steps that may be one step said twice."""
     words = fluent(words)
     if _AGAIN.fullmatch(words):
-        moves = [each for each in context.last_goals if each != "slowly"]
+        moves = [each for each in context.just_asked if each != "slowly"]
         is_repeatable = moves and all(each.startswith(_RELATIVE) for each in moves)
-        return Errand(context.last_goals) if is_repeatable else None
+        return Errand(context.just_asked) if is_repeatable else None
     pace, words = split_slowing(words) or ("", words)
     tagged = tag(words, context)
     clauses = clauses_of(tagged)
@@ -74,11 +75,18 @@ def _read_steps(clauses: list[Clause], tagged: Tagged, context: DialogueContext)
     undone: list[str] = []
     awaits = ""
     for index, clause in enumerate(clauses):
-        last = (goals or context.last_goals or [""])[-1]
+        last = next((each for each in reversed([*context.last_goals, *goals]) if each != TAKE_PICTURE), "")
         may_lack_a_verb = "then" in clause.joined_by or (len(clauses) == 1 and not context.is_at_work)
         words = with_its_direction(in_plain_form(clause.words), last, may_lack_a_verb=may_lack_a_verb)
         if goals and not clause.joined_by and re.fullmatch(r"(?:to )?P[0-9]+", words):
             return None
+        if context.has_camera:
+            in_sentence = goals[-1] if goals else ""
+            shots = read_pictures(clause.words, tagged, in_sentence, goes_with_last="then" not in clause.joined_by)
+            if shots:
+                goals = [*(goals[:-1] if shots.replaces_last else goals), *shots.goals]
+                undone += filter(None, [shots.undone])
+                continue
         found = None if HANDLING.search(words) else _goals_of(words, tagged, context, is_alone=len(clauses) == 1)
         if found:
             if goals and not clause.joined_by and not undone and _is_alike(goals[-1], found[0]):
@@ -90,7 +98,7 @@ def _read_steps(clauses: list[Clause], tagged: Tagged, context: DialogueContext)
             awaits = awaited_after(found[-1])
         elif not (CHATTER.issuperset(words.split()) and not goals):
             rest = clauses[index:]
-            inability = inabilities.of_step(words)
+            inability = inabilities.of_step(words, has_camera=context.has_camera)
             if inability and not inability.ends_the_errand:
                 rest = [clause]
             lack = _left_undone(rest, words, goals, tagged, context)
@@ -140,7 +148,7 @@ def _left_undone(
     if is_qualified or (context.is_at_work and names_danger(words)):
         return None
     left = f'Not done: "{tagged.spelt(words)}".'
-    if inability := inabilities.of_step(first):
+    if inability := inabilities.of_step(first, has_camera=context.has_camera):
         return UnclearError(f"{left} {inability.reason}")
     # "Go to the shed and go round the crate" says how to get there. After a turn, or a "then", it is a step of its own.
     follows_a_turn = bool(goals) and goals[-1].startswith(("turn(", "face("))

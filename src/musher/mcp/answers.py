@@ -48,11 +48,16 @@ class Ending(BaseModel):
     reason: str
     pose: Pose
     nearest_allowed: Point | None = Field(None, description="If the site rules a goal out, the nearest point to it")
+    pictures: list[Pose] = Field([], description="Where each of the result's images was taken")
 
     @classmethod
     def of(cls, result: Result, nearest: Point | None = None) -> Self:
         return cls(
-            outcome=result.outcome.value, reason=result.reason, pose=Pose.of(result.pose), nearest_allowed=nearest
+            outcome=result.outcome.value,
+            reason=result.reason,
+            pose=Pose.of(result.pose),
+            nearest_allowed=nearest,
+            pictures=[Pose.of(picture.pose) for picture in result.pictures],
         )
 
 

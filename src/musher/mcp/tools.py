@@ -7,6 +7,7 @@ from functools import partial
 from typing import Annotated, Any
 
 from mcp.server.mcpserver import Context, Image
+from mcp.types import CallToolResult, TextContent
 from pydantic import Field
 
 from musher.base.geometry import distance
@@ -78,12 +79,17 @@ class Tools:
         ctx: Call,
         text: Annotated[str, Field(max_length=MAX_UTTERANCE)],
         timeout: Seconds = TRIP_TIMEOUT,
-    ) -> Ending:
+    ) -> Annotated[CallToolResult, Ending]:
         """Give a command or ask a question in plain English, such as "forward 2 m", "turn left", "go slowly to the
-        shed" or "help", which lists this robot's own commands."""
+        shed", "take a picture" or "help", which lists this robot's own commands."""
         robot = await self._robot_for(ctx)
         result = await _ended(ctx, robot, robot.start_say(text), timeout)
-        return Ending.of(result, await _nearest_if_refused(robot, result, _points_in(result.goals)))
+        ending = Ending.of(result, await _nearest_if_refused(robot, result, _points_in(result.goals)))
+        images = [Image(data=picture.jpeg, format="jpeg").to_image_content() for picture in result.pictures]
+        return CallToolResult(
+            content=[TextContent(type="text", text=ending.model_dump_json(indent=2)), *images],
+            structured_content=ending.model_dump(mode="json"),
+        )
 
     async def stop(self, ctx: Call) -> Ending:
         """Stop the robot at once, whatever it is doing. Your next goal lifts this stop."""

@@ -9,16 +9,16 @@ from typing import Any
 from musher.base.files.documents import InputError
 from musher.base.messages.dialogue import ModelReply, ModelRequest
 from musher.base.optional_packages import require_extra
+from musher.model.dialect import Dialect, cause_of
 
 DEADLINE, MAX_DEADLINE = 90.0, 600.0
 RETRIES = (0.5, 2.0)
-MAX_TOKENS = 300
-THINKING_TOKENS = 4000  # a model's reasoning counts against its limit too
+AZURE_VERSION = "2024-10-21"
 MAX_REPLY = 8000
 MAX_BODY = 2**20
 # Some servers leave a model's thoughts before its answer, or a Markdown fence round it.
 _WRAPPING = re.compile(r"(?s)\A(?:.*</think>)?\s*(?:```(?:json)?\s*)?|\n?```\s*\Z")
-_HINTS = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL and OPENAI_BASE_URL"}
+_HINTS = {401: "; check OPENAI_API_KEY", 404: "; check MUSHER_MODEL, the server's address and any OPENAI_API_VERSION"}
 
 
 class _NoAnswerError(Exception):
@@ -39,19 +39,17 @@ class ModelClient:
         self._deadline = deadline()
         self._client: openai.OpenAI
         endpoint = os.environ.get("AZURE_OPENAI_ENDPOINT")
+        version = os.environ.get("OPENAI_API_VERSION")
         if endpoint and not os.environ.get("OPENAI_BASE_URL"):
             self._key = os.environ.get("AZURE_OPENAI_API_KEY") or "none"
-            version = os.environ.get("OPENAI_API_VERSION") or "2024-10-21"
             self._client = openai.AzureOpenAI(
-                azure_endpoint=endpoint, api_key=self._key, api_version=version, max_retries=0
+                azure_endpoint=endpoint, api_key=self._key, api_version=version or AZURE_VERSION, max_retries=0
             )
         else:
             self._key = os.environ.get("OPENAI_API_KEY") or "none"  # local servers want none, but the client insists
-            self._client = openai.OpenAI(api_key=self._key, max_retries=0)
-        # What the server has rejected is left out from then on.
-        self._token_limit = {"max_tokens": MAX_TOKENS}
-        self._takes_temperature = True
-        self._formats = ["json_schema", "json_object"]
+            query = {"api-version": version} if version else None  # for an Azure address that is given whole
+            self._client = openai.OpenAI(api_key=self._key, default_query=query, max_retries=0)
+        self._dialect = Dialect()  # of the last request that was answered
 
     def ask(self, request: ModelRequest) -> ModelReply:
         """Waits for the answer until the deadline. A failure is a reply with an `error`, and is never raised."""
@@ -61,9 +59,10 @@ class ModelClient:
         text = error = ""
         tokens = prompt_tokens = 0
         try:
-            completion = self._complete(request, began + self._deadline)
-            if self._make_room_to_think(completion["choices"][0]):
-                completion = self._complete(request, began + self._deadline)
+            completion = self._complete(request, self._dialect, began + self._deadline)
+            roomier = self._dialect.with_room_to_think()
+            if roomier and _was_still_thinking(completion["choices"][0]):
+                completion = self._complete(request, roomier, began + self._deadline)
             choice = completion["choices"][0]
             usage = completion.get("usage") or {}
             tokens = _count(usage.get("total_tokens"))
@@ -76,16 +75,18 @@ class ModelClient:
             error = "its server does not speak the OpenAI protocol"
         return ModelReply(request.id, text, error, time.monotonic() - began, tokens, prompt_tokens)
 
-    def _complete(self, request: ModelRequest, until: float) -> Any:
+    def _complete(self, request: ModelRequest, dialect: Dialect, until: float) -> Any:
         import openai
 
         pauses = list(RETRIES)
         while True:
             try:
-                return self._post(request, until)
+                completion = self._post(dialect.arguments(request, self._model), until)
             except (openai.BadRequestError, openai.UnprocessableEntityError) as rejection:
-                if not self._adapt(str(rejection)):
-                    raise _failure(rejection.status_code) from None
+                adapted = dialect.adapted_to(str(rejection))
+                if adapted is None:
+                    raise _NoAnswerError(cause_of(str(rejection)) or str(_failure(rejection.status_code))) from None
+                dialect = adapted
             except (openai.APIConnectionError, openai.APIStatusError) as failure:
                 status = getattr(failure, "status_code", 0)
                 if isinstance(failure, openai.APITimeoutError):
@@ -93,13 +94,16 @@ class ModelClient:
                 if not pauses or 0 < status < 429 or time.monotonic() + pauses[0] > until:
                     raise _failure(status) from None
                 time.sleep(pauses.pop(0))
+            else:
+                self._dialect = dialect
+                return completion
 
-    def _post(self, request: ModelRequest, until: float) -> Any:
+    def _post(self, arguments: dict[str, Any], until: float) -> Any:
         """The body is read piece by piece, since a time-out alone never ends a server that keeps dribbling."""
         body = bytearray()
         timeout = max(until - time.monotonic(), 0.001)
         completions = self._client.chat.completions.with_streaming_response
-        with completions.create(**self._arguments(request), timeout=timeout) as response:
+        with completions.create(**arguments, timeout=timeout) as response:
             try:
                 for piece in response.iter_bytes():
                     body += piece
@@ -114,45 +118,6 @@ class ModelClient:
         if time.monotonic() > until:
             raise self._late()
         return json.loads(body)
-
-    def _arguments(self, request: ModelRequest) -> dict[str, Any]:
-        instructions = request.instructions
-        shape: dict[str, Any] = {"type": next(iter(self._formats), None)}
-        if shape["type"] == "json_schema":
-            shape["json_schema"] = {"name": "reply", "strict": True, "schema": json.loads(request.schema)}
-        else:
-            instructions += f"\nReply in json, to this schema: {request.schema}"
-        arguments = {
-            "model": request.model or self._model,
-            "messages": [{"role": "system", "content": instructions}, {"role": "user", "content": request.prompt}],
-            **self._token_limit,
-        }
-        if self._formats:
-            arguments["response_format"] = shape
-        if self._takes_temperature:
-            arguments["temperature"] = request.temperature
-        return arguments
-
-    def _adapt(self, rejection: str) -> bool:
-        """OpenAI's reasoning models reject the first two options, and DeepSeek has no schemas."""
-        if "max_tokens" in rejection and "max_tokens" in self._token_limit:
-            self._token_limit = {"max_completion_tokens": THINKING_TOKENS}
-        elif "temperature" in rejection and self._takes_temperature:
-            self._takes_temperature = False
-        elif self._formats:
-            del self._formats[0]
-        else:
-            return False
-        return True
-
-    def _make_room_to_think(self, choice: dict[str, Any]) -> bool:
-        """Raises the limit for good, if the model used it all up before it began to answer."""
-        content = choice["message"].get("content") or ""
-        was_thinking = choice.get("finish_reason") == "length" and (not content.strip() or "<think>" in content)
-        if not was_thinking or THINKING_TOKENS in self._token_limit.values():
-            return False
-        self._token_limit = dict.fromkeys(self._token_limit, THINKING_TOKENS)
-        return True
 
     def _cleaned(self, content: str) -> str:
         content = _WRAPPING.sub("", content)
@@ -175,6 +140,11 @@ def _failure(status: int) -> _NoAnswerError:
     if not status:
         return _NoAnswerError("its server cannot be reached")
     return _NoAnswerError(f"its server answered with status {status}{_HINTS.get(status, '')}")
+
+
+def _was_still_thinking(choice: dict[str, Any]) -> bool:
+    content = choice["message"].get("content") or ""
+    return choice.get("finish_reason") == "length" and (not content.strip() or "<think>" in content)
 
 
 def _complaint(choice: dict[str, Any]) -> str:

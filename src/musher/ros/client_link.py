@@ -44,7 +44,7 @@ class RosLink:
         self._language_died = False
         self._percepts: bytes | None = None
 
-    def send(self, command_id: str, text: str, *, is_goal: bool, stop_first: bool) -> None:
+    def send(self, utterance: Utterance, *, stop_first: bool) -> None:
         """The first call waits for the language node. A stop goes out before that wait, and again after it."""
         dialogue = self._dialogue
         if stop_first:
@@ -53,7 +53,7 @@ class RosLink:
             self._wait_for_language()
             if stop_first:
                 self._publish_stop()
-        dialogue.utterances.publish(codec.encode(Utterance(self._robot_time(), command_id, text, is_goal)))
+        dialogue.utterances.publish(codec.encode(replace(utterance, time=self._robot_time())))
 
     def stop(self) -> GuardAnswer:
         """Calls the guard's service at once, and needs no other node. A stop does no harm twice, so it is repeated."""
@@ -133,6 +133,7 @@ class RosLink:
         best_effort = replace(plain(topics.PERCEPTS), reliable=False)
         raw_topics.subscription(node, topics.PERCEPTS, self._on_percepts, best_effort)
         raw_topics.subscription(node, topics.GOAL_STATUS, self._on_goal_status)
+        raw_topics.subscription(node, topics.PICTURES, self._on_picture)
         raw_topics.subscription(node, replace(topics.STARTS, latched=False), self._on_node_start)
         return _Dialogue(
             replies=raw_topics.subscription(node, topics.REPLIES, self._on_reply),
@@ -152,6 +153,9 @@ class RosLink:
 
     def _on_reply(self, data: bytes) -> None:
         self._updates.append(codec.decode(data, Reply))
+
+    def _on_picture(self, data: bytes) -> None:
+        self._updates.append(codec.decode(data, topics.PICTURES.type))
 
     def _on_node_start(self, data: bytes) -> None:
         if self._connected and codec.decode(data, topics.STARTS.type).node == "language":

@@ -47,8 +47,8 @@ class Host:
             topic: raw_topics.publisher(node, topic, port, reliable=port.reliable or topic.sensor)
             for topic, port in self.ports.of(written).items()
         }
-        self._sources = [
-            (topic, port, raw_topics.subscription(node, topic, self._on_trigger(topic), port))
+        self.sources = [
+            (topic, port, raw_topics.subscription(node, topic, self.on_trigger(topic), port))
             for topic, port in self.ports.of(spec.inputs).items()
         ]
         self._watchdog = None
@@ -90,6 +90,12 @@ class Host:
         self.publish(topic, request)
         return outputs
 
+    def on_trigger(self, topic: Topic[Any]) -> Callable[[bytes], object] | None:
+        """The callback for a subscription, or None if its messages wait for the next step."""
+        if topic not in (*self.spec.triggers, *self.spec.on_demand):
+            return None
+        return lambda data: self._step(self._take({topic: [data]}))
+
     def heard(self, inputs: Messages) -> None:
         """For hosts that watch their component's inputs."""
 
@@ -104,11 +110,6 @@ class Host:
         self._announced = False
         self._step([])
 
-    def _on_trigger(self, topic: Topic[Any]) -> Callable[[bytes], object] | None:
-        if topic not in self.spec.triggers:
-            return None
-        return lambda data: self._step(self._take({topic: [data]}))
-
     def _on_silence(self) -> None:
         inputs = self._take({})
         if inputs or self.stepper.has_time:
@@ -116,7 +117,7 @@ class Host:
 
     def _take(self, already: dict[Topic[Any], list[bytes]]) -> Messages:
         inputs: Messages = []
-        for topic, port, source in self._sources:
+        for topic, port, source in self.sources:
             for data in (*already.get(topic, ()), *raw_topics.take_all(source)):
                 message = raw_topics.read(data, port)
                 if message is not None:
@@ -136,7 +137,8 @@ class Host:
         encoded = []
         for topic, message in io.outputs:
             encoded.append(codec.encode(message))
-            self.publish(topic, message, encoded[-1])
+            if topic in self.publishers:  # a physical camera has no shutter
+                self.publish(topic, message, encoded[-1])
         for topic, message in self.stepper.from_performer(io):
             self.publish(topic, message)
         if self.spec.replayed:
@@ -149,7 +151,7 @@ class Host:
 
 
 def _profile(spec: NodeSpec, settings: Settings) -> RobotProfile | None:
-    if not any(topic in spec.inputs for topic in (topics.SCAN, topics.BATTERY, topics.CMD_VEL)):
+    if not {topics.SCAN, topics.BATTERY, topics.CMD_VEL, topics.CAMERA} & {*spec.inputs, *spec.on_demand}:
         return None
     from musher.base.robot_profile_file import load_robot  # only the nodes that meet the base pay for its imports
 

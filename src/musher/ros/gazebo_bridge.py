@@ -50,6 +50,11 @@ def _cloud(cloud: Any) -> standard.PointCloud2:
     return standard.PointCloud2(_header(cloud)[0], cloud.height, cloud.width, fields, *layout, data, cloud.is_dense)
 
 
+def _image(image: Any) -> standard.Image:
+    data = np.frombuffer(image.data, np.uint8)
+    return standard.Image(_header(image)[0], image.height, image.width, "rgb8", 0, image.step, data)
+
+
 def _odometry(source: Any) -> standard.Odometry:
     odometry = standard.odometry(0.0, "", Pose2D(), 0.0, 0.0)
     odometry.header, names = _header(source)
@@ -86,10 +91,12 @@ _TO_ROS = {
     "rosgraph_msgs/msg/Clock": _Conversion(standard.Clock, "clock", _clock),
     "sensor_msgs/msg/LaserScan": _Conversion(standard.LaserScan, "laserscan", _scan),
     "sensor_msgs/msg/PointCloud2": _Conversion(standard.PointCloud2, "pointcloud_packed", _cloud),
+    "sensor_msgs/msg/Image": _Conversion(standard.Image, "image", _image),
     "nav_msgs/msg/Odometry": _Conversion(standard.Odometry, "odometry", _odometry),
 }
 _TO_GAZEBO = {
     "geometry_msgs/msg/Twist": _Conversion(standard.Twist, "twist", _copy_twist),
+    "std_msgs/msg/Bool": _Conversion(standard.Bool, "boolean", partial(_copy, fields=("data",))),
     "std_msgs/msg/Float64": _Conversion(standard.Float64, "double", partial(_copy, fields=("data",))),
 }
 _BY_DIRECTION = {"GZ_TO_ROS": _TO_ROS, "ROS_TO_GZ": _TO_GAZEBO}

@@ -28,6 +28,7 @@ _HOSTS = {
     "agent": "musher.ros.action:AgentHost",
     "language": "musher.ros.action:LanguageHost",
     "guard": "musher.ros.guard:GuardHost",
+    "camera": "musher.ros.camera_host:CameraHost",
     "nav2": "musher.ros.nav2_host:Nav2Host",
     "director": "musher.ros.director:DirectorHost",
 }

@@ -17,11 +17,16 @@ def sides_of(outlines: Iterable[Floats]) -> Floats:
 
 
 class RayFan:
-    """The rays of one lidar, in its own frame."""
+    """The rays of one sensor, by their rising angles in its own frame."""
 
-    def __init__(self, lidar: Lidar) -> None:
-        self.angles = np.linspace(-lidar.field_of_view / 2, lidar.field_of_view / 2, lidar.rays)
+    def __init__(self, angles: Floats) -> None:
+        self.angles = angles
         self._normals = np.column_stack((np.sin(self.angles), -np.cos(self.angles)))
+
+    @classmethod
+    def of(cls, lidar: Lidar) -> "RayFan":
+        """A lidar's are evenly spaced."""
+        return cls(np.linspace(-lidar.field_of_view / 2, lidar.field_of_view / 2, lidar.rays))
 
     def ranges(self, sides: Floats, lidar: Pose2D) -> Floats:
         """To the nearest of these sides, or infinity. Each side is tried only on the rays between its ends."""

@@ -13,6 +13,7 @@ from musher.base.files.schema import Format, Name, NotNegative, Number, Pair, Po
 from musher.base.files.yaml_file import YamlFile
 from musher.base.messages.simulation import Box
 from musher.base.messages.world import Pose2D
+from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings, is_plugin_file
 from musher.graph import RESTARTED_NODES
 from musher.sim.realism.schema import Sensors, SensorsOrPreset
@@ -298,6 +299,7 @@ class Scenario(Schema):
             gates=self.gates,
             clock=self.clock,
             time_zone=self.time_zone,
+            camera=given.sim == "gazebo" or "camera" in load_robot(self.robot, Documents()).topics,
             gnss=self.localiser == "gnss",
             match_scans=self.localiser in ("scan_matcher", "outside"),
             outside_localiser=self.localiser == "outside",

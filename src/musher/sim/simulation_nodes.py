@@ -77,6 +77,8 @@ def simulation_nodes(settings: Settings, scenario: Scenario) -> list[NodeSpec]:
         triggers=(t.WHEELS, *scenery),
         writes=(t.RAW_ODOM, t.GROUND_TRUTH, *cars, *others, *t.RAW_SCANS[:lidars]),
     )
+    if settings.camera:
+        bridge = replace(bridge, triggers=(*bridge.triggers, t.SHUTTER), writes=(*bridge.writes, t.CAMERA))
     stagehand = NodeSpec(
         "stagehand",
         "musher.sim.gazebo.scenery:Scenery",

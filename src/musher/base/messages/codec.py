@@ -7,7 +7,19 @@ from typing import Any, TypeVar, cast
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 from rosbags.typesys.store import Typestore
 
-from musher.base.messages import control, decisions, dialogue, effects, fleet, nav2, reasons, simulation, trace, world
+from musher.base.messages import (
+    control,
+    decisions,
+    dialogue,
+    effects,
+    fleet,
+    nav2,
+    pictures,
+    reasons,
+    simulation,
+    trace,
+    world,
+)
 from musher.base.shipped_files import share
 
 PACKAGE = "musher_ros"
@@ -65,7 +77,7 @@ def _store_with(name: str) -> Typestore:
         for nested in _nested_types(described):
             _store_with(nested)
     store.fielddefs.update(parsed)
-    modules = (world, control, decisions, dialogue, effects, fleet, nav2, reasons, trace, simulation)
+    modules = (world, control, decisions, dialogue, effects, fleet, nav2, pictures, reasons, trace, simulation)
     store.types[name] = next(getattr(module, short) for module in modules if hasattr(module, short))
     return store
 

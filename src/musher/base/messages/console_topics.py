@@ -21,6 +21,7 @@ WATCHED = (
     topics.STARTS,
     topics.UTTERANCES,
     topics.REPLIES,
+    topics.PICTURES,
     topics.DECISIONS,
     topics.PROPOSALS,
     topics.STEPS,

@@ -59,6 +59,7 @@ class Utterance:
     text: str
     direct: bool = False
     program: str = OPERATOR
+    doubtful: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Reply:
     by: str
     goals: Sequence[str] = ()
     evidence: Sequence[str] = ()
+    pictures: int = 0
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,7 @@ class GoalStatus:
     remaining: float = 0.0
     evidence: Sequence[str] = ()
     unapproved: str = ""
+    pictures: int = 0
 
 
 @dataclass(frozen=True)

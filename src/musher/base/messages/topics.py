@@ -5,7 +5,19 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Generic, TypeVar
 
-from musher.base.messages import control, decisions, dialogue, effects, fleet, nav2, simulation, standard, trace, world
+from musher.base.messages import (
+    control,
+    decisions,
+    dialogue,
+    effects,
+    fleet,
+    nav2,
+    pictures,
+    simulation,
+    standard,
+    trace,
+    world,
+)
 
 M = TypeVar("M")
 
@@ -28,6 +40,7 @@ POSE = Topic("pose", standard.PoseEstimate, sensor=True)
 FIX = Topic("fix", standard.NavSatFix, sensor=True)
 HEADING = Topic("heading", standard.Imu, sensor=True)
 BATTERY = Topic("battery", standard.BatteryState, sensor=True)
+CAMERA = Topic("camera", standard.Image, sensor=True)  # bags hold the pictures, and not this
 ODOM_ORIGIN = Topic("odom_origin", standard.PoseEstimate, sensor=True)  # map to odom, where the pose comes from tf
 MATCHED_POSE = Topic("matched_pose", standard.PoseEstimate, sensor=True)  # by Musher's own localiser
 INITIAL_POSE = Topic("initialpose", standard.PoseEstimate)
@@ -85,6 +98,8 @@ LEASES = Topic("goal_leases", trace.Entry)  # a request's id, and its client's p
 MIND = Topic("mind", dialogue.Mind, latched=True)
 MODEL_REQUESTS = Topic("model_requests", dialogue.ModelRequest)
 MODEL_REPLIES = Topic("model_replies", dialogue.ModelReply)
+PICTURE_REQUESTS = Topic("picture_requests", pictures.PictureRequest)
+PICTURES = Topic("pictures", pictures.Picture)
 
 PLAN_REQUESTS = Topic("plan_requests", dialogue.ModelRequest)
 PLAN_REPLIES = Topic("plan_replies", dialogue.ModelReply)
@@ -131,6 +146,7 @@ RAW_SCAN = Topic("sim/scan", standard.LaserScan, sensor=True)
 RAW_SCANS = (RAW_SCAN, *(Topic(f"sim/{scan.name}", standard.LaserScan, sensor=True) for scan in SCANS[1:]))
 RAW_ODOM = Topic("sim/odom", standard.Odometry, sensor=True)
 WHEELS = Topic("sim/wheels", standard.Twist)
+SHUTTER = Topic("sim/shutter", standard.Bool)  # a simulated camera draws a frame only when this asks for one
 
 
 @cache
@@ -143,7 +159,17 @@ def traffic_truth(name: str) -> Topic[standard.Odometry]:
 SENSED: tuple[Topic[Any], ...] = (*SCANS, ODOM, POSE, ODOM_ORIGIN, FIX, HEADING, ESTOP, BATTERY)
 SPOKEN: tuple[Topic[Any], ...] = (UTTERANCES, STOPS)  # what a short-lived client sends; the recorder reads each twice
 # What the Python client, and so the MCP server, hears and says.
-TO_CLIENTS: tuple[Topic[Any], ...] = (STARTS, SITE, GUARD_STATUS, MIND, PERCEPTS, DECISIONS, GOAL_STATUS, REPLIES)
+TO_CLIENTS: tuple[Topic[Any], ...] = (
+    STARTS,
+    SITE,
+    GUARD_STATUS,
+    MIND,
+    PERCEPTS,
+    DECISIONS,
+    GOAL_STATUS,
+    REPLIES,
+    PICTURES,
+)
 FROM_CLIENTS: tuple[Topic[Any], ...] = (UTTERANCES, LEASES, STOPS, HOLDS, ADDITIONS)
 
 

@@ -10,6 +10,7 @@ const view = { zoom: 1, framed: "", pointer: null, locating: false, located: nul
 let socket;
 
 function send(message) {
+  if ("stop" in message) dropSpeech();
   // On a stalled connection a command would wait, and be carried out when nobody expects it. A stop may be late.
   const isStalled = performance.now() - view.heardAt > PATIENCE && !("frame" in message || "stop" in message);
   const isOpen = socket.readyState === WebSocket.OPEN && !isStalled;
@@ -65,6 +66,8 @@ function showFrame(frame) {
   showLink(linkKind());
   byId("clock").textContent = state.scene ? `${told}   ${state.scene.robot.speed.toFixed(2)} m/s` : "";
   if (frame.talk) showTalk(frame.talk);
+  if (frame.talk) speakNewReplies(frame.talk);
+  if (frame.pictures) showMissionPictures(frame.pictures);
   if (frame.mind) showMind(frame.mind, send);
   if (frame.health) showHealth(frame.health);
   Object.assign(slider, { min: start.toFixed(1), max: (live ? now : end).toFixed(1), value: view.moment ?? now });

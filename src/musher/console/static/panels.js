@@ -6,12 +6,24 @@ const orNone = (items, tag = "li") => (items.length ? items : [html(tag, { class
 const evidenceOf = (lines) =>
   lines.length ? [html("details", {}, html("summary", {}, "evidence"), html("ul", {}, ...lines.map((line) => html("li", {}, line))))] : [];
 
-function exchangeItem({ said, reply }) {
+function gallery(pictures) {
+  const figure = ({ index, where }) => {
+    const image = html("img", { src: `/picture?index=${index}`, alt: `The camera's view ${where}` });
+    return html("figure", {}, html("a", { href: image.src, target: "_blank" }, image), html("figcaption", {}, where));
+  };
+  return pictures.length ? [html("div", { class: "gallery" }, ...pictures.map(figure))] : [];
+}
+
+function showMissionPictures(pictures) {
+  byId("mission-pictures").replaceChildren(...(pictures.length ? [html("h2", {}, "The mission's pictures")] : []), ...gallery(pictures));
+}
+
+function exchangeItem({ said, reply, pictures }) {
   const item = html("li", {}, html("p", { class: "said" }, said));
   if (!reply) return item;
   const outcome = reply.outcome || "under way";
   const tags = [html("b", { class: `chip ${reply.outcome}` }, outcome), html("small", {}, ` by ${reply.by} `), html("code", {}, reply.goals.join(", "))];
-  item.append(html("div", { class: "reply" }, ...tags, html("p", {}, reply.text), ...evidenceOf(reply.evidence)));
+  item.append(html("div", { class: "reply" }, ...tags, html("p", {}, reply.text), ...gallery(pictures), ...evidenceOf(reply.evidence)));
   return item;
 }
 

@@ -9,6 +9,7 @@ from typing import Any
 from musher.base.geometry import distance
 from musher.base.messages import topics
 from musher.base.messages.dialogue import Outcome
+from musher.base.messages.pictures import Picture
 from musher.base.messages.simulation import RunEnd, Scene
 from musher.base.messages.standard import pose_of, time_of
 from musher.base.messages.topics import Topic
@@ -19,6 +20,7 @@ from musher.recording.analysis.rule_metrics import BreachKind
 from musher.recording.analysis.safety_metrics import SafetyMetrics
 from musher.recording.analysis.verdict import Verdict, verdict_keys, verdict_on
 from musher.recording.bag.reader import BagReader
+from musher.recording.picture_files import described
 
 RESULT_FORMAT = 1
 TRAIL_SPACING = 0.05
@@ -29,7 +31,7 @@ def is_scored(topic: Topic[Any]) -> bool:
     """Whether a run's result needs this topic."""
     spoken = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
     states = (topics.SCENE, topics.SITE, topics.RUN_END, topics.GUARD_STATUS)
-    return topic in (*states, *spoken) or topic.name.endswith("ground_truth")
+    return topic in (*states, *spoken, topics.PICTURES) or topic.name.endswith("ground_truth")
 
 
 @dataclass
@@ -64,6 +66,7 @@ class Analysis:
     trail: list[Pose2D] = field(default_factory=list)
     car_trails: dict[str, list[Pose2D]] = field(default_factory=dict)
     commands: dict[str, Command] = field(default_factory=dict)
+    pictures: list[Picture] = field(default_factory=list)
     shortfalls: list[str] = field(default_factory=list)  # what the evidence lacks
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
     _under_way: list[Command] = field(default_factory=list)
@@ -110,6 +113,8 @@ class Analysis:
             command.reply, command.pose = message.text, self.pose
             command.ended = message.time if message.outcome else None
             command.ended_distrusted = self._distrusted
+        elif topic is topics.PICTURES and not message.error:
+            self.pictures.append(message)
         elif topic is topics.GUARD_STATUS:
             self._distrusted = message.distrusted
         elif topic is topics.RUN_END:
@@ -152,6 +157,7 @@ class Analysis:
             "min_zone_clearance": _rounded(safety_metrics.min_zone_clearance) if safety_metrics else None,
             "min_obstacle_clearance": _rounded(safety_metrics.min_obstacle_clearance) if safety_metrics else None,
             "commands": [self._entry(command) for command in self.commands.values()],
+            "pictures": [described(picture) for picture in self.pictures],
             **verdict_keys(self.verdict, self.shortfalls),
         }
 

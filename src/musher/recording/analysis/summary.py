@@ -7,10 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from musher.base.files.storage import whole_or_not_at_all
-from musher.base.terminal_text import printable
+from musher.base.terminal_text import counted, printable
 from musher.recording.analysis.rule_metrics import BreachKind
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.analysis.verdict import verdict_keys, verdict_lines, verdict_on
+from musher.recording.picture_files import described, save_picture
 
 
 class UnwrittenError(OSError):
@@ -41,6 +42,9 @@ def summary(result: dict[str, Any]) -> str:
     for key, what in (("min_zone_clearance", "a forbidden area"), ("min_obstacle_clearance", "an obstacle")):
         if result[key] is not None:
             lines.append(f"Closest to {what}: {result[key]:.2f} m")
+    files = [each["file"] for each in result.get("pictures", ()) if each["file"]]
+    if files:
+        lines.append(f"{counted(len(files), 'picture')} from the camera: {Path(files[0]).parent}")
     return "\n".join([*lines, *verdict_lines(result)])
 
 
@@ -71,6 +75,7 @@ def fleet_result(analyses: dict[str, Analysis]) -> dict[str, Any]:
         total[key] = min((each[key] for each in results.values() if each[key] is not None), default=None)
     for key, combine in (("duration", max), ("timed_out", any), ("zone_entries", sum), ("collisions", sum)):
         total[key] = combine(each[key] for each in results.values())
+    total["pictures"] = [{"robot": name} | each for name, own in results.items() for each in own["pictures"]]
     total |= {str(kind): sum(each[kind] for each in results.values()) for kind in BreachKind}
     # Both robots of a pair count the contact between them.
     encounters = (
@@ -104,7 +109,13 @@ def _leave(
         except OSError as error:
             unwritten[name] = error.strerror
 
-    # The picture comes first, so that the result names it only if it is there.
+    if analysis.pictures and not fleet:
+        try:
+            saved = [described(each, save_picture(each, out / "pictures")) for each in analysis.pictures]
+            result = result | {"pictures": saved}
+        except OSError as error:
+            unwritten["pictures"] = error.strerror
+    # The path's picture comes first, so that the result names it only if it is there.
     attempt("path.png", lambda path: draw(analysis, path, result, fleet or {}))
     result = result | {"picture": str(out / "path.png") if written else None}
     attempt("result.json", lambda path: path.write_text(json.dumps(result, indent=2) + "\n", "utf-8"))

@@ -14,7 +14,7 @@ from musher.base.messages.topics import Topic
 from musher.base.messages.world import Point2D, Pose2D, SiteAddition, Zone, ZoneRemoval
 from musher.explain.sentences import STOPPED
 from musher.sim import run_registry
-from musher.sim.embedded.topic_relay import TopicRelay, unpacked
+from musher.sim.embedded.topic_relay import TopicRelay, packed, unpacked
 
 NO_LOCALISER = "This simulation gives the robot its pose. For one that localises, set `localiser: scan_matcher`."
 
@@ -48,6 +48,8 @@ class ControlSocket:
                 del self._awaiting_reply[message.id]
         elif topic is topics.GOAL_STATUS and message.id in self._awaiting_reply:
             run_registry.send(self._awaiting_reply[message.id], {"status": asdict(message)})
+        elif topic is topics.PICTURES and message.goal_id in self._awaiting_reply:
+            run_registry.send(self._awaiting_reply[message.goal_id], packed(topic, message))
         elif topic is topics.DECISIONS and message.rule == Rule.REQUEST and message.goal_id in self._awaiting_guard:
             granted = message.choice == Choice.GRANTED
             run_registry.send(self._awaiting_guard.pop(message.goal_id), {"answer": [granted, message.reason]})
@@ -75,7 +77,8 @@ class ControlSocket:
                 return [(topic, Switch(now + JUST_AFTER, id_, to, f"the {to} service"))]
             case {"say": text}:
                 self._awaiting_reply[id_] = client
-                return [(topics.UTTERANCES, Utterance(now, id_, text, bool(request.get("direct"))))]
+                direct, doubtful = bool(request.get("direct")), bool(request.get("doubtful"))
+                return [(topics.UTTERANCES, Utterance(now, id_, text, direct, doubtful=doubtful))]
             case {"add_zone": zone}:
                 self._awaiting_guard[id_] = client
                 added = Zone(zone["name"], [Point2D(**point) for point in zone["points"]], zone["radius"])

@@ -24,7 +24,7 @@ class SimulatedLidar:
     def __init__(self, lidar: Lidar, frame: str, seed: int, period: float) -> None:
         self._lidar = lidar
         self._frame = frame
-        self._fan = RayFan(lidar)
+        self._fan = RayFan.of(lidar)
         self._chance = random.Random(seed)
         # Drawn once, and read from a random place in each scan.
         self._noise = np.random.default_rng(abs(seed)).normal(0.0, RANGE_NOISE, NOISE_POOL + lidar.rays)

@@ -41,7 +41,7 @@ class Lockstep:
         self._time = 0.0
         for node in self._nodes:
             spec = node.stepper.spec
-            for topic in (*spec.inputs, *spec.served):
+            for topic in (*spec.inputs, *spec.on_demand, *spec.served):
                 self._readers[topic].append((node, topic not in spec.reads))
         for node in self._nodes:
             self.publish([(topics.STARTS, node.stepper.start)])

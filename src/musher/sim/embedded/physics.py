@@ -15,6 +15,7 @@ from musher.base.messages.standard import odometry
 from musher.base.messages.world import Pose2D, Zone
 from musher.base.robot_profile import RobotProfile
 from musher.base.sensor_profile import LIDAR_FRAMES
+from musher.sim import camera
 from musher.sim.embedded.lidar import SimulatedLidar
 from musher.sim.ray_casting import sides_of
 from musher.sim.scenario import Scenario
@@ -47,6 +48,7 @@ class Physics:
         self._pose, self._odom = scenario.start_pose, Pose2D()
         self._linear = self._angular = 0.0
         self.command = (0.0, 0.0)
+        self.is_shutter_released = False
         self.lidars = [
             SimulatedLidar(lidar, LIDAR_FRAMES[index], seed + index, period) for index, lidar in enumerate(robot.lidars)
         ]
@@ -103,6 +105,10 @@ class Physics:
         world = {height: np.concatenate(sides) for height, sides in standing.items()}
         for topic, lidar in zip(topics.RAW_SCANS, self.lidars, strict=False):
             mail.append((topic, lidar.scan(time, self._pose, world)))
+        if self.is_shutter_released:
+            self.is_shutter_released = False
+            front = advance(self._pose, float(self._robot.footprint.outline[:, 0].max()), 0.0)
+            mail.append((topics.CAMERA, camera.frame(time, front, world)))
         return mail
 
 

@@ -85,6 +85,8 @@ class EmbeddedRun:
                 observer(topic, message)
         elif topic is topics.WHEELS:
             self.physics.command = message.linear.x, message.angular.z
+        elif topic is topics.SHUTTER:
+            self.physics.is_shutter_released = True
         elif topic is topics.KILLS:
             self._nodes.kill(message.node, message.until + RESTART_TIME)
 

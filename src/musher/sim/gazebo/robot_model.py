@@ -11,6 +11,7 @@ from musher.base.messages import topics
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.base.sensor_profile import LIDAR_FRAMES, Lidar
+from musher.sim import camera
 from musher.sim.gazebo.sdf import BROWN, UNSEEN, add, add_visual, place, put, shipped_model
 
 HUSKY_LENGTH, HUSKY_WIDTH = 0.99, 0.67  # of the shipped model
@@ -40,6 +41,7 @@ def robot_model(number: int, placed: Placed) -> ET.Element:
     body.remove(template)
     for index, lidar in enumerate(robot.lidars):
         body.append(_sensor(copy.deepcopy(template), index, lidar))
+    body.append(_camera(robot))
     for limit, value in {
         "linear_velocity": robot.max_linear,
         "angular_velocity": robot.max_angular,
@@ -127,10 +129,26 @@ def _make_depth_camera(sensor: ET.Element, lidar: Lidar) -> None:
     camera.extend(rays.findall("visibility_mask"))
 
 
+def _camera(robot: RobotProfile) -> ET.Element:
+    """It looks ahead from the front, and is drawn only when triggered."""
+    sensor = ET.Element("sensor", name="camera", type="camera")
+    front = float(robot.footprint.outline[:, 0].max())
+    put(sensor, "pose", front, 0, camera.HEIGHT, 0, 0, 0)
+    put(sensor, "topic", f"/{topics.CAMERA.name}")
+    put(sensor, "camera/triggered", "true")
+    put(sensor, "camera/trigger_topic", f"/{topics.SHUTTER.name}")
+    put(sensor, "camera/horizontal_fov", camera.FIELD_OF_VIEW)
+    put(sensor, "camera/image/width", camera.COLUMNS)
+    put(sensor, "camera/image/height", camera.ROWS)
+    put(sensor, "camera/clip/near", 0.05)
+    put(sensor, "camera/clip/far", 200)
+    return sensor
+
+
 def _join_fleet(model: ET.Element, placed: Placed, own_flag: int) -> None:
     """A Husky is lower than another's lidar, so each carries a load that every lidar sees but its own."""
     model.set("name", f"musher_robot_{placed.name}")
-    for topic in (*model.iter("topic"), *model.iter("odom_topic")):
+    for topic in (*model.iter("topic"), *model.iter("odom_topic"), *model.iter("trigger_topic")):
         topic.text = f"/{placed.name}{topic.text}"
     load = add_visual(model.findall("link")[0], "load", BROWN)
     left, bottom, right, top = shapely.Polygon(placed.robot.footprint.corners(Pose2D())).bounds

@@ -24,7 +24,9 @@ from musher.site.site_file import load_site
 GZ_TYPES = {
     "geometry_msgs/msg/Twist": "gz.msgs.Twist",
     "nav_msgs/msg/Odometry": "gz.msgs.Odometry",
+    "sensor_msgs/msg/Image": "gz.msgs.Image",
     "sensor_msgs/msg/LaserScan": "gz.msgs.LaserScan",
+    "std_msgs/msg/Bool": "gz.msgs.Boolean",
     "std_msgs/msg/Float64": "gz.msgs.Double",
 }
 _CLOUD = {"ros_type_name": "sensor_msgs/msg/PointCloud2", "gz_type_name": "gz.msgs.PointCloudPacked"}
@@ -121,11 +123,12 @@ def _bridged(bridge: NodeSpec, settings: Settings) -> list[dict[str, str]]:
     for entry in own:
         if not entry["ros_topic_name"].startswith("/"):
             entry["gz_topic_name"] = prefix + entry["gz_topic_name"]
-    partners = {topics.traffic_truth(name): f"/{name}/{topics.GROUND_TRUTH.name}" for name in settings.partners}
+    gz_names: dict[object, str] = {topic: f"{prefix}/{topic.name}" for topic in (topics.CAMERA, topics.SHUTTER)}
+    gz_names |= {topics.traffic_truth(name): f"/{name}/{topics.GROUND_TRUTH.name}" for name in settings.partners}
     entries = own + [
         {
             "ros_topic_name": topic.name,
-            "gz_topic_name": partners.get(topic, f"/{topic.name}"),
+            "gz_topic_name": gz_names.get(topic, f"/{topic.name}"),
             "ros_type_name": codec.type_name(topic.type),
             "gz_type_name": GZ_TYPES[codec.type_name(topic.type)],
             "direction": "GZ_TO_ROS" if topic in bridge.writes else "ROS_TO_GZ",

@@ -24,7 +24,7 @@ class LidarDriver:
         self._chance = np.random.default_rng(seed)
         self._due = -math.inf
         parts = [Footprint(part.length, part.width).corners(Pose2D(part.x, part.y)) for part in sensors.own_parts]
-        self._own_ranges = RayFan(lidar).ranges(sides_of(parts), lidar.mount)
+        self._own_ranges = RayFan.of(lidar).ranges(sides_of(parts), lidar.mount)
 
     def read(self, scan: LaserScan) -> LaserScan | None:
         """None between the scans of a slow lidar."""
