@@ -17,7 +17,7 @@ from musher.experiments.fleet import encounters, loading_dock
 from musher.experiments.guard import hostile_driver, lying_sensors, site_rules
 from musher.experiments.learning import bad_plans, escape_room, explorer, kitchen
 from musher.experiments.learning.toy_learner import Source
-from musher.experiments.navigation import reference_drive, replanning, traffic
+from musher.experiments.navigation import explaining, reference_drive, replanning, traffic
 
 
 @dataclass(frozen=True)
@@ -135,6 +135,10 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
     "reconsideration": ("bold against cautious agents, with a price on thinking; draws a plot", _reconsideration),
     "drive": ("the eight reference slices, under both architectures", lambda _: reference_drive.reference_drive()),
     "traffic": ("classic gates, default gates, INTERRaP and the adviser in seeded traffic; draws a plot", _traffic),
+    "why": (
+        "answers on stops, slowings and swerves in seeded traffic, against the simulator's truth",
+        lambda request: explaining.experiment(request.seeds(20), _progress),
+    ),
     "encounters": (
         "robots that meet in passages and at crossings, with lost messages and dead partners",
         lambda request: encounters.experiment(request.seeds(15), _progress),

@@ -18,6 +18,7 @@ from musher.bringup.file_checks import check_scenario
 from musher.campaign.judging import ARRIVAL
 from musher.campaign.shortest_paths import Point
 from musher.recording.analysis.run_result import Analysis
+from musher.sim.embedded.lockstep import Observer
 from musher.sim.embedded.run import EmbeddedRun
 
 
@@ -49,7 +50,9 @@ class Episode:
         return sum((each.node, each.choice) == (node, choice) for each in self.decisions)
 
 
-def play(scenario: dict[str, Any], settings: Settings, stand_ins: Sequence[NodeSpec] = ()) -> Episode:
+def play(
+    scenario: dict[str, Any], settings: Settings, stand_ins: Sequence[NodeSpec] = (), observers: Sequence[Observer] = ()
+) -> Episode:
     """Plays a scenario to its end. Each of `stand_ins` takes the place of the node of its name."""
     analysis = Analysis()
     decisions = []
@@ -62,7 +65,7 @@ def play(scenario: dict[str, Any], settings: Settings, stand_ins: Sequence[NodeS
         path = Path(folder, "scenario.yaml")
         path.write_text(yaml.safe_dump(scenario), "utf-8")
         settings = check_scenario(replace(settings, scenario=str(path), sim="embedded"))[0]
-        run = EmbeddedRun(settings, [analysis.see, keep], record_steps=False, stand_ins=stand_ins)
+        run = EmbeddedRun(settings, [analysis.see, keep, *observers], record_steps=False, stand_ins=stand_ins)
     while not run.over:
         run.tick()
     return Episode(analysis.result(None), decisions)

@@ -8,10 +8,10 @@ from musher.language.vocabulary import HEDGES, RESERVED
 
 PAUSE = "uh"  # stands for every filler, as one may mark a correction
 UNIT = r"(?:m|cm|mm|met(?:er|re)s?|centimet(?:er|re)s?|feet|foot|ft|inch(?:es)?|yards?|degrees?)"
-_FILLER = re.compile(r"u+h+m*|u+m+|e+r+m*|e+h+|a+h+|h+m+|m{2,}h*m*|([a-z])\1{2,}")
+_FILLER = re.compile(r"u+h+m*|u+m+|e+r+m*|e+h+|a+h+|h+m+|m{2,}h*m*|sh{2,}|([a-z])\1{2,}")
 _LEAD_IN = re.compile(
-    r"(?:(?:uh|and|so|or|but|now|then|ok|okay|alright|all right|well|like|yeah|yes|no|actually|correction|i said"
-    r"|i meant?|how about|what about|i guess|i think|maybe|oh|hey|may you)(?: ,)? )+"
+    r"(?:(?:uh|and|so|or|but|now|then|ok|okay|m?kay|k|alright|all right|well|like|yeah|yes|no|actually"
+    r"|correction(?: on my end)?|i said|i meant?|how about|what about|i guess|i think|maybe|oh|hey|may you)(?: ,)? )+"
 )
 _ASIDES = r"you know|if possible|i guess|i think|kind of|sort of|at this (?:time|point)"
 _WHOLE_WORDS = RESERVED | {"in", "on", "a", "an", "i", "m", "s", "x", "y", "cm", "mm", "ft", "min", "deg", "or", "do"}
@@ -51,6 +51,18 @@ def fluent(words: str) -> str:
     lead_in = _LEAD_IN.match(words)
     if lead_in and not re.match(r"(?:.* )?(?:no|maybe) (?!,)", lead_in[0]):
         words = words[lead_in.end() :]
+    words = re.sub(
+        rf"(?<!\S){NUMBER} ({UNIT}) (?:, )?(?:no|sorry|make (?:that|it))(?: ,)? ({NUMBER})$", r"\2 \1", words
+    )
+    words = re.sub(r"\b(?:bout|abt)\b", "about", words)
+    words = re.sub(r"(?<=[0-9] )(?:grees|degre)\b", "degrees", words)
+    words = re.sub(rf"(?<!\S)({NUMBER}) (?:de|deg|uh) (?=\1 {UNIT}\b)", "", words)  # "ten deg ten feet"
+    words = re.sub(rf"(?<!\S)({NUMBER}) (?=(?:turn|move|go|rotate) \1 {UNIT}\b)", "", words)  # "ninety turn ninety"
+    words = re.sub(
+        rf"(?<![0-9] )\b{NUMBER} (?:uh )?(?:no |sorry |i mean )+(?:make (?:that|it) )?(?={NUMBER} {UNIT}\b)", "", words
+    )
+    words = re.sub(r"\b([0-9]+) f(?:ee|oo)t (?:and )?([0-9]+) inch(?:es)?\b", _in_inches, words)
+    words = re.sub(r"\b(a|another) ([1-3]) ([1-9]0)(?: turn)?(?: a?round)?\b(?! degree)", r"\1 \2\3 degrees", words)
     words = re.sub(rf"(?<![0-9] )\bpoint ([0-9]+) (?={UNIT}\b)", r"0.\1 ", words)
     words = re.sub(r"\b([2-9])0 uh ([1-9])\b", r"\1\2", words)  # "forty uh five"
     words = re.sub(r"(?<![0-9.] )\b([1-3]) (?:uh )?([1-9][0-9])(?= degrees?\b)", r"\1\2", words)  # "one eighty degrees"
@@ -69,5 +81,26 @@ def fluent(words: str) -> str:
         r"\b(?:maybe|like|say|approx|almost|nearly)(?: uh)? (?=(?:about |around |another )?[0-9])", "", words
     )
     words = re.sub(rf"(?<!\S){NUMBER} ({UNIT}) uh (?={NUMBER} \1\b)", "", words)  # "five feet uh six feet"
+    words = _in_the_usual_order(words)
     # "Move to move to the shed". Numbers are left, since "2 2" is a point.
     return re.sub(r"\b((?:to|the|[a-z]+ to(?: the)?|[a-z]+)) (?=\1\b)", "", without_pauses(words))
+
+
+def _in_inches(length: re.Match[str]) -> str:
+    return f"{12 * int(length[1]) + int(length[2])} inches"
+
+
+def _in_the_usual_order(words: str) -> str:
+    """Speech may put the side or the angle before its verb, or an "and" before the amount."""
+    turn = r"(?:(?:move|go|turn|rotate|pivot|sorry|uh) )+"
+    angle = rf"(?:(?:another|about|uh) )*{NUMBER} degrees?\b"
+    side = r"(?:to )?(?:the |your )?(?:left|right)\b"
+    words = re.sub(rf"^(to (?:the|your) (?:left|right)) {turn}({angle})(?! {side})", r"turn \1 \2", words)
+    words = re.sub(rf"^({angle}) {turn}({side})(?! (?:by |{angle}))", r"turn \2 \1", words)
+    words = re.sub(rf"\b(?:go|move|turn) back (to (?:the|your) (?:left|right) {angle})", r"turn \1", words)
+    words = re.sub(rf"\b((?:turn|rotate|pivot) {side}) and (?={angle}(?! {side}))", r"\1 ", words)
+    return re.sub(
+        rf"\b((?:go|move|drive) (?:forward|back|north|south|east|west)) and (?=(?:about )?{NUMBER} {UNIT}$)",
+        r"\1 ",
+        words,
+    )

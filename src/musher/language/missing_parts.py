@@ -38,7 +38,9 @@ def question_about(clause: str, tagged: Tagged) -> UnclearError | None:
     plain = plain.strip()
     if vague and (error := _how_little(plain, tagged)):
         return error
-    if match := _NO_DISTANCE.fullmatch(plain):
+    if vague and not plain:
+        return UnclearError('How much, and which way? Say, for example, "another 10 cm" or "another 5 degrees".')
+    if match := _NO_DISTANCE.fullmatch(re.sub(rf"^({GOES}) (?:up|closer)$", r"\1 forward", plain)):
         way = WAYS.get(match["way"], "forward")
         if way in ("left", "right") and not plain.startswith(("go", "move", "drive")):
             return UnclearError(f"Shall I turn {way}?", Errand(read_clause(["turn", way], tagged) or []), f"{way} {{}}")

@@ -29,6 +29,8 @@ _SPELLINGS = (
     (r"\b(what|where|that|there)s\b", r"\1 is"),
     (r"\b(?:u|ya)\b", "you"),
     (r"\bur\b", "your"),
+    (r"\b([a-z])\1{2,}(?=[aeiou][a-z]{2})", r"\1"),  # a stammer: "ffforty"
+    (r"\btorwards?\b", "towards"),
     (r"\bwhy'd\b", "why did"),
     (r"(?<=[0-9])['\u2032](?= ?[0-9])", " "),  # minutes of arc
     (r"'", ""),

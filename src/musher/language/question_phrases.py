@@ -18,7 +18,8 @@ _WHAT_IF = re.compile(
     r"\b(?:what (?:would|will) (?:happen|you do|you say)|what (?:happens )?if|if i (?:sent|send|asked|told"
     r"|said|were)|be able to|can you (?:reach|make it)|suppose|supposing|hypothetically"
     r"|(?:ok|okay|safe|possible|allowed) "
-    r"(?:for you )?to|reachable|get to P[0-9]+ from here|would you (?:refuse|accept|make it))\b"
+    r"(?:for you )?to(?! (?:your|the) (?:left|right))|reachable|get to P[0-9]+ from here"
+    r"|would you (?:refuse|accept|make it))\b"
 )
 _HALTED = (
     r"stop\w*|brak\w+|halt\w*|wait\w*|stuck|standing|paus\w+|sitting|slow\w*|hold\w*|held|block\w*"

@@ -145,7 +145,9 @@ def _left_undone(
     """What to say of steps that cannot be done. None if the steps before them may not make sense alone."""
     words = " ".join(f"{each.joined_by} {each.words}".strip() for each in rest).removeprefix(rest[0].joined_by).strip()
     is_qualified = _QUALIFIES.search(_FINDING_OUT.sub("", words)) or NAMES_A_TIME.search(words)
-    if is_qualified or (context.is_at_work and names_danger(words)):
+    # In "turn left take a picture 3 degrees", the angle may be the turn's.
+    has_a_stray_angle = re.search(r"(?<!every )(?<!each )\bA[0-9]", first) and inabilities.of_step(first)
+    if is_qualified or has_a_stray_angle or (context.is_at_work and names_danger(words)):
         return None
     left = f'Not done: "{tagged.spelt(words)}".'
     if inability := inabilities.of_step(first, has_camera=context.has_camera):

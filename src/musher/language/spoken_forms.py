@@ -23,6 +23,7 @@ _REWRITINGS = [
         (r"^(?:keep|start|continue) (?:turning|rotating)\b", "turn"),
         (r"\b(?:a |an )?(?:additional|extra) (?=[LA][0-9])", "another "),
         (r"\b(?:ahead|in front) of you$", "ahead"),
+        (r"\bturn directly (?=a?round)", "turn "),
         (r"\bturn(?:ed)? back (?=around|round)", "turn "),
         (r"\b(?:at|with|by) an angle of\b", "by"),
         (r"\b(?:at |by )?(?:an? )?(A[0-9]+) angle\b", r"\1"),
