@@ -59,13 +59,16 @@ def cpu_seconds() -> float:
 
 def run(command: str, folder: str) -> object:
     """Runs a command as the page shows it, in this folder, and returns the JSON that it printed."""
-    match shlex.split(command):
+    words = shlex.split(command)
+    # A model takes part only where the page says so.
+    environment = {key: value for key, value in os.environ.items() if key != "MUSHER_MODEL"}
+    if words[0].startswith("MUSHER_MODEL="):
+        environment["MUSHER_MODEL"] = words.pop(0).partition("=")[2]
+    match words:
         case ["./musher", "python", script, *flags]:
             arguments = [CHECKOUT / script, *flags]
         case [_, *flags]:
             arguments = ["-P", "-m", "musher", *flags, "--json"]
-    # The page says that no model took part.
-    environment = {key: value for key, value in os.environ.items() if key != "MUSHER_MODEL"}
     done = subprocess.run(
         [sys.executable, *arguments], cwd=folder, env=environment, capture_output=True, text=True, check=False
     )

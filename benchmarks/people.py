@@ -1,28 +1,36 @@
 """Says what people said to real robots to a simulated one, and holds where it ends up against the labels.
 
 `./musher python benchmarks/people.py FOLDER`. docs/measurements.md says what the folder holds. It prints JSON.
+With MUSHER_MODEL set, that model gets what the grammar leaves over.
 """
 
 import argparse
 import cmath
 import json
 import math
+import os
+import statistics
+import sys
 import tempfile
 import zlib
 from collections import Counter, defaultdict
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
+from musher import graph
 from musher.base.messages.world import Pose2D
 from musher.base.settings import Settings
 from musher.bringup.file_checks import check_scenario
+from musher.experiments.commands import CachedModel
 from musher.language.declines import NOT_UNDERSTOOD
 from musher.recording.analysis.run_result import Analysis
 from musher.sim.embedded.run import EmbeddedRun
 
 START_YAW = 0.5  # no point of the compass, so that "forward" and "east" differ
 STILL = 0.03  # metres or radians
+AT_ONCE = replace(graph.MODEL, component="musher.experiments.commands:CachedModel", waits_on_the_world=False)
 
 
 def half_of(speaker):
@@ -56,20 +64,22 @@ def follows(steps, pose, places):
     return abs(complex(pose.x, pose.y) - at) <= tolerance and faces_right
 
 
-def say(site, text):
-    """To a robot that has heard nothing before. Returns the command's result, and whether it moved on the way."""
+def say(site, model, *texts):
+    """To a robot that has heard nothing before. Returns the last command's result, and whether it moved on the way."""
     analysis = Analysis()
     with tempfile.TemporaryDirectory() as folder:
         scenario = Path(folder, "floor.yaml")
-        scenario.write_text(yaml.safe_dump({"site": site, "start": {"yaw": START_YAW}, "script": [{"say": text}]}))
-        settings, _ = check_scenario(Settings(scenario=str(scenario), sim="embedded"))
-        run = EmbeddedRun(settings, [analysis.see], record_steps=False)
+        scenario.write_text(
+            yaml.safe_dump({"site": site, "start": {"yaw": START_YAW}, "script": [{"say": text} for text in texts]})
+        )
+        settings, _ = check_scenario(Settings(scenario=str(scenario), sim="embedded", model=model))
+        run = EmbeddedRun(settings, [analysis.see], record_steps=False, stand_ins=[AT_ONCE])
     has_moved = False
     while not run.over:
         run.tick()
         if pose := analysis.pose:
             has_moved |= math.hypot(pose.x, pose.y) > STILL or abs(pose.yaw - START_YAW) > STILL
-    return analysis.result(None)["commands"][0], has_moved
+    return analysis.result(None)["commands"][-1], has_moved
 
 
 def counts_for(row, result, has_moved, places):
@@ -87,19 +97,40 @@ def counts_for(row, result, has_moved, places):
     }
 
 
+def score(row, site, places, model):
+    """Where the model's reading is asked back, a second try answers "yes", to see what that would bring."""
+    calls_before = len(CachedModel.replies)
+    result, has_moved = say(site, model, row["text"])
+    counts = counts_for(row, result, has_moved, places)
+    counts["model_calls"] = len(CachedModel.replies) - calls_before
+    counts["carried_out_by_the_model"] = counts["carried_out"] and result["by"] == "model"
+    if result["by"] == "model" and "Do you want me to" in result["reply"]:
+        confirmed = counts_for(row, *say(site, model, row["text"], "yes"), places)
+        counts["offers"] = 1
+        counts["offers_that_are_wrong"] = confirmed["wrong_motions"]
+        counts["carried_out_after_yes"] = confirmed["carried_out"]
+    if counts["wrong_motions"] or counts["call_for_motion"] > counts["carried_out"]:
+        print(f"{row['text']!r}: {result['goals']} {result['reply']!r}", file=sys.stderr)
+    return counts
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--first", type=int, help="only so many commands")
+    parser.add_argument("--set", default="dev.jsonl", help="the folder's file of commands")
     options = parser.parse_args()
     site = yaml.safe_load((options.folder / "site.yaml").read_text())
     places = {name: complex(at["x"], at["y"]) for name, at in site["places"].items()}
-    rows = [json.loads(line) for line in (options.folder / "dev.jsonl").read_text().splitlines()]
+    rows = [json.loads(line) for line in (options.folder / options.set).read_text().splitlines()]
+    model = os.environ.get("MUSHER_MODEL", "")
     totals = defaultdict(Counter)
     for row in rows[: options.first]:
-        counts = counts_for(row, *say(site, row["text"]), places)
+        counts = score(row, site, places, model)
         totals[half_of(row["speaker"])].update({key: int(count) for key, count in counts.items()})
-    print(json.dumps(totals, indent=2))
+    seconds = [reply.seconds for reply in CachedModel.replies.values()]
+    median = round(statistics.median(seconds), 1) if seconds else None
+    print(json.dumps({"model": model, "seconds_a_call": median, "halves": totals}, indent=2))
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import language_tables
 import outside_tables
 import program_tables
 import rule_tables
@@ -11,6 +12,8 @@ import tables
 SEED = 50_000  # far from the seeds on which faults were found and limits were set
 EXPERIMENT = "./musher experiment"
 BENCHMARK = "./musher python benchmarks"
+MODELS = ("granite-3.3-2b", "smollm3-3b", "smollm2-1.7b")
+WITH_MODEL = f"MUSHER_MODEL={MODELS[0]}"
 
 
 @dataclass(frozen=True)
@@ -105,6 +108,61 @@ _SECTIONS = [
         by_default=False,
     ),
     Section("people", [f"{BENCHMARK}/people.py data/people"], tables.people, "--first 8", by_default=False),
+    Section(
+        "people_model",
+        [f"{WITH_MODEL} {BENCHMARK}/people.py data/people"],
+        language_tables.people_with_a_model,
+        "--first 8",
+        by_default=False,
+    ),
+    Section("voice", [f"{BENCHMARK}/voice.py data/people"], language_tables.voice, "--first 2", by_default=False),
+    Section(
+        "why", [f"{EXPERIMENT} why --episodes 200 --seed {SEED}"], language_tables.why, "--episodes 1", by_default=False
+    ),
+    Section(
+        "model_choice",
+        [
+            f"MUSHER_MODEL={model} {EXPERIMENT} {experiment}"
+            for model in MODELS
+            for experiment in ("commands --set everyday --variant model --episodes 3", "plans")
+        ],
+        language_tables.model_choice,
+        "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "model_commands",
+        [f"{WITH_MODEL} {EXPERIMENT} commands --set held_out --set everyday --variant grammar --variant both"],
+        language_tables.commands_with_a_model,
+        "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "model_explorer",
+        [f"{WITH_MODEL} {EXPERIMENT} explorer --episodes 1"],
+        tables.explorer_metrics,
+        by_default=False,
+    ),
+    Section(
+        "model_escape_room",
+        [f"{WITH_MODEL} {EXPERIMENT} escape_room --episodes 2"],
+        tables.escape_room,
+        "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "model_adviser",
+        [f"{WITH_MODEL} {EXPERIMENT} traffic --variant default --variant adviser --episodes 4 --seed {SEED}"],
+        tables.traffic,
+        "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "frontier_plans",
+        [f"{BENCHMARK}/frontier_plans.py data/ciatto"],
+        language_tables.frontier_plans,
+        by_default=False,
+    ),
     Section(
         "commands",
         [f"{EXPERIMENT} commands --set held_out --set everyday"],

@@ -97,7 +97,7 @@ def people(result: dict) -> str:
                 "wrong motions": row["wrong_motions"],
                 "declines that name a cause or ask": count(row["declines_with_a_cause"], row["declines"]),
             }
-            for half, row in sorted(result.items())
+            for half, row in sorted(result["halves"].items())
         ]
     )
 
@@ -190,7 +190,6 @@ def pollution(result: dict) -> str:
 
 
 def plans(cases: list, explorer: dict, bad_plans: dict) -> str:
-    metrics = ("PC", "CC", "PBC", "GC", "RR", "NGC", "NBC", "GSA")
     return tables(
         [
             {
@@ -201,11 +200,7 @@ def plans(cases: list, explorer: dict, bad_plans: dict) -> str:
             }
             for row in cases
         ],
-        [
-            {"explorer's goal": f"`{goal}`", "runs": row["runs"], "share achieved": row["achieved"]}
-            | {key: row.get(key) for key in ("steps", *metrics)}
-            for goal, row in explorer.items()
-        ],
+        _explorer_rows(explorer),
         [
             {
                 "kind of plan": kind,
@@ -216,6 +211,19 @@ def plans(cases: list, explorer: dict, bad_plans: dict) -> str:
             for kind, row in bad_plans["plans"].items()
         ],
     )
+
+
+def explorer_metrics(result: dict) -> str:
+    return table(_explorer_rows(result))
+
+
+def _explorer_rows(result: dict) -> list[dict]:
+    metrics = ("PC", "CC", "PBC", "GC", "RR", "NGC", "NBC", "GSA")
+    return [
+        {"explorer's goal": f"`{goal}`", "runs": row["runs"], "share achieved": row["achieved"]}
+        | {key: row.get(key) for key in ("steps", *metrics)}
+        for goal, row in result.items()
+    ]
 
 
 def drive(result: list) -> str:

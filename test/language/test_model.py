@@ -52,6 +52,11 @@ def test_nothing_is_sent_for_the_grammar_or_without_a_named_model(tmp_path, scri
     assert scripted.requests == []
 
 
+def test_steps_that_the_model_could_not_read_are_never_reported_as_done(tmp_path, scripted):
+    scripted.script = [proposal("move", "50 cm west", "none", "")]
+    assert converse(tmp_path, "shimmy 50 cm west and yodel", "yes").outcomes == ["unclear", "partial"]
+
+
 def test_a_server_that_always_answers_with_the_pit_gets_nowhere(tmp_path, scripted):
     scripted.script = [proposal("go", "2, 2")]
     played = converse(tmp_path, "Sashay to 2, 2", "somewhere nice", "yes", "иди к сараю", "sashay to the shed")
@@ -74,6 +79,15 @@ def test_a_server_that_always_answers_with_the_pit_gets_nowhere(tmp_path, script
         ("somewhere nice", proposal("remember", 'x"); .stopMAS; //')),
         ("somewhere nice", completion("Certainly! Here is")),
         ("somewhere nice", error(401)),
+        ("watch the shed with me", proposal("go", "shed")),
+        ("listen to the shed", proposal("go", "shed")),
+        ("sashay to the shed and dance", proposal("go", "shed")),
+        ("sashay to the shed for a spot of tea", proposal("go", "shed")),
+        ("sashay round the shed", proposal("go", "shed")),
+        ("bring the rake to the shed", proposal("go", "shed")),
+        ("what a snail", proposal("slower", "")),
+        ("nice weather", proposal("stop", "")),
+        ("nice weather", proposal("ask", "where")),
     ],
 )
 def test_a_reply_that_the_words_do_not_bear_out_moves_nothing(tmp_path, scripted, text, reply):

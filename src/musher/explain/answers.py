@@ -72,6 +72,8 @@ def explain_moment(
         nearby = None
         if question.asks in WHY_HALTED:
             nearby = _Explainer(history, knowledge, clock).around(start - NEARBY, end + NEARBY)
+        if question.asks is Asks.WHY_SLOW and not nearby:
+            nearby = _Explainer(history, knowledge, clock).slowing_around(start - NEARBY, end + NEARBY)
         elif question.asks is Asks.WHY_SWERVE:
             nearby = _Explainer(history, knowledge, clock).swerves_around(start - NEARBY, end + NEARBY)
         if nearby:
@@ -109,6 +111,11 @@ class _Explainer:
     def around(self, start: float, end: float) -> Answer | None:
         """What halted the robot, or ended an errand, between two times."""
         text = self._why.between(start, end)
+        return Answer(text, self._evidence.lines) if text else None
+
+    def slowing_around(self, start: float, end: float) -> Answer | None:
+        """What else cost the robot speed between two times."""
+        text = self._why.why_slow_between(start, end)
         return Answer(text, self._evidence.lines) if text else None
 
     def swerves_around(self, start: float, end: float) -> Answer:

@@ -19,6 +19,7 @@ DUTIES = {
     LEAVE: "leaving an area that its hours close",
     RECHARGE: "on a trip to recharge, since my battery would not last",
 }
+BENDING = 0.3  # rad/s
 LATEST = 3  # events that an answer tells
 SWERVES = (Choice.EVADE, Choice.MAKE_WAY)
 SLOWINGS = (Choice.SLOW_DOWN, Choice.SLOW)  # the reactive layer's and the guard's
@@ -172,11 +173,36 @@ class WhyAnswers:
         """What holds the robot back now, or else what last did in its latest work."""
         touches = [halt for halt in self._real_halts(shortest=0.0) if halt.choice in BRAKINGS]
         earlier = _distinct(sorted([*touches, *self._real_halts()], key=lambda each: each.time))[-LATEST:]
-        if not earlier and self._history.ending:
-            return f"Nothing held me back on the way. {self.why()}"
-        if self._history.standing_halts() or not earlier:
+        if self._history.standing_halts() or self._is_past:
             return self.why()
-        return " ".join(f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in earlier)
+        if earlier:
+            return " ".join(f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in earlier)
+        if bend := self._for_a_bend(*(self._history.span or (0.0, 0.0))):
+            return bend
+        if self._history.ending:
+            return f"Nothing held me back on the way. {self.why()}"
+        return self.why()
+
+    def why_slow_between(self, start: float, end: float) -> str:
+        """A touch of the brakes between two times, or a bend in a way round; or an empty string."""
+        touches = [
+            halt
+            for halt, until in self._history.halts()
+            if halt.choice in BRAKINGS and halt.time <= end and until >= start
+        ]
+        told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in _distinct(touches)[:LATEST]]
+        return " ".join(told) or self._for_a_bend(start, end)
+
+    def _for_a_bend(self, start: float, end: float) -> str:
+        """Following a route takes no decision, so this is read from how the robot moved."""
+        poses = [each for each in self._history.poses if start <= each.time <= end]
+        if not poses:
+            return ""
+        sharpest = max(poses, key=lambda each: abs(each.angular) * (each.linear > 0.1))
+        detours = [each for each in self._history.until(sharpest.time).routes()[-1:] if each.reason]
+        if abs(sharpest.angular) < BENDING or not detours:
+            return ""
+        return f"At {self._clock.tell(sharpest.time)} I was taking a bend. {self._swerves(detours)}"
 
     def why_swerve(self) -> str:
         """The last few times in its latest work that the robot left its line."""

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -14,15 +14,20 @@ from musher.base.messages.world import Point2D
 from musher.explain.question import COMPASS, Asks, Destination, Question
 from musher.language import question_phrases
 from musher.language.agent_commands import signature
+from musher.language.disfluencies import mark_pauses, without_pauses
 from musher.language.entity_tagging import Tagged, tag
 from musher.language.meaning import SIDES, Control, Errand, Halt, Meaning, UnclearError, displacement, facing
 from musher.language.move_clauses import WAYS
+from musher.language.move_phrases import THEN
 from musher.language.normalising import NUMBER, normalise
 from musher.language.references import DialogueContext
-from musher.language.vocabulary import HEDGES, POLITENESS
+from musher.language.spoken_forms import GOES, TURNS
+from musher.language.vocabulary import CHATTER, FACE, GO, HEDGES, NUDGE, PARTICLES, POLITENESS, TURN
 
 MAX_STEPS = 8
 MAX_LISTED = 30
+MAX_STRANGE_WORDS = 2
+REST_UNREAD = "I did not understand the end of that."
 # Constant, so that a server can keep it in its cache between calls.
 INSTRUCTIONS = """You turn what an operator says to a mobile robot into JSON steps. \
 Copy names and numbers from the sentence. Never invent or calculate.
@@ -37,6 +42,9 @@ none: anything else, and anything negated, conditional, vague or merely stated.
 "Shimmy 30 cm westward and look north" {"steps":[{"do":"move","what":"30 cm west"},{"do":"face","what":"north"}]}
 "Give it 45 degrees of left" {"steps":[{"do":"turn","what":"45 degrees left"}]}
 "Another look at the second waypoint" {"steps":[{"do":"go","what":"second waypoint"}]}
+"to your uh right tur about ten degrees okay go straight two feet" \
+{"steps":[{"do":"turn","what":"10 degrees right"},{"do":"move","what":"2 feet forward"}]}
+"Enjoy the view of the barn" {"steps":[{"do":"none","what":""}]}
 "Sing me a song" {"steps":[{"do":"none","what":""}]}
 "This patch shall be known as the nest" {"steps":[{"do":"remember","what":"nest"}]}
 "Mud at 4, 5, give it 2 m" {"steps":[{"do":"avoid","what":"2 m from 4, 5"}]}
@@ -58,11 +66,23 @@ SCHEMA = json.dumps(
         "additionalProperties": False,
     }
 )
-_ANAPHOR = re.compile(r"\b(?:there|that (?:place|spot|1)|same (?:place|spot))\b")
 _TURNING = {"left": "left", "anticlockwise": "left", "counterclockwise": "left", "right": "right", "clockwise": "right"}
+_MOVING_VERBS = (GO | TURN | FACE) - {"take", "bring", "carry", "send", "make", "find", "work", "set", "push", "off"}
+_OF_MOVING = {*GO, *NUDGE, *TURN, *FACE, *PARTICLES, *CHATTER, *WAYS, *_TURNING, "i", "need", "want", "by", "at"}
+_ANAPHOR = re.compile(r"\b(?:there|that (?:place|spot|1)|same (?:place|spot))\b")
 _STATEMENT = re.compile(
     r"P[0-9]+ (?:s |is|are|was|were|has|have|had|looks?|seems?|will|needs?|gets?)\b|\b(?:i|he|she|they"
     r"|someone|somebody) (?:am|is|are|was|were|will|went|have|has|left)\b"
+)
+
+_SENDS = re.compile(
+    rf"\b(?:{GOES}|{TURNS}|{'|'.join(sorted(_MOVING_VERBS))}|(?:need|want|like) you|yourself)\b|[LA][0-9]"
+    r"|\b(?:to|towards?|into) P[0-9]"
+)
+_NOT_TO_IT = re.compile(
+    r"\b(?:a?round|through|along|across|between|under|opposite|via|of|off"
+    r"|(?:listen|talk|speak|shout|sing|wave|throw|tune|plug|welcome|thanks|close|next|similar)"
+    r"(?: \w+)? (?:in)?to) P[0-9]"
 )
 
 Thing = Point2D | float | str
@@ -117,34 +137,60 @@ def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
     """Raises UnclearError unless the steps use the sentence's own places, numbers and directions: all, and in order."""
     steps = _steps(reply)
     words = " ".join(POLITENESS.sub("", normalise(text, commas=True)).split())
-    said = tag(words, context)
+    said = tag(without_pauses(mark_pauses(words, context)), context)
+    is_marked = text.rstrip().endswith("?") and words == normalise(text, commas=True)  # and no polite request
+    is_order = not question_phrases.is_question(words, is_marked)
     if len(steps) == 1:
-        meaning = _without_motion(steps[0], said)
+        meaning = _without_motion(steps[0], said, context, is_asked=not is_order)
         if meaning:
             return meaning
-    readings = [_read(step, context) for step in steps]
-    if not readings or None in readings:
+    found: list[_Reading] = []
+    for step in steps:
+        reading = _read(step, context)
+        if reading is None:
+            break
+        found.append(reading)
+    if not found:
         raise UnclearError("I did not understand that as something that I can do.")
-    found = [reading for reading in readings if reading]
-    errand = Errand([each.goal for each in found])
+    errand = Errand([each.goal for each in found], undone=REST_UNREAD if len(found) < len(steps) else "")
     if all(step.do in ("remember", "avoid") for step in steps):
-        errand = Errand(errand.goals, QueueOrder.ASIDE)
+        errand = replace(errand, order=QueueOrder.ASIDE)
     if HEDGES.search(said.words) and steps[0].do != "avoid":
         raise UnclearError("That has a negation or a condition in it, so I will not move. Please say it more plainly.")
     held = _things(said)
     if not held and context.topic and _ANAPHOR.search(words):
         held = [context.topic.point]
-    is_marked = text.rstrip().endswith("?") and words == normalise(text, commas=True)  # and no polite request
-    is_order = not question_phrases.is_question(words, is_marked)
     # A zone lasts, a name replaces another, and a task may do anything, so those are always confirmed.
     plain = (
         is_order
-        and not _STATEMENT.search(said.words)
+        and not errand.undone
+        and _only_orders_moves(said.words)
         and all(step.do in ("go", "move", "turn", "face") for step in steps)
     )
     if plain and _same_things([each.things for each in found], held):
         return errand
-    raise UnclearError(f"Do you want me to {', then '.join(each.told for each in found)}?", errand)
+    amounts = {thing for each in found for thing in each.things if isinstance(thing, float) or " rad" in str(thing)}
+    if not amounts <= set(held):
+        raise UnclearError("I did not understand that, and the model's reading has a number that you did not say.")
+    question = f"Do you want me to {', then '.join(each.told for each in found)}?"
+    raise UnclearError(f"{errand.undone} {question}".strip(), errand)
+
+
+def _only_orders_moves(words: str) -> bool:
+    """A model will make a trip of "watch the tv", and drop a step that it cannot place. So the words must show it."""
+    clauses = [each.split() for each in THEN.split(words) if not CHATTER.issuperset(each.split())]
+    strange = [word for word in words.split() if word.isalpha() and word.islower() and word not in _OF_MOVING]
+    return (
+        not _STATEMENT.search(words)
+        and _SENDS.search(words) is not None
+        and len(strange) <= MAX_STRANGE_WORDS
+        and not _NOT_TO_IT.search(words)
+        and all(any(_is_a_thing(word) for word in clause) for clause in clauses)
+    )
+
+
+def _is_a_thing(word: str) -> bool:
+    return word in WAYS or word in _TURNING or word == "there" or re.fullmatch(r"[PLA][0-9]+", word) is not None
 
 
 def _steps(reply: str) -> tuple[_Step, ...]:
@@ -157,18 +203,20 @@ def _steps(reply: str) -> tuple[_Step, ...]:
     return steps
 
 
-def _without_motion(step: _Step, said: Tagged) -> Meaning | None:
-    if step.do == "ask":
+def _without_motion(step: _Step, said: Tagged, context: DialogueContext, *, is_asked: bool) -> Meaning | None:
+    if step.do == "ask" and is_asked:
         asks = Asks(step.what) if step.what in list(Asks) else question_phrases.kind_of(normalise(step.what))
         if asks is None or asks in (Asks.WHAT_IF, Asks.DISTANCE, Asks.SEES):
             return None
         return Question(asks)
     if step.do == "resume":
         raise UnclearError("Do you want me to carry on?", Control.RESUME)
-    quiet: dict[str, Meaning] = {"stop": Halt(), "pause": Control.PAUSE, "slower": Errand(["slower"], QueueOrder.ASIDE)}
     if _things(said):
         return None
-    return quiet.get(step.do)
+    if step.do == "slower":
+        raise UnclearError("Do you want me to drive more slowly?", Errand(["slower"], QueueOrder.ASIDE))
+    halts: dict[str, Meaning] = {"stop": Halt(), "pause": Control.PAUSE}
+    return halts.get(step.do) if context.is_at_work else None
 
 
 def _read(step: _Step, context: DialogueContext) -> _Reading | None:
@@ -179,7 +227,7 @@ def _read(step: _Step, context: DialogueContext) -> _Reading | None:
     place: Destination | None = places[0] if len(places) == 1 else None
     way = ways[0] if len(ways) == 1 else ""
     match step.do:
-        case "go" if place:
+        case "go" | "move" if place and not (lengths or ways):
             return _Reading(going_to(place.point), f"go to {place.name}", [place.point])
         case "go" | "move" if len(lengths) == 1 and (way in COMPASS or way in SIDES) and not places:
             return _Reading(displacement(way, lengths[0]), f"move {lengths[0]:.4g} m {way}", [lengths[0], way])

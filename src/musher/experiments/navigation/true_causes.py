@@ -16,6 +16,7 @@ ARRIVING = 2.0  # metres from the goal, where it brakes for that
 ROOM = 1.3  # from the robot's centre: half its diagonal, and 0.7 m
 FORESIGHT = 6.0  # seconds
 HINDSIGHT = 2.0
+HEADWAY = 1.0  # seconds that a careful driver leaves to other traffic
 SPEED = 1.0
 PERSON = 0.6  # the most across
 
@@ -97,7 +98,7 @@ def is_in_the_way(body: Body, scenario: Scenario, track: list[Sample], time: flo
                 later = step / 4
                 at = shapely.Point(pose.x + SPEED * later * math.cos(course), pose.y + SPEED * later * math.sin(course))
                 # Nobody foresees that an obstacle will come or go.
-                when = start.time if body.kind == "obstacle" else start.time + later
-                if ground_of(body, scenario, when).distance(at) < ROOM:
+                moments = [0.0] if body.kind == "obstacle" else [later - HEADWAY, later, later + HEADWAY]
+                if any(ground_of(body, scenario, start.time + each).distance(at) < ROOM for each in moments):
                     return True
     return False

@@ -9,7 +9,7 @@ import numpy as np
 from musher.base.geometry import Floats, advance, pack, unpack
 from musher.base.messages.control import Motion, MotionKind, Proposal, View
 from musher.base.messages.decisions import Choice
-from musher.base.messages.reasons import Reasons
+from musher.base.messages.reasons import Reason, Reasons
 from musher.base.messages.world import Obstacles, Percepts, Site
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
@@ -37,7 +37,7 @@ class Outlook:
 
     proposal: Proposal
     threats: Reasons = ()  # each mover that driving on would meet, soonest first
-    revisions: Sequence[Revision] = ()
+    revisions: Sequence[tuple[Revision, Reason]] = ()  # each with its mover, described
     may_wait: bool = True  # no mover would come near a robot that stopped now
 
 
@@ -88,13 +88,14 @@ class ModelingLayer:
         self._yielding = response.action == Choice.YIELD
         if response.action != Choice.EVADE:
             self._escape = None
-        threats = [model.describe() for model in response.threats]
+        threats = [model.describe(percepts) for model in response.threats]
         proposal = Proposal(percepts.time, "modeling", response.action, *response.velocity)
         if response.action:
             proposal = replace(proposal, reasons=threats[:2])
         if self._escape:
             proposal = replace(proposal, lane=pack(self._escape.lane))
-        return Outlook(proposal, threats, revisions, may_wait=not (may_act and self._at_risk))
+        revised = [(revision, revision.after.describe(percepts)) for revision in revisions]
+        return Outlook(proposal, threats, revised, may_wait=not (may_act and self._at_risk))
 
     def _decide(self, view: View, lane: Floats, models: list[Model], brake: bool) -> _Response:
         robot, percepts = self._robot, view.percepts

@@ -10,12 +10,12 @@ import numpy as np
 from musher.base.geometry import Floats, advance, distance
 from musher.base.messages.causes import Cause
 from musher.base.messages.reasons import Reason, because
-from musher.base.messages.world import Mover
+from musher.base.messages.world import Mover, Percepts
+from musher.navigation.modeling.mover_kinds import kind_of
 
 CHECK_AFTER = 0.6
 SURPRISE = 0.3  # metres of error, plus a fifth of the way that it should have come
 SLOWING = 0.35  # the share of its speed that a mover must lose to be thought stopping
-PERSON = 0.9
 
 
 class Intention(StrEnum):
@@ -43,10 +43,10 @@ class Model:
         travelled: Floats = self.mover.speed * until - self.braking * until**2 / 2
         return travelled
 
-    def describe(self) -> Reason:
+    def describe(self, percepts: Percepts) -> Reason:
         """The mover and what it is doing, as a reason for giving way to it."""
         mover = self.mover
-        size = "car" if max(mover.length, mover.width) > PERSON else "person"
+        size = kind_of(mover, percepts)
         x, y = round(mover.pose.x, 1), round(mover.pose.y, 1)
         angle = math.remainder(mover.pose.yaw - self.course, math.tau)
         if self.intention is Intention.CROSS:

@@ -29,13 +29,13 @@ class ModelingNode:
 
 def record_revisions(io: StepIO, node: str, outlook: Outlook) -> None:
     """Records each mover that did not do what was predicted."""
-    for revision in outlook.revisions:
+    for revision, reason in outlook.revisions:
         decision = Decision(
             io.now,
             node,
             Choice.REVISE,
             Rule.PREDICTION_CHECK,
-            [revision.after.describe()],
+            [reason],
             evidence=[because(Cause.MOVER_MISPREDICTED, id=revision.after.mover.id, metres=revision.error)],
             lost=[because(Cause.OPTION, option=revision.before.intention)],
         )
