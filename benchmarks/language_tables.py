@@ -82,7 +82,7 @@ def why(result: dict) -> str:
             for verb, row in rows.items()
         ]
     )
-    return f"{answers}\n\nA thing of the scenario, drawn by lot, would pass for the cause in {result['by_lot']:.0%} of them."
+    return f"{answers}\n\nA thing drawn by lot would pass for the cause in {result['by_lot']:.0%} of them."
 
 
 def frontier_plans(result: dict) -> str:

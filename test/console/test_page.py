@@ -18,7 +18,8 @@ from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
 from support import foreign
 from support.cli import finish, invoked, is_listening, json_of, needs_gazebo, read_until, start, wait_for
-from support.runs import write
+from support.runs import husky_with_a_camera, write
+from support.speech import needs_voice, spoken
 
 sync_api = pytest.importorskip("playwright.sync_api")
 CHROMIUM = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
@@ -226,3 +227,36 @@ def test_another_robot_s_bag_is_shown_with_no_site_and_even_with_no_pose(tmp_pat
     page.goto((tmp_path / "report.html").as_uri())
     expect(page.locator("#when")).to_have_text("At 6.0 s", timeout=5000)
     expect(page.get_by_text("sensor_msgs/msg/LaserScan")).to_be_visible()
+
+
+@needs_voice
+def test_push_to_talk_takes_a_picture_and_the_reply_is_spoken(tmp_path, page, serve):
+    scenario = write(tmp_path, {"site": SITE, "robot": husky_with_a_camera(tmp_path)})
+    serve("run", scenario, "--sim", "embedded", "--stay", "--out", tmp_path)
+    # The microphone plays one recording. From there on, all is the page's own.
+    page.evaluate(
+        """async (bytes) => {
+            const audio = new AudioContext();
+            const sound = await audio.decodeAudioData(Uint8Array.from(bytes).buffer);
+            navigator.mediaDevices.getUserMedia = async () => {
+                const [source, microphone] = [audio.createBufferSource(), audio.createMediaStreamDestination()];
+                Object.assign(source, { buffer: sound, onended: () => (window.hasSpoken = true) }).connect(microphone);
+                source.start(audio.currentTime + 0.5);
+                await audio.resume();
+                return microphone.stream;
+            };
+        }""",
+        list(spoken("Turn left and take a picture.")),
+    )
+    page.get_by_label("Speak replies").check()
+    page.get_by_role("button", name="Hold to talk").hover()
+    page.mouse.down()
+    wait_for(lambda: page.evaluate("window.hasSpoken"), "the recording to end")
+    with page.expect_response(re.compile("/speech"), timeout=90_000) as speech:
+        page.mouse.up()
+        expect(page.locator("#notice")).to_have_text(re.compile('Heard "turn left and take a picture', re.IGNORECASE))
+        if "Did you say" in page.locator(".reply").first.inner_text():  # on a busy machine, the words go stale
+            say(page, "yes")
+        expect(page.locator(".gallery figcaption")).to_contain_text(re.compile("heading (8[89]|9[012]) degrees"))
+    assert (speech.value.status, speech.value.headers["content-type"]) == (200, "audio/wav")
+    wait_for(lambda: page.locator(".gallery img").evaluate("image => image.naturalWidth") == 640, "the picture")

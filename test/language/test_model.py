@@ -123,7 +123,7 @@ def test_a_slow_model_delays_nothing_and_its_late_reply_moves_nothing(tmp_path, 
 
 def test_the_key_reaches_no_file_and_replay_calls_no_model(tmp_path, scripted):
     scripted.script = [completion("sk-very-secret"), proposal("ask", "where")]
-    scenario = write(tmp_path, {"site": SITE, "script": [{"say": "blorp"}, {"say": "blorp"}]})
+    scenario = write(tmp_path, {"site": SITE, "script": [{"say": "blorp"}, {"say": "blorp?"}]})
     settings = {
         "MUSHER_MODEL": "scripted",
         "OPENAI_BASE_URL": scripted.url,

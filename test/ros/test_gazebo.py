@@ -209,7 +209,7 @@ def test_a_spoken_command_goes_through_a_door_and_takes_a_picture(running, tmp_p
     walls = [{"x": x, "y": 1.6, "length": 3, "width": 0.1} for x in (-1.3, 3.3)]
     crate = {"x": 1.6, "y": 6, "length": 1, "width": 1}
     process, out = running({"site": {}, "obstacles": [*walls, crate]}, "--stay", "--speed", "2")
-    number = re.search(r"ROS_DOMAIN_ID=(\d+)", read_until(process.stderr, "ROS_DOMAIN_ID"))[1]
+    number = re.search(r"domain (\d+)", read_until(process.stderr, "Running"))[1]
     read_until(process.stderr, "every node is ready")
     reply = json_of(musher("say", "--audio", sound, "--pictures", tmp_path / "pictures", "--run", number, "--json"))
     process.send_signal(signal.SIGINT)

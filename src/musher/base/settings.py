@@ -1,7 +1,7 @@
 """Every node parameter, described once."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from musher.base.files.documents import SHIPPED
@@ -61,6 +61,10 @@ class Settings:
     def partners(self) -> list[str]:
         """The names of the fleet's other robots."""
         return [name for name in self.fleet.split(",") if name and name != self.name]
+
+    def in_simulator(self, sim: str) -> "Settings":
+        """In Gazebo every robot has a camera, whatever its profile says."""
+        return replace(self, sim=sim, camera=self.camera or sim == "gazebo")
 
     @classmethod
     def from_texts(cls, texts: Mapping[str, str]) -> "Settings":

@@ -143,6 +143,7 @@ def _simulation_actions(context: LaunchContext) -> list[Any]:
         scenario=Documents().locate(given["scenario"], "scenarios"),
         architecture=given["architecture"],
         sim="gazebo",
+        camera=True,
         seed=int(given["seed"]),
         stay=_is_true(given["stay"]),
         model=given["model"],

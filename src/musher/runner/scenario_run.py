@@ -102,7 +102,7 @@ def _set_up(robots: CheckedRobots, out: Path, sim: str, console: str) -> Checked
     """Only the first robot serves the console."""
     ready = []
     for settings, scenario in robots:
-        ready.append((writing_to(out, replace(settings, sim=sim, console=console)), scenario))
+        ready.append((writing_to(out, replace(settings.in_simulator(sim), console=console)), scenario))
         console = ""
     return ready
 

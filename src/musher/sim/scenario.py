@@ -299,7 +299,7 @@ class Scenario(Schema):
             gates=self.gates,
             clock=self.clock,
             time_zone=self.time_zone,
-            camera=given.sim == "gazebo" or "camera" in load_robot(self.robot, Documents()).topics,
+            camera=given.camera or "camera" in load_robot(self.robot, Documents()).topics,
             gnss=self.localiser == "gnss",
             match_scans=self.localiser in ("scan_matcher", "outside"),
             outside_localiser=self.localiser == "outside",

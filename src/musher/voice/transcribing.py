@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,14 +12,21 @@ from numpy.typing import NDArray
 
 from musher.base.files.documents import InputError
 from musher.base.optional_packages import require_extra
+from musher.language.normalising import normalise
 from musher.voice.whisper_weights import SIZES, whisper_folder
 
 USUAL_SIZE = "base.en"
 RATE = 16_000
 MAX_SECONDS = 30
 MAX_BYTES = 20 * 2**20
-MAX_TOKENS = 120
-SURE = 0.5  # the least probability of any one word; docs/measurements.md says what it lets through
+MAX_TOKENS = 200
+GUESSES = 8
+SURE = 0.8  # docs/measurements.md says what this lets through
+LEAST_LOG_PROBABILITY = -0.8  # of a token, on average
+# Words that everyday speech has seldom. Each opposite is there too, so that it favours no command.
+VOCABULARY = "Pivot rotate turn proceed face left right forward back north south east west through degrees feet metres."
+# Whisper writes one for any pause, where the grammar would begin a new step. Those of "3, 4" and "no, 2 m" stay.
+_PAUSE_COMMA = re.compile(r"(?i)(?<![0-9])(?<!\bno)(?<!\bstop),(?! (?:no|stop)\b)")
 # Not playlists and the like, which would have the decoder open other files or addresses.
 _CONTAINERS = "wav,w64,aiff,caf,flac,mp3,aac,amr,ogg,matroska,webm,mov,mp4,m4a"
 
@@ -28,12 +36,19 @@ class Transcript:
     """What was heard."""
 
     text: str
-    confidence: float = 1.0  # the probability of its least likely word
+    confidence: float = 1.0  # the share, by probability, of Whisper's guesses that have the same words
 
     @property
     def is_doubtful(self) -> bool:
         """Then the robot asks before it moves."""
         return self.confidence < SURE
+
+
+@dataclass(frozen=True)
+class _Guess:
+    text: str
+    tokens: int
+    log_probability: float
 
 
 class Transcriber:
@@ -52,19 +67,39 @@ class Transcriber:
 
     def transcribe(self, samples: NDArray[np.float32]) -> Transcript:
         """Raises an InputError if nobody spoke: Whisper would make words up for silence."""
-        segments, _ = self._model.transcribe(
-            samples,
-            language="en",
-            temperature=0.0,
-            vad_filter=True,
-            word_timestamps=True,
-            without_timestamps=True,
-            max_new_tokens=MAX_TOKENS,
-        )
-        words = [word for segment in segments for word in segment.words]
-        if not words:
+        from faster_whisper.vad import get_speech_timestamps
+
+        guesses = self._guesses(samples) if get_speech_timestamps(samples) else []
+        if not guesses or not normalise(guesses[0].text):
             raise InputError("no speech was heard")
-        return Transcript("".join(word.word for word in words).strip(), float(min(word.probability for word in words)))
+        best = guesses[0]
+        if best.log_probability < LEAST_LOG_PROBABILITY * best.tokens:
+            return Transcript(best.text, 0.0)
+        weights = np.exp([each.log_probability - best.log_probability for each in guesses])
+        agrees = [normalise(each.text) == normalise(best.text) for each in guesses]
+        return Transcript(best.text, float(weights[agrees].sum() / weights.sum()))
+
+    def _guesses(self, samples: NDArray[np.float32]) -> list[_Guess]:
+        """The likeliest first. `WhisperModel.transcribe` would give only that one."""
+        from faster_whisper.audio import pad_or_trim
+        from faster_whisper.tokenizer import Tokenizer
+
+        model = self._model
+        tokenizer = Tokenizer(model.hf_tokenizer, model.model.is_multilingual, "transcribe", "en")
+        prompt = model.get_prompt(tokenizer, tokenizer.encode(f" {VOCABULARY}"), without_timestamps=True)
+        (result,) = model.model.generate(
+            model.encode(pad_or_trim(model.feature_extractor(samples))),
+            [prompt],
+            beam_size=GUESSES,
+            num_hypotheses=GUESSES,
+            length_penalty=0,
+            max_length=len(prompt) + MAX_TOKENS,
+            return_scores=True,
+        )
+        return [
+            _Guess(_PAUSE_COMMA.sub("", tokenizer.decode(tokens)).strip(), len(tokens) + 1, score)
+            for tokens, score in zip(result.sequences_ids, result.scores, strict=True)
+        ]
 
 
 def samples_of(recording: bytes) -> NDArray[np.float32]:

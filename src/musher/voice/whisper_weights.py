@@ -49,7 +49,6 @@ def _convert(files: list[Path], folder: Path) -> None:
     spec.register_vocabulary([tokenizer.id_to_token(each) or f"<|{each}|>" for each in range(config["vocab_size"])])
     spec.config.suppress_ids = generation["suppress_tokens"]
     spec.config.suppress_ids_begin = generation["begin_suppress_tokens"]
-    spec.config.alignment_heads = generation["alignment_heads"]
     spec.config.lang_ids = sorted(generation.get("lang_to_id", {}).values())
     spec.validate()
     spec.optimize(quantization="int8")
