@@ -70,10 +70,10 @@ def explain_moment(
     events: list[Answer] = []  # each tells its own time
     for question in questions:
         nearby = None
-        if question.asks in WHY_HALTED:
-            nearby = _Explainer(history, knowledge, clock).around(start - NEARBY, end + NEARBY)
-        if question.asks is Asks.WHY_SLOW and not nearby:
+        if question.asks is Asks.WHY_SLOW:
             nearby = _Explainer(history, knowledge, clock).slowing_around(start - NEARBY, end + NEARBY)
+        if question.asks in WHY_HALTED and not nearby:
+            nearby = _Explainer(history, knowledge, clock).around(start - NEARBY, end + NEARBY)
         elif question.asks is Asks.WHY_SWERVE:
             nearby = _Explainer(history, knowledge, clock).swerves_around(start - NEARBY, end + NEARBY)
         if nearby:
@@ -114,7 +114,7 @@ class _Explainer:
         return Answer(text, self._evidence.lines) if text else None
 
     def slowing_around(self, start: float, end: float) -> Answer | None:
-        """What else cost the robot speed between two times."""
+        """What cost the robot speed between two times."""
         text = self._why.why_slow_between(start, end)
         return Answer(text, self._evidence.lines) if text else None
 

@@ -9,7 +9,7 @@ from musher.base.messages.dialogue import LEAVE, RECHARGE
 from musher.base.messages.world import Point2D
 from musher.explain.clock import Clock
 from musher.explain.evidence import Evidence
-from musher.explain.history import History
+from musher.explain.history import HALTS, History
 from musher.explain.rule_answers import MAX_LISTED
 from musher.explain.sentences import MISSION_WAITS, ending_sentence, halt_sentence
 
@@ -19,6 +19,7 @@ DUTIES = {
     LEAVE: "leaving an area that its hours close",
     RECHARGE: "on a trip to recharge, since my battery would not last",
 }
+SPEED_LIMITS = (Cause.BLIND_CORNER, Cause.NARROW_PASSAGE, Cause.IN_SLOW_ZONE, Cause.SLOW_ZONE_AHEAD)
 BENDING = 0.3  # rad/s
 LATEST = 3  # events that an answer tells
 SWERVES = (Choice.EVADE, Choice.MAKE_WAY)
@@ -175,23 +176,39 @@ class WhyAnswers:
         earlier = _distinct(sorted([*touches, *self._real_halts()], key=lambda each: each.time))[-LATEST:]
         if self._history.standing_halts() or self._is_past:
             return self.why()
-        if earlier:
-            return " ".join(f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in earlier)
-        if bend := self._for_a_bend(*(self._history.span or (0.0, 0.0))):
-            return bend
+        span = self._history.span or (0.0, 0.0)
+        slowings = sorted([*earlier, *_distinct(self._limits(*span))], key=lambda each: each.time)[-LATEST:]
+        if told := self._slowings(slowings) or self._for_a_bend(*span):
+            return told
         if self._history.ending:
             return f"Nothing held me back on the way. {self.why()}"
         return self.why()
 
     def why_slow_between(self, start: float, end: float) -> str:
-        """A touch of the brakes between two times, or a bend in a way round; or an empty string."""
+        """What cost the robot speed between two times, however briefly; or an empty string."""
         touches = [
             halt
             for halt, until in self._history.halts()
-            if halt.choice in BRAKINGS and halt.time <= end and until >= start
+            if halt.time <= end and until >= start and (halt.choice in BRAKINGS or until - halt.time >= MIN_HALT)
         ]
-        told = [f"At {self._clock.tell(halt.time)} {self._halted(halt)}" for halt in _distinct(touches)[:LATEST]]
-        return " ".join(told) or self._for_a_bend(start, end)
+        slowings = _distinct(sorted([*touches, *self._limits(start, end)], key=lambda each: each.time))
+        return self._slowings(slowings[:MAX_LISTED]) or self._for_a_bend(start, end)
+
+    def _limits(self, start: float, end: float) -> list[Decision]:
+        """The decisions by which it followed its route, but below its top speed."""
+        driving = [each for each in self._history.decisions if each.node in DRIVERS and each.time <= end]
+        begun = [each for each in driving if each.time < start][-1:] + [each for each in driving if each.time >= start]
+        return [each for each in begun if each.reasons and each.reasons[0].cause in SPEED_LIMITS]
+
+    def _slowings(self, decisions: list[Decision]) -> str:
+        told = []
+        for each in decisions:
+            if each.choice in HALTS:
+                sentence = self._halted(each)
+            else:
+                sentence = f"I kept my speed down, because {self._evidence.cite(each).reason}."
+            told.append(f"At {self._clock.tell(each.time)} {sentence}")
+        return " ".join(told)
 
     def _for_a_bend(self, start: float, end: float) -> str:
         """Following a route takes no decision, so this is read from how the robot moved."""

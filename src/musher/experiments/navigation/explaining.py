@@ -35,7 +35,7 @@ from musher.sim.scenario import Scenario
 MISPLACED = 1.0  # metres between the point that an answer gives and the thing's true outline
 MAX_LISTED = 30
 _SENTENCE = re.compile(r"At ([0-9.]+) s (.*?)(?= At [0-9]|$)")
-_NAMED = re.compile(r"\b(car|person|obstacle|something) at \((-?[0-9.]+), (-?[0-9.]+)\)")
+_NAMED = re.compile(r"\b(car|person|obstacle|corner|something) at \((-?[0-9.]+), (-?[0-9.]+)\)")
 
 
 class Witness:
@@ -115,7 +115,7 @@ def verdict_on(answer: str, causes: list[Body], scenario: Scenario) -> str:
 
 
 def _may_be_called(body: Body, kind: str) -> bool:
-    """Anything is an obstacle to the rules that only brake."""
+    """To the rules that only brake, anything is an obstacle, and may have a corner."""
     if kind == "something":
         return body.kind != "obstacle"
-    return kind in (body.kind, "obstacle")
+    return kind in (body.kind, "obstacle", "corner")
