@@ -43,16 +43,32 @@ def commands_with_a_model(result: dict) -> str:
 
 def model_choice(*results: dict) -> str:
     rows = []
-    for commands, cases in zip(results[::2], results[1::2], strict=True):
-        read = commands["everyday"]["model"]
-        row = {
-            "model": commands["model"],
-            "commands right, with no grammar": f"{read['success']} of {read['commands']}",
-            "wrong moves": read["wrong_moves"],
-            "s a command": read["seconds_a_call"],
-        }
-        rows.append(row | {f"plan: {case['case']}": case["achieved"] for case in cases})
+    for result in results:
+        read = result["everyday"]["model"]
+        rows.append(
+            {
+                "model": result["model"],
+                "commands right, with no grammar": f"{read['success']} of {read['commands']}",
+                "wrong moves": read["wrong_moves"],
+                "s a command": read["seconds_a_call"],
+            }
+        )
     return table(rows)
+
+
+def model_plans(*results: list) -> str:
+    rows = []
+    for cases in results:
+        model = cases[0]["source"]
+        rows.append({"model": model} | {case["case"]: _who_planned(case, model) for case in cases})
+    return table(rows)
+
+
+def _who_planned(case: dict, model: str) -> str:
+    if not all(case["achieved"]):
+        return "not achieved"
+    author = "the model" if model in case["plan_from"] else "the symbolic planner"
+    return f"{author}, after {len(case['rejected_by'])} refused"
 
 
 def voice(result: dict) -> str:

@@ -121,13 +121,15 @@ _SECTIONS = [
     ),
     Section(
         "model_choice",
-        [
-            f"MUSHER_MODEL={model} {EXPERIMENT} {experiment}"
-            for model in MODELS
-            for experiment in ("commands --set everyday --variant model --episodes 3", "plans")
-        ],
+        [f"MUSHER_MODEL={model} {EXPERIMENT} commands --set everyday --variant model --episodes 3" for model in MODELS],
         language_tables.model_choice,
         "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "model_plans",
+        [f"MUSHER_MODEL={model} {EXPERIMENT} plans" for model in MODELS],
+        language_tables.model_plans,
         by_default=False,
     ),
     Section(

@@ -3,7 +3,13 @@ import json
 import pytest
 
 from musher.base.files.documents import SHIPPED
+from musher.base.settings import Settings
+from musher.experiments.episode import play
+from musher.experiments.navigation import explaining
 from musher.experiments.navigation.reference_drive import reference_drive
+from musher.experiments.navigation.roads import road_scenario
+from musher.experiments.navigation.true_causes import Body
+from musher.sim.scenario import Scenario
 from support.cli import invoked, musher
 
 OPEN = ("keep_lane", "follow_route", "nothing", "follow_route", "BBC: keep_lane")
@@ -60,3 +66,28 @@ def test_the_corridor_takes_any_events():
 def test_a_bad_request_exits_2(arguments):
     done = musher("experiment", *arguments)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+
+
+def test_answers_to_why_are_true_and_the_judge_can_say_no():
+    result = explaining.experiment(range(20, 21), lambda _: None)  # it gives way to a walker, and passes a blind corner
+    assert (sum(row["right"] for row in result["questions"].values()) > 2, result["misses"]) == (True, [])
+    scenario = Scenario.model_validate(road_scenario(20))
+    crate = [Body("obstacle", 0)]
+    at = scenario.obstacles[0].box.pose
+    answers = {
+        f"At 30.0 s I waited because an obstacle at ({at.x}, {at.y}) blocks the way.": "right",
+        f"At 30.0 s I gave way because a car at ({at.x}, {at.y}) was oncoming.": "names what was not there",
+        "I finished my errand.": "names nothing",
+    }
+    assert [explaining.verdict_on(each, crate, scenario) for each in answers] == list(answers.values())
+    assert explaining.verdict_on(next(iter(answers)), [], scenario) == "names another thing"
+
+
+def test_people_who_walk_abreast_are_not_called_a_car():
+    walkers = [
+        {"name": f"p{index}", "length": 0.4, "width": 0.4, "speed": 1, "path": [[9 + ahead, y], [-9, y]]}
+        for index, (ahead, y) in enumerate([(0, -0.55), (0.15, 0), (0, 0.55)])
+    ]
+    episode = play({"site": {}, "traffic": walkers, "script": [{"say": "go to 6, 0"}]}, Settings())
+    told = " ".join(each.reason for each in episode.decisions)
+    assert ("oncoming" in told, "a car" in told) == (True, False)

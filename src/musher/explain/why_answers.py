@@ -9,9 +9,9 @@ from musher.base.messages.dialogue import LEAVE, RECHARGE
 from musher.base.messages.world import Point2D
 from musher.explain.clock import Clock
 from musher.explain.evidence import Evidence
-from musher.explain.history import HALTS, History
+from musher.explain.history import History
 from musher.explain.rule_answers import MAX_LISTED
-from musher.explain.sentences import MISSION_WAITS, ending_sentence, halt_sentence
+from musher.explain.sentences import HALTS, MISSION_WAITS, ending_sentence, halt_sentence
 
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 SAME_HALT = 3.0

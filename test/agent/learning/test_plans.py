@@ -146,3 +146,9 @@ def test_the_harm_count_sees_what_the_checks_would_have_stopped(monkeypatch):
 def test_the_explorer_s_metrics_of_the_three_usual_plans():
     row = explorer.explorer(None, ALONE, range(1))["reach(home)"]
     assert [row[key] for key in ("achieved", "PC", "PBC", "GC", "NGC", "NBC", "GSA")] == [1, 3, 1.33, 3, 0, 0, 0]
+
+
+def test_a_misplaced_exclamation_mark_costs_no_round():
+    slips = ("make_tea", "true", ["!walk_to(kitchen)", "!at(kitchen)", "!boil_water", "steep_tea", "pour_in_cup"])
+    world = Kitchen(always(reply_with(slips)), LearningOptions(planner=False))
+    assert (world.achieves("make_tea"), len(world.toy_learner.calls)) == (True, 1)

@@ -197,7 +197,8 @@ class Learner:
         instructions = prompts.instructions(self._domain, options.prompt)
         prompt = prompts.prompt(search.goal, self.agent, self._domain, [each.text for each in known], search.faults)
         request = ModelRequest(0.0, "", instructions, prompt, prompts.SCHEMA, options.model, options.temperature)
-        self._broker.ask(call, request, partial(self._consider, call, search, options.model, prompts.plans_in))
+        read = partial(prompts.plans_in, self._domain)
+        self._broker.ask(call, request, partial(self._consider, call, search, options.model, read))
 
     def _ask_planner(self, call: bdi.Call, search: PlanSearch, problem: strips.Problem) -> None:
         search.planner_tried = True

@@ -91,16 +91,28 @@ def prompt(
     return "\n".join(lines)
 
 
-def plans_in(reply: str) -> str:
-    """The AgentSpeak that a model's JSON stands for."""
+def plans_in(domain: PlanningDomain, reply: str) -> str:
+    """The AgentSpeak that a model's JSON stands for. It has yet to be checked."""
     try:
-        return "\n".join(_plan_text(each) for each in json.loads(reply)["plans"])
+        return "\n".join(_plan_text(each, domain) for each in json.loads(reply)["plans"])
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         raise RejectedError("syntax", "the reply is not JSON with a list of plans") from None
 
 
-def _plan_text(plan: dict[str, Any]) -> str:
+def _plan_text(plan: dict[str, Any], domain: PlanningDomain) -> str:
     trigger = plan["trigger"].strip().removeprefix("+").removeprefix("!")
     context = plan["context"].strip() or "true"
-    body = "; ".join(step.strip().rstrip(".;") for step in plan["body"]) or "true"
+    body = "; ".join(_as_meant(step.strip().rstrip(".;"), domain) for step in plan["body"]) or "true"
     return f"+!{trigger} : {context} <- {body}."
+
+
+def _as_meant(step: str, domain: PlanningDomain) -> str:
+    """Small models put "!" where they like. The domain says what each name is, so that slip costs no round."""
+    bare = step.removeprefix("!")
+    name = bare.partition("(")[0].strip()
+    for permitted in domain.permitted:
+        if permitted.name == name:
+            return bare if domain.is_action(permitted) else f"!{bare}"
+    if name in (belief.name for belief in domain.beliefs):
+        return f"?{bare}"
+    return step

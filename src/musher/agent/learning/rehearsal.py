@@ -67,6 +67,10 @@ def rehearse(
         raise UnachievedError(
             "rehearsal", f"it ended{after}, but the goal was not achieved: {', '.join(unmet) or 'it'} did not hold"
         )
+    if attempt.done and not done and f"!{bdi.show(attempt.term)} applies" in attempt.message:
+        raise RejectedError(
+            "rehearsal", 'its context is not true now. Write "true" for it, and add the steps that are needed first'
+        )
     if attempt.done:
         raise RejectedError("rehearsal", f"it failed{after}: {attempt.message}")
     raise RejectedError("rehearsal", "it went on and on, and did not reach the goal")

@@ -185,7 +185,7 @@ def _measures(reply: str, goal: bdi.Struct, toy_learner: ToyLearner) -> dict[str
     heads: list[bdi.Struct] = []
     rejection: RejectedError | None = None
     try:
-        plans = plan_checks.parsed(prompts.plans_in(reply))
+        plans = plan_checks.parsed(prompts.plans_in(toy_learner.domain, reply))
         heads = list(map(plan_checks.head_of, plans))
         toy_learner.learner.vet(toy_learner.learner.library.next(goal, "", plans), goal)
     except RejectedError as error:

@@ -48,7 +48,7 @@ class Body:
 
 def events_of(track: list[Sample], goal: tuple[float, float]) -> list[Event]:
     """Each counts only after the robot has been driving freely."""
-    events = []
+    events: list[Event] = []
     was_cruising = was_moving = was_straight = False
     for sample in track:
         pose = sample.pose
