@@ -6,6 +6,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
@@ -30,6 +31,7 @@ from support.cli import (
 from support.expectations import assert_forbidden_area
 from support.lab import HUSKY
 from support.maps import room
+from support.runs import husky_with_a_camera
 
 pytestmark = [pytest.mark.gazebo, needs_gazebo]
 STRANGER = """
@@ -88,6 +90,20 @@ while not is_heard_by_the_bench():
     time.sleep(0.05)
 mouth.publish(Fault(time=time.time(), name="pose_frozen", until=time.time() + 1e4))
 mouth.wait_for_all_acked()
+"""
+CAMERA = """
+import rclpy
+from sensor_msgs.msg import Image
+rclpy.init()
+node, listeners = rclpy.create_node("driver", namespace="a200_0001"), [0]
+mouth = node.create_publisher(Image, "sensors/camera_0/color/image", 2)
+frame = Image(height=720, width=1280, encoding="bgr8", step=3 * 1280, data=bytes([0, 0, 255]) * 720 * 1280)
+while listeners[1:] != [1, 0]:
+    if mouth.get_subscription_count() != listeners[-1]:
+        listeners.append(mouth.get_subscription_count())
+    if listeners[-1]:
+        mouth.publish(frame)
+    rclpy.spin_once(node, timeout_sec=0.1)
 """
 SHIPPED = Documents().read("musher:/scenarios/forbidden_area.yaml")
 
@@ -327,3 +343,15 @@ def test_a_robot_on_gnss_drives_to_a_latitude_and_longitude(lab):
     lab.arm()
     done = lab("say", "go to 51.5 N, 6.00002 E")
     assert (done.returncode, "(1.39, 0)" in done.stdout) == (0, True), done.stdout
+
+
+@pytest.mark.long
+def test_a_camera_is_heard_only_for_a_picture_and_a_missing_one_is_named(lab):
+    lab.base({"site": {}})
+    lab.robot("--robot", husky_with_a_camera(lab.folder))
+    wait_for(lambda: "no frame on sensors/camera_0/color/image" in lab("say", "take a picture").stdout, "the failure")
+    driver = python(CAMERA, **lab.shell)
+    lab.started.append(driver)
+    (picture,) = json_of(lab("say", "take a picture", "--json"))["pictures"]
+    assert Image.open(lab.folder / picture["file"]).getpixel((640, 360)) == pytest.approx((255, 0, 0), abs=3)
+    assert finish(driver).returncode == 0  # it ends once its one listener has gone again
