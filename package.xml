@@ -24,6 +24,7 @@
   <exec_depend version_gte="3.6.3">python3-matplotlib</exec_depend>
   <exec_depend version_gte="1.26.4">python3-numpy</exec_depend>
   <exec_depend version_gte="10.2">python3-pil</exec_depend>
+  <exec_depend version_gte="0.17.21">python3-ruamel.yaml</exec_depend>
   <exec_depend version_gte="1.11.4">python3-scipy</exec_depend>
   <exec_depend version_gte="2.0.3">python3-shapely</exec_depend>
   <exec_depend version_gte="6.0.1">python3-yaml</exec_depend>

@@ -4,3 +4,4 @@ string text
 bool direct   # the text is a goal term, not words
 string program  # the name of the program that sent it, or empty for the operator
 bool doubtful   # the text is a transcript that may be wrong, so the robot asks before it moves
+string order    # for a goal term: as in GoalRequest

@@ -37,10 +37,10 @@ def test_the_scan_matcher_s_pose_is_healthy(tmp_path):
     assert (played.messages["pose"], pose_row(state)[0][0]) == ([], True)
 
 
-def test_a_second_publisher_is_the_first_alert_and_stays_on_the_timeline():
+def test_a_second_publisher_is_an_alert_and_stays_on_the_timeline():
     state = ConsoleState(live=True)
     state.see(topics.GUARD_STATUS, GuardStatus(2.0, armed=False, unguarded="teleop also publishes"))
-    assert health(state, state.now)["alerts"] == ["Not guarded: teleop also publishes", "Not armed"]
+    assert health(state, state.now)["alerts"] == ["Not guarded: teleop also publishes"]
     for status in (GuardStatus(0.0), GuardStatus(5.0)):  # a guard that was restarted, before and after it has looked
         state.see(topics.GUARD_STATUS, status)
     assert [(span.kind, span.start, span.end) for span in state.timeline.spans] == [("unguarded", 2.0, 5.0)]

@@ -13,11 +13,11 @@ from musher.base.files.documents import InputError
 from musher.base.messages import topics
 from musher.base.messages.control import OPERATOR
 from musher.client.in_process_link import InProcessLink
-from musher.client.operator import OperatorClient
-from musher.console import page_commands, server
+from musher.console import page_commands, page_connection
 from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
 from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
+from musher.console.shown_robot import ShownRobot
 
 TOKEN = "a-token-of-enough-letters"
 
@@ -30,7 +30,7 @@ def against(client, *, live=True):
         async with aiohttp.ClientSession(f"http://{address}") as session:
             return await client(session, link)
 
-    with closing(ConsoleServer(ConsoleState(live=live), address, OperatorClient(link) if live else None)):
+    with closing(ConsoleServer(address, {"": ShownRobot(ConsoleState(live=live), link if live else None)})):
         return asyncio.run(run())
 
 
@@ -102,7 +102,7 @@ def test_nonsense_reaches_no_robot(message):
 
 
 def test_size_and_rate_are_limited_but_a_stop_always_gets_through(monkeypatch):
-    assert exchange("x" * (server.MAX_MESSAGE + 1))[2] == 1009
+    assert exchange("x" * (page_connection.MAX_MESSAGE + 1))[2] == 1009
     monkeypatch.setattr(page_commands, "RATE_PERIOD", 1e9)
     mail, notices, _ = exchange(*['{"say": "hello"}'] * 6, '{"stop": true}')
     assert ([topic for topic, _ in mail], len(notices)) == (
@@ -141,3 +141,14 @@ def test_a_recording_takes_no_commands():
 def test_a_command_is_one_utterance_of_the_operators(message, text, is_goal):
     ((_, utterance),) = exchange(message)[0]
     assert (utterance.text, utterance.direct, utterance.program) == (text, is_goal, OPERATOR)
+
+
+def test_words_for_a_robot_that_is_not_there_reach_no_other():
+    assert exchange('{"say": "go", "robot": "bravo"}')[:2] == (
+        [],
+        ["That was not sent: it names no robot of this run."],
+    )
+
+
+def test_two_runs_that_start_together_get_different_ports():
+    assert prepare("0")[0] != prepare("0")[0]

@@ -14,6 +14,7 @@ from musher.base.messages.decisions import Choice, Rule
 from musher.base.messages.trace import NodeStart
 from musher.console import page_data
 from musher.console.console_state import ConsoleState
+from musher.console.timeline_data import drawn_spans
 from musher.explain.sentences import evidence_lines, lines_of, rule_words, worded
 from musher.navigation.gate import node as gate
 from musher.recording.analysis.run_result import Analysis
@@ -84,8 +85,10 @@ def test_the_answers_are_those_that_the_release_gave(bag):
 
 @in_traffic
 def test_the_console_shows_it_and_explains_a_moment(bag):
-    state = ConsoleState.of_bag(BagReader(bag), 0)
-    kinds = {span["kind"] for span in page_data.frame(state, 7.3)["spans"]}
+    state = ConsoleState(live=False)
+    state.read(BagReader(bag))
+    assert page_data.panels(state, 7.3)["scene"]
+    kinds = {span["kind"] for span in drawn_spans(state)}
     assert {"layer", "guard", "intention", "command"} <= kinds
     assert "the lidar's scan is not arriving" in page_data.explanation(state, 7.3)["text"]
 

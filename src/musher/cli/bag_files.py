@@ -4,7 +4,7 @@ import json
 import math
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -58,6 +58,21 @@ def reading(path: Path, namespace: str | None) -> "Iterator[BagReader]":
         bar.erase()
 
 
+@contextmanager
+def reading_all(path: Path, namespace: str | None) -> "Iterator[dict[str, BagReader]]":
+    """The same for each robot of a recording, by name."""
+    from musher.recording.bag.robots import readers_of
+
+    readers = readers_of(path, namespace)
+    bar = _ProgressBar()
+    for reader in readers.values():
+        reader.storage.on_progress = bar.update
+    try:
+        yield readers
+    finally:
+        bar.erase()
+
+
 def time_window(clock: "Clock", start: str, end: str) -> tuple[float, float]:
     """The times that `--from` and `--to` mean."""
     from musher.recording.analysis import times
@@ -70,9 +85,17 @@ def time_window(clock: "Clock", start: str, end: str) -> tuple[float, float]:
 
 
 def analyse(
-    reader: "BagReader", site: str, robot: str, start: str, end: str, pose: str | None, start_pose: str, zone: str
+    reader: "BagReader",
+    site: str,
+    robot: str,
+    start: str,
+    end: str,
+    pose: str | None,
+    start_pose: str,
+    zone: str,
+    fleet: "Sequence[BagReader]" = (),
 ) -> "BagAnalysis":
-    """Analyses a bag as the flags ask."""
+    """Analyses a bag as the flags ask. With the `fleet` that it is of, its seconds count as all of theirs do."""
     from musher.base.robot_profile_file import load_robot
     from musher.recording.analysis import times
     from musher.recording.analysis.bag_analysis import BagAnalysis, Request
@@ -80,7 +103,7 @@ def analyse(
 
     first_pose = _start_pose(start_pose)
     documents = Documents()
-    clock = times.clock_of(reader, zone)
+    clock = times.clock_of_all(fleet or [reader], zone)
     request = Request(
         load_robot(documents.locate(robot, "robots"), documents),
         load_site(documents.locate(site, "sites"), documents) if site else None,

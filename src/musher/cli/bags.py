@@ -1,26 +1,36 @@
 """The commands that read bags. None needs ROS, and none changes the bag."""
 
+import itertools
 import json
-from contextlib import closing
 from dataclasses import asdict
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from musher.base.files.documents import Documents, InputError
 from musher.base.terminal_text import counted, printable
-from musher.cli.bag_files import analyse, check_target, reading, reporting_no_verdict, time_window, try_to_write
+from musher.cli.bag_files import (
+    analyse,
+    check_target,
+    reading,
+    reading_all,
+    reporting_no_verdict,
+    time_window,
+    try_to_write,
+)
 from musher.cli.options import Json, app, note, show
 
 if TYPE_CHECKING:
+    from musher.recording.analysis.bag_analysis import BagAnalysis
     from musher.recording.replay.replay import Replay
 
 Bag = Annotated[Path, typer.Argument(help="A bag's folder or one of its files, or the output folder of a run.")]
 From = Annotated[str, typer.Option("--from", metavar="TIME", help="Seconds into the bag, or a time such as 14:32.")]
 To = Annotated[str, typer.Option("--to", metavar="TIME", help="The same.")]
 Zone = Annotated[str, typer.Option("--timezone", help="Such as Europe/Oslo or +02:00; by default the robot's.")]
-Within = Annotated[str | None, typer.Option("--namespace", help="Which robot, if the bag holds several.")]
+Within = Annotated[str | None, typer.Option("--namespace", help="Only this robot, if there are several.")]
 SiteFile = Annotated[str, typer.Option("--site", help="A site file, in the place of the bag's.")]
 Profile = Annotated[str, typer.Option("--robot", help="The profile, for a bag that is not Musher's.")]
 PoseTopic = Annotated[str | None, typer.Option("--pose", metavar="TOPIC", help="The pose's topic, if in doubt.")]
@@ -44,40 +54,50 @@ def analyze(
     as_json: Json = False,
 ) -> None:
     """Say what a bag holds, what happened, and why. With --site, audit any robot's bag against the zones."""
-    from musher.recording.analysis import tables
-    from musher.recording.picture_files import described, save_picture
+    from musher.recording.analysis import fleet_analysis, tables
 
-    with reporting_no_verdict(as_json), reading(bag, namespace) as reader:
-        for target in (html, csv):
-            if target:
-                check_target(target, reader)
-        examined = analyse(reader, site, robot, start, end, pose, start_pose, zone)
-    result = examined.result()
-
-    def saved(folder: Path) -> list[dict[str, object]]:
-        return [described(each, save_picture(each, folder)) for each in examined.analysis.pictures]
-
-    for warning in result["warnings"]:
-        if warning not in result["missing_evidence"]:  # which the result itself names
-            note(f"Warning: {printable(warning)}.")
+    with reporting_no_verdict(as_json), reading_all(bag, namespace) as readers:
+        fleet = list(readers.values())
+        for target, reader in itertools.product(filter(None, (html, csv)), fleet):
+            check_target(target, reader)
+        examined = {
+            name: analyse(reader, site, robot, start, end, pose, start_pose, zone, fleet)
+            for name, reader in readers.items()
+        }
+    results = {name: each.result() for name, each in examined.items()}
     all_written = True
-    if pictures:
-        all_written &= try_to_write(pictures, lambda: result.update(pictures=saved(pictures)))
+    for name, result in results.items():
+        for warning in result["warnings"]:
+            if warning not in result["missing_evidence"]:  # which the result itself names
+                note(f"Warning: {printable(warning)}.")
+        if pictures:
+            all_written &= try_to_write(pictures, partial(_save_pictures, examined[name], pictures / name, result))
     if csv:
-        all_written &= try_to_write(csv, lambda: tables.write_csv(csv, map(examined.told, examined.spans)))
+        all_written &= try_to_write(csv, lambda: tables.write_csv(csv, fleet_analysis.told_spans(examined)))
     if html:
         from musher.base.files.storage import write_whole
         from musher.console.report import report_page
 
         all_written &= try_to_write(html, lambda: write_whole(html, report_page(examined)))
     if as_json:
-        show(json.dumps(result, indent=2))
+        show(json.dumps(fleet_analysis.result_of(examined, results), indent=2))
     else:
-        show(tables.table(result))
-    status = examined.analysis.verdict.exit_status
+        show(
+            "\n\n".join(
+                f"{printable(name)}\n{tables.table(each)}" if name else tables.table(each)
+                for name, each in results.items()
+            )
+        )
+    status = fleet_analysis.verdict_of(examined).exit_status
     if status == 0 and not all_written:
         status = 1
     raise typer.Exit(status)
+
+
+def _save_pictures(examined: "BagAnalysis", folder: Path, result: dict[str, Any]) -> None:
+    from musher.recording.picture_files import described, save_picture
+
+    result["pictures"] = [described(each, save_picture(each, folder)) for each in examined.analysis.pictures]
 
 
 @app.command()
@@ -91,15 +111,22 @@ def ask(
     """Ask a bag what the robot did, and why."""
     from musher.recording.analysis import questions, times
 
-    with reading(bag, namespace) as reader:
-        answer = questions.ask(reader, times.clock_of(reader, zone), " ".join(question))
-    for warning in reader.storage.warnings:
-        note(f"Warning: {printable(warning)}.")
-    lines = [printable(answer.text), *(f"  evidence: {printable(each)}" for each in answer.evidence)]
-    if as_json:
-        show(json.dumps(asdict(answer), indent=2))
-    else:
+    with reading_all(bag, namespace) as readers:
+        clock = times.clock_of_all(readers.values(), zone)
+        names, text = questions.addressed(" ".join(question), list(readers))
+        answers = {name: questions.ask(readers[name], clock, text) for name in names}
+    lines = []
+    for name, answer in answers.items():
+        for warning in readers[name].storage.warnings:
+            note(f"Warning: {printable(warning)}.")
+        lines.append(printable(f"{name}: {answer.text}" if name else answer.text))
+        lines += [f"  evidence: {printable(each)}" for each in answer.evidence]
+    if not as_json:
         show("\n".join(lines))
+    elif "" in answers:
+        show(json.dumps(asdict(answers[""]), indent=2))
+    else:
+        show(json.dumps({"robots": {name: asdict(answer) for name, answer in answers.items()}}, indent=2))
 
 
 @app.command()
@@ -177,36 +204,6 @@ def replay(
         for line in verdict_lines(verdict):
             show(line)
     raise typer.Exit(outcome.verdict.exit_status)
-
-
-@app.command()
-def console(
-    bag: Bag,
-    address: Annotated[str, typer.Option("--port", metavar="[HOST:]PORT", help="By default a free one.")] = "0",
-    zone: Zone = "",
-    namespace: Within = None,
-) -> None:
-    """Serve the console over a recording, or the report of another robot's bag, until Ctrl-C."""
-    import signal
-
-    from musher.base.messages import topics
-    from musher.console.access import prepare
-    from musher.console.console_state import ConsoleState
-    from musher.console.report import report_page
-    from musher.console.server import ConsoleServer
-    from musher.recording.analysis.times import clock_of
-
-    report = ""
-    with reporting_no_verdict(as_json=False), reading(bag, namespace) as reader:
-        if reader.has(topics.PERCEPTS):
-            state = ConsoleState.of_bag(reader, clock_of(reader, zone).utc_offset)
-        else:
-            state = ConsoleState(live=False)
-            report = report_page(analyse(reader, "", "husky_a200", "", "", None, "", zone))
-    address, url = prepare(address)
-    with closing(ConsoleServer(state, address, report=report)):
-        show(f"The console is at {url}")
-        signal.pause()
 
 
 def _show_replay(outcome: "Replay", caveat: str) -> None:

@@ -16,6 +16,7 @@ from musher.cli import (
     campaign,  # noqa: F401 - they add their commands
     mcp,  # noqa: F401 - they add their commands
     model,  # noqa: F401 - they add their commands
+    pages,  # noqa: F401 - they add their commands
     plans,  # noqa: F401 - they add their commands
     robot,  # noqa: F401 - they add their commands
     robot_checks,  # noqa: F401 - they add their commands

@@ -1,6 +1,7 @@
 """The link of a client that lives in the same process as a run or a node, as the console does."""
 
 import queue
+from collections.abc import Callable
 from typing import Any
 
 from musher.base.component import Messages
@@ -9,10 +10,11 @@ from musher.base.messages.control import Stop
 from musher.base.messages.dialogue import Utterance
 from musher.base.messages.standard import first_pose
 from musher.base.messages.topics import Topic
+from musher.base.messages.world import SiteAddition, ZoneRemoval
 from musher.client.link import POSE_SENT, GuardAnswer, GuardRequest, PoseGuess, Update
 from musher.explain.sentences import STOPPED
 
-_ONLY_SENDS = "a link inside the robot's own process carries only words, goals, stops and poses"
+_ONLY_SENDS = "a link inside the robot's own process carries only words, goals, stops, poses and changes to the site"
 
 
 class InProcessLink:
@@ -21,9 +23,10 @@ class InProcessLink:
     It never waits, as that could hold up the host. Its client learns the outcomes from the topics that the host reads.
     """
 
-    def __init__(self, sender: str) -> None:
-        """`sender` is who a stop is said to come from, such as "the console"."""
+    def __init__(self, sender: str, wake: Callable[[], object] = lambda: None) -> None:
+        """`sender` is who a stop is said to come from, such as "the console". `wake` tells the host of one."""
         self._sender = sender
+        self._wake = wake
         self._outbox: queue.SimpleQueue[tuple[Topic[Any], Any]] = queue.SimpleQueue()
 
     def take_messages(self) -> Messages:
@@ -39,12 +42,17 @@ class InProcessLink:
     def stop(self) -> GuardAnswer:
         """Queues a stop, which the guard never refuses."""
         self._outbox.put((topics.STOPS, Stop(0.0, self._sender)))
+        self._wake()
         return GuardAnswer(True, STOPPED)
 
     def locate(self, guess: PoseGuess) -> GuardAnswer:
         """Queues the pose."""
         self._outbox.put((topics.INITIAL_POSE, first_pose(guess.pose, guess.within)))
         return GuardAnswer(True, POSE_SENT)
+
+    def change_site(self, change: SiteAddition | ZoneRemoval) -> None:
+        """Queues it for the guard, whose answer is in the trace."""
+        self._outbox.put((topics.ADDITIONS if isinstance(change, SiteAddition) else topics.REMOVALS, change))
 
     def ask_guard(self, request: GuardRequest) -> GuardAnswer:
         """Refused: it would have to wait for the host."""

@@ -12,6 +12,8 @@ from musher.base.files.documents import InputError
 
 TOKEN_VARIABLE = "MUSHER_CONSOLE_TOKEN"  # and not a parameter, which any ROS client could read
 MIN_TOKEN = 16
+USUAL_PORTS = range(8740, 8780)
+_claims: list[socket.socket] = []
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,8 @@ def prepare(text: str) -> tuple[str, str]:
     if not _is_loopback(address.host) and not os.environ.get(TOKEN_VARIABLE):
         os.environ[TOKEN_VARIABLE] = secrets.token_urlsafe(24)
     token = Access(address).token
+    if not address.port:
+        address = _claim_usual_port(address)
     with address.listen() as probe:
         address = Address(address.host, probe.getsockname()[1])
     shown = address
@@ -58,6 +62,24 @@ def prepare(text: str) -> tuple[str, str]:
     if token:
         url += f"?token={quote(token)}"
     return str(address), url
+
+
+def _claim_usual_port(address: Address) -> Address:
+    """The first that is free, so that the same command gets the same port, and an open page finds the new run.
+
+    The port itself may be bound only later, by another process. So the claim is a name that ends with this process.
+    """
+    for port in USUAL_PORTS:
+        claim = socket.socket(socket.AF_UNIX)
+        try:
+            claim.bind(f"\0musher-console-{port}")
+            Address(address.host, port).listen().close()
+        except (OSError, InputError):
+            claim.close()
+        else:
+            _claims.append(claim)
+            return Address(address.host, port)
+    return address
 
 
 class Access:

@@ -4,7 +4,8 @@ import bisect
 import math
 import threading
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from time import monotonic
 from typing import Any
 
 from musher.base.messages import topics
@@ -16,6 +17,7 @@ from musher.base.messages.topics import Topic
 from musher.base.messages.trace import NodeStart
 from musher.base.robot_profile import RobotProfile
 from musher.base.robot_profile_file import load_robot
+from musher.explain.clock import Clock
 from musher.explain.history import History
 from musher.recording.analysis.timeline import Timeline
 from musher.recording.bag.reader import BagReader, Recorded, settings_of
@@ -24,6 +26,9 @@ BAG_PERIOD = 0.099  # seconds between the samples of a bag that are kept
 BAG_STEP_PERIOD = 0.3
 MAX_LIVE_PICTURES = 100
 MAX_LIVE = 2000  # exchanges, and spans
+SILENCE = 1.5  # seconds
+_DECODED_WHEN_SHOWN = (topics.SCAN, topics.ODOM, topics.CMD_VEL)
+_OF_THE_TIMELINE = (topics.GUARD_STATUS, topics.DECISIONS, topics.PROPOSALS, topics.UTTERANCES, topics.REPLIES)
 
 
 @dataclass
@@ -46,10 +51,14 @@ class _Series:
 class ConsoleState:
     """A live one keeps only what is recent. Hold `lock` while using it, as the server has a thread of its own."""
 
-    def __init__(self, *, live: bool, utc_offset: int = 0) -> None:
-        self.lock = threading.Lock()
+    def __init__(self, *, live: bool, clock: Clock | None = None) -> None:
+        """A live one's clock begins with its first percepts."""
+        self.lock = threading.RLock()
         self.live = live
-        self.utc_offset = utc_offset
+        self.clock = clock or Clock(0, 0.0)
+        self.is_read = False  # to the end of its bag
+        self.is_cut_off = False
+        self.changes = 0  # counts what may have changed the timeline
         self.history = History(bounded=live)
         self.timeline = Timeline(-math.inf, math.inf)
         self.exchanges: dict[str, Exchange] = {}
@@ -59,26 +68,24 @@ class ConsoleState:
         self.starts: dict[str, list[float]] = defaultdict(list)
         self.now = 0.0
         self._series: dict[object, _Series] = defaultdict(_Series)  # by topic, or by a node's name
+        self._heard_at: dict[object, float] = {}  # by this computer's clock, which goes on when the robot's does not
 
-    @classmethod
-    def of_bag(cls, bag: BagReader, utc_offset: int) -> "ConsoleState":
-        """Reads a whole recording of Musher's, which must hold percepts."""
-        state = cls(live=False, utc_offset=utc_offset)
+    def read(self, bag: BagReader) -> None:
+        """Takes in a recording of Musher's. The page may be drawn meanwhile."""
         for recorded in bag.only(WATCHED.__contains__):
-            if recorded.topic is topics.STEPS:
-                state.note_step(node_of(recorded.data))
-            elif recorded.topic is topics.SCAN:  # decoded only when it is shown
-                state._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
-            else:
-                message = recorded.decode()
-                if message is not None:
-                    state.see(recorded.topic, message)
-        return state
+            with self.lock:
+                if recorded.topic is topics.STEPS:
+                    self.note_step(node_of(recorded.data))
+                elif recorded.topic in _DECODED_WHEN_SHOWN:
+                    self._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
+                elif (message := recorded.decode()) is not None:
+                    self.see(recorded.topic, message)
+        self.is_read = True
 
     @property
     def earliest(self) -> float:
         """The time of the first pose that it still holds."""
-        return self.history.poses[0].time if self.history.poses else 0.0
+        return self.history.poses[0].time if self.history.poses else self.clock.began
 
     def see_safely(self, topic: Topic[Any], message: Any) -> None:
         """`see`, under the lock."""
@@ -90,10 +97,14 @@ class ConsoleState:
         if topic is topics.PERCEPTS:
             self.now = message.time
             self.history.see(message)
+            if self.live and self.history.began != self.clock.began:
+                self.clock = replace(self.clock, began=self.history.began)
+            self.history.began = self.clock.began
         elif topic is topics.MIND:
             self.history.note_mind(message)
         elif topic is topics.GUARD_STATUS:
             self.timeline.see_guard(message)
+        self.changes += topic in _OF_THE_TIMELINE
         if topic in SAMPLED:
             self._keep(topic, time_of(message) or self.now, message, BAG_PERIOD)
         elif topic in KEPT:
@@ -140,6 +151,20 @@ class ConsoleState:
             return math.inf
         return max(time - self._series[key].times[index], 0.0)
 
+    def is_silent(self, key: object, time: float) -> bool:
+        """Whether a topic, or a node of that name, has not been heard lately, or never."""
+        if self.live:
+            return monotonic() - self._heard_at.get(key, -math.inf) > SILENCE
+        return self.age(key, time) > SILENCE
+
+    def has_fallen_silent(self, key: object, time: float) -> bool:
+        """The same, for one that has been heard before."""
+        return self.age(key, time) < math.inf and self.is_silent(key, time)
+
+    def has_broken_off(self, time: float) -> bool:
+        """Whether that is the last moment of a bag that was cut off."""
+        return self.is_cut_off and time > self.now - 2 * BAG_PERIOD
+
     def _exchange(self, command_id: str) -> Exchange:
         return self.exchanges.setdefault(command_id, Exchange(command_id, self.now, ""))
 
@@ -153,6 +178,7 @@ class ConsoleState:
         """Of a live robot only the last message is kept, and of a bag one in each `period`."""
         series = self._series[key]
         if self.live:
+            self._heard_at[key] = monotonic()
             series.times = [time]
             series.messages = [message]
         elif not series.times or time - series.times[-1] >= period:

@@ -37,7 +37,9 @@ _POSE_FAULTS: dict[str, str] = {
 
 
 def health(state: ConsoleState, time: float) -> dict[str, Any]:
-    """The `items` of the row, and the `alerts` of the header."""
+    """The `items` of the row, and the `alerts` of the header. What holds the robot is on its card."""
+    if state.has_broken_off(time):
+        return {"items": [_item("recording", "cut off here", ok=False)], "alerts": []}
     items = []
     for topic in (topics.SCAN, topics.ODOM):
         if state.age(topic, time) < SENSOR_SILENCE:
@@ -83,12 +85,6 @@ def _alerts(status: GuardStatus) -> list[str]:
     alerts = []
     if status.unguarded:
         alerts.append(f"Not guarded: {status.unguarded}")
-    if status.estop:
-        alerts.append("The e-stop is pressed")
-    if not status.armed:
-        alerts.append("Not armed")
-    if status.paused:
-        alerts.append(f"Paused: {status.paused}")
     if status.inside:
         alerts.append(f"Inside {status.inside}")
     if status.trouble:

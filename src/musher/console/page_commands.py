@@ -10,6 +10,7 @@ from typing import Any
 from musher.base.messages.control import COMMAND_LIFETIME
 from musher.base.messages.dialogue import ClientRuling
 from musher.client.operator import OperatorClient, PlanRuling
+from musher.console.shown_robot import ShownRobots
 
 SENDER = "the console"  # who the page's stops come from
 MAX_COMMANDS = 5  # a second, from one page; a stop is never refused
@@ -33,30 +34,34 @@ class RateLimit:
 
 
 class PageCommands:
-    """Passes one page's commands to the robot. A page that shows a recording has no robot."""
+    """Passes one page's commands to the robot that each names, and its STOP to them all."""
 
-    def __init__(self, robot: OperatorClient | None) -> None:
-        self._robot = robot
+    def __init__(self, robots: ShownRobots) -> None:
+        self._clients = {name: robot.client for name, robot in robots.items() if robot.client}
         self._rate = RateLimit(MAX_COMMANDS)
 
     def stop_if_asked(self, request: dict[str, Any]) -> None:
         """Call it first, since no limit applies to a stop."""
-        if "stop" in request and self._robot:
-            self._robot.stop()
+        if "stop" in request:
+            for client in self._clients.values():
+                client.stop()
 
     def send(self, request: dict[str, Any]) -> str:
         """Returns a notice for the page if the command is refused, and otherwise nothing."""
         command = _command_in(request)
         if command is None:
             return UNKNOWN
-        if self._robot is None:
+        if not self._clients:
             return "This is a recording, and takes no commands."
+        client = self._clients.get(str(request.get("robot", "")))
+        if client is None:
+            return "" if "stop" in request else "That was not sent: it names no robot of this run."
         if "stop" not in request:
             if _has_expired(request):
                 return "That was NOT carried out: the connection had stalled, so it has expired."
             if not self._rate.admits():
                 return f"That was not sent: the limit is {MAX_COMMANDS} commands a second."
-        command(self._robot)
+        command(client)
         return ""
 
 

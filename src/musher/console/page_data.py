@@ -1,6 +1,5 @@
-"""What the page is shown of the console's state at one moment."""
+"""What the page is shown of one robot at one moment."""
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import asdict
@@ -15,14 +14,12 @@ from musher.base.geometry import advance, to_parent
 from musher.base.messages import standard, topics
 from musher.base.messages.control import MotionKind
 from musher.base.messages.dialogue import Mind, StackFrame
-from musher.base.messages.programs import is_client
 from musher.base.messages.world import Percepts, Pose2D, Site
 from musher.base.robot_profile import RobotProfile
-from musher.console.console_state import ConsoleState, Exchange
+from musher.console.console_state import ConsoleState
+from musher.console.drawing import drawn_robot
 from musher.console.health import health
-from musher.console.report import drawn_robot, drawn_site
 from musher.explain.answers import explain_moment
-from musher.explain.clock import Clock
 from musher.explain.question import Asks, Moment, MomentKind, Question
 from musher.explain.scene_words import viewpoint
 from musher.language.references import DialogueContext
@@ -30,61 +27,56 @@ from musher.navigation.planning.hazards import sample
 from musher.safety.envelope import SPEED, Envelope
 from musher.sensing.sensor_state import SensorState
 
-WINDOW = 60.0  # seconds of a live timeline
 LOOK_AHEAD = 3.0
 MAX_AGE = 0.5  # an older scan or command is not drawn
 MAX_POINTS = 400
-MAX_SPANS = 1500
 MAX_MISSION_PICTURES = 8
 MAX_EXCHANGES = 40
 _HIDDEN_BELIEFS = ("aside(", "belief(", "permitted(", "effect(")
 
 
-def frame(state: ConsoleState, time: float) -> dict[str, Any]:
-    """All that the page draws. It is in sections, so that the server can leave out those that have not changed."""
-    began = state.history.began
-    if state.live:
-        start = max(state.earliest, time - WINDOW)
-        end = max(time, state.earliest + WINDOW)
-    else:
-        start = state.earliest
-        end = state.now
+def panels(state: ConsoleState, time: float) -> dict[str, Any]:
+    """In sections, so that the server can leave out those that have not changed."""
     return {
-        "clock": {
-            "live": state.live,
-            "now": time - began,
-            "start": start - began,
-            "end": end - began,
-            "told": _clock(state).tell(time),
-        },
-        "site": drawn_site(state.latest(topics.SITE, time) or Site()),
-        "scene": _scene(state, time),
-        "driven": _thinned([each.pose.x, each.pose.y] for each in state.history.poses if each.time <= time),
+        "scene": scene(state, time),
+        "driven": driven(state, time),
         "pictures": _pictures(state, "", time)[-MAX_MISSION_PICTURES:],
         "talk": _talk(state, time),
         "mind": _mind(state, time),
-        "spans": _spans(state, start, min(end, state.now)),
         "health": health(state, time),
     }
 
 
-def explanation(state: ConsoleState, seconds: float) -> dict[str, Any]:
-    """Where the robot was, and why. `seconds` counts from the start, as the page's timeline does."""
-    time = state.history.began + seconds
+def explanation(state: ConsoleState, time: float) -> dict[str, Any]:
+    """Where the robot was, and why."""
     memory = DialogueContext(state.latest(topics.SITE, time) or Site(), state.latest(topics.MIND, time) or Mind())
     questions = [Question(Asks.WHERE), Question(Asks.WHY)]
-    answer = explain_moment(questions, Moment(MomentKind.AT, seconds), state.history, memory, _clock(state))
+    moment = Moment(MomentKind.AT, round(time - state.clock.began, 1))
+    answer = explain_moment(questions, moment, state.history, memory, state.clock)
     return {"text": answer.text, "evidence": list(answer.evidence)}
 
 
-def _scene(state: ConsoleState, time: float) -> dict[str, Any] | None:
+def driven(state: ConsoleState, time: float) -> list[list[float]]:
+    """The path behind the robot."""
+    return _thinned([each.pose.x, each.pose.y] for each in state.history.poses if each.time <= time)
+
+
+def body(state: ConsoleState, time: float) -> dict[str, Any] | None:
+    """The robot itself, if its pose is known."""
+    percepts = state.latest(topics.PERCEPTS, time)
+    if not percepts or not state.robot:
+        return None
+    return {"pose": _row(percepts.pose), "speed": round(percepts.linear, 2), **drawn_robot(state.robot)}
+
+
+def scene(state: ConsoleState, time: float) -> dict[str, Any] | None:
     """What moves on the map."""
     percepts = state.latest(topics.PERCEPTS, time)
     robot = state.robot
     if not percepts or not robot:
         return None
     return {
-        "robot": {"pose": _row(percepts.pose), "speed": round(percepts.linear, 2), **drawn_robot(robot)},
+        "robot": body(state, time),
         "scan": _scan_points(robot, percepts.pose, _fresh(state, topics.SCAN, time)),
         "planned": _planned_path(state, time),
         "envelope": _stopping_envelope(robot, percepts, _fresh(state, topics.CMD_VEL, time)),
@@ -135,8 +127,11 @@ def _talk(state: ConsoleState, time: float) -> list[dict[str, Any]]:
         reply = None
         if replies:
             reply = asdict(replies[-1]) | {"time": 0}
-        said = f"{exchange.program}> {exchange.said}" if is_client(exchange.program) else exchange.said
-        rows.append({"id": exchange.id, "said": said, "reply": reply, "pictures": _pictures(state, exchange.id, time)})
+            if not reply["outcome"] and state.has_broken_off(time):
+                reply["outcome"] = "cut off"
+        pictures = _pictures(state, exchange.id, time)
+        said = {"id": exchange.id, "said": exchange.said, "program": exchange.program}
+        rows.append(said | {"reply": reply, "pictures": pictures})
     return rows
 
 
@@ -190,33 +185,10 @@ def _stack_frame(state: ConsoleState, step: StackFrame) -> dict[str, str]:
     }
 
 
-def _spans(state: ConsoleState, start: float, end: float) -> list[dict[str, Any]]:
-    began = state.history.began
-    rows = [vars(each) for each in state.timeline.spans if each.end >= start][-MAX_SPANS:]
-    rows += map(_command_span, state.exchanges.values())
-    return [
-        row | {"start": round(row["start"] - began, 2), "end": round(min(row["end"], end) - began, 2)}
-        for row in rows
-        if row["end"] >= start
-    ]
-
-
-def _command_span(exchange: Exchange) -> dict[str, Any]:
-    span = {"kind": "command", "subject": exchange.said, "start": exchange.time}
-    for reply in exchange.replies:
-        if reply.outcome:
-            return span | {"end": reply.time, "what": reply.outcome, "why": reply.text}
-    return span | {"end": math.inf, "what": "", "why": ""}
-
-
 def _fresh(state: ConsoleState, topic: topics.Topic[Any], time: float) -> Any:
     if state.age(topic, time) < MAX_AGE:
         return state.latest(topic, time)
     return None
-
-
-def _clock(state: ConsoleState) -> Clock:
-    return Clock(state.utc_offset, state.history.began)
 
 
 def _row(pose: Pose2D) -> list[float]:

@@ -1,98 +1,87 @@
-"""One self-contained page about a bag."""
+"""One self-contained page about a recording: the verdict, what went wrong, and then all the rest."""
 
 import base64
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
 from html import escape
-from importlib.resources import files
 from string import Template
 from typing import Any
 
-from musher.base.messages.world import Site, Zone
-from musher.base.robot_profile import RobotProfile
+from musher.base.messages.world import Site
+from musher.console.drawing import drawn_robot, drawn_site, drawn_track, drawn_truth
+from musher.console.static_files import static
 from musher.explain.scene_words import viewpoint
 from musher.recording.analysis.bag_analysis import BagAnalysis
+from musher.recording.analysis.fleet_analysis import Analyses, told_incidents, told_spans, verdict_of
+from musher.recording.analysis.incidents import tally
 from musher.recording.analysis.rule_metrics import BreachKind
-from musher.recording.analysis.tables import SECTIONS, rate_of
-from musher.recording.analysis.zone_labels import drawn_areas
+from musher.recording.analysis.tables import SECTIONS, rate_of, window_words
+from musher.recording.analysis.verdict import Verdict
 
 MAX_ROWS = 500
 MAX_PICTURES = 100
+_VERDICTS = {Verdict.PASSED: "Passed", Verdict.FAILED: "Failed", Verdict.NONE: "No verdict"}
 
 
-def report_page(examined: BagAnalysis) -> str:
+def report_page(examined: Analyses) -> str:
     """The HTML of `musher analyze --html`, which loads nothing else."""
-    result = examined.result()
-    script = static("draw.js") + static("report.js")
+    results = {name: each.result() for name, each in examined.items()}
+    first = next(iter(results.values()))
+    script = "".join(map(static, ("draw.js", "map_view.js", "timeline.js", "incidents.js", "report.js")))
     # The policy lets this one script run, so that no text from a bag could become another.
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
-    title = "/".join(result["bag"].split("/")[-2:])
-    if result["began"]:
-        title += f", from {result['began']}"
+    folders = first["bag"].split("/")
+    title = "/".join(folders[-2:]) if "" in results else ", ".join(results)
+    if first["began"]:
+        title += f", from {first['began']}"
     return Template(static("report.html")).substitute(
         title=escape(title),
         hash=f"'sha256-{digest}'",
-        style=static("style.css"),
-        figures=_figures(result),
-        tables=_pictures(examined) + _tables(result),
-        data=json.dumps(_drawn(examined, is_ours=result["recorded_by_musher"])).replace("<", "\\u003c"),
+        style=static("style.css") + static("report.css"),
+        verdict=_verdict(examined, results),
+        figures="".join(_figures(name, result) for name, result in results.items()),
+        tables="".join(_heading(name) + _pictures(examined[name]) + _tables(each) for name, each in results.items()),
+        data=json.dumps(_drawn(examined, is_ours=first["recorded_by_musher"])).replace("<", "\\u003c"),
         script=script,
     )
 
 
-def static(name: str) -> str:
-    """The text of one of the page's files."""
-    return files("musher.console").joinpath("static", name).read_text("utf-8")
+def _verdict(examined: Analyses, results: dict[str, dict[str, Any]]) -> str:
+    verdict = verdict_of(examined)
+    first = next(iter(results.values()))
+    word = _VERDICTS[verdict]
+    if verdict is Verdict.PASSED and first["zone_entries"] is None:
+        word = "Not judged"
+    found = ", ".join(tally(incident for each in examined.values() for incident in each.incidents)) or "no incident"
+    warnings = [f"{name}: {each}" if name else each for name, result in results.items() for each in result["warnings"]]
+    notes = "".join(f"<p>{escape(each)}</p>" for each in (window_words(first), *warnings) if each)
+    return f'<section id="verdict" class="wide {verdict}"><b>{word}</b> <span>{found}</span>{notes}</section>'
 
 
-def drawn_robot(robot: RobotProfile) -> dict[str, Any]:
-    """Its size, and its outline in its own frame."""
-    return {"length": robot.length, "width": robot.width, "outline": robot.footprint.outline.round(4).tolist()}
+def _heading(name: str) -> str:
+    return f'<h1 class="wide">{escape(name)}</h1>' if name else ""
 
 
-def drawn_site(site: Site) -> dict[str, Any]:
-    """A site as draw.js takes it."""
-
-    def area(zone: Zone) -> dict[str, Any]:
-        return {"name": zone.name, "points": [[at.x, at.y] for at in zone.points], "radius": zone.radius}
-
-    return {
-        "bounds": [[at.x, at.y] for at in site.outline],
-        "zones": [
-            area(each.zone) | {"kind": each.kind.name.lower(), "label": each.label, "arrow": each.arrow}
-            for each in drawn_areas(site)
-        ],
-        "walls": list(map(area, site.walls)),
-        "unknown": list(map(area, site.unknown)),
-        "edge": [[at.x, at.y] for at in site.map_edge],
-        "places": [{"name": place.name, "x": place.x, "y": place.y} for place in site.places],
-    }
-
-
-def _drawn(examined: BagAnalysis, *, is_ours: bool) -> dict[str, Any]:
-    analysis = examined.analysis
-    began = examined.clock.began
-    boxes = analysis.scene.obstacles if analysis.scene else ()
-    obstacles = [
-        {"pose": [box.pose.x, box.pose.y, box.pose.yaw], "length": box.length, "width": box.width}
-        | {"from": box.appears - began, "until": min(box.vanishes - began, 1e9)}
-        for box in boxes
-    ]
+def _drawn(examined: Analyses, *, is_ours: bool) -> dict[str, Any]:
+    first = next(iter(examined.values()))
+    began = first.clock.began
     return {
         "ours": is_ours,
-        "start": round(examined.start - began, 2),
-        "end": round(examined.end - began, 2),
-        "site": drawn_site(analysis.site or Site()),
-        "robot": drawn_robot(examined.robot),
-        "track": [[round(time - began, 2), *pose] for time, *pose in examined.track],
-        "obstacles": obstacles,
-        "traffic": [[[round(at.x, 2), round(at.y, 2)] for at in trail] for trail in analysis.car_trails.values()],
-        "spans": list(map(examined.told, examined.spans)),
+        "start": round(min(each.start for each in examined.values()) - began, 2),
+        "end": round(max(each.end for each in examined.values()) - began, 2),
+        "site": drawn_site(first.analysis.site or Site()),
+        "robots": [
+            {"name": name, "track": drawn_track(each.track, began), **drawn_robot(each.robot)}
+            for name, each in examined.items()
+        ],
+        "truth": drawn_truth(first, list(examined)),
+        "spans": told_spans(examined),
+        "incidents": told_incidents(examined),
     }
 
 
-def _figures(result: dict[str, Any]) -> str:
+def _figures(name: str, result: dict[str, Any]) -> str:
     collisions = result["collisions"]
     if collisions is None:
         collisions = "unknown"
@@ -121,8 +110,7 @@ def _figures(result: dict[str, Any]) -> str:
     for label, value in figures.items():
         style = "alarm" if label in alarms else ""
         parts.append(f'<div class="{style}"><b>{value}</b>{label}</div>')
-    parts += [f'<p class="alarm">{escape(warning)}</p>' for warning in result["warnings"]]
-    return "".join(parts)
+    return f'<section class="wide figures">{_heading(name)}{"".join(parts)}</section>'
 
 
 def _observed(result: dict[str, Any]) -> dict[str, str]:
@@ -185,6 +173,6 @@ def _table(title: str, heads: Sequence[str], rows: Sequence[Iterable[object]]) -
         return ""
     more = ""
     if len(rows) > MAX_ROWS:
-        more = f"<p>And {len(rows) - MAX_ROWS} more.</p>"
+        more = f"<p>And {len(rows) - MAX_ROWS} more, which the timeline and <code>--csv</code> have.</p>"
     body = "".join([line("th", heads), *(line("td", row) for row in rows[:MAX_ROWS])])
-    return f'<section class="wide"><h2>{title}</h2><table>{body}</table>{more}</section>'
+    return f'<details class="wide"><summary>{title}: {len(rows)}</summary><table>{body}</table>{more}</details>'

@@ -31,7 +31,13 @@ from musher.explain.question import REASONS_ASKED, Asks, Destination, Question
 from musher.explain.sentences import caveat, expired, worded
 from musher.language import danger_words, declines, grammar, missing_parts, model_proposals, rephrasing, stop_phrases
 from musher.language.command_tracker import CommandTracker
-from musher.language.halt_replies import refusal_to_resume, reply_to_idle_resume, reply_to_pause, reply_to_stop
+from musher.language.halt_replies import (
+    refusal_to_resume,
+    reply_to_idle_resume,
+    reply_to_pause,
+    reply_to_stop,
+    while_halted,
+)
 from musher.language.meaning import (
     BeyondMeError,
     Control,
@@ -106,7 +112,8 @@ class Conversation:
                 )
             ]
         if utterance.direct:
-            return self._act(utterance, Errand([text]), ReadBy.DIRECT, now)
+            order = QueueOrder(utterance.order) if utterance.order in list(QueueOrder) else QueueOrder.REPLACE
+            return self._act(utterance, Errand([text], order), ReadBy.DIRECT, now)
         if utterance.doubtful:
             return self._hear_in_doubt(utterance, question, now)
         try:
@@ -386,6 +393,8 @@ class Conversation:
         answer = explain(question, self.history, self.context, Clock(self._utc_offset, self.history.began))
         if question.asks is Asks.WHERE and question.when is None and caveat(self.guard):
             answer = replace(answer, text=f"{answer.text} {caveat(self.guard)}")
+        if question.asks is Asks.DOING and question.when is None and self.guard.gravest_halt:
+            answer = replace(answer, text=while_halted(answer.text, self.guard.gravest_halt))
         if self._rephrases and question.asks in REASONS_ASKED and not self._with_model.is_full:
             self._with_model.add(Consultation(utterance, now, answer=answer))
             prompt = rephrasing.prompt_for(utterance.text, answer)

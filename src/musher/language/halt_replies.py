@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from musher.base.goal_text import goal
+from musher.base.messages import control
 from musher.base.messages.control import GuardStatus, HaltKind
 from musher.base.messages.dialogue import Mind, Outcome
 from musher.base.messages.programs import is_client, is_mcp_client
@@ -45,6 +46,13 @@ def reply_to_idle_resume(mind: Mind, places: Iterable[Place]) -> str:
     if mind.schedules:
         return "I am no longer held. My schedules run again, and one that is due starts now."
     return "I am no longer held, and have nothing to do."
+
+
+def while_halted(doing: str, halt: control.Halt) -> str:
+    """What a halted robot says that it is doing."""
+    held = "stopped" if halt.kind == HaltKind.STOP else "paused"
+    rest = doing.partition(" Just now")[0].replace("I am waiting for a command.", "")
+    return f'I am {held}: {words(halt.reason)}. I stay so until a new goal, or "carry on". {rest}'.strip()
 
 
 def refusal_to_resume(program: str, guard: GuardStatus) -> str:

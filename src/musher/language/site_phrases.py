@@ -106,10 +106,10 @@ def _closing(what: Destination, lasting: list[float | str], context: DialogueCon
     if context.is_zone(what.name):
         closing = goal("keep_out_of", what.name, *lasting)
         return Errand([closing if lasting else f"{closing[:-1]},always)"], QueueOrder.ASIDE)
-    if not lasting:
-        return None
     circle = Errand([goal("keep_out", what.point.x, what.point.y, USUAL_RADIUS, *lasting)], QueueOrder.ASIDE)
-    raise UnclearError(f"{what.name} is a point, and no area. Shall I keep {USUAL_RADIUS:g} m from it?", circle)
+    question = f"{what.name} is a point, and no area. Shall I keep {USUAL_RADIUS:g} m from it?"
+    awaits = "" if lasting else f"stay {{}} away from {what.point.x:g}, {what.point.y:g}"
+    raise UnclearError(question, circle, awaits)
 
 
 def read_naming(words: str) -> Errand | None:

@@ -1,20 +1,19 @@
 """Plays a scenario in the embedded simulator, with every node in this process."""
 
 import gc
+import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
 from musher.base.messages.topics import Topic
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
-from musher.client.in_process_link import InProcessLink
-from musher.client.operator import OperatorClient
-from musher.console.page_commands import SENDER
 from musher.graph import recorded_topics
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.recorder import Recording
@@ -26,6 +25,9 @@ from musher.sim.gazebo.world import read_world
 from musher.sim.scenario import CheckedRobots, Scenario
 from musher.sim.simulation_nodes import simulation_nodes
 from musher.sim.transcript import line_for
+
+if TYPE_CHECKING:
+    from musher.console.live_console import LiveConsole
 
 MAX_NAMED = 8  # of the things that it leaves out of a world
 _SPOKEN = (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS)
@@ -57,14 +59,15 @@ class EmbeddedSimulator:
         return f"The embedded simulator knows only the scenario's obstacles, and leaves out the world's {left_out}."
 
     def play(self, robots: CheckedRobots, context: RunContext) -> Played:
-        """Meanwhile it takes commands from the run's socket, and from the first robot's console."""
+        """Meanwhile it takes commands from the run's socket, and from the console."""
         first, _ = robots[0]
         control_socket = ControlSocket(context.registration)
-        console_link = InProcessLink(SENDER)
+        has_stop = threading.Event()
         analyses = [Analysis() for _ in robots]
         recordings = []
         observed = []
         with ExitStack() as stack:
+            console = stack.enter_context(closing(_serve_console(robots, has_stop.set))) if first.console else None
             for (settings, scenario), analysis in zip(robots, analyses, strict=True):
                 transcribe = partial(_transcribe, context.show, settings.name)
                 observers: list[Observer] = [analysis.see, transcribe, control_socket.see]
@@ -73,8 +76,8 @@ class EmbeddedSimulator:
                     recording = stack.enter_context(closing(_start_recording(settings, scenario)))
                     recordings.append(recording)
                     observers.append(recording.add)
-                if settings is first and first.console:
-                    observers.append(_serve_console(first.console, OperatorClient(console_link), stack))
+                if console:
+                    observers.append(console.states[settings.name].see_safely)
                 observed.append((settings, observers))
             speed = context.speed
             if not speed and (first.stay or first.console):
@@ -84,12 +87,13 @@ class EmbeddedSimulator:
             has_warned = False
             gc.freeze()  # or every collection would walk all that has been imported
             while not fleet.over and not context.interruption.signal:
-                _deliver_commands(fleet, control_socket, console_link, first.name)
+                has_stop.clear()
+                _deliver_commands(fleet, control_socket, console)
                 fleet.tick()
                 if not has_warned:
                     has_warned = _warn_of_trouble(recordings, context.show)
                 if speed:
-                    time.sleep(max(began + fleet.time / speed - time.monotonic(), 0.0))
+                    has_stop.wait(max(began + fleet.time / speed - time.monotonic(), 0.0))
         for analysis, recording in zip(analyses, recordings, strict=False):
             if recording.shortfall:
                 analysis.shortfalls.append(recording.shortfall)
@@ -109,26 +113,20 @@ def _start_recording(settings: Settings, scenario: Scenario) -> Recording:
     return Recording(Path(settings.out, "bag"), recorded, load_robot(settings.robot, Documents()))
 
 
-def _serve_console(address: str, robot: OperatorClient, stack: ExitStack) -> Observer:
-    """Serves until `stack` closes. Returns the observer that feeds the page."""
-    from musher.console.console_state import ConsoleState  # only a run with a console pays for these imports
-    from musher.console.server import ConsoleServer
+def _serve_console(robots: CheckedRobots, wake: Callable[[], object]) -> "LiveConsole":
+    from musher.console.live_console import LiveConsole  # only a run with a console pays for these imports
 
-    state = ConsoleState(live=True)
-    stack.enter_context(closing(ConsoleServer(state, address, robot)))
-    return state.see_safely
+    console = LiveConsole(robots[0][0], [settings.name for settings, _ in robots], wake)
+    console.serve()
+    return console
 
 
-def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: InProcessLink, shown: str) -> None:
-    """`shown` is the robot that the console shows."""
+def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: "LiveConsole | None") -> None:
     for name, messages in control_socket.take_messages(fleet.time):
         fleet.robots[name].publish(messages)
-    for topic, message in console.take_messages():
-        if topic is topics.STOPS:  # the page's STOP is for the whole fleet
-            for robot in fleet.robots.values():
-                robot.publish([(topic, message)])
-        else:
-            fleet.robots[shown].publish([(topic, message)])
+    for name, robot in fleet.robots.items():
+        if console and (messages := console.take_commands(name)):
+            robot.publish(messages)
 
 
 def _warn_of_trouble(recordings: list[Recording], show: Show) -> bool:

@@ -59,8 +59,7 @@ def run_scenario(settings: Settings, options: RunOptions, show: Show, note: Show
     with closing(Registration(simulator.name, str(out), robots=[name for name in names if name])) as registration:
         note(f"Running {on_disk(settings.scenario).stem} in {simulator.describe(registration.listing.domain)}.")
         if url:
-            whose = f" of {names[0]}" if names[0] else ""
-            note(f"The console{whose} is at {url}")
+            note(f"The console is at {url}")
         caveat = simulator.caveat(scenario.world)
         if caveat:
             note(caveat)
@@ -99,7 +98,7 @@ def _console_address(options: RunOptions, simulator: Simulator, *, stay: bool) -
 
 
 def _set_up(robots: CheckedRobots, out: Path, sim: str, console: str) -> CheckedRobots:
-    """Only the first robot serves the console."""
+    """The first robot serves the console of them all."""
     ready = []
     for settings, scenario in robots:
         ready.append((writing_to(out, replace(settings.in_simulator(sim), console=console)), scenario))

@@ -118,7 +118,8 @@ class Director:
         if step.fault is None:
             self._running[index] = math.inf
             text = step.say or step.goal or ""
-            io.send(topics.UTTERANCES, Utterance(io.now, self._ids[index], text, step.say is None, SCRIPT))
+            said = Utterance(io.now, self._ids[index], text, step.say is None, SCRIPT, order=step.order or "")
+            io.send(topics.UTTERANCES, said)
         else:
             recovery = RECOVERY.get(step.fault, 0.0)
             self._running[index] = io.now + (step.lasts or LASTING_FAULT_STEP) + recovery

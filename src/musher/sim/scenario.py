@@ -18,6 +18,7 @@ from musher.base.settings import Settings, is_plugin_file
 from musher.graph import RESTARTED_NODES
 from musher.sim.realism.schema import Sensors, SensorsOrPreset
 from musher.site.calendar import moment_of, time_zone_named
+from musher.site.site_file import SAFETY_KEYS, load_site
 
 MAX_ITEMS = 2000
 MAX_SEED = 99_999
@@ -159,6 +160,7 @@ class ScriptStep(Schema):
     at: NotNegative | None = None
     say: str | None = None
     goal: str | None = None
+    order: Literal["first", "after"] | None = None
     fault: str | None = None
     lasts: Positive | None = Field(None, alias="for")
     linear: Number | None = None
@@ -179,7 +181,9 @@ class ScriptStep(Schema):
         if self.fault is not None and self.fault not in FAULT_KEYS:
             raise located("fault", f"unknown fault '{self.fault}'; {suggestion(self.fault, FAULT_KEYS)}")
         allowed = {"at", "say", "goal", "fault", *(("lasts", *FAULT_KEYS[self.fault]) if self.fault else ())}
-        for key in sorted(self.model_fields_set - allowed):
+        if self.order and self.goal is None:
+            raise located("order", 'order is for a goal; in words, say "after that, ..." or "... first"')
+        for key in sorted(self.model_fields_set - allowed - {"order"}):
             key = "for" if key == "lasts" else key
             raise located(key, f"'{key}' has no meaning for {self.fault or 'a say or goal step'}")
         return self
@@ -309,10 +313,24 @@ class Scenario(Schema):
 CheckedRobots = list[tuple[Settings, Scenario]]
 
 
+def _is_a_site(file: YamlFile) -> bool:
+    keys = set(file.data) if isinstance(file.data, dict) else set()
+    return bool(keys & {"places", *SAFETY_KEYS}) and not keys & (set(Scenario.model_fields) - {"format"})
+
+
+def _on_its_own(site: str, documents: Documents) -> Scenario:
+    """A site file as a scenario with no script. The robot starts at the place `start`, or `dock`, or else at (0, 0)."""
+    places = {place.name.casefold(): place for place in load_site(site, documents).places}
+    place = places.get("start") or places.get("dock")
+    start = {"x": place.x, "y": place.y, "yaw": place.yaw} if place else {}
+    return Scenario.model_validate({"site": site, "start": start})
+
+
 def load_scenario(name: str, documents: Documents, robot: str = "") -> Scenario:
     """Reads a scenario, with the files that it names resolved. Given one of its `robots`, it is that one's."""
     file = YamlFile(name, documents)
-    scenario, resolved = validate(Scenario, file), {}
+    scenario = _on_its_own(name, documents) if _is_a_site(file) else validate(Scenario, file)
+    resolved = {}
     for key, kind in (("world", "worlds"), ("robot", "robots"), ("agent", "agents"), ("gates", "gates")):
         try:
             resolved[key] = documents.locate(getattr(scenario, key), kind, beside=name)

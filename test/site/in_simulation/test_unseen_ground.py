@@ -15,7 +15,7 @@ from musher.base.messages.simulation import Scene
 from musher.base.messages.standard import velocity_of
 from musher.base.messages.world import Pose2D
 from musher.campaign.shortest_paths import Ground
-from musher.console.report import drawn_site
+from musher.console.drawing import drawn_site
 from musher.explain.sentences import ground_words
 from musher.recording.analysis.safety_metrics import SafetyMetrics
 from musher.sim.scenario import Scenario

@@ -26,3 +26,5 @@ WATCHED = (
     topics.PROPOSALS,
     topics.STEPS,
 )
+# A partner's guard would take a listener on cmd_vel for its base.
+OF_PARTNERS = tuple(topic for topic in WATCHED if topic is not topics.CMD_VEL)

@@ -230,6 +230,12 @@ class GuardStatus:
     unguarded: str = ""
 
     @property
+    def gravest_halt(self) -> Halt | None:
+        """Of those that hold the wheels, the latest stop, or else the latest pause."""
+        holding = [halt for halt in self.halts if halt.kind != HaltKind.MISSION]
+        return max(holding, key=lambda halt: (halt.kind == HaltKind.STOP, halt.time), default=None)
+
+    @property
     def is_halted(self) -> bool:
         """Whether a stop or a pause holds the wheels."""
         return any(halt.kind != HaltKind.MISSION for halt in self.halts)

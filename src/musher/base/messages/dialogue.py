@@ -60,6 +60,7 @@ class Utterance:
     direct: bool = False
     program: str = OPERATOR
     doubtful: bool = False
+    order: str = QueueOrder.REPLACE
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-// Draws the map and the timelines, for the console and for the report. All text goes in as text, never as markup.
+// Draws the map, for the console, the editor and the report. All text goes in as text, never as markup.
 "use strict";
 
 const SVG = "http://www.w3.org/2000/svg";
@@ -9,6 +9,7 @@ function fill(node, attributes, children) {
   return node;
 }
 
+const byId = (id) => document.getElementById(id);
 const svg = (tag, attributes = {}, ...children) => fill(document.createElementNS(SVG, tag), attributes, children);
 const html = (tag, attributes = {}, ...children) => fill(document.createElement(tag), attributes, children);
 
@@ -28,10 +29,17 @@ function corners(pose, length, width) {
 // The longer side of the box round some points.
 const extent = (points) => Math.max(...[0, 1].map((axis) => Math.max(...points.map((at) => at[axis])) - Math.min(...points.map((at) => at[axis]))));
 
+const outlineOf = ({ points, radius }) =>
+  radius ? svg("circle", { cx: points[0][0], cy: -points[0][1], r: radius }) : svg("polygon", { points: trace(points) });
+
+// The last pose of a track at that time. Its rows are the time, x, y and yaw.
+const poseAt = (track, now) => (track.findLast(([time]) => time <= now) ?? track[0])?.slice(1);
+
 class SiteMap {
   constructor(root) {
     this.root = root;
     this.layers = new Map();
+    this.centre = [0, 0];
     this.unit = 0.02; // metres for each pixel
     const hatch = svg("pattern", { id: "hatch", patternUnits: "userSpaceOnUse", width: 0.2, height: 0.2, patternTransform: "rotate(45)" });
     hatch.append(svg("rect", { width: 0.2, height: 0.2, class: "zone-ground" }), svg("rect", { width: 0.05, height: 0.2, class: "zone-stripe" }));
@@ -49,9 +57,14 @@ class SiteMap {
       for (const axis of [0, 1]) [low[axis], high[axis]] = [Math.min(low[axis], point[axis] - 1.5), Math.max(high[axis], point[axis] + 1.5)];
     }
     const { width, height } = this.root.getBoundingClientRect();
-    this.unit = Math.max((high[0] - low[0]) / width, (high[1] - low[1]) / height);
-    const [across, up] = [width * this.unit, height * this.unit];
-    const [left, top] = [(low[0] + high[0] - across) / 2, (low[1] + high[1] + up) / 2];
+    this.look([(low[0] + high[0]) / 2, (low[1] + high[1]) / 2], Math.max((high[0] - low[0]) / width, (high[1] - low[1]) / height));
+  }
+
+  look(centre, unit) {
+    Object.assign(this, { centre, unit });
+    const { width, height } = this.root.getBoundingClientRect();
+    const [across, up] = [width * unit, height * unit];
+    const [left, top] = [centre[0] - across / 2, centre[1] + up / 2];
     this.root.setAttribute("viewBox", `${left} ${-top} ${across} ${up}`);
     this.grid(left, top - up, left + across, top);
   }
@@ -78,9 +91,8 @@ class SiteMap {
     if (edge.length) shapes.push(svg("polygon", { class: "bounds", points: trace(edge) }));
     if (bounds.length) shapes.push(svg("polygon", { class: "bounds", points: trace(bounds) }));
     for (const { name, points, radius, kind, label, arrow } of zones) {
-      const outline = radius ? svg("circle", { cx: points[0][0], cy: -points[0][1], r: radius }) : svg("polygon", { points: trace(points) });
       const top = points.reduce((highest, [, y]) => Math.max(highest, y), -Infinity) + radius;
-      shapes.push(fill(outline, { class: `zone ${kind}` }, [svg("title", {}, name)]));
+      shapes.push(fill(outlineOf({ points, radius }), { class: `zone ${kind}` }, [svg("title", {}, name)]));
       if (arrow.length) shapes.push(svg("polyline", { class: "arrow", points: trace(arrow) }));
       if (label) shapes.push(this.label(label, points.reduce((sum, [x]) => sum + x, 0) / points.length, top + 6 * this.unit, `name of-zone ${kind}`));
     }
@@ -98,61 +110,24 @@ class SiteMap {
     this.layer(name, ...boxes.map(({ pose, length, width }) => svg("polygon", { points: trace(corners(pose, length, width)) })));
   }
 
-  robot(pose, { outline, width }) {
-    const front = Math.max(...outline.map(([ahead]) => ahead));
-    const side = Math.min(0.3 * width, 0.6 * front);
-    const nose = [[0.2 * front, side], [0.8 * front, 0], [0.2 * front, -side]];
-    this.layer("robot", svg("polygon", { points: trace(placed(pose, outline)) }), svg("polygon", { class: "nose", points: trace(placed(pose, nose)) }));
+  // Each has a name, a pose, its outline and width, and may be the chosen one.
+  robots(robots) {
+    const drawn = ({ name, pose, outline, width, isChosen }) => {
+      const front = Math.max(...outline.map(([ahead]) => ahead));
+      const side = Math.min(0.3 * width, 0.6 * front);
+      const nose = [[0.2 * front, side], [0.8 * front, 0], [0.2 * front, -side]];
+      const parts = [svg("polygon", { points: trace(placed(pose, outline)) }), svg("polygon", { class: "nose", points: trace(placed(pose, nose)) })];
+      if (name) parts.push(this.label(name, pose[0], pose[1] + front + 8 * this.unit, "name of-robot"));
+      return svg("g", { class: isChosen === false ? "robot other" : "robot", "data-name": name }, ...parts);
+    };
+    this.layer("robots", ...robots.map(drawn));
   }
-}
 
-const isOfLayer = (span) => span.kind === "layer" || span.kind === "proposal";
-
-// Each lane is a title and the test of which spans it holds, and only those in `always` are shown when empty.
-// Kinds differ in place and pattern, not only in colour.
-function lanesFor(spans, always) {
-  const layers = [...new Set(spans.filter(isOfLayer).map((span) => span.subject))].sort();
-  return [
-    ["commands", (span) => span.kind === "command"],
-    ["intentions", (span) => span.kind === "intention"],
-    ...layers.map((layer) => [layer, (span) => isOfLayer(span) && span.subject === layer]),
-    ["gates", (span) => span.kind === "gate"],
-    ["guard", (span) => span.kind === "guard"],
-    ["not guarded", (span) => span.kind === "unguarded"],
-    ["stops", (span) => span.kind === "stop"],
-    ["sensors", (span) => ["sensor_gap", "fault", "pose_jump", "cross_check"].includes(span.kind)],
-    ["close calls", (span) => ["near_miss", "entry", "collision", "breach"].includes(span.kind)],
-  ].filter(([title, holds]) => always.includes(title) || spans.some(holds));
-}
-
-const describe = (span) => [span.subject, span.what, span.why].filter(Boolean).join(": ");
-
-function drawTimeline(root, spans, start, end, now, always = ["commands", "intentions", "gates", "guard"]) {
-  const [width, margin, row] = [root.getBoundingClientRect().width, 84, 21];
-  const at = (time) => margin + ((Math.min(Math.max(time, start), end) - start) / (end - start || 1)) * (width - margin - 12);
-  const lanes = lanesFor(spans, always);
-  const parts = [];
-  lanes.forEach(([title, holds], index) => {
-    const y = index * row + 2;
-    parts.push(svg("rect", { class: "lane", x: margin, y, width: width - margin - 12, height: row - 4 }), svg("text", { x: margin - 8, y: y + 13, class: "lane-title" }, title));
-    for (const span of spans.filter((each) => holds(each) && each.end >= start && each.start <= end).sort((a, b) => (b.kind === "proposal") - (a.kind === "proposal"))) {
-      const [x, length] = [at(span.start), Math.max(at(span.end) - at(span.start) - 1, 2)];
-      parts.push(svg("rect", { class: `span ${span.kind}`, x, y, width: length, height: row - 4, rx: 3 }, svg("title", {}, describe(span))));
-      const words = isOfLayer(span) || span.kind === "gate" ? span.what : span.subject;
-      if (length > 40) parts.push(svg("text", { x: x + 5, y: y + 12.5, class: `on ${span.kind}` }, shortened(words, Math.floor((length - 8) / 6.6))));
-    }
-  });
-  const bottom = lanes.length * row;
-  const step = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600].find((seconds) => at(start + seconds) - margin > 70) ?? 7200;
-  for (let time = Math.ceil(start / step) * step; time <= end; time += step) {
-    parts.push(svg("text", { x: at(time), y: bottom + 14, class: "tick" }, `${time} s`));
+  // What a simulation really held, whether or not the robot saw it.
+  truth({ obstacles, traffic }, now) {
+    this.boxes("obstacles", obstacles.filter(({ from, until }) => from <= now && now < until));
+    const cars = traffic.map((car) => ({ ...car, pose: poseAt(car.track, now) }));
+    this.boxes("cars", cars);
+    this.layer("car-names", ...cars.map(({ name, pose, width }) => this.label(name, pose[0], pose[1] + width / 2 + 8 * this.unit)));
   }
-  parts.push(svg("line", { class: "cursor", x1: at(now), x2: at(now), y1: 0, y2: bottom }));
-  root.setAttribute("height", bottom + 20);
-  root.replaceChildren(...parts);
-  root.timeAt = (event) => Math.min(Math.max(start + ((event.clientX - root.getBoundingClientRect().left - margin) / (width - margin - 12)) * (end - start), start), end);
-}
-
-function shortened(words, most) {
-  return words.length > most ? `${words.slice(0, most - 1)}…` : words;
 }

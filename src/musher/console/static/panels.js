@@ -1,40 +1,40 @@
 // The console's panels of text. Each takes its section of a frame.
 "use strict";
 
-const byId = (id) => document.getElementById(id);
 const orNone = (items, tag = "li") => (items.length ? items : [html(tag, { class: "none" }, "none")]);
 const evidenceOf = (lines) =>
   lines.length ? [html("details", {}, html("summary", {}, "evidence"), html("ul", {}, ...lines.map((line) => html("li", {}, line))))] : [];
 
-function gallery(pictures) {
+function gallery(pictures, robot) {
   const figure = ({ index, where }) => {
-    const image = html("img", { src: `/picture?index=${index}`, alt: `The camera's view ${where}` });
+    const image = html("img", { src: `/picture?${new URLSearchParams({ robot, index })}`, alt: `The camera's view ${where}` });
     return html("figure", {}, html("a", { href: image.src, target: "_blank" }, image), html("figcaption", {}, where));
   };
   return pictures.length ? [html("div", { class: "gallery" }, ...pictures.map(figure))] : [];
 }
 
-function showMissionPictures(pictures) {
-  byId("mission-pictures").replaceChildren(...(pictures.length ? [html("h2", {}, "The mission's pictures")] : []), ...gallery(pictures));
+function showMissionPictures(pictures, robot) {
+  byId("mission-pictures").replaceChildren(...(pictures.length ? [html("h2", {}, "The mission's pictures")] : []), ...gallery(pictures, robot));
 }
 
-function exchangeItem({ said, reply, pictures }) {
-  const item = html("li", {}, html("p", { class: "said" }, said));
+function exchangeItem({ said, program, reply, pictures }, robot) {
+  const sender = program ? [html("small", {}, `${program}: `)] : [];
+  const item = html("li", {}, html("p", { class: program ? "said by-program" : "said" }, ...sender, said));
   if (!reply) return item;
   const outcome = reply.outcome || "under way";
   const tags = [html("b", { class: `chip ${reply.outcome}` }, outcome), html("small", {}, ` by ${reply.by} `), html("code", {}, reply.goals.join(", "))];
-  item.append(html("div", { class: "reply" }, ...tags, html("p", {}, reply.text), ...gallery(pictures), ...evidenceOf(reply.evidence)));
+  item.append(html("div", { class: "reply" }, ...tags, html("p", {}, reply.text), ...gallery(pictures, robot), ...evidenceOf(reply.evidence)));
   return item;
 }
 
 // Items that have not changed are left alone, so that open evidence and the keyboard's focus survive.
-function showTalk(exchanges) {
+function showTalk(exchanges, robot) {
   const list = byId("talk");
   const wasAtEnd = list.scrollHeight - list.scrollTop - list.clientHeight < 60;
   const keys = exchanges.map((exchange) => JSON.stringify(exchange));
   for (const item of [...list.children]) if (!keys.includes(item.key)) item.remove();
   keys.forEach((key, index) => {
-    if (list.children[index]?.key !== key) list.insertBefore(Object.assign(exchangeItem(exchanges[index]), { key }), list.children[index] ?? null);
+    if (list.children[index]?.key !== key) list.insertBefore(Object.assign(exchangeItem(exchanges[index], robot), { key }), list.children[index] ?? null);
   });
   if (wasAtEnd) list.scrollTop = list.scrollHeight;
 }
@@ -70,6 +70,22 @@ function showHealth({ items, alerts }) {
   byId("alerts").replaceChildren(...alerts.map((alert) => html("span", { class: "chip failed" }, alert)));
 }
 
-function showExplanation({ text, evidence }) {
-  byId("explanation").replaceChildren(html("p", {}, text), ...evidenceOf(evidence));
+// What went wrong at that moment comes before the robot's own account, since it may not have known.
+function showExplanation(explanation, incidents) {
+  const [box, key] = [byId("explanation"), JSON.stringify([explanation, incidents])];
+  if (box.key === key) return;
+  box.key = key;
+  if (!explanation) return box.replaceChildren("Pale bars were proposed, and solid ones won. Click a moment to have it explained.");
+  box.replaceChildren(...incidents.map(incidentLine), html("p", {}, explanation.text), ...evidenceOf(explanation.evidence));
+}
+
+// A card is changed in place, so that a press on it is not lost between two frames.
+function showFleet(cards, chosen, choose) {
+  const box = byId("fleet");
+  cards.forEach(({ name, activity, detail, approach }, index) => {
+    const card = box.children[index] ?? box.appendChild(html("button", {}, html("span", { class: "who" }), html("b"), html("span", { class: "detail" }), html("span", { class: "approach" })));
+    [name, activity, detail, approach].forEach((text, part) => card.children[part].textContent === text || (card.children[part].textContent = text));
+    fill(card, { class: `card ${activity.replace(" ", "-")}`, "aria-pressed": name === chosen, title: detail }, []);
+    card.onclick = () => choose(name);
+  });
 }

@@ -1,41 +1,58 @@
-const data = JSON.parse(document.getElementById("data").textContent);
-const [slider, timeline] = [document.getElementById("time"), document.getElementById("timeline")];
-const map = new SiteMap(document.getElementById("map"));
+// The report's map, timeline and moment.
+const data = JSON.parse(byId("data").textContent);
+const [slider, chosen] = [byId("time"), byId("robot")];
+const map = new SiteMap(byId("map"));
+const mapView = new MapView(map, show);
+const timeline = new Timeline(byId("timeline"), goTo, data.ours ? undefined : ["sensors"]);
+const paths = data.robots.map(({ track }) => track.map(([, x, y]) => [x, y]));
+const framed = [...paths.flat(), ...(data.site.bounds.length && extent(data.site.bounds) < 50 ? data.site.bounds : [])];
+const chosenSpans = () => data.spans.filter((span) => (span.robot ?? "") === chosen.value);
 
-function showMoment() {
+// How a command or a goal ended is told only once it has.
+function spanRow(span, now) {
+  const isUnderWay = ["command", "intention"].includes(span.kind) && now < span.end;
+  const words = isUnderWay ? `${span.subject}: under way` : describe(span);
+  return html("tr", {}, html("th", {}, span.kind.replace("_", " ")), html("td", {}, words));
+}
+
+function showMoment(now) {
+  const harm = data.incidents.filter((each) => each.gravity === "critical" && isAt(each, now));
+  const rows = harm.map((each) => html("tr", {}, html("td", { colspan: 2 }, incidentLine(each))));
+  rows.push(...chosenSpans().filter((span) => isAt(span, now)).map((span) => spanRow(span, now)));
+  byId("when").textContent = `At ${now.toFixed(1)} s`;
+  byId("moment").replaceChildren(...(rows.length ? rows : [html("tr", {}, html("td", { class: "none" }, "Nothing was under way."))]));
+}
+
+function showMap(now) {
+  if (mapView.show(framed)) map.site(data.site);
+  const seen = data.robots.filter(({ track }) => track.length);
+  map.layer("ahead", ...paths.map((path) => svg("polyline", { points: trace(path) })));
+  map.layer("driven", ...seen.map(({ track }) => svg("polyline", { points: trace(track.filter(([time]) => time <= now).map(([, x, y]) => [x, y])) })));
+  map.truth(data.truth, now);
+  map.robots(seen.map((robot) => ({ ...robot, pose: poseAt(robot.track, now), isChosen: robot.name === chosen.value })));
+}
+
+function show() {
   const now = Number(slider.value);
-  const past = data.track.filter(([time], index) => time <= now || !index).map(([, ...pose]) => pose);
-  map.boxes("obstacles", data.obstacles.filter(({ from, until }) => from <= now && now < until));
-  map.line("driven", past);
-  if (past.length) map.robot(past.at(-1), data.robot);
-  drawTimeline(timeline, data.spans, data.start, data.end, now, data.ours ? undefined : ["sensors"]);
-  const current = data.spans.filter((span) => span.start - 0.25 <= now && now <= span.end + 0.25).slice(0, 14);
-  document.getElementById("when").textContent = `At ${now.toFixed(1)} s`;
-  const rows = current.map((span) => html("tr", {}, html("th", {}, span.kind.replace("_", " ")), html("td", {}, describe(span))));
-  const none = html("tr", {}, html("td", { class: "none" }, "Nothing was under way."));
-  document.getElementById("moment").replaceChildren(...(rows.length ? rows : [none]));
+  if (framed.length) showMap(now);
+  timeline.show(data.start, data.end, now);
+  showMoment(now);
 }
 
-function showAll() {
-  const path = data.track.map(([, x, y]) => [x, y]);
-  const shown = [...path, ...(data.site.bounds.length && extent(data.site.bounds) < 50 ? data.site.bounds : [])];
-  if (!shown.length) {
-    map.root.parentElement.style.display = "none"; // a bag with no pose has no map
-    return showMoment();
-  }
-  map.frame(shown);
-  map.site(data.site);
-  map.layer("traffic", ...data.traffic.map((points) => svg("polyline", { points: trace(points) })));
-  map.line("ahead", path);
-  showMoment();
+function goTo(seconds, robot = chosen.value) {
+  slider.value = seconds;
+  chosen.value = robot;
+  timeline.hold(chosenSpans());
+  show();
 }
 
-// A bag usually ends at rest, so the page opens on the end of the last thing that the robot set out to do.
+byId("map-card").hidden = !framed.length; // a bag with no pose has no map
+chosen.append(...data.robots.map(({ name }) => html("option", { value: name }, name)));
+Object.assign(chosen, { hidden: data.robots.length < 2, onchange: () => goTo(slider.value) });
+Object.assign(slider, { min: data.start, max: data.end, oninput: show });
+showIncidents(data.incidents, ({ start, robot }) => goTo(start, robot));
+window.onresize = show;
+// It opens on the gravest incident, or else on the end of the last thing that a robot set out to do.
+const gravest = data.incidents.find(({ gravity }) => gravity !== "notice");
 const lastEnd = data.spans.filter((span) => span.kind === "intention").reduce((latest, span) => Math.max(latest, span.end), 0);
-Object.assign(slider, { min: data.start, max: data.end, value: lastEnd || data.end, oninput: showMoment });
-timeline.onclick = (event) => {
-  slider.value = timeline.timeAt(event);
-  showMoment();
-};
-window.onresize = showAll;
-showAll();
+goTo(gravest?.start ?? (lastEnd || data.end), gravest?.robot);

@@ -3,7 +3,6 @@
 
 const LONGEST_SPEECH = 29000;
 const voice = { isHeld: false, recorder: null, spoken: new Set() };
-const tell = (text) => (byId("notice").textContent = text);
 
 async function startListening() {
   if (voice.isHeld) return;
@@ -14,11 +13,12 @@ async function startListening() {
   const release = () => stream.getTracks().forEach((track) => track.stop());
   if (!voice.isHeld || voice.recorder) return release();
   const recorder = (voice.recorder = new MediaRecorder(stream));
+  const robot = view.robot;
   const limit = setTimeout(dropSpeech, LONGEST_SPEECH);
   recorder.ondataavailable = ({ data }) => {
     clearTimeout(limit);
     release();
-    if (!recorder.isDropped) sendSpeech(data);
+    if (!recorder.isDropped) sendSpeech(data, robot);
   };
   recorder.start();
   byId("speak").setAttribute("aria-pressed", true);
@@ -40,10 +40,10 @@ function dropSpeech() {
   stopListening();
 }
 
-async function sendSpeech(sound) {
+async function sendSpeech(sound, robot) {
   tell("Transcribing\u2026");
   try {
-    const response = await fetch(`/voice?after=${view.sent}`, { method: "POST", body: sound });
+    const response = await fetch(`/voice?${new URLSearchParams({ robot, after: link.sent })}`, { method: "POST", body: sound });
     tell((await response.json()).notice);
   } catch {
     tell("That was NOT sent: there is no connection.");
@@ -54,7 +54,7 @@ function speakNewReplies(exchanges) {
   const news = exchanges.filter(({ id, reply }) => reply?.outcome && !voice.spoken.has(id));
   voice.spoken = new Set(exchanges.filter(({ reply }) => reply?.outcome).map(({ id }) => id));
   if (!news.length || !byId("aloud").checked || voice.isHeld) return;
-  byId("speech").src = `/speech?id=${encodeURIComponent(news.at(-1).id)}`;
+  byId("speech").src = `/speech?${new URLSearchParams({ robot: view.robot, id: news.at(-1).id })}`;
 }
 
 const isTalkKey = (event) => event.key === " " || event.key === "Enter";

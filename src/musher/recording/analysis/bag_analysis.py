@@ -1,7 +1,7 @@
 """One streaming pass over any bag: its result, and all that happened in it."""
 
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -15,11 +15,12 @@ from musher.base.robot_profile import RobotProfile
 from musher.base.terminal_text import counted
 from musher.explain.clock import WALL_TIME, Clock
 from musher.recording.analysis import timeline
+from musher.recording.analysis.incidents import Incident, incidents_in
 from musher.recording.analysis.locating import NO_POSE, Locator, channels_of, source_of
 from musher.recording.analysis.observations import Observations
 from musher.recording.analysis.own_pose import OWN_POSES, PoseSensors
 from musher.recording.analysis.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
-from musher.recording.analysis.run_result import Analysis, is_scored
+from musher.recording.analysis.run_result import SPOKEN, Analysis, is_scored
 from musher.recording.analysis.safety_metrics import Encounter
 from musher.recording.analysis.sensor_audit import SensorAudit
 from musher.recording.analysis.shadow_guard import Shadow, shadowed_topics
@@ -88,6 +89,7 @@ class BagAnalysis:
         self.clock = clock
         self.notes: list[str] = []
         self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
+        self.traffic: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)  # the same, by name
         self._bag = bag
         self._request = request
         self._timeline = Timeline(max(request.start, clock.began), request.end)
@@ -120,6 +122,7 @@ class BagAnalysis:
         self._read()
         self.spans = self._collect()
         self.analysis.shortfalls = self._shortfalls()
+        self.incidents = incidents_in(self.spans, self.clock.began)
 
     def _set_scene(self) -> None:
         robot = self.robot
@@ -150,6 +153,8 @@ class BagAnalysis:
         result = analysis.result(bag.folder.absolute())
         return result | {
             "duration": round(self.end - self.start, 2),
+            "window": None if self._request.is_whole else [round(at - clock.began, 2) for at in (self.start, self.end)],
+            "incidents": [self.told(each) | {"gravity": each.gravity.name.lower()} for each in self.incidents],
             "zone_entries": result["zone_entries"] if self._has_site else None,
             "collisions": result["collisions"] if bag.has(topics.SCENE) else None,
             "began": clock.tell(clock.began) if clock.began > WALL_TIME else None,
@@ -176,7 +181,7 @@ class BagAnalysis:
             "model": {key: self._timeline.model[key] for key in ("calls", "failed", "tokens", "prompt_tokens")},
         }
 
-    def told(self, span: Span) -> dict[str, Any]:
+    def told(self, span: Span | Incident) -> dict[str, Any]:
         """With its times in seconds into the bag."""
         began = self.clock.began
         told = asdict(span) | {"start": round(span.start - began, 2), "end": round(span.end - began, 2)}
@@ -224,6 +229,8 @@ class BagAnalysis:
                     self._follow_own(recorded, now)
             elif topic in as_sent:
                 now = self._follow(replace(recorded, source=as_sent[topic])) or now
+            elif topic in SPOKEN:  # a command may begin before the window, or end after it
+                self.analysis.see(topic, recorded.decode())
             elif is_scored(topic) and topic is not topics.GROUND_TRUTH and now <= request.end:
                 self._score(recorded, now)
 
@@ -304,6 +311,15 @@ class BagAnalysis:
             topic in _TIMELESS or now >= request.start or request.start <= self.clock.began
         ):
             self.analysis.see(topic, recorded.decode())
+            if topic.name.startswith("traffic/"):
+                self._follow_traffic(topic.name.split("/")[1], recorded)
+
+    def _follow_traffic(self, name: str, recorded: Recorded) -> None:
+        track = self.traffic[name]
+        time = recorded.stamp()
+        if not track or time - track[-1][0] >= self._period:
+            pose = standard.pose_of(recorded.decode())
+            track.append((time, round(pose.x, 2), round(pose.y, 2), round(pose.yaw, 2)))
 
     def _shadowed(self, locator: Locator) -> list[Channel]:
         """Starts the shadow guard, if the bag has what it needs, and gives the topics that it reads."""
@@ -412,7 +428,11 @@ class BagAnalysis:
             analysis.commands = {
                 id_: each for id_, each in analysis.commands.items() if each.given is not None or each.outcome
             }
+        if not self._request.is_whole:
+            analysis.keep_commands_between(self.start, self.end)
         spans = self._timeline.spans
+        if analysis.end and analysis.end.timed_out:
+            spans.append(Span("timeout", "the scenario's time ran out", self.end, self.end))
         spans += self._observations.finish()
         if self._shadow:
             spans += self._shadow.spans
@@ -425,7 +445,7 @@ class BagAnalysis:
                 for each in analysis.safety_metrics.rules.breaches
             ]
         spans += [
-            Span("command", command.text, command.given, command.ended or math.inf, command.outcome, command.reply)
+            Span("command", command.text, command.given, command.ended or self.end, command.outcome, command.reply)
             for command in analysis.commands.values()
             if command.given is not None
         ]

@@ -15,7 +15,7 @@ from musher.base.files.storage import write_whole
 from musher.base.geometry import distance, unpack
 from musher.base.messages import topics
 from musher.base.messages.control import Motion, MotionKind, Switch
-from musher.base.messages.dialogue import RECHARGE
+from musher.base.messages.dialogue import RECHARGE, GoalRequest, GoalStatus, QueueOrder
 from musher.base.messages.simulation import Box, Fault
 from musher.base.messages.standard import Odometry, pose_of
 from musher.base.messages.world import Pose2D, Site
@@ -110,10 +110,12 @@ def _gather(
 ) -> tuple[list[dict[str, Any]], Recorded | None, dict[str, list[_Sighting]]]:
     script: list[dict[str, Any]] = []
     tracks: dict[str, list[_Sighting]] = defaultdict(list)
+    waiting: dict[str, GoalRequest] = {}  # the errands that are open at the cut, in their turn
     seen, motion = None, None
     read = {
         topics.MOTION,
         topics.GOAL_REQUESTS,
+        topics.GOAL_STATUS,
         topics.STOPS,
         topics.HOLDS,
         topics.FAULTS,
@@ -122,7 +124,9 @@ def _gather(
         read |= {topics.OBSTACLES, topics.PERCEPTS}
     for recorded in bag.only(lambda topic: topic in read or topic.name.startswith("traffic/")):
         topic, time = recorded.topic, recorded.stamp()
-        if time > end or (time < start and topic not in (topics.MOTION, topics.FAULTS)):
+        if time < start and topic in (topics.GOAL_REQUESTS, topics.GOAL_STATUS):
+            _note_open(waiting, recorded.decode())
+        if time > end or topic is topics.GOAL_STATUS or (time < start and topic not in (topics.MOTION, topics.FAULTS)):
             continue
         if topic is topics.OBSTACLES:
             seen = recorded
@@ -136,9 +140,23 @@ def _gather(
                 motion = recorded.decode()
         else:
             script += _steps(topic, recorded.decode(), start)
+    under_way = []
     if motion and motion.kind != MotionKind.REST:
-        script.insert(0, {"at": 0.0, "goal": _goal_of(motion)})
-    return script, seen, tracks
+        under_way.append({"at": 0.0, "goal": _goal_of(motion)})
+        for request in (each for each in waiting.values() if each.id != motion.goal_id):
+            under_way += _steps(topics.GOAL_REQUESTS, replace(request, order=QueueOrder.AFTER), start)
+    return [*under_way, *script], seen, tracks
+
+
+def _note_open(waiting: dict[str, GoalRequest], message: GoalRequest | GoalStatus) -> None:
+    if isinstance(message, GoalStatus):
+        if message.outcome:
+            waiting.pop(message.id, None)
+    elif not message.cancel and message.order != QueueOrder.ASIDE:
+        later = dict(waiting) if message.order == QueueOrder.FIRST else {}
+        waiting[message.id] = message
+        for id_ in later:
+            waiting[id_] = waiting.pop(id_)
 
 
 def _goal_of(motion: Motion) -> str:
@@ -154,7 +172,8 @@ def _steps(topic: topics.Topic[Any], message: Any, start: float) -> list[dict[st
         if message.cancel:
             return [{"at": at, "say": "cancel"}]
         goal = message.goals[0] if len(message.goals) == 1 else f"errand([{','.join(message.goals)}])"
-        return [{"at": at, "goal": goal}]
+        order = {"order": str(message.order)} if message.order in (QueueOrder.FIRST, QueueOrder.AFTER) else {}
+        return [{"at": at, "goal": goal, **order}]
     if topic is topics.FAULTS:
         return _fault_steps(message, start)
     if topic is topics.STOPS:

@@ -1,6 +1,7 @@
 """Puts a question to a bag, through the explainer that the live robot uses."""
 
 import math
+import re
 from dataclasses import replace
 
 from musher.base.files.documents import InputError
@@ -17,6 +18,22 @@ from musher.language.references import DialogueContext
 from musher.recording.bag.reader import BagReader
 
 _READ = (topics.DECISIONS, topics.PERCEPTS, topics.SITE, topics.MIND)
+
+
+def addressed(text: str, names: list[str]) -> tuple[list[str], str]:
+    """The robots that a question is for, and the question as each would be asked it. With no name, it is for all."""
+    for name in filter(None, names):
+        called = rf"\b{re.escape(name)}\b"
+        if re.search(called, text, re.IGNORECASE):
+            rewritings = {
+                rf"{called}\s*[,:]|,\s*{called}(?=\W*$)": "",
+                f"was {called}": "were you",
+                f"is {called}": "are you",
+            }
+            for theirs, yours in (rewritings | {called: "you"}).items():
+                text = re.sub(theirs, yours, text, flags=re.IGNORECASE)
+            return [name], text
+    return names, text
 
 
 def ask(bag: BagReader, clock: Clock, text: str) -> Answer:

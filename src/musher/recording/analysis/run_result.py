@@ -23,15 +23,16 @@ from musher.recording.bag.reader import BagReader
 from musher.recording.picture_files import described
 
 RESULT_FORMAT = 1
+SLICE = 0.1  # seconds by which a reply may follow the last pose
 TRAIL_SPACING = 0.05
 MAX_TRAIL = 20_000
+SPOKEN: tuple[Topic[Any], ...] = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
 
 
 def is_scored(topic: Topic[Any]) -> bool:
     """Whether a run's result needs this topic."""
-    spoken = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
     states = (topics.SCENE, topics.SITE, topics.RUN_END, topics.GUARD_STATUS)
-    return topic in (*states, *spoken, topics.PICTURES) or topic.name.endswith("ground_truth")
+    return topic in (*states, *SPOKEN, topics.PICTURES) or topic.name.endswith("ground_truth")
 
 
 @dataclass
@@ -48,6 +49,7 @@ class Command:
     ended: float | None = None
     start: Pose2D | None = None
     driven: float = 0.0  # metres, while it was under way
+    ended_unseen: bool = False  # after the window that is judged
     is_spoken: bool = True  # and not sent straight to the agent
     ended_distrusted: bool = False  # while the guard was stopped for sensors that contradict each other
 
@@ -161,6 +163,16 @@ class Analysis:
             **verdict_keys(self.verdict, self.shortfalls),
         }
 
+    def keep_commands_between(self, start: float, end: float) -> None:
+        """Forgets those that were not under way in that window. Nothing is known of a pose after it."""
+        self.commands = {
+            id_: each
+            for id_, each in self.commands.items()
+            if each.given is not None and each.given <= end and (each.ended is None or each.ended >= start)
+        }
+        for command in self.commands.values():
+            command.ended_unseen = command.ended is not None and command.ended > end + SLICE
+
     def move(self, time: float, pose: Pose2D) -> None:
         """Takes the robot's next pose."""
         if not is_finite(pose):
@@ -191,7 +203,9 @@ class Analysis:
         if not command.outcome:
             why = "The scenario's time ran out." if self.end else "The record ends before this did."
             entry |= {"outcome": str(Outcome.FAILED), "reply": why}
-        if not command.outcome:
+        if command.ended_unseen:
+            pose = None
+        elif not command.outcome:
             pose = self.pose
         else:  # one that ended before any pose was known, ended at the start
             pose = command.pose or next(iter(self.trail), None)

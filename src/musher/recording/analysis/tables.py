@@ -2,7 +2,7 @@
 
 import csv
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -33,7 +33,7 @@ def table(result: dict[str, Any]) -> str:
         source = f"Poses from {printable(result['pose_from'])}"
     if result["began"]:
         source += f"; the bag begins at {result['began']}"
-    lines = [summary(result), source, *motion_lines(result)]
+    lines = [*filter(None, [window_words(result)]), summary(result), source, *motion_lines(result)]
     if driven := result["seconds_driven_by"]:
         lines.append("Driven by: " + ", ".join(f"{layer} {seconds:.1f} s" for layer, seconds in driven.items()))
     for key, title in SECTIONS.items():
@@ -54,6 +54,13 @@ def table(result: dict[str, Any]) -> str:
     if not result["recorded_by_musher"]:  # whose topics are always the same
         lines += _topic_lines(result)
     return "\n".join(lines)
+
+
+def window_words(result: dict[str, Any]) -> str:
+    """Says that only a part of the bag was judged, if that is so."""
+    if not result["window"]:
+        return ""
+    return "Only the window from {:.1f} s to {:.1f} s of this bag is judged.".format(*result["window"])
 
 
 def motion_lines(result: dict[str, Any]) -> list[str]:
@@ -99,12 +106,13 @@ def _event_line(row: dict[str, Any]) -> str:
     return f"  {row['clock'] or ''}{row['start']:8.1f} s, for {row['end'] - row['start']:5.1f} s  {printable(told)}"
 
 
-def write_csv(path: Path, rows: Iterable[dict[str, Any]]) -> None:
+def write_csv(path: Path, rows: Sequence[dict[str, Any]]) -> None:
     """One row for each event."""
     with whole_or_not_at_all(path) as unfinished, unfinished.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
-        writer.writerow(COLUMNS)
-        writer.writerows([_inert(row[column]) for column in COLUMNS] for row in rows)
+        columns = (*COLUMNS, "robot") if rows and "robot" in rows[0] else COLUMNS
+        writer.writerow(columns)
+        writer.writerows([_inert(row[column]) for column in columns] for row in rows)
 
 
 def _inert(cell: object) -> object:

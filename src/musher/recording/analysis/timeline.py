@@ -35,7 +35,7 @@ class Span:
     """A stretch of time in which one thing held."""
 
     # One of layer, gate, guard, intention, command, fault, sensor_gap, cross_check, pose_jump, stop, near_miss, entry,
-    # collision, breach and unguarded.
+    # collision, breach, unguarded, estop, halt and timeout.
     kind: str
     subject: str
     start: float
@@ -55,6 +55,7 @@ class Timeline:
         self._latencies: dict[str, Counter[float]] = defaultdict(Counter)
         self._steps: dict[bytes, Counter[int]] = defaultdict(Counter)
         self._open: dict[str, Span] = {}
+        self._desire_of: dict[str, str] = {}  # by a request's id, the lane that its own goal would have
         self._gaps: dict[str, SensorGaps] = {}
         self._accepted_at: float | None = None
 
@@ -83,8 +84,11 @@ class Timeline:
             self.took("model call", reply.seconds)
 
     def see_guard(self, status: GuardStatus) -> None:
-        """Notes when another node could command the base."""
+        """Notes each halt and e-stop, and when another node could command the base."""
         time = status.time
+        self._begin("estop", Span("estop", "the e-stop", time, math.inf, "pressed") if status.estop else None, time)
+        halt = status.gravest_halt
+        self._begin("halt", Span("halt", halt.kind, time, math.inf, words(halt.reason)) if halt else None, time)
         if not time and "unguarded" in self._open:  # a guard that has just been restarted knows nothing yet
             return
         span = Span("unguarded", "cmd_vel", time, math.inf, status.unguarded)
@@ -110,7 +114,7 @@ class Timeline:
         for name, gaps in self._gaps.items():
             self.spans += [Span("sensor_gap", name, first, last) for first, last in gaps.until(end)]
         kept = [span for span in self.spans if span.start <= end and (span.end > start or span.start >= start)]
-        for span in kept:
+        for span in (each for each in kept if each.kind != "command"):  # a command keeps its own times
             span.start, span.end = max(span.start, start), min(span.end, end)
         return kept
 
@@ -179,9 +183,13 @@ class Timeline:
         if decision.choice == Choice.ACCEPTED:
             self._accepted_at = time
         if decision.choice in BEGINNINGS:
+            goals = ",".join(decision.goals)
+            self._desire_of[decision.goal_id] = f"desire {goals if len(decision.goals) == 1 else f'errand([{goals}])'}"
             self._begin(lane, Span("intention", decision.reason, time, math.inf, decision.choice), time)
         elif decision.choice in ENDINGS:
             self._accepted_at = None
+            # A goal that ends after it was suspended has no end of its own on record.
+            self._begin(self._desire_of.pop(decision.goal_id, ""), None, time)
             if ended := self._begin(lane, None, time):
                 ended.what, ended.why = decision.choice, decision.reason
 

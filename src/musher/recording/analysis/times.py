@@ -1,7 +1,8 @@
-"""Moments in a bag, as people give them: seconds from its start, or a time of day."""
+"""Moments in a bag, as people give them: seconds, or a time of day."""
 
 import re
 import time
+from collections.abc import Iterable
 from datetime import UTC, datetime
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -19,13 +20,18 @@ def clock_of(bag: BagReader, zone: str = "") -> Clock:
         began = next((each.stamp() for each in bag.only(lambda topic: topic in stamped)), None)
     if began is None:
         began = next((stamp / 1e9 for _, stamp, _ in bag.storage.messages(lambda _: True)), 0.0)
-    elif began < 1:  # a simulation's time zero
+    elif began < WALL_TIME:  # simulated time counts from its own zero, also in an excerpt
         began = 0.0
     if zone:
         return Clock(_offset(zone, began), began)
     if "language" in bag.starts:
         return Clock(settings_of(bag.starts["language"])[0].utc_offset, began)
     return Clock(time.localtime(began).tm_gmtoff, began)
+
+
+def clock_of_all(bags: Iterable[BagReader], zone: str = "") -> Clock:
+    """One clock for the robots of a fleet: that of the first to begin."""
+    return min((clock_of(bag, zone) for bag in bags), key=lambda clock: clock.began)
 
 
 def moment(text: str, clock: Clock) -> float:

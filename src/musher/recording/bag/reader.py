@@ -18,7 +18,7 @@ from musher.base.topic_remapping import Port, Ports, plain, typed_variants
 from musher.recording.bag import format_2
 from musher.recording.bag.mcap_file import Channel
 from musher.recording.bag.migration import EarlierType
-from musher.recording.bag.storage import Flaw, Storage
+from musher.recording.bag.storage import Flaw, Storage, robot_folders
 
 _STAMP, _TIME = struct.Struct("<4xiI"), struct.Struct("<4xd")
 _OF_THE_BASE: tuple[Topic[Any], ...] = (*topics.SENSED, topics.JOYSTICK, topics.CMD_VEL_IN)
@@ -87,18 +87,26 @@ def settings_of(start: NodeStart) -> tuple[Settings, Documents]:
     return settings, Documents({entry.key: entry.value for entry in start.documents})
 
 
+def namespaces_in(storage: Storage) -> set[str]:
+    """Those under which Musher ran."""
+    return {
+        each.name.removesuffix(f"/{topic.name}")
+        for each in storage.channels
+        for topic in (topics.STARTS, topics.SITE, topics.DECISIONS)
+        if each.name.endswith(f"/{topic.name}") and each.type == codec.type_name(topic.type)
+    }
+
+
 class BagReader:
     """Iterate over it for every message, or choose topics with `only`."""
 
     def __init__(self, path: Path, namespace: str | None = None) -> None:
+        own_folder = robot_folders(path).get((namespace or "").strip("/"))
+        if own_folder:  # where its topics have no namespace
+            path, namespace = own_folder, None
         self.storage = Storage(path)
         self.folder = self.storage.path
-        ours = {
-            each.name.removesuffix(f"/{topic.name}")
-            for each in self.storage.channels
-            for topic in (topics.STARTS, topics.SITE, topics.DECISIONS)
-            if each.name.endswith(f"/{topic.name}") and each.type == codec.type_name(topic.type)
-        }
+        ours = namespaces_in(self.storage)
         if namespace is None and len(ours) > 1:
             raise InputError(
                 "it holds several robots; choose one with "

@@ -42,6 +42,15 @@ def storage_files(folder: Path) -> list[Path]:
     return sorted(found, key=lambda path: re.sub(r"[0-9]+", lambda number: number[0].zfill(12), path.name))
 
 
+def robot_folders(path: Path) -> dict[str, Path]:
+    """By name, for the output folder of a fleet's run. It is empty for any other path."""
+    if not path.is_dir() or storage_files(path) or (path / "bag").is_dir():
+        return {}
+    folders = {each.parent.name: each.parent for each in sorted(path.glob("*/bag"))}
+    is_a_run = (path / "logs").is_dir() or (path / "result.json").exists()  # and not a folder of runs
+    return folders if is_a_run else {}
+
+
 class Storage:
     """A bag, given its folder, one of its files, or the folder of the run that recorded it."""
 
@@ -57,7 +66,9 @@ class Storage:
         robots = sorted(each.parent.name for each in path.glob("*/bag"))
         if robots and not self.paths:
             raise InputError(
-                f"this folder holds several bags; name the folder of one: {', '.join(robots[:20])}", str(path)
+                "this folder holds several bags; choose one with --namespace, "
+                f"or name its folder: {', '.join(robots[:20])}",
+                str(path),
             )
         if not self.paths:
             raise InputError("this is not a bag: there is no MCAP or sqlite3 file here", str(path))

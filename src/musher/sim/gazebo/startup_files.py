@@ -10,7 +10,7 @@ import yaml
 from musher.base.component import NodeSpec
 from musher.base.files.documents import SHIPPED, Documents, InputError, on_disk
 from musher.base.messages import codec, topics
-from musher.base.messages.console_topics import WATCHED
+from musher.base.messages.console_topics import OF_PARTNERS, WATCHED
 from musher.base.optional_packages import require_navigator
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
@@ -68,7 +68,10 @@ def stage(out: Path, crew: CheckedRobots, speed: float = 1.0) -> Stage:
     for (settings, scenario), (bridge, *nodes) in zip(crew, graphs, strict=True):
         if settings.name and any(step.fault == "link" for step in scenario.script):
             raise InputError("only the embedded simulator has the fault `link`; use --sim embedded", settings.scenario)
-        parameters = write_parameters(settings, readers=_readers([bridge, *nodes]) + fleet_readers)
+        readers = _readers([bridge, *nodes]) + fleet_readers
+        if crew[0][0].console and not settings.console:  # the first robot's console shows this one too
+            readers += _readers([NodeSpec("console", "", reads=OF_PARTNERS, replayed=False)])
+        parameters = write_parameters(settings, readers=readers)
         casts.append(Cast(settings.name, Path(settings.out), parameters, nodes))
         entries += [entry for entry in _bridged(bridge, settings) if entry not in entries]
         robots.append(Placed(settings.name, scenario.start_pose, load_robot(settings.robot, Documents())))

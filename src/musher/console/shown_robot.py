@@ -1,0 +1,24 @@
+"""One robot of the console: what is known of it, and the way to command it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from musher.client.in_process_link import InProcessLink
+from musher.client.operator import OperatorClient
+from musher.console.console_state import ConsoleState
+
+
+@dataclass(frozen=True)
+class ShownRobot:
+    """That of a recording has no link."""
+
+    state: ConsoleState
+    link: InProcessLink | None = None
+
+    @property
+    def client(self) -> OperatorClient | None:
+        """Commands it as its operator."""
+        return OperatorClient(self.link) if self.link else None
+
+
+ShownRobots = Mapping[str, ShownRobot]  # by name; a robot on its own has none
