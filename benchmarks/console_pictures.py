@@ -26,11 +26,17 @@ def show_moment(page: Page, seconds: float) -> None:
     page.locator("#clock").filter(has_text=f"{seconds:.1f} s").wait_for()
 
 
+def right_edge(page: Page) -> float:
+    """Where the animation is cut."""
+    box = page.locator("#talk-card").bounding_box()
+    return box["x"] + box["width"]
+
+
 def frame_of(page: Page) -> Image.Image:
-    """The map and the conversation, without the panels round them."""
+    """The robot's state, the map and the conversation, without the panels round them."""
     boxes = [page.locator(card).bounding_box() for card in ("#map-card", "#talk-card")]
-    left, top = min(box["x"] for box in boxes), min(box["y"] for box in boxes)
-    right = max(box["x"] + box["width"] for box in boxes)
+    left, top = min(box["x"] for box in boxes), page.locator(".card").bounding_box()["y"]
+    right = right_edge(page)
     bottom = max(box["y"] + box["height"] for box in boxes)
     shot = page.screenshot(clip={"x": left, "y": top, "width": right - left, "height": bottom - top})
     return Image.open(io.BytesIO(shot)).convert("RGB")
@@ -39,11 +45,11 @@ def frame_of(page: Page) -> Image.Image:
 def draw(page: Page) -> None:
     """Saves both pictures."""
     page.locator(".robot").wait_for()
+    page.locator("#notes:empty").wait_for(state="attached")  # the whole bag has been read
     end = float(page.locator("#time").get_attribute("max"))
     show_moment(page, STILL_AT)
     page.screenshot(path=DOCS / "console.png")
-    # The explanation's length would change the size of the panels from frame to frame.
-    page.locator("#explanation").evaluate("element => { element.style.display = 'none' }")
+    page.locator("#fleet").evaluate("(cards, right) => { cards.style.width = `${right}px` }", right_edge(page))
     frames = []
     for number in range(1, int(end / STEP)):
         show_moment(page, number * STEP)
@@ -62,7 +68,7 @@ def main() -> None:
             browser = playwright.chromium.launch(
                 executable_path=shutil.which("chromium"), args=["--disable-background-networking"]
             )
-            page = browser.new_page(viewport={"width": 1300, "height": 800})
+            page = browser.new_page(viewport={"width": 1300, "height": 900})
             page.goto(console.stdout.readline().split()[-1])
             draw(page)
         finally:

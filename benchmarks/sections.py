@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+import console_tables
 import language_tables
 import outside_tables
 import program_tables
@@ -222,6 +223,8 @@ _SECTIONS = [
         tables.gazebo,
         "--speed 4",
     ),
+    Section("console_stop", [f"{BENCHMARK}/console_stop.py"], console_tables.stop, "--presses 2", by_default=False),
+    Section("console_long_bag", [f"{BENCHMARK}/console_long_bag.py"], console_tables.long_bag, by_default=False),
     Section("grammar_speed", [f"{BENCHMARK}/grammar_speed.py"], tables.grammar_speed),
     Section("agentspeak", [f"{BENCHMARK}/agentspeak/run.py --no-peer --runs 1 --json"], tables.agentspeak),
     Section("guard_latency", [f"{BENCHMARK}/guard_latency.py"], tables.guard_latency, "--scans 20", by_default=False),

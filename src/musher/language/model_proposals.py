@@ -80,10 +80,12 @@ _SENDS = re.compile(
     r"|\b(?:to|towards?|into) P[0-9]"
 )
 _NOT_TO_IT = re.compile(
-    r"\b(?:a?round|through|along|across|between|under|opposite|via|of|off"
+    r"\b(?:a?round|through|along|across|between|under|opposite|via|of|off|in|on|near|behind|beside"
     r"|(?:listen|talk|speak|shout|sing|wave|throw|tune|plug|welcome|thanks|close|next|similar)"
     r"(?: \w+)? (?:in)?to) P[0-9]"
+    r"|\b(?:follow|(?:take|bring|carry)(?! yourself))\b"  # the trip alone is not what was asked
 )
+_GOES_A_WAY = re.compile(rf"\b(?:{GOES}) (?:to |towards? |the )*(?:{'|'.join(COMPASS)})\b")
 
 Thing = Point2D | float | str
 
@@ -166,6 +168,7 @@ def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
         and not errand.undone
         and _only_orders_moves(said.words)
         and all(step.do in ("go", "move", "turn", "face") for step in steps)
+        and not (any(step.do == "face" for step in steps) and _GOES_A_WAY.search(said.words))
     )
     if plain and _same_things([each.things for each in found], held):
         return errand

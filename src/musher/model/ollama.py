@@ -12,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from musher.base.child_processes import Child, stop
+from musher.base.downloads import fetched, models_folder
 from musher.base.files.documents import InputError, suggestion
 from musher.base.optional_packages import require_extra
 
@@ -39,9 +40,7 @@ def serving(model: str, port: int, tell: Callable[[str], None]) -> Iterator[tupl
         raise InputError(
             "Ollama is not installed. `./musher model serve` installs it, and so does `conda install ollama`"
         )
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    home = Path(os.environ.get("MUSHER_HOME") or cache / "musher").absolute() / "models"
-    home.mkdir(parents=True, exist_ok=True)
+    home = models_folder()
     port = _free_port(port)
     # Not the ROS environment's libraries, and not the user's own store of models.
     environment = {
@@ -99,16 +98,10 @@ def _wait_until_listening(server: Child, port: int) -> None:
 
 def _prepare(model: str, folder: Path, tell: Callable[[str], None]) -> None:
     """Puts the model's published files into the folder, with the Modelfile by which Ollama imports them."""
-    from huggingface_hub import hf_hub_download
-
     tell(f"Fetching {MODELS[model]}. This happens once.")
-    try:
-        # By name, since a mirror may serve a model's files and not list them.
-        fetched = [hf_hub_download(MODELS[model], name) for name in _FILES]
-    except Exception as error:  # the hub's client raises those of whichever HTTP library it uses
-        raise ConnectionError(f"{MODELS[model]} could not be fetched: {str(error).splitlines()[0]}") from None
+    files = fetched(MODELS[model], _FILES)
     tell("Importing it into Ollama ...")
-    for path in fetched:
+    for path in files:
         shutil.copy(path, folder)  # Ollama follows no link that leaves the folder
     threads = max((os.cpu_count() or 1) // 2, 1)  # the robot keeps the other half
     (folder / "Modelfile").write_text(f"{_MODELFILE}PARAMETER num_thread {threads}\n", "utf-8")
