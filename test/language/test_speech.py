@@ -34,6 +34,8 @@ SPOKEN = {
         "go forward and bout two metres",
         "move forward five no make that two metres",
         "go forward two deg two metres",
+        "move forward s two metres",
+        "move two metres forward through the doorway",
     ],
     "turn(-0.7854)": [
         "turn right at a forty five degree angle",
@@ -45,6 +47,8 @@ SPOKEN = {
         "forty five degrees uh turn right",
         "kay turn to the right and ffforty five grees",
         "turn right 90 degrees no 45",
+        "rotate ten degrees forty five degrees rotate forty five degrees to the right",
+        "rotate 45 degrees to the left i mean to the rotate 45 degrees to the right",
     ],
     "turn(2.3562)": ["rotate one thirty five degrees left"],
     "turn(1.5708)": ["look left", "face to your left"],

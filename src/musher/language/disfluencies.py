@@ -54,6 +54,9 @@ def fluent(words: str) -> str:
     words = re.sub(
         rf"(?<!\S){NUMBER} ({UNIT}) (?:, )?(?:no|sorry|make (?:that|it))(?: ,)? ({NUMBER})$", r"\2 \1", words
     )
+    words = re.sub(
+        r"(?<=\bforward )s | s(?= (?:north|south|east|west|left|right)\b)", "", words
+    )  # else it may be south
     words = re.sub(r"\b(?:bout|abt)\b", "about", words)
     words = re.sub(r"(?<=[0-9] )(?:grees|degre)\b", "degrees", words)
     words = re.sub(rf"(?<!\S)({NUMBER}) (?:de|deg|uh) (?=\1 {UNIT}\b)", "", words)  # "ten deg ten feet"

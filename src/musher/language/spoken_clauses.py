@@ -39,7 +39,7 @@ def clauses_of(tagged: Tagged) -> list[Clause] | None:
     first, *corrections = _TAKING_BACK.split(tagged.words)
     clauses = _split(first)
     for correction in corrections:
-        instead, *rest = _split(correction) or [Clause("")]
+        instead, *rest = _split(re.sub(rf"^to the (?={_VERB}\b)", "", correction)) or [Clause("")]
         mended = _mended(clauses, instead.words)
         if mended is None:
             return None
@@ -107,4 +107,7 @@ def _is_a_false_start(words: str, following: str, tagged: Tagged) -> bool:
     )
     if not said:
         return "around" not in words and "round" not in words and bool(then_said)
+    angles = re.findall(r"A[0-9]+", words)
+    if angles and len(angles) == len(re.findall("|".join(rf"\b{each}\b" for each in _SLOTS), words)):
+        said = {tagged.spelt(angles[-1])}  # of several angles with no side, the last is meant
     return said < then_said and _is_a_turn(words) == _is_a_turn(following)

@@ -38,6 +38,11 @@ _REWRITINGS = [
         ),
         (r"^(?:straighten|adjust|change|orient|position)(?: (?:your|the))?(?: \w+)? to (?=face\b)", ""),
         (rf"^({GOES} )?(?:forward )?(L[0-9]+) (?:going|heading|facing) ({_POINT})$", r"go \2 \3"),
+        (  # the way and the distance say it all, and the doorway only says why
+            rf"^({GOES} (?:forward {_ROUGHLY}L[0-9]+|{_ROUGHLY}L[0-9]+ forward))"
+            r" (?:through|towards?) the door(?:way)?$",
+            r"\1",
+        ),
         (r"^(?:enter|go in|get in)(?: to| into| in)? (?=P[0-9]+$)", "go to "),
         (rf"^{GOES}(?: (?:forward|up|over|back|and stand|and stay))? (?:{_NEAR}) (?=P[0-9]+$)", "go to "),
         (rf"^{GOES} as (?:close|near) to (P[0-9]+) as possible$", r"go to \1"),
