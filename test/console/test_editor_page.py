@@ -16,6 +16,7 @@ def draw(page, tool, name, *points):
     press(page, tool)
     for point in points:
         click_on_the_map(page, *point)
+        click_on_the_map(page, *point)  # as a double click would
     page.get_by_label("Name").fill(name)
     press(page, "Save")
     expect(page.locator("#notice")).to_contain_text(f"Saved {name}")
@@ -32,6 +33,7 @@ def test_from_a_bare_map_to_a_robot_that_drives_round_a_drawn_zone(tmp_path, pag
     draw(page, "Slow zone", "ramp", (8, 4), (9, 4), (9, 5))
     draw(page, "One-way aisle", "lane", (-1, 3), (-1, 5), (-0.5, 5))
     draw(page, "Forbidden area", "slip", (6, 1), (8, 3))
+    expect(page.locator("#notice")).to_contain_text("does not fit at: bench")
     assert (page.locator("img").count(), page.locator(".margins polygon").count()) == (0, 2)
     press(page, "Remove slip")
     press(page, "Cancel")
@@ -55,6 +57,8 @@ def test_from_a_bare_map_to_a_robot_that_drives_round_a_drawn_zone(tmp_path, pag
     expect(page.locator("#map .zone.forbidden")).to_have_count(2)
     say(page, "go to 1, 2")
     expect(page.locator(".reply").last).to_contain_text(re.compile("refused.*spill"))
+    opened.value.keyboard.press("Escape")
+    expect(page.locator(".card")).to_contain_text("stopped")
     run.send_signal(signal.SIGINT)
     result = json_of(finish(run))
     assert (result["zone_entries"], 0 < result["min_zone_clearance"] < 1) == (0, True)

@@ -148,8 +148,13 @@ def test_from_a_phone_a_mission_is_resumed_on_purpose_and_the_page_finds_the_nex
     expect(card(page)).to_contain_text("paused")
     page.locator("#stop").click()
     expect(card(page)).to_contain_text("stopped")
+    say(page, "wait 600 seconds then go to 1, 1")
+    expect(page.locator(".reply").last).to_contain_text("under way")
+    expect(card(page)).to_contain_text("May start")
+    page.locator("#stop").click()
+    expect(card(page)).to_contain_text("safe to approach")
     press(page, "Resume")
-    press(page, "Restart")
+    press(page, "Go on")
     expect(card(page)).to_contain_text("driving")
 
     page.get_by_label("Moment").fill("0.5")
@@ -159,6 +164,8 @@ def test_from_a_phone_a_mission_is_resumed_on_purpose_and_the_page_finds_the_nex
     page.get_by_label("Moment").fill("0.5")
     run.send_signal(signal.SIGINT)
     finish(run)
+    expect(card(page)).to_contain_text("Unknown: keep clear")
+    page.locator("#stop").click()  # which is lost, and so stops the next run
     scenario = write(tmp_path, {"site": SITE})
     serve(
         "run",
@@ -172,7 +179,7 @@ def test_from_a_phone_a_mission_is_resumed_on_purpose_and_the_page_finds_the_nex
         tmp_path,
         opens=False,
     )
-    expect(card(page)).to_contain_text("idle")
+    expect(card(page)).to_contain_text("stopped")
     expect(page.locator("#explanation")).to_contain_text("Click a moment")
     assert page.locator(".said").count() == 0
 

@@ -12,6 +12,7 @@ from musher.console.access import prepare
 from musher.console.editor_routes import EditorRoutes
 from musher.console.server import ConsoleServer
 from musher.console.site_draft import ItemKind, SiteDraft
+from musher.sim.scenario import load_scenario
 from musher.site.site_file import load_site
 
 SQUARE = {"polygon": [[1, 1], [2, 1], [2, 2], [1, 2]]}
@@ -96,3 +97,11 @@ def test_a_removal_must_be_confirmed_up_to_date_and_from_the_page_itself(tmp_pat
 
     with closing(ConsoleServer(address, {}, editor=EditorRoutes(lambda: draft, husky))):
         assert (asyncio.run(post()), bool(draft.site().zones)) == (status, status != 200)
+
+
+def test_a_site_is_not_run_with_the_robot_on_its_edge(tmp_path):
+    draft = draft_of(tmp_path, "bounds: [[0, 0], [9, 9]]")
+    with pytest.raises(InputError, match="a place called start"):
+        load_scenario(str(draft.path), Documents())
+    draft.add(ItemKind.PLACE, "Start", {"x": 2, "y": 3})
+    assert load_scenario(str(draft.path), Documents()).start_pose.y == 3

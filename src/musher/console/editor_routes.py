@@ -1,23 +1,27 @@
 """What the site editor's page may read and change."""
 
 import asyncio
+import math
 import uuid
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 from aiohttp import web
 
 from musher.base.files.documents import InputError
-from musher.base.messages.world import Site, SiteAddition, ZoneRemoval
+from musher.base.messages.world import Pose2D, Site, SiteAddition, ZoneRemoval
 from musher.base.robot_profile import RobotProfile
 from musher.client.in_process_link import InProcessLink
 from musher.console.drawing import drawn_robot, drawn_site
 from musher.console.page_commands import parse_request
 from musher.console.site_draft import ItemKind, SiteDraft
 from musher.navigation.margins import margin_for
+from musher.site.keepout import Keepout
 
 MAX_REQUEST = 65_536
+_HEADINGS = [math.tau * index / 8 for index in range(8)]
 _AT_ONCE = "It has been sent to the robots too: the console's map shows what they hold."
 _AT_NEXT_START = "It takes effect when a robot is next started with this file."
 
@@ -82,7 +86,18 @@ class EditorRoutes:
         is_told = bool(self._links) and kind is not ItemKind.ONE_WAY  # a guard takes no aisle while it runs
         for link in self._links if is_told else ():
             link.change_site(_addition(site, name))
-        return f"Saved {name}. {_AT_ONCE if is_told else _AT_NEXT_START}"
+        return f"Saved {name}. {_AT_ONCE if is_told else _AT_NEXT_START}{self._out_of_reach(site)}"
+
+    def _out_of_reach(self, site: Site) -> str:
+        """A place in a forbidden area is legal, and is seldom meant."""
+        keepout = Keepout(replace(site, zones=[zone for zone in site.zones if not zone.is_timed]))
+        footprint = self._robot.footprint
+        names = [
+            place.name
+            for place in site.places
+            if all(keepout.touching(footprint, Pose2D(place.x, place.y, yaw)) for yaw in _HEADINGS)
+        ]
+        return f" The robot does not fit at: {', '.join(names)}." if names else ""
 
     def _remove(self, kind: ItemKind, index: int) -> str:
         name = self._draft.remove(kind, index)

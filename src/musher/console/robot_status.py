@@ -1,10 +1,12 @@
 """A robot's state in a word, who or what holds it, and whether a person may walk up to it."""
 
+import math
 from dataclasses import dataclass
 from enum import StrEnum
 
 from musher.base.messages import topics
 from musher.base.messages.control import OPERATOR, GuardStatus, HaltKind, MotionKind
+from musher.base.messages.decisions import ENDINGS, Choice
 from musher.base.messages.dialogue import Mind
 from musher.console.console_state import ConsoleState
 from musher.explain.sentences import words
@@ -61,7 +63,7 @@ def status_of(state: ConsoleState, time: float) -> Status:
     is_moving = max(abs(percepts.linear), abs(percepts.angular)) > AT_REST
     mind = state.latest(topics.MIND, time) or Mind()
     activity, detail = _hold(guard) or _work(state, time, mind, is_moving=is_moving)
-    approach = Approach.SAFE if _needs_a_person(guard) else Approach.MAY_START
+    approach = Approach.SAFE if _needs_a_person(state, time, guard) else Approach.MAY_START
     if is_moving:
         approach = Approach.MOVING
     elif guard.unguarded or state.has_fallen_silent("guard", time):
@@ -87,11 +89,30 @@ def _work(state: ConsoleState, time: float, mind: Mind, *, is_moving: bool) -> t
     if is_moving:
         return Activity.DRIVING, goal
     if goal or (motion and motion.kind != MotionKind.REST):
-        return Activity.WAITING, goal
+        return Activity.WAITING, ": ".join(filter(None, (goal, _hindrance(state, time))))
     return Activity.IDLE, "its mission waits for Resume" if mind.mission_waits else "waiting for a command"
 
 
-def _needs_a_person(guard: GuardStatus) -> bool:
-    """A program can lift the halt that it imposed itself."""
-    by_operator = any(halt.kind != HaltKind.MISSION and halt.program == OPERATOR for halt in guard.halts)
-    return guard.estop or not guard.armed or by_operator
+def _hindrance(state: ConsoleState, time: float) -> str:
+    """Why the layer that drives, or the guard, does as it does."""
+    for span in reversed(state.timeline.spans):
+        if span.kind in ("layer", "guard") and span.start <= time < span.end:
+            return span.why
+    return ""
+
+
+def _needs_a_person(state: ConsoleState, time: float, guard: GuardStatus) -> bool:
+    """A program can lift the halt that it imposed itself, and a command that came after a halt may be about to."""
+    halts = [halt.time for halt in guard.halts if halt.kind != HaltKind.MISSION and halt.program == OPERATOR]
+    return guard.estop or not guard.armed or (bool(halts) and not _has_open_command(state, max(halts), time))
+
+
+def _has_open_command(state: ConsoleState, since: float, time: float) -> bool:
+    """Words that are still being read, or a goal that has not ended, such as "wait a minute and then go"."""
+    until = math.inf if state.live else time
+    said = [each for each in state.exchanges.values() if since < each.time <= until]
+    if any(not any(reply.outcome and reply.time <= until for reply in each.replies) for each in said):
+        return True
+    errands = [each for each in state.history.errands if since < each.time <= until]
+    given = {each.goal_id for each in errands if each.choice in (Choice.ACCEPTED, Choice.QUEUED)}
+    return bool(given - {each.goal_id for each in errands if each.choice in ENDINGS})

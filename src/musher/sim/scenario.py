@@ -18,6 +18,7 @@ from musher.base.settings import Settings, is_plugin_file
 from musher.graph import RESTARTED_NODES
 from musher.sim.realism.schema import Sensors, SensorsOrPreset
 from musher.site.calendar import moment_of, time_zone_named
+from musher.site.keepout import Keepout
 from musher.site.site_file import SAFETY_KEYS, load_site
 
 MAX_ITEMS = 2000
@@ -320,8 +321,12 @@ def _is_a_site(file: YamlFile) -> bool:
 
 def _on_its_own(site: str, documents: Documents) -> Scenario:
     """A site file as a scenario with no script. The robot starts at the place `start`, or `dock`, or else at (0, 0)."""
-    places = {place.name.casefold(): place for place in load_site(site, documents).places}
+    loaded = load_site(site, documents)
+    places = {place.name.casefold(): place for place in loaded.places}
     place = places.get("start") or places.get("dock")
+    keepout = Keepout(loaded)
+    if not place and any(keepout.covering(x, y) for x in (-0.2, 0, 0.2) for y in (-0.2, 0, 0.2)):
+        raise InputError("a robot cannot start at (0, 0) here; add a place called start, as with `musher edit`", site)
     start = {"x": place.x, "y": place.y, "yaw": place.yaw} if place else {}
     return Scenario.model_validate({"site": site, "start": start})
 

@@ -2,6 +2,7 @@
 "use strict";
 
 const LIVE_WINDOW = 60; // seconds of a live timeline, until it is zoomed
+const UNHEARD = { activity: "no data", detail: "there is no connection", approach: "Unknown: keep clear" };
 const state = {}; // the sections of the latest frame
 const view = { robot: null, moment: null, isPlaying: false, askedAt: 0 };
 const slider = byId("time");
@@ -22,7 +23,10 @@ function nextFrame() {
 }
 
 function showFrame(frame) {
-  if (!state.clock && frame.clock.live) timeline.length = LIVE_WINDOW;
+  if (!state.clock && frame.clock.live) {
+    timeline.length = LIVE_WINDOW;
+    offerStop(link, () => view.robot, dropWhatWasBegun);
+  }
   Object.assign(state, frame);
   const { live, robot, now, start, end, told } = state.clock;
   view.robot ??= robot;
@@ -30,6 +34,7 @@ function showFrame(frame) {
   byId("clock").textContent = state.scene ? `${told}   ${state.scene.robot.speed.toFixed(2)} m/s` : "";
   byId("whose").textContent = robot && ` with ${robot}`;
   byId("resume").hidden = !chosenCard().can_resume;
+  byId("hold").hidden = ["stopped", "paused"].includes(chosenCard().activity);
   byId("now").hidden = !live || view.moment === null;
   showFleet(state.fleet, view.robot, choose);
   if (frame.notes) byId("notes").replaceChildren(...frame.notes.map((note) => html("p", {}, note)));
@@ -52,8 +57,7 @@ function showLink() {
   const words = { offline: "NO CONNECTION: this is not live", live: "Live", recording: "Recording" }[kind];
   document.body.className = `console ${kind}${state.clock?.live === false ? " recording" : ""}`;
   if (byId("link").textContent !== words) byId("link").textContent = words;
-  byId("lost-stop").hidden = !link.hasLostStop;
-  byId("unstopped").textContent = link.isUp ? `No answer from ${link.unstopped.join(", ") || "the robot"}.` : "There is no connection.";
+  if (kind === "offline" && state.fleet) showFleet(state.fleet.map(({ name }) => ({ name, ...UNHEARD })), view.robot, choose);
 }
 
 // What was marked or asked about for one robot is never sent to another.
@@ -87,22 +91,14 @@ async function sendGoal(command) {
   if (!isHeld || (await confirmed(`This restarts ${chosenName()}, which is ${activity}. Is everyone clear of it?`, "Restart"))) send(command);
 }
 
-function stop() {
-  if (state.clock?.live === false) return;
-  link.sendStop(view.robot);
+function dropWhatWasBegun() {
   dropSpeech();
-  cancelQuestions();
   map.mark(null);
   byId("words").value = ""; // or a stray Enter would send what was half typed
-  showLink();
 }
 
-byId("stop").onpointerdown = stop;
-byId("stop").onclick = (event) => event.detail || stop(); // from the keyboard
-document.addEventListener("keydown", (event) => event.key === "Escape" && !event.repeat && stop(), true);
-byId("stop-seen").onclick = () => (link.stop = null);
 byId("hold").onclick = () => send({ say: "pause" });
-byId("resume").onclick = async () => (await confirmed(`Let ${chosenName()} go on? Is everyone clear of it?`, "Restart")) && send({ say: "resume" });
+byId("resume").onclick = async () => (await confirmed(`Let ${chosenName()} go on? Is everyone clear of it?`, "Go on")) && send({ say: "resume" });
 byId("form").onsubmit = (event) => {
   event.preventDefault();
   if (byId("words").value.trim() && send({ say: byId("words").value })) byId("words").value = "";

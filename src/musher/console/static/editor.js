@@ -39,6 +39,8 @@ function fields() {
 }
 
 function addPoint(point) {
+  const last = sketch.points.at(-1);
+  if (last && Math.hypot(point[0] - last[0], point[1] - last[1]) < DRAG * map.unit + 0.01) return; // a double click
   if (sketch.points.length === MOST_POINTS[sketch.kind]) sketch.points = [];
   sketch.points.push(point.map(rounded));
   draw();
@@ -85,10 +87,11 @@ async function exchange(change) {
     answer = { refusal: "there is no connection" };
   }
   byId("notice").textContent = answer.refusal ? `${change ? "NOT saved" : "The site cannot be shown"}: ${answer.refusal}` : answer.notice;
+  byId("notice").classList.toggle("saved", !answer.refusal);
   if (answer.refusal) return false;
+  if (!shown && answer.live) offerStop(new Link(() => ({ frame: null }), () => {}, () => {}), () => null, () => {});
   shown = answer;
   byId("file").textContent = shown.file;
-  byId("console").hidden = !shown.live;
   byId("margin").textContent = `The robot's body keeps ${shown.margin.toFixed(2)} m from forbidden areas and walls, as the shading shows, and more when its pose is unsure. It is ${shown.robot.width} m wide.`;
   byId("items").replaceChildren(...shown.items.map(itemRow));
   draw();
@@ -100,7 +103,10 @@ byId("undo").onclick = () => draw(sketch.points.pop());
 byId("map").addEventListener("pointermove", (event) => (byId("where").textContent = mapView.pointOf(event).map((value) => value.toFixed(2)).join(", ")));
 byId("form").onsubmit = async (event) => {
   event.preventDefault();
-  if (!(await exchange({ add: sketch.kind, name: byId("name").value, fields: fields(), version: shown.version }))) return;
+  byId("form").inert = true; // or a double click would save it twice
+  const isSaved = await exchange({ add: sketch.kind, name: byId("name").value, fields: fields(), version: shown.version });
+  byId("form").inert = false;
+  if (!isSaved) return;
   byId("name").value = "";
   chooseKind(sketch.kind);
 };

@@ -9,7 +9,14 @@ class Link {
   // `wanted` gives the request for the next frame. `hear` gets each frame, and `tell` each notice.
   constructor(wanted, hear, tell) {
     Object.assign(this, { wanted, hear, tell, heardAt: -Infinity, sent: 0, run: null, stop: null, stops: 0 });
+    if (sessionStorage.lostStop) this.stop = { id: ++this.stops, robot: null, at: performance.now() };
+    delete sessionStorage.lostStop;
     this.connect();
+  }
+
+  startAfresh() {
+    if (this.stop) sessionStorage.lostStop = "yes";
+    location.reload();
   }
 
   get isUp() {
@@ -29,8 +36,8 @@ class Link {
     socket.onmessage = ({ data }) => {
       const { frame, sent, stop, notice } = JSON.parse(data);
       if (notice) return this.tell(notice);
-      // Nothing of an earlier run may stay on the page, and nothing that was meant for it may be sent.
-      if (frame.run && frame.run !== (this.run ??= frame.run)) return location.reload();
+      // Nothing of an earlier run may stay on the page, and only a STOP that was meant for it is still sent.
+      if (frame.run && frame.run !== (this.run ??= frame.run)) return this.startAfresh();
       Object.assign(this, { sent, heardAt: performance.now(), fleet: frame.fleet ?? this.fleet });
       this.followStop(stop, "run" in frame);
       setTimeout(ask, PERIOD);
