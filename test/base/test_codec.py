@@ -13,6 +13,7 @@ from musher.base.messages import (
     effects,
     fleet,
     nav2,
+    pictures,
     reasons,
     simulation,
     trace,
@@ -26,7 +27,7 @@ from musher.base.shipped_files import share
 
 CLASSES = {
     name: value
-    for module in (world, control, decisions, dialogue, effects, fleet, nav2, reasons, trace, simulation)
+    for module in (world, control, decisions, dialogue, effects, fleet, nav2, pictures, reasons, trace, simulation)
     for name, value in vars(module).items()
     if dataclasses.is_dataclass(value)
 }

@@ -125,9 +125,9 @@ class PausedLink:
     def __init__(self):
         self.heard, self._ids, self._deadline = [], [], time.monotonic() + 10
 
-    def send(self, command_id, text, **_):
-        self.heard.append(text)
-        self._ids.append(command_id)
+    def send(self, utterance, **_):
+        self.heard.append(utterance.text)
+        self._ids.append(utterance.id)
 
     def updates(self, seconds):
         assert time.monotonic() < self._deadline, f"it heard only {self.heard}"
@@ -136,9 +136,9 @@ class PausedLink:
 
 
 @pytest.mark.parametrize("pause", ["pause", "hold on"])
-def test_a_piped_chat_carries_on_after_a_pause_in_any_words(monkeypatch, pause):
+def test_a_piped_chat_carries_on_after_a_pause_in_any_words(monkeypatch, tmp_path, pause):
     lines, link = ["go to 9, 0", pause, "carry on"], PausedLink()
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO("\n".join(lines).encode())))
     monkeypatch.setattr(signal, "signal", lambda *_: None)
-    chat_with(OperatorClient(link))
+    chat_with(OperatorClient(link), tmp_path)
     assert link.heard == lines

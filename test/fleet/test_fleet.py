@@ -8,7 +8,7 @@ from musher.experiments.fleet.encounters import encounter
 from musher.experiments.fleet.fleet_episode import play
 from musher.navigation.interrap.speech_acts import Says
 from musher.recording.analysis.summary import fleet_result
-from support.cli import finish, invoked, json_of, musher, read_until, start
+from support.cli import analysed, finish, invoked, json_of, musher, read_until, start
 from support.expectations import assert_at, assert_two_huskies
 from support.runs import reversing_blind, write
 
@@ -53,8 +53,9 @@ def test_the_shipped_scenario_and_each_robots_replay(tmp_path):
     assert_two_huskies(result)
     assert [each["robot"] for each in result["commands"]] == ["alpha"] * 3 + ["bravo"] * 3
     assert " 0 differences" in invoked("replay", tmp_path / "bravo")
-    with pytest.raises(InputError, match="name the folder of one: alpha, bravo"):
-        invoked("analyze", tmp_path)
+    whole = analysed(tmp_path)
+    assert (list(whole["robots"]), whole["collisions"], len(whole["commands"])) == (["alpha", "bravo"], 0, 6)
+    assert len(analysed(tmp_path, "--namespace", "bravo")["commands"]) == 3
 
 
 def test_one_that_cannot_make_way_cheaply_rejects_and_all_seven_acts_are_spoken():

@@ -18,7 +18,7 @@ CHECKOUT = Path(__file__).parents[2]
 PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
 DECLARED = PROJECT["dependencies"]
 OPTIONAL = [each for libraries in PROJECT["optional-dependencies"].values() for each in libraries]
-LOWEST = dict(re.match(r"([\w-]+)>=([\d.]+)", each).groups() for each in DECLARED + OPTIONAL)
+LOWEST = dict(re.match(r"([\w.-]+)>=([\d.]+)", each).groups() for each in DECLARED + OPTIONAL)
 ROS_DEPENDENCIES = [each for each in ET.parse(CHECKOUT / "package.xml").iter() if each.tag in ("depend", "exec_depend")]
 
 
@@ -41,7 +41,8 @@ def test_package_xml_gives_the_same_lower_bounds():
 
 def test_the_portable_environment_pins_every_library():
     listed = yaml.safe_load((CHECKOUT / "environment.yml").read_text())["dependencies"][-1]["pip"]
-    brought_along = {"lz4", "zstandard", "pydantic-core"}  # by mcap and pydantic
+    brought_along = {"lz4", "zstandard", "pydantic-core", "ruamel.yaml"}  # by mcap, pydantic and rosbags
+    brought_along |= {"ctranslate2", "tokenizers"}  # by faster-whisper
     assert LOWEST.keys() - brought_along <= {each.split("==")[0] for each in listed}
 
 
@@ -61,9 +62,15 @@ def test_every_imported_library_is_declared():
         *sys.stdlib_module_names,
         *(each.text for each in ROS_DEPENDENCIES),
     }
-    distributions = {"bs4": "beautifulsoup4", "PIL": "pillow", "yaml": "pyyaml"}
+    distributions = {
+        "bs4": "beautifulsoup4",
+        "PIL": "pillow",
+        "piper": "piper-tts",
+        "ruamel": "ruamel.yaml",
+        "yaml": "pyyaml",
+    }
     used = {distributions.get(name, name.replace("_", "-")) for name in imported - provided}
-    assert used == LOWEST.keys() - {"pyperplan", "lz4"}  # one is run, and mcap imports the other
+    assert used == LOWEST.keys() - {"piper-tts", "pyperplan", "lz4"}  # two are run, and mcap imports the last
 
 
 def install(folder, name, version):

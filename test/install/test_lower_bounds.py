@@ -116,7 +116,7 @@ def test_a_models_goal_is_reached_round_the_wall_of_a_map(oldest, tmp_path, scri
     floor.save(tmp_path / "floor.png")
     (tmp_path / "floor.yaml").write_text("{image: floor.png, resolution: 0.2, origin: [-2, -4, 0]}")
     site = {"map": "floor.yaml", "places": {"shed": {"x": 4, "y": 0}}}
-    scenario = write(tmp_path, {"site": site, "script": [{"say": "the shed could do with a visit"}]})
+    scenario = write(tmp_path, {"site": site, "script": [{"say": "sashay over to the shed"}]})
     scripted.script = [proposal("go", "shed")]
     result = oldest.play(scenario, "--no-bag", MUSHER_MODEL="scripted")
     (trip,) = result["commands"]

@@ -51,7 +51,8 @@ def test_the_analysis_agrees_with_the_run_and_says_what_happened(recorded, bag):
 
 def test_a_window_holds_only_its_own_events(bag):
     result = analysed(bag, "--from", "2.5", "--to", "5")
-    assert (result["duration"], result["near_misses"], result["commands"]) == (2.5, [], [])
+    assert (result["duration"], result["window"], result["near_misses"]) == (2.5, [2.5, 5], [])
+    assert [(each["text"], each["pose"]) for each in result["commands"]] == [("go to 4, 0", None)]  # it ended later
     assert result["guard_interventions"][0]["start"] == 2.5
 
 

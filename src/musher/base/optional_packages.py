@@ -16,7 +16,14 @@ EXTRAS = {
     "model-server": ["huggingface-hub>=0.26", "openai>=1.55.3"],
     "planner": ["pyperplan>=2.1"],
     "spoken-replies": ["huggingface-hub>=0.26", "piper-tts>=1.3"],
-    "voice": ["av>=12", "faster-whisper>=1.1", "huggingface-hub>=0.26", "safetensors>=0.4"],
+    "voice": [
+        "av>=12",
+        "ctranslate2>=4",
+        "faster-whisper>=1.1",
+        "huggingface-hub>=0.26",
+        "safetensors>=0.4",
+        "tokenizers>=0.15",
+    ],
 }
 
 

@@ -26,17 +26,17 @@ def check_scenario(settings: Settings) -> tuple[Settings, Scenario]:
     scenario = load_scenario(settings.scenario, documents, settings.name)
     if scenario.navigator == "nav2" and (settings.architecture or settings.adviser):
         raise InputError("the navigator is nav2, so an architecture or an adviser would have no effect")
-    settings = scenario.settings(settings)
-    if settings.adviser and (not settings.model or settings.architecture != "touring"):
-        raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
-    check_model(settings)
     errors = []
-    for load, name in ((load_site, settings.site), (load_robot, settings.robot), (load_gates, settings.gates)):
+    for load, name in ((load_site, settings.scenario), (load_robot, scenario.robot), (load_gates, scenario.gates)):
         try:
             load(name, documents)
         except InputError as error:
             errors.append(error)
     raise_all([*errors, *_unreadable_goals(settings, scenario, documents)])
+    settings = scenario.settings(settings)
+    if settings.adviser and (not settings.model or settings.architecture != "touring"):
+        raise InputError("the adviser needs a model, named by MUSHER_MODEL, and the touring architecture's gate")
+    check_model(settings)
     if scenario.localiser == "scan_matcher" and not load_site(settings.site, documents).walls:
         cause = "localiser: the scan matcher needs walls to match, so give the site a `map` that has some"
         YamlFile(settings.scenario, documents).fail(("localiser",), cause)
