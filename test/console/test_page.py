@@ -120,7 +120,7 @@ def test_the_console_s_node_shows_and_commands_a_fleet_in_gazebo_and_its_bag_ope
     robots = [{"name": "alpha", "start": {}}, {"name": "bravo", "start": {"y": -4}}]
     scenario = write(tmp_path, {"site": SITE, "robots": robots})
     run = serve("run", scenario, "--sim", "gazebo", "--stay", "--out", tmp_path)
-    expect(card(page, "bravo")).to_contain_text("idle", timeout=300_000)
+    expect(card(page, "bravo")).to_contain_text("idle")
     card(page, "bravo").click()
     expect(page.locator("#whose")).to_contain_text("bravo")
     say(page, "go to 20, -4")

@@ -65,7 +65,6 @@ def test_every_imported_library_is_declared():
     distributions = {
         "bs4": "beautifulsoup4",
         "PIL": "pillow",
-        "piper": "piper-tts",
         "ruamel": "ruamel.yaml",
         "yaml": "pyyaml",
     }

@@ -70,7 +70,7 @@ def stage(out: Path, crew: CheckedRobots, speed: float = 1.0) -> Stage:
             raise InputError("only the embedded simulator has the fault `link`; use --sim embedded", settings.scenario)
         readers = _readers([bridge, *nodes]) + fleet_readers
         if crew[0][0].console and not settings.console:  # the first robot's console shows this one too
-            readers += _readers([NodeSpec("console", "", reads=OF_PARTNERS, replayed=False)])
+            readers += [topic.name for topic in OF_PARTNERS if topic is not topics.STARTS]
         parameters = write_parameters(settings, readers=readers)
         casts.append(Cast(settings.name, Path(settings.out), parameters, nodes))
         entries += [entry for entry in _bridged(bridge, settings) if entry not in entries]
