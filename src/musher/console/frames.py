@@ -22,6 +22,7 @@ from musher.console.timeline_data import drawn_spans, live_incidents
 
 FRAME_PERIOD = 0.1
 SLOW_PERIOD = 1.0  # for the incidents of a run, and for the timeline of a bag that is being read
+MAKING_WAY = 0.1
 SHARE = 0.2  # of a core, that live frames may take from the robots
 _NO_SITE = Site()
 
@@ -37,14 +38,20 @@ class Frames:
         self._live: dict[str, tuple[float, dict[str, str]]] = {}  # with when each is due again
         self._fleet_due = -math.inf
         self._fleet = ""
+        self._idle_until = -math.inf
         self._builder = ThreadPoolExecutor(1)
 
-    async def sections_later(self, name: str, seconds: float | None) -> dict[str, str]:
-        """`sections`, on the one thread that builds them, so that no STOP waits behind a frame."""
-        return await asyncio.get_running_loop().run_in_executor(self._builder, self.sections, name, seconds)
+    async def sections(self, name: str, seconds: float | None) -> dict[str, str]:
+        """For the robot of that name. They are built on another thread, so that no STOP waits behind a frame."""
+        return await asyncio.get_running_loop().run_in_executor(self._builder, self._sections, name, seconds)
 
-    def sections(self, name: str, seconds: float | None) -> dict[str, str]:
-        """For the robot of that name. A live one is shown as it is now, and `seconds` only has a moment explained."""
+    def make_way(self) -> None:
+        """Builds no frame for a moment, so that the robots' own thread has the interpreter for a STOP."""
+        self._idle_until = time.monotonic() + MAKING_WAY
+
+    def _sections(self, name: str, seconds: float | None) -> dict[str, str]:
+        """A live robot is shown as it is now, and `seconds` only has a moment explained."""
+        time.sleep(max(self._idle_until - time.monotonic(), 0.0))
         state = self._states[name]
         if state.live:
             moment = None if seconds is None else state.clock.began + seconds

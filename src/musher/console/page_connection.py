@@ -56,6 +56,7 @@ class PageConnection:
                 self._notices += filter(None, [self._commands.send(asked)])
                 if isinstance(asked.get("stop"), float):
                     self._last_stop = asked["stop"]
+                    self._frames.make_way()
         self._has_work.set()
 
     async def _answer(self) -> None:
@@ -67,7 +68,7 @@ class PageConnection:
                     await self._page.send_str(json.dumps({"notice": self._notices.popleft()}))
                 if self._wanted:
                     wanted, self._wanted, last_stop = self._wanted, None, self._last_stop
-                    sections = await self._frames.sections_later(*wanted)
+                    sections = await self._frames.sections(*wanted)
                     await self._page.send_str(frame_message(sections, sent, last_stop))
                     sent = sections
         except ConnectionError:

@@ -1,6 +1,7 @@
 """Plays a scenario in the embedded simulator, with every node in this process."""
 
 import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -30,6 +31,7 @@ if TYPE_CHECKING:
     from musher.console.live_console import LiveConsole
 
 MAX_NAMED = 8  # of the things that it leaves out of a world
+SWITCH_INTERVAL = 0.0005  # seconds; the console's thread waits so long for the simulator after each use of a socket
 _SPOKEN = (topics.UTTERANCES, topics.REPLIES, topics.FAULTS, topics.DECISIONS)
 
 
@@ -87,9 +89,8 @@ class EmbeddedSimulator:
             has_warned = False
             gc.freeze()  # or every collection would walk all that has been imported
             while not fleet.over and not context.interruption.signal:
-                has_stop.clear()
                 _deliver_commands(fleet, control_socket, console)
-                fleet.tick()
+                fleet.tick(partial(_deliver_stop, fleet, console, has_stop))
                 if not has_warned:
                     has_warned = _warn_of_trouble(recordings, context.show)
                 if speed:
@@ -116,6 +117,7 @@ def _start_recording(settings: Settings, scenario: Scenario) -> Recording:
 def _serve_console(robots: CheckedRobots, wake: Callable[[], object]) -> "LiveConsole":
     from musher.console.live_console import LiveConsole  # only a run with a console pays for these imports
 
+    sys.setswitchinterval(SWITCH_INTERVAL)
     console = LiveConsole(robots[0][0], [settings.name for settings, _ in robots], wake)
     console.serve()
     return console
@@ -124,9 +126,22 @@ def _serve_console(robots: CheckedRobots, wake: Callable[[], object]) -> "LiveCo
 def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: "LiveConsole | None") -> None:
     for name, messages in control_socket.take_messages(fleet.time):
         fleet.robots[name].publish(messages)
+    _deliver_from_console(fleet, console)
+
+
+def _deliver_stop(fleet: EmbeddedFleet, console: "LiveConsole | None", has_stop: threading.Event) -> None:
+    """A large fleet's slice takes too long for a STOP to wait for its end."""
+    if has_stop.is_set():
+        has_stop.clear()
+        _deliver_from_console(fleet, console)
+
+
+def _deliver_from_console(fleet: EmbeddedFleet, console: "LiveConsole | None") -> None:
     for name, robot in fleet.robots.items():
         if console and (messages := console.take_commands(name)):
             robot.publish(messages)
+            if any(topic is topics.STOPS for topic, _ in messages):
+                robot.step_guard()
 
 
 def _warn_of_trouble(recordings: list[Recording], show: Show) -> bool:

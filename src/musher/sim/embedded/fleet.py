@@ -1,7 +1,7 @@
 """Several robots in the embedded simulator. They share the physics and a radio, and nothing else."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
@@ -45,14 +45,15 @@ class EmbeddedFleet:
         """Whether every robot's run has ended."""
         return all(robot.over for robot in self.robots.values())
 
-    def tick(self) -> None:
-        """Moves every robot by one slice, and then lets each sense and decide."""
+    def tick(self, meanwhile: Callable[[], object] = lambda: None) -> None:
+        """Moves every robot by one slice, and then lets each sense and decide. `meanwhile` is called before each."""
         on_the_air = {name: robot.sent for name, robot in self.robots.items()}
         for robot in self.robots.values():
             robot.sent = []
             robot.physics.move()
         bodies = {name: robot.physics.body for name, robot in self.robots.items()}
         for name, robot in self.robots.items():
+            meanwhile()
             others = {other: body for other, body in bodies.items() if other != name}
             heard = [mail for sender in others for mail in self._carried(on_the_air[sender], sender, name)]
             robot.think([*heard, *robot.physics.sense(others)])

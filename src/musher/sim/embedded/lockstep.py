@@ -79,6 +79,13 @@ class Lockstep:
                 self._latched[topic] = message
             self._observer(topic, message)
 
+    def step_guard(self) -> None:
+        """Lets the guard alone react to what was just published, at once, as its own process would."""
+        for node in self._nodes:
+            if node.triggered and node.stepper.spec.name == "guard":
+                inbox, node.inbox, node.triggered = node.inbox, [], False
+                self._step(node, inbox)
+
     def await_slow_work(self, seconds: float) -> None:
         """While a model is thinking, simulated time must pass no faster than real time."""
         if self._slow:

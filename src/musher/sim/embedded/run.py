@@ -8,6 +8,7 @@ from musher.agent.schedules_file import SchedulesFile
 from musher.base.component import Messages, NodeSpec
 from musher.base.files.documents import Documents, InputError
 from musher.base.messages import topics
+from musher.base.messages.control import GuardStatus
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Stored
 from musher.base.robot_profile_file import load_robot
@@ -47,11 +48,13 @@ class EmbeddedRun:
         self._observers, self._recorded = observers, set(recorded_topics(specs))
         self._additions, self._learned = settings.additions, settings.learned
         self._halts_file = HaltsFile(settings.out)
+        self._status: GuardStatus | None = None
         self._schedules_file = SchedulesFile(settings.schedules)
         self.over, self._name = False, settings.name
         self.sent: Messages = []  # to the other robots
         self._nodes = Lockstep(specs, settings, self._observe, record_steps=record_steps)
         self.publish = self._nodes.publish
+        self.step_guard = self._nodes.step_guard
 
     @property
     def time(self) -> float:
@@ -65,12 +68,15 @@ class EmbeddedRun:
         """Steps the nodes on what the sensors show."""
         self._nodes.await_slow_work(PERIOD)
         self._nodes.advance(self.time, sensed)
+        if self._status:  # only now, so that a fleet's STOP does not wait for the disk between one guard and the next
+            self._halts_file.keep(self._status)
+            self._status = None
 
     def _observe(self, topic: Topic[Any], message: Any) -> None:
         if topic is topics.ADDED and self._additions:
             self.publish([(topics.STORED, Stored(message.version, store_additions(self._additions, message)))])
         if topic is topics.GUARD_STATUS:
-            self._halts_file.keep(message)
+            self._status = message
         if topic is topics.LEARNED:
             warning = store_learned(self._learned, message, self.time)
             if warning:
