@@ -12,6 +12,7 @@ from musher.base.messages import standard, topics
 from musher.base.messages.dialogue import Mind, Utterance
 from musher.base.messages.world import Percepts, Point2D, Pose2D, Site
 from musher.client.in_process_link import InProcessLink
+from musher.client.operator import OperatorClient
 from musher.console.access import prepare
 from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
@@ -197,7 +198,7 @@ def test_an_mcp_client_that_waits_is_shown_with_its_goal_and_approved_by_name(pa
     state.see(topics.UTTERANCES, Utterance(1.0, "trip", TRICK, program="mcp:editor"))
     state.see(topics.MIND, Mind(unapproved=["mcp:editor"]))
     address, url = prepare("0")
-    with closing(ConsoleServer(address, {"": ShownRobot(state, link)})):
+    with closing(ConsoleServer(address, {"": ShownRobot(state, OperatorClient(link))})):
         page.goto(url)
         expect(page.locator("#clients")).to_contain_text(f"mcp:editor{TRICK}")
         expect(page.locator(".said")).to_contain_text("mcp:editor: ")
@@ -212,7 +213,7 @@ def test_two_clicks_set_the_first_pose_on_a_large_map_and_send_the_robot_nowhere
     state.see(topics.SCAN, foreign.lidar(1.0, 0))
     state.see(topics.ODOM, foreign.odom(1.0, 0))
     address, url = prepare("0")
-    with closing(ConsoleServer(address, {"": ShownRobot(state, link)})):
+    with closing(ConsoleServer(address, {"": ShownRobot(state, OperatorClient(link))})):
         page.goto(url)
         expect(card(page)).to_contain_text(re.compile("no pose|no data"))
         press(page, "Set pose")

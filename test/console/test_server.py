@@ -13,6 +13,7 @@ from musher.base.files.documents import InputError
 from musher.base.messages import topics
 from musher.base.messages.control import OPERATOR
 from musher.client.in_process_link import InProcessLink
+from musher.client.operator import OperatorClient
 from musher.console import page_commands, page_connection
 from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
 from musher.console.console_state import ConsoleState
@@ -30,7 +31,9 @@ def against(client, *, live=True):
         async with aiohttp.ClientSession(f"http://{address}") as session:
             return await client(session, link)
 
-    with closing(ConsoleServer(address, {"": ShownRobot(ConsoleState(live=live), link if live else None)})):
+    with closing(
+        ConsoleServer(address, {"": ShownRobot(ConsoleState(live=live), OperatorClient(link) if live else None)})
+    ):
         return asyncio.run(run())
 
 

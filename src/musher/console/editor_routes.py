@@ -3,7 +3,7 @@
 import asyncio
 import math
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -13,13 +13,13 @@ from aiohttp import web
 from musher.base.files.documents import InputError
 from musher.base.messages.world import Pose2D, Site, SiteAddition, ZoneRemoval
 from musher.base.robot_profile import RobotProfile
-from musher.client.in_process_link import InProcessLink
 from musher.console.drawing import drawn_robot, drawn_site
 from musher.console.page_commands import parse_request
 from musher.console.site_draft import ItemKind, SiteDraft
 from musher.navigation.margins import margin_for
 from musher.site.keepout import Keepout
 
+TellGuards = Callable[[SiteAddition | ZoneRemoval], None]
 MAX_REQUEST = 65_536
 _HEADINGS = [math.tau * index / 8 for index in range(8)]
 _AT_ONCE = "It has been sent to the robots too: the console's map shows what they hold."
@@ -29,10 +29,12 @@ _AT_NEXT_START = "It takes effect when a robot is next started with this file."
 class EditorRoutes:
     """Beside running robots, what tightens the site also goes to their guards at once."""
 
-    def __init__(self, open_draft: Callable[[], SiteDraft], robot: RobotProfile, links: Sequence[InProcessLink] = ()):
+    def __init__(
+        self, open_draft: Callable[[], SiteDraft], robot: RobotProfile, tell_guards: TellGuards | None = None
+    ) -> None:
         self._open_draft = open_draft
         self._robot = robot
-        self._links = links
+        self._tell_guards = tell_guards
         self._working = asyncio.Lock()
         self.routes = [web.get("/site", self._show), web.post("/site", self._change)]
 
@@ -64,7 +66,7 @@ class EditorRoutes:
             "items": draft.items(),
             "margin": margin_for(self._robot),
             "robot": drawn_robot(self._robot),
-            "live": bool(self._links),
+            "live": self._tell_guards is not None,
         }
 
     def _apply(self, asked: dict[str, Any]) -> str:
@@ -83,10 +85,11 @@ class EditorRoutes:
         if not name or not name.isprintable():
             raise InputError("it needs a name")
         site = self._draft.add(kind, name, fields)
-        is_told = bool(self._links) and kind is not ItemKind.ONE_WAY  # a guard takes no aisle while it runs
-        for link in self._links if is_told else ():
-            link.change_site(_addition(site, name))
-        return f"Saved {name}. {_AT_ONCE if is_told else _AT_NEXT_START}{self._out_of_reach(site)}"
+        effect = _AT_NEXT_START
+        if self._tell_guards and kind is not ItemKind.ONE_WAY:  # a guard takes no aisle while it runs
+            self._tell_guards(_addition(site, name))
+            effect = _AT_ONCE
+        return f"Saved {name}. {effect}{self._out_of_reach(site)}"
 
     def _out_of_reach(self, site: Site) -> str:
         """A place in a forbidden area is legal, and is seldom meant."""
@@ -101,8 +104,8 @@ class EditorRoutes:
 
     def _remove(self, kind: ItemKind, index: int) -> str:
         name = self._draft.remove(kind, index)
-        for link in self._links if kind in (ItemKind.FORBIDDEN, ItemKind.SLOW) else ():
-            link.change_site(ZoneRemoval(0.0, uuid.uuid4().hex, name))  # the guard keeps a copy of what it was told
+        if self._tell_guards and kind in (ItemKind.FORBIDDEN, ItemKind.SLOW):
+            self._tell_guards(ZoneRemoval(0.0, uuid.uuid4().hex, name))  # the guard keeps a copy of what it was told
         return f"Removed {name}. {_AT_NEXT_START}"
 
 

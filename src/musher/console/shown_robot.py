@@ -3,22 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from musher.client.in_process_link import InProcessLink
 from musher.client.operator import OperatorClient
 from musher.console.console_state import ConsoleState
 
 
 @dataclass(frozen=True)
 class ShownRobot:
-    """That of a recording has no link."""
+    """That of a recording has no client."""
 
     state: ConsoleState
-    link: InProcessLink | None = None
-
-    @property
-    def client(self) -> OperatorClient | None:
-        """Commands it as its operator."""
-        return OperatorClient(self.link) if self.link else None
+    client: OperatorClient | None = None
 
 
 ShownRobots = Mapping[str, ShownRobot]  # by name; a robot on its own has none

@@ -38,7 +38,7 @@ class VoiceRoutes:
 
     async def _offer(self, _: web.Request) -> web.Response:
         extras = {"hears": "voice", "speaks": "spoken-replies"}
-        is_live = any(robot.link for robot in self._robots.values())
+        is_live = any(robot.client for robot in self._robots.values())
         return web.json_response({key: is_live and not library_faults(EXTRAS[extra]) for key, extra in extras.items()})
 
     async def _hear(self, request: web.Request) -> web.Response:

@@ -17,10 +17,11 @@ from musher.base.messages.topics import Topic
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
 from musher.base.topic_remapping import Port, Ports, plain
-from musher.client.operator import OperatorClient
+from musher.client.fleet_links import FleetLinks
 from musher.console import page_data
 from musher.console.console_state import ConsoleState, node_of
-from musher.console.live_console import LiveConsole
+from musher.console.live_console import live_states, serve_live
+from musher.console.page_commands import SENDER
 from musher.ros import markers, raw_topics
 
 PERIOD = 0.05
@@ -44,8 +45,9 @@ class ConsoleNode:
         self._name = settings.name
         self._map_frame = profile.map_frame
         wake = node.create_guard_condition(lambda: None)
-        self._console = LiveConsole(settings, [settings.name, *settings.partners], wake.trigger)
-        self._state = self._console.states[settings.name]
+        self._links = FleetLinks(SENDER, [settings.name, *settings.partners], wake.trigger)
+        self._states = live_states(settings, self._links)
+        self._state = self._states[settings.name]
         self._sources = {settings.name: _subscribe(node, ports.of((*WATCHED, GOAL_POSE)))}
         self._publishers = {settings.name: {topic: raw_topics.publisher(node, topic) for topic in PUBLISHED}}
         for name in settings.partners:
@@ -55,9 +57,10 @@ class ConsoleNode:
                 topic: raw_topics.publisher(node, topic, _of_partner(name, topic, plain(topic))) for topic in COMMANDED
             }
         self._drawn_at = 0.0
+        self._server = None
         if settings.console:
             try:
-                self._console.serve()
+                self._server = serve_live(settings, self._states, self._links)
             except InputError as error:  # the robot does not need its page
                 print(error, flush=True)
 
@@ -69,7 +72,7 @@ class ConsoleNode:
         """Passes on commands before it reads or draws anything."""
         for name, sources in self._sources.items():
             self._publish_commands()
-            state = self._console.states[name]
+            state = self._states[name]
             for topic, port, source in sources:
                 taken = list(raw_topics.take_all(source))
                 if topic in SAMPLED:
@@ -84,7 +87,8 @@ class ConsoleNode:
 
     def close(self) -> None:
         """Stops serving the page."""
-        self._console.close()
+        if self._server:
+            self._server.close()
 
     def _take(self, state: ConsoleState, topic: Topic[Any], port: Port, data: bytes) -> None:
         if topic is topics.STEPS:
@@ -104,12 +108,12 @@ class ConsoleNode:
         if not is_in_map or not math.isfinite(pose.x + pose.y + pose.yaw):
             print(f"a goal_pose must be finite and in the frame '{self._map_frame}', so one was ignored", flush=True)
             return
-        OperatorClient(self._console.links[self._name]).send_go_to(pose.x, pose.y, pose.yaw)
+        self._links.clients[self._name].send_go_to(pose.x, pose.y, pose.yaw)
         self._publish_commands()
 
     def _publish_commands(self) -> None:
         for name, publishers in self._publishers.items():
-            for topic, message in self._console.take_commands(name):
+            for topic, message in self._links.take_commands(name, self._states[name].now):
                 publishers[topic].publish(codec.encode(message))
 
     def _draw(self) -> None:

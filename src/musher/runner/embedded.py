@@ -4,17 +4,18 @@ import gc
 import sys
 import threading
 import time
-from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
 from musher.base.messages.topics import Topic
 from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings
+from musher.client.fleet_links import FleetLinks
+from musher.console.page_commands import SENDER
 from musher.graph import recorded_topics
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.recorder import Recording
@@ -26,9 +27,6 @@ from musher.sim.gazebo.world import read_world
 from musher.sim.scenario import CheckedRobots, Scenario
 from musher.sim.simulation_nodes import simulation_nodes
 from musher.sim.transcript import line_for
-
-if TYPE_CHECKING:
-    from musher.console.live_console import LiveConsole
 
 MAX_NAMED = 8  # of the things that it leaves out of a world
 SWITCH_INTERVAL = 0.0005  # seconds; the console's thread waits so long for the simulator after each use of a socket
@@ -65,11 +63,12 @@ class EmbeddedSimulator:
         first, _ = robots[0]
         control_socket = ControlSocket(context.registration)
         has_stop = threading.Event()
+        console = FleetLinks(SENDER, [settings.name for settings, _ in robots], has_stop.set)
         analyses = [Analysis() for _ in robots]
         recordings = []
         observed = []
         with ExitStack() as stack:
-            console = stack.enter_context(closing(_serve_console(robots, has_stop.set))) if first.console else None
+            feeds = _serve_console(first, console, stack) if first.console else {}
             for (settings, scenario), analysis in zip(robots, analyses, strict=True):
                 transcribe = partial(_transcribe, context.show, settings.name)
                 observers: list[Observer] = [analysis.see, transcribe, control_socket.see]
@@ -78,8 +77,8 @@ class EmbeddedSimulator:
                     recording = stack.enter_context(closing(_start_recording(settings, scenario)))
                     recordings.append(recording)
                     observers.append(recording.add)
-                if console:
-                    observers.append(console.states[settings.name].see_safely)
+                if feeds:
+                    observers.append(feeds[settings.name])
                 observed.append((settings, observers))
             speed = context.speed
             if not speed and (first.stay or first.console):
@@ -114,31 +113,32 @@ def _start_recording(settings: Settings, scenario: Scenario) -> Recording:
     return Recording(Path(settings.out, "bag"), recorded, load_robot(settings.robot, Documents()))
 
 
-def _serve_console(robots: CheckedRobots, wake: Callable[[], object]) -> "LiveConsole":
-    from musher.console.live_console import LiveConsole  # only a run with a console pays for these imports
+def _serve_console(settings: Settings, links: FleetLinks, stack: ExitStack) -> dict[str, Observer]:
+    """Serves until `stack` closes. Returns the observers that feed the page, by robot."""
+    from musher.console.live_console import live_states, serve_live  # only a run with a console pays for these
 
     sys.setswitchinterval(SWITCH_INTERVAL)
-    console = LiveConsole(robots[0][0], [settings.name for settings, _ in robots], wake)
-    console.serve()
-    return console
+    states = live_states(settings, links)
+    stack.enter_context(closing(serve_live(settings, states, links)))
+    return {name: state.see_safely for name, state in states.items()}
 
 
-def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: "LiveConsole | None") -> None:
+def _deliver_commands(fleet: EmbeddedFleet, control_socket: ControlSocket, console: FleetLinks) -> None:
     for name, messages in control_socket.take_messages(fleet.time):
         fleet.robots[name].publish(messages)
     _deliver_from_console(fleet, console)
 
 
-def _deliver_stop(fleet: EmbeddedFleet, console: "LiveConsole | None", has_stop: threading.Event) -> None:
+def _deliver_stop(fleet: EmbeddedFleet, console: FleetLinks, has_stop: threading.Event) -> None:
     """A large fleet's slice takes too long for a STOP to wait for its end."""
     if has_stop.is_set():
         has_stop.clear()
         _deliver_from_console(fleet, console)
 
 
-def _deliver_from_console(fleet: EmbeddedFleet, console: "LiveConsole | None") -> None:
+def _deliver_from_console(fleet: EmbeddedFleet, console: FleetLinks) -> None:
     for name, robot in fleet.robots.items():
-        if console and (messages := console.take_commands(name)):
+        if messages := console.take_commands(name, fleet.time):
             robot.publish(messages)
             if any(topic is topics.STOPS for topic, _ in messages):
                 robot.step_guard()
