@@ -147,13 +147,6 @@ _SECTIONS = [
         by_default=False,
     ),
     Section(
-        "model_escape_room",
-        [f"{WITH_MODEL} {EXPERIMENT} escape_room --episodes 2"],
-        tables.escape_room,
-        "--episodes 1",
-        by_default=False,
-    ),
-    Section(
         "model_adviser",
         [f"{WITH_MODEL} {EXPERIMENT} traffic --variant default --variant adviser --episodes 4 --seed {SEED}"],
         tables.traffic,
