@@ -29,6 +29,7 @@ from support.browser import launch
 from support.cli import is_listening, wait_for
 from support.runs import write
 
+TRIES = 5
 LANE = 4.0  # metres between the robots
 NOTE_PRESS = "addEventListener('pointerdown', (event) => (window.pressedAt = performance.timeOrigin + event.timeStamp))"
 # On a real site each page has a computer of its own. Here, one that does not draw leaves the cores to the robots.
@@ -63,10 +64,7 @@ def press_often(url, names, wheels, presses, drawn):
             pages[0].evaluate(NOTE_PRESS)
             button = pages[0].locator("#stop").bounding_box()
             for _ in range(presses):
-                for index, page in enumerate(pages):
-                    page.wait_for_function("() => link.isUp")
-                    page.evaluate("(y) => send({ goto: [400, y] })", LANE * index)
-                wait_for(lambda: not any(wheels.zero_since.values()), "every robot to drive")
+                set_off(pages, wheels)
                 time.sleep(chance.uniform(0.2, 0.4))
                 pages[0].mouse.click(button["x"] + 20, button["y"] + 20)
                 wait_for(lambda: all(wheels.zero_since.values()), "every robot to stop")
@@ -75,6 +73,22 @@ def press_often(url, names, wheels, presses, drawn):
     finally:
         os.kill(os.getpid(), signal.SIGINT)
     return took
+
+
+def set_off(pages, wheels):
+    """Returns when every robot drives. A page with no fresh frame sends no goal, and so may need another try."""
+    for _ in range(TRIES):
+        for index, page in enumerate(pages):
+            page.evaluate("(y) => send({ goto: [400, y] })", LANE * index)
+        deadline = time.monotonic() + 4
+        while time.monotonic() < deadline:
+            if not any(wheels.zero_since.values()):
+                return
+            time.sleep(0.02)
+        for page, since in zip(pages, wheels.zero_since.values(), strict=True):
+            if since:
+                print(page.evaluate("[byId('notice').textContent, state.talk.slice(-2)]"), file=sys.stderr, flush=True)
+    raise SystemExit("a robot would not drive")
 
 
 def open_page(browser, url, name, draws):
