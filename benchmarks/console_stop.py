@@ -69,25 +69,22 @@ def press_often(url, names, wheels, presses, drawn):
                 pages[0].mouse.click(button["x"] + 20, button["y"] + 20)
                 wait_for(lambda: all(wheels.zero_since.values()), "every robot to stop")
                 took.append(1000 * max(wheels.zero_since.values()) - pages[0].evaluate("pressedAt"))
-                time.sleep(0.3)
+                time.sleep(0.5)
     finally:
         os.kill(os.getpid(), signal.SIGINT)
     return took
 
 
 def set_off(pages, wheels):
-    """Returns when every robot drives. A page with no fresh frame sends no goal, and so may need another try."""
+    """Returns when every robot drives. A STOP also covers a goal of the same slice, so it may take another try."""
     for _ in range(TRIES):
         for index, page in enumerate(pages):
             page.evaluate("(y) => send({ goto: [400, y] })", LANE * index)
-        deadline = time.monotonic() + 4
+        deadline = time.monotonic() + 3
         while time.monotonic() < deadline:
             if not any(wheels.zero_since.values()):
                 return
             time.sleep(0.02)
-        for page, since in zip(pages, wheels.zero_since.values(), strict=True):
-            if since:
-                print(page.evaluate("[byId('notice').textContent, state.talk.slice(-2)]"), file=sys.stderr, flush=True)
     raise SystemExit("a robot would not drive")
 
 
@@ -117,7 +114,7 @@ def measured(wheels, count, presses, drawn):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--presses", type=int, default=100)
+    parser.add_argument("--presses", type=int, default=50)
     parser.add_argument("--drawn", type=int, default=1, help="How many of the pages draw their frames")
     asked = parser.parse_args()
     wheels = Wheels()
