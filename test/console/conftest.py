@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 
 from support.cli import is_listening, read_until, start, wait_for
@@ -26,11 +28,17 @@ def serve(page):
     """Starts a command that serves a page, and opens that page."""
     started = []
 
-    def serving(*arguments, opens=True):
-        started.append(process := start(*arguments))
+    def free_port():  # not one of the usual, which another test's run could take while this page is still open
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            return probe.getsockname()[1]
+
+    def serving(*arguments, port=None):
+        """Given the `port` of the page that is open, it leaves that page to find the new server."""
+        flag = "--console" if arguments[0] == "run" else "--port"
+        started.append(process := start(*arguments, flag, port or free_port()))
         url = read_until(process.stderr if arguments[0] == "run" else process.stdout, " is at http").split()[-1]
         wait_for(lambda: is_listening(url), "the console")
-        if opens:
+        if not port:
             page.goto(url)
         return process
 

@@ -168,18 +168,7 @@ def test_from_a_phone_a_mission_is_resumed_on_purpose_and_the_page_finds_the_nex
     expect(card(page)).to_contain_text("Unknown: keep clear")
     page.locator("#stop").click()  # which is lost, and so stops the next run
     scenario = write(tmp_path, {"site": SITE})
-    serve(
-        "run",
-        scenario,
-        "--sim",
-        "embedded",
-        "--stay",
-        "--console",
-        urlsplit(page.url).port,
-        "--out",
-        tmp_path,
-        opens=False,
-    )
+    serve("run", scenario, "--sim", "embedded", "--stay", "--out", tmp_path / "next", port=urlsplit(page.url).port)
     expect(card(page)).to_contain_text("stopped")
     expect(page.locator("#explanation")).to_contain_text("Click a moment")
     assert page.locator(".said").count() == 0
@@ -225,6 +214,7 @@ def test_two_clicks_set_the_first_pose_on_a_large_map_and_send_the_robot_nowhere
     assert (pose.x, pose.y, pose.yaw) == pytest.approx((60, 10, math.pi / 2), abs=0.2)
 
 
+@pytest.mark.long
 @needs_voice
 def test_push_to_talk_takes_a_picture_and_the_reply_is_spoken(tmp_path, page, serve):
     scenario = write(tmp_path, {"site": SITE, "robot": husky_with_a_camera(tmp_path)})

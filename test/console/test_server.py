@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import socket
 import time
 from contextlib import closing
 
@@ -19,6 +20,7 @@ from musher.console.access import TOKEN_VARIABLE, Access, Address, prepare
 from musher.console.console_state import ConsoleState
 from musher.console.server import ConsoleServer
 from musher.console.shown_robot import ShownRobot
+from support.cli import finish, python
 
 TOKEN = "a-token-of-enough-letters"
 
@@ -153,5 +155,12 @@ def test_words_for_a_robot_that_is_not_there_reach_no_other():
     )
 
 
-def test_two_runs_that_start_together_get_different_ports():
-    assert prepare("0")[0] != prepare("0")[0]
+def test_a_run_gets_the_port_of_the_one_before_it_unless_that_still_runs():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        usual = probe.getsockname()[1]
+    program = f"""
+from musher.console import access
+access.USUAL_PORTS = [{usual}]
+print(*(access.prepare("0")[0].endswith(":{usual}") for _ in range(2)))
+"""
+    assert [finish(python(program)).stdout for _ in range(2)] == ["True False\n"] * 2
