@@ -1,4 +1,4 @@
-from musher.base.settings import is_plugin_file
+from musher.base.settings import Settings, is_plugin_file
 
 
 def test_a_plugin_is_a_file_by_its_suffix_and_otherwise_a_module():
