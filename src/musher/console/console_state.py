@@ -27,7 +27,7 @@ BAG_STEP_PERIOD = 0.3
 MAX_LIVE_PICTURES = 100
 MAX_LIVE = 2000  # exchanges, and spans
 SILENCE = 1.5  # seconds
-_DECODED_WHEN_SHOWN = (topics.SCAN, topics.ODOM, topics.CMD_VEL)
+_DECODED_WHEN_SHOWN = (topics.SCAN, topics.ODOM)  # not cmd_vel, which may be a Twist and have no stamp to read
 _OF_THE_TIMELINE = (topics.GUARD_STATUS, topics.DECISIONS, topics.PROPOSALS, topics.UTTERANCES, topics.REPLIES)
 
 
@@ -77,7 +77,7 @@ class ConsoleState:
                 if recorded.topic is topics.STEPS:
                     self.note_step(node_of(recorded.data))
                 elif recorded.topic in _DECODED_WHEN_SHOWN:
-                    self._keep(recorded.topic, recorded.stamp(), recorded, BAG_PERIOD)
+                    self._keep(recorded.topic, recorded.stamp() or self.now, recorded, BAG_PERIOD)
                 elif (message := recorded.decode()) is not None:
                     self.see(recorded.topic, message)
         self.is_read = True

@@ -5,6 +5,7 @@ from typing import Any
 from musher.base.messages.world import Site, Zone
 from musher.base.robot_profile import RobotProfile
 from musher.recording.analysis.bag_analysis import BagAnalysis
+from musher.recording.analysis.tracks import Track
 from musher.recording.analysis.zone_labels import drawn_areas
 
 
@@ -43,13 +44,13 @@ def drawn_truth(examined: BagAnalysis, robots: list[str]) -> dict[str, Any]:
     ]
     traffic = [
         {"name": car.name, "length": car.length, "width": car.width}
-        | {"track": drawn_track(examined.traffic[car.name], began)}
+        | {"track": drawn_track(examined.tracks.traffic[car.name], began)}
         for car in (scene.traffic if scene else ())
-        if car.name not in robots and examined.traffic.get(car.name)
+        if car.name not in robots and examined.tracks.traffic.get(car.name)
     ]
     return {"obstacles": obstacles, "traffic": traffic}
 
 
-def drawn_track(track: list[tuple[float, float, float, float]], began: float) -> list[list[float]]:
+def drawn_track(track: Track, began: float) -> list[list[float]]:
     """Rows of the time in seconds, x, y and yaw."""
     return [[round(time - began, 2), *pose] for time, *pose in track]

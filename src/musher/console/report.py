@@ -72,7 +72,7 @@ def _drawn(examined: Analyses, *, is_ours: bool) -> dict[str, Any]:
         "end": round(max(each.end for each in examined.values()) - began, 2),
         "site": drawn_site(first.analysis.site or Site()),
         "robots": [
-            {"name": name, "track": drawn_track(each.track, began), **drawn_robot(each.robot)}
+            {"name": name, "track": drawn_track(each.tracks.own, began), **drawn_robot(each.robot)}
             for name, each in examined.items()
         ],
         "truth": drawn_truth(first, list(examined)),

@@ -1,7 +1,7 @@
 """One streaming pass over any bag: its result, and all that happened in it."""
 
 import math
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -25,6 +25,7 @@ from musher.recording.analysis.safety_metrics import Encounter
 from musher.recording.analysis.sensor_audit import SensorAudit
 from musher.recording.analysis.shadow_guard import Shadow, shadowed_topics
 from musher.recording.analysis.timeline import Span, Timeline
+from musher.recording.analysis.tracks import Tracks
 from musher.recording.analysis.verdict import NoVerdictError
 from musher.recording.bag.mcap_file import Channel
 from musher.recording.bag.reader import BagReader, Recorded, Source, settings_of
@@ -88,12 +89,10 @@ class BagAnalysis:
         self.analysis = Analysis()
         self.clock = clock
         self.notes: list[str] = []
-        self.track: list[tuple[float, float, float, float]] = []  # time, x, y and yaw, thinned as it grows
-        self.traffic: dict[str, list[tuple[float, float, float, float]]] = defaultdict(list)  # the same, by name
+        self.tracks = Tracks()
         self._bag = bag
         self._request = request
         self._timeline = Timeline(max(request.start, clock.began), request.end)
-        self._period = 0.25
         self._is_aligned = bag.is_ours  # with the pose's clock
         self._clock_offset: float | None = None  # of another robot's clock from its recorder's
         if not bag.storage.channels:
@@ -315,11 +314,9 @@ class BagAnalysis:
                 self._follow_traffic(topic.name.split("/")[1], recorded)
 
     def _follow_traffic(self, name: str, recorded: Recorded) -> None:
-        track = self.traffic[name]
-        time = recorded.stamp()
-        if not track or time - track[-1][0] >= self._period:
-            pose = standard.pose_of(recorded.decode())
-            track.append((time, round(pose.x, 2), round(pose.y, 2), round(pose.yaw, 2)))
+        track, time = self.tracks.traffic[name], recorded.stamp()
+        if self.tracks.is_due(track, time):  # most need not be decoded
+            self.tracks.add(track, time, standard.pose_of(recorded.decode()))
 
     def _shadowed(self, locator: Locator) -> list[Channel]:
         """Starts the shadow guard, if the bag has what it needs, and gives the topics that it reads."""
@@ -377,7 +374,7 @@ class BagAnalysis:
         ]
         if len(unseen) > MAX_NAMED:
             named.append(f"there is no pose in {len(unseen) - MAX_NAMED} more stretches")
-        if not self.track:
+        if not self.tracks.own:
             named.append(NO_POSE)
         elif math.isinf(self._coverage.last_seen):
             named.append("no pose of it can be trusted")
@@ -398,17 +395,14 @@ class BagAnalysis:
 
     def _move(self, time: float, pose: Pose2D) -> None:
         self.analysis.move(time, pose)
-        if not self.track or time - self.track[-1][0] >= self._period:
-            self.track.append((time, round(pose.x, 2), round(pose.y, 2), round(pose.yaw, 2)))
-            if len(self.track) > 10_000:
-                self.track, self._period = self.track[::2], 2 * self._period
+        self.tracks.add(self.tracks.own, time, pose)
 
     def _judged_times(self) -> tuple[float, float]:
         """From the first pose in the window to the last. A bag with no pose is still told of, if it has no site."""
         request = self._request
         began = self.clock.began
-        if self.track:
-            first_pose_at = self.track[0][0]
+        if self.tracks.own:
+            first_pose_at = self.tracks.own[0][0]
             start = max(request.start, min(began, first_pose_at))
             if first_pose_at - start >= 1:
                 start = first_pose_at

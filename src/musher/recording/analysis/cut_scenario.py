@@ -42,14 +42,14 @@ def write_scenario(bag: BagReader, examined: BagAnalysis, path: Path) -> list[st
     """Returns what could not be carried over. The robot starts at rest, where it was."""
     if path.exists():
         raise InputError("this is there already; give a new name", str(path))
-    if not examined.track:
+    if not examined.tracks.own:
         raise InputError(f"{NO_POSE}, so no scenario can be made of it", str(bag.folder))
     start, end, scene, site = examined.start, examined.end, examined.analysis.scene, examined.analysis.site or Site()
     document = as_document(replace(site, zones=(*site.zones, *site.walls), version=1))
     if site.bounds:
         document["bounds"] = [[corner.x, corner.y] for corner in site.bounds]
     simulated = bag.has(topics.SCENE)
-    _, x, y, yaw = examined.track[0]
+    _, x, y, yaw = examined.tracks.own[0]
     script, seen, tracks = _gather(bag, start, end, simulated)
     sizes = {car.name: (car.length, car.width) for car in scene.traffic} if scene else {}
     boxes = list(scene.obstacles) if scene and simulated else _boxes(seen, Pose2D(x, y))

@@ -83,8 +83,7 @@ class Lockstep:
         """Lets the guard alone react to what was just published, at once, as its own process would."""
         for node in self._nodes:
             if node.triggered and node.stepper.spec.name == "guard":
-                inbox, node.inbox, node.triggered = node.inbox, [], False
-                self._step(node, inbox)
+                self._react(node)
 
     def await_slow_work(self, seconds: float) -> None:
         """While a model is thinking, simulated time must pass no faster than real time."""
@@ -111,11 +110,14 @@ class Lockstep:
                     break
             else:
                 return
-            inbox, node.inbox, node.triggered = node.inbox, [], False
-            if node.stepper.clock_went_back(inbox, self._time):
-                self._restart(node)
-            else:
-                self._step(node, inbox)
+            self._react(node)
+
+    def _react(self, node: _Node) -> None:
+        inbox, node.inbox, node.triggered = node.inbox, [], False
+        if node.stepper.clock_went_back(inbox, self._time):
+            self._restart(node)
+        else:
+            self._step(node, inbox)
 
     def _step(self, node: _Node, inbox: Messages, follow_ups: int = MAX_FOLLOW_UPS) -> None:
         node.stepped_at, spec = self._time, node.stepper.spec
