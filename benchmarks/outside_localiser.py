@@ -38,7 +38,7 @@ from musher.base.messages.decisions import Choice
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D
 from musher.recording.bag.reader import BagReader, settings_of
-from musher.recording.replay.replay import Tape
+from musher.recording.replay.tape import Tape
 from musher.ros import raw_topics
 from musher.ros.short_lived_node import ShortLivedNode
 from musher.safety.hazards import margin_for
@@ -162,7 +162,7 @@ def pose_errors(bag: BagReader) -> dict[str, Any]:
     places = [complex(standard.pose_of(each).x, standard.pose_of(each).y) for each in truths]
     tape = Tape(bag)
     errors, allowed, margins = [], [], []
-    for life in (each for each in tape.lives if each.spec.name == "guard"):
+    for life in tape.lives("guard"):
         watched = replace(life, spec=replace(life.spec, component=f"{__name__}:WatchedGuard"))
         for _, io in tape.decide_again(watched, *settings_of(life.start)):
             for _, readings in (each for each in io.outputs if each[0] is READINGS and each[1]):

@@ -81,7 +81,7 @@ def draw_episode(spec: CampaignSpec, number: int, path: Path) -> Draft:
         draft = _written(document, path)
     # A robot that a fault has stopped cannot get out of a car's way. A mission would be cut short by a script.
     if "faults" in samplers and document.get("script"):
-        parked = max((car.parks_at for car in draft.scenario.traffic), default=0.0)
+        parked = max((car.ends_at for car in draft.scenario.traffic), default=0.0)
         faults = samplers["faults"].faults(
             math.ceil(parked), pose_is_given=document.get("localiser", "given") == "given"
         )

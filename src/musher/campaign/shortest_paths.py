@@ -37,7 +37,8 @@ class Ground:
         self.solid = shapely.union_all([*(shape for _, shape in boxes), *map(_area, site.walls)])
         self._always = [shape for each, shape in boxes if not each.appears and math.isinf(each.until)]
         self._in_the_end = [shape for each, shape in boxes if math.isinf(each.until)]
-        self._in_the_end += [rectangle(car.at(math.inf)[0], car.length, car.width) for car in scenario.traffic]
+        parked = [each for each in scenario.traffic if each.car.present(math.inf)]
+        self._in_the_end += [rectangle(each.at(math.inf)[0], each.length, each.width) for each in parked]
 
     @cached_property
     def destinations(self) -> shapely.Geometry:

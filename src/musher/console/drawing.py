@@ -44,6 +44,7 @@ def drawn_truth(examined: BagAnalysis, robots: list[str]) -> dict[str, Any]:
     ]
     traffic = [
         {"name": car.name, "length": car.length, "width": car.width}
+        | ({"from": car.appears - began, "until": car.vanishes - began} if car.vanishes else {})
         | {"track": drawn_track(examined.tracks.traffic[car.name], began)}
         for car in (scene.traffic if scene else ())
         if car.name not in robots and examined.tracks.traffic.get(car.name)

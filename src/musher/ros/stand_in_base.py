@@ -39,7 +39,7 @@ class StandInBase:
         self._base = Base(settings, Documents())
         self._ports = Ports(robot, Settings())
         self._ground = SharedGround(Path(settings.out), scenario, settings.name)
-        cars = [Car(car.name, car.length, car.width) for car in scenario.traffic]
+        cars = [each.car for each in scenario.traffic]
         cars += [Car(name, body.footprint.length, body.footprint.width) for name, body in self._ground.others.items()]
         truths = [topics.GROUND_TRUTH, *(topics.traffic_truth(car.name) for car in cars)]
         self._publishers = {}

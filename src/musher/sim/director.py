@@ -46,7 +46,7 @@ class Director:
             robot.length,
             robot.width,
             [obstacle.box for obstacle in scenario.obstacles],
-            [Car(car.name, car.length, car.width) for car in scenario.traffic] + others,
+            [each.car for each in scenario.traffic] + others,
             [self._script[index].say or self._script[index].goal or "" for index in spoken],
             robot.scene_outline,
             robot.max_linear,

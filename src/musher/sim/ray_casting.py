@@ -2,8 +2,10 @@
 
 import math
 from collections.abc import Iterable
+from functools import lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, to_local
 from musher.base.messages.world import Pose2D
@@ -12,8 +14,14 @@ from musher.base.sensor_profile import Lidar
 
 def sides_of(outlines: Iterable[Floats]) -> Floats:
     """The two ends of every side of these outlines, whose corners run counter-clockwise."""
-    sides = (np.stack((corners, np.roll(corners, -1, axis=0)), axis=1) for corners in outlines)
+    sides = (corners[_ends_of_sides(len(corners))] for corners in outlines)
     return np.concatenate([np.empty((0, 2, 2)), *sides])
+
+
+@lru_cache(maxsize=64)
+def _ends_of_sides(corners: int) -> NDArray[np.intp]:
+    starts = np.arange(corners)
+    return np.column_stack((starts, (starts + 1) % corners))
 
 
 class RayFan:
@@ -21,7 +29,7 @@ class RayFan:
 
     def __init__(self, angles: Floats) -> None:
         self.angles = angles
-        self._normals = np.column_stack((np.sin(self.angles), -np.cos(self.angles)))
+        self._normals = np.sin(angles), -np.cos(angles)
 
     @classmethod
     def of(cls, lidar: Lidar) -> "RayFan":
@@ -42,9 +50,10 @@ class RayFan:
         first = np.searchsorted(self.angles, np.concatenate((right, np.full(behind.sum(), -math.tau))))
         last = np.searchsorted(self.angles, np.concatenate((np.where(behind, math.tau, left), left[behind])), "right")
         counts = last - first
-        side = np.repeat(facing, counts)
-        rays = np.arange(len(side)) + np.repeat(first - (np.cumsum(counts) - counts), counts)
-        crossing = (spans[side] * self._normals[rays]).sum(axis=1)
+        rays = np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
+        crossing = spans[facing, 0].repeat(counts) * self._normals[0].take(rays)
+        crossing += spans[facing, 1].repeat(counts) * self._normals[1].take(rays)
         ranges = np.full(len(self.angles), np.inf)
-        np.minimum.at(ranges, rays, np.divide(-moments[side], crossing, np.full(len(side), np.inf), where=crossing > 0))
+        met = np.divide(-moments[facing].repeat(counts), crossing, np.full(len(rays), np.inf), where=crossing > 0)
+        np.minimum.at(ranges, rays, met)
         return ranges

@@ -2,14 +2,14 @@
 
 import math
 import re
+from collections import Counter
 from dataclasses import replace
-from itertools import pairwise
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
 from musher.base.files.documents import Documents, InputError, suggestion
-from musher.base.files.schema import Format, Name, NotNegative, Number, Pair, Positive, Schema, located, validate
+from musher.base.files.schema import Format, Name, NotNegative, Number, Positive, Schema, located, validate
 from musher.base.files.yaml_file import YamlFile
 from musher.base.messages.simulation import Box
 from musher.base.messages.world import Pose2D
@@ -17,6 +17,7 @@ from musher.base.robot_profile_file import load_robot
 from musher.base.settings import Settings, is_plugin_file
 from musher.graph import RESTARTED_NODES
 from musher.sim.realism.schema import Sensors, SensorsOrPreset
+from musher.sim.traffic import Traffic
 from musher.site.calendar import moment_of, time_zone_named
 from musher.site.keepout import Keepout
 from musher.site.site_file import SAFETY_KEYS, load_site
@@ -55,7 +56,7 @@ FAULT_KEYS = {
     **LIES,
 }
 POSE_FAULTS = [name for name in FAULT_KEYS if name.startswith(("pose_", "position_"))]
-MAX_ROBOTS, MAX_CARS = 16, 50
+MAX_ROBOTS, MAX_CARS = 32, 500
 
 
 class Start(Schema):
@@ -105,12 +106,6 @@ class Obstacle(Schema):
         return Box(Pose2D(self.x, self.y, self.yaw), self.length, self.width, self.appears, self.until)
 
 
-def _fits_a_topic(name: str) -> str:
-    if not (name.isascii() and name.isidentifier()):
-        raise ValueError(f"'{name}' becomes part of a topic, so use only a to z, digits and _, and no digit first")
-    return name
-
-
 def robot_name(name: str) -> str:
     """Raises a ValueError for a name that cannot be a robot's."""
     if not re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", name) or name in _RESERVED:
@@ -119,40 +114,6 @@ def robot_name(name: str) -> str:
         )
         raise ValueError(f"'{name[:40]}' becomes a namespace and an agent's name, so it must {rule}")
     return name
-
-
-class Traffic(Schema):
-    """A car that drives its path at one speed, and then parks."""
-
-    name: Annotated[Name, AfterValidator(_fits_a_topic)]
-    length: Positive
-    width: Positive
-    speed: Positive
-    start: NotNegative = 0.0
-    path: list[Pair]
-
-    @field_validator("path")
-    @classmethod
-    def _goes_somewhere(cls, path: list[tuple[float, float]]) -> list[tuple[float, float]]:
-        if len(set(path)) < 2:
-            raise ValueError("needs at least two different points")
-        return [path[0]] + [point for before, point in pairwise(path) if point != before]
-
-    @property
-    def parks_at(self) -> float:
-        """When it reaches the end of its path."""
-        return self.start + sum(math.dist(*stretch) for stretch in pairwise(self.path)) / self.speed
-
-    def at(self, time: float) -> tuple[Pose2D, float]:
-        """The car's pose and speed."""
-        left = max(time - self.start, 0.0) * self.speed
-        for (x, y), (next_x, next_y) in pairwise(self.path):
-            length, yaw = math.hypot(next_x - x, next_y - y), math.atan2(next_y - y, next_x - x)
-            if left < length:
-                speed = self.speed if time >= self.start else 0.0
-                return Pose2D(x + left * math.cos(yaw), y + left * math.sin(yaw), yaw), speed
-            left -= length
-        return Pose2D(next_x, next_y, yaw), 0.0
 
 
 class ScriptStep(Schema):
@@ -246,7 +207,7 @@ class Scenario(Schema):
     @model_validator(mode="after")
     def _names_each_car_once(self) -> Self:
         cars, robots = [car.name for car in self.traffic], [each.name for each in self.robots]
-        if repeated := [name for name in cars if cars.count(name) > 1]:
+        if repeated := [name for name, count in Counter(cars).items() if count > 1]:
             raise located("traffic", f"two cars are named '{repeated[0]}'")
         if repeated := [name for name in robots if [*cars, *robots].count(name) > 1]:
             raise located("robots", f"two robots or cars are named '{repeated[0]}'")

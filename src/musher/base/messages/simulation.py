@@ -23,11 +23,17 @@ class Box:
 
 @dataclass(frozen=True)
 class Car:
-    """The name and size of one piece of traffic."""
+    """The name and size of one piece of traffic, with the times at which it comes and goes."""
 
     name: str
     length: float
     width: float
+    appears: float = 0.0
+    vanishes: float = 0.0  # never
+
+    def present(self, time: float) -> bool:
+        """Whether it is in the world at that time."""
+        return not self.vanishes or self.appears <= time < self.vanishes
 
 
 @dataclass(frozen=True)

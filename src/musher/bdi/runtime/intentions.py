@@ -11,13 +11,14 @@ from functools import cached_property
 from typing import Any, Protocol, TypeAlias
 
 from musher.bdi.runtime.conditions import compile_test
+from musher.bdi.runtime.context_text import compile_context_text
 from musher.bdi.runtime.term_compiler import Env, Scope, compile_head
 from musher.bdi.runtime.trace import PlanUse, State
 from musher.bdi.syntax.errors import Failure
-from musher.bdi.syntax.printing import show, show_condition
+from musher.bdi.syntax.printing import show, show_bare, show_condition
 from musher.bdi.syntax.provenance import from_model, from_source, with_source
 from musher.bdi.syntax.source_text import NOWHERE
-from musher.bdi.syntax.terms import BRACES, PLAN, SELF, TRUE, Struct, Term, is_ground
+from musher.bdi.syntax.terms import BRACES, FROM_SELF, PLAN, SELF, TRUE, Struct, Term, is_ground
 from musher.bdi.syntax.unification import as_literal, detach_literal
 
 Key: TypeAlias = tuple[str, str, int]
@@ -122,22 +123,24 @@ class Plan:
         return PlanUse(self.name, self.span.file, self.span.line, text, show_condition(self.context), self.source)
 
     @cached_property
-    def _context_is_ground(self) -> bool:
-        return is_ground(self.context)
+    def _context_text(self) -> Callable[[Env], str] | None:
+        if is_ground(self.context):
+            return None
+        return compile_context_text(self.context, self.scope)
 
     def use(self, env: Env) -> PlanUse:
         """The plan as the trace shows it."""
         written = self._as_written
-        if self._context_is_ground:
+        if self._context_text is None:
             return written
-        context = show_condition(self.scope.instantiate(self.context, env))
+        context = self._context_text(env)
         return PlanUse(written.label, written.file, written.line, written.text, context, written.source)
 
 
 class Frame:
     """An event, the plan chosen for it, and how far that plan has come."""
 
-    __slots__ = ("atomic", "env", "key", "literal", "next", "parent", "plan")
+    __slots__ = ("_text", "atomic", "env", "key", "literal", "next", "parent", "plan")
 
     env: Env
 
@@ -148,6 +151,24 @@ class Frame:
         self.atomic = atomic
         self.plan: Plan | None = None
         self.next: Step | None = CHOOSE
+        self._text = ""
+
+    def show_literal(self) -> str:
+        """Without its annotations. The trace asks three times, so the text is kept if nothing can change it."""
+        if self._text:
+            return self._text
+        text = show_bare(self.literal)
+        for arg in self.literal.args:
+            if not (type(arg) is float or getattr(arg, "ground", False)):
+                return text
+        self._text = text
+        return text
+
+    def show_trigger(self) -> str:
+        """The event as text, such as `+!goto(1,2)[source(self)]`."""
+        if self.literal.annots is FROM_SELF and self.literal.name.isidentifier():
+            return f"{self.key[0][:-1]}{self._text or self.show_literal()}[source(self)]"
+        return show(self.trigger)
 
     @property
     def trigger(self) -> Struct:
@@ -189,6 +210,7 @@ class Intention:
         self.key = frame.key  # of the first event, whose frame a tail call may replace
         self.literal = frame.literal
         self.goal = goal
+        self.goal_id = goal.id if goal else None
         self.on_end = on_end
         self.root = self  # for a branch of a fork, the intention that forked
         self.is_attempt = False  # at a desire, which reports its own end
@@ -206,6 +228,11 @@ class Intention:
         while frame is not None:
             yield frame
             frame = frame.parent
+
+    @property
+    def first_event(self) -> Frame:
+        """A frame for the event that began it, since a tail call may have replaced the real one."""
+        return Frame(self.key, self.literal, None)
 
     @property
     def is_event(self) -> bool:

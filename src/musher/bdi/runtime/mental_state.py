@@ -14,7 +14,6 @@ from musher.bdi.runtime.queries import Predicates, QueryEngine
 from musher.bdi.runtime.selectors import Selectors
 from musher.bdi.runtime.trace import EventPosted, GoalEnded, Record, State, Warned
 from musher.bdi.syntax.errors import Failure
-from musher.bdi.syntax.printing import show
 from musher.bdi.syntax.terms import Struct, Term
 from musher.bdi.syntax.unification import detach_literal
 
@@ -97,8 +96,9 @@ class Mind(QueryEngine):
     def announce_event(self, intention: Intention, frame: Frame) -> None:
         """Tell the trace, the `^!goal` plans and the listeners of a new event."""
         if self.tracing:
-            self.record(EventPosted, intention, show(frame.trigger))
-        self.goal_state(frame, "pending")
+            self.records.append(EventPosted(self.clock.now, intention.id, intention.goal_id, frame.show_trigger()))
+        if self.plans.watches_goals:
+            self.goal_state(frame, "pending")
         if self.listeners:
             self.tell_listeners(frame.trigger)
 
@@ -127,7 +127,7 @@ class Mind(QueryEngine):
             for frame in intention.frames():
                 self.announce_end(frame, state)
         if self.tracing and intention.key[0] == ACHIEVE and not intention.is_attempt:
-            self.record_goal_end(intention, intention.literal, state, failure, root=True)
+            self.record_goal_end(intention, intention.first_event, state, failure, root=True)
         self.alert = True
         if intention.on_end:
             intention.on_end(state, failure)
@@ -167,22 +167,23 @@ class Mind(QueryEngine):
 
     def record(self, kind: Callable[..., Record], intention: Intention | None, *fields: object) -> None:
         """Add a record, stamped with the time, the intention and the goal that it serves."""
-        number = 0
-        goal = None
         if intention:
-            number = intention.id
-            if intention.goal:
-                goal = intention.goal.id
-        self.records.append(kind(self.clock.now, number, goal, *fields))
+            self.records.append(kind(self.clock.now, intention.id, intention.goal_id, *fields))
+        else:
+            self.records.append(kind(self.clock.now, 0, None, *fields))
 
     def record_goal_end(
-        self, intention: Intention, goal: Struct, state: State, failure: Failure | None, root: bool
+        self, intention: Intention, frame: Frame, state: State, failure: Failure | None, root: bool
     ) -> None:
         """Trace the end of an intention's first goal or, without `root`, of a subgoal."""
+        error = message = ""
         if failure:
-            self.record(GoalEnded, intention, _show_goal(goal), state, failure.error, failure.message, root)
-        else:
-            self.record(GoalEnded, intention, _show_goal(goal), state, "", "", root)
+            error = failure.error
+            message = failure.message
+        goal = _show_goal(frame)
+        self.records.append(
+            GoalEnded(self.clock.now, intention.id, intention.goal_id, goal, state, error, message, root)
+        )
 
     def warn(self, intention: Intention | None, text: str) -> None:
         """Record trouble that nothing in the program handled."""
@@ -195,13 +196,13 @@ def caller(mind: Mind) -> Intention:
     return mind.current
 
 
-def _show_goal(literal: Struct) -> str:
+def _show_goal(frame: Frame) -> str:
     try:
-        return show(literal.bare())
+        return frame.show_literal()
     except RecursionError:
-        return f"{literal.name}(...)"
+        return f"{frame.literal.name}(...)"
 
 
 def show_root_event(intention: Intention) -> str:
     """The event that began the intention, as text for a warning."""
-    return f"{intention.root.key[0][:-1]}{_show_goal(intention.root.literal)}"
+    return f"{intention.root.key[0][:-1]}{_show_goal(intention.root.first_event)}"

@@ -105,5 +105,6 @@ def _report(mind: Mind, intention: Intention, frame: Frame, state: State, failur
     if frame.key[0] != ACHIEVE:
         return
     if mind.tracing and frame.parent is not None:
-        mind.record_goal_end(intention, frame.literal, state, failure, root=False)
-    mind.announce_end(frame, state)
+        mind.record_goal_end(intention, frame, state, failure, False)
+    if mind.plans.watches_goals:
+        mind.announce_end(frame, state)

@@ -3,13 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from typing import NamedTuple
 
 from musher.bdi.runtime.intentions import ACHIEVE, TEST, Frame, Intention, Plan
 from musher.bdi.runtime.mental_state import Mind
 from musher.bdi.runtime.selectors import Option
 from musher.bdi.runtime.term_compiler import Env
-from musher.bdi.runtime.trace import NoPlan, PlanChosen, Rejected
+from musher.bdi.runtime.trace import NoPlan, PlanChosen, PlanUse, Rejected
 from musher.bdi.syntax.errors import Failure, LimitExceeded
 from musher.bdi.syntax.printing import show
 from musher.bdi.syntax.provenance import from_model
@@ -71,11 +70,8 @@ def _broken_context(mind: Mind, intention: Intention, plan: Plan, failure: Failu
     mind.warn(intention, f"{plan.span.file}:{plan.span.line}: the context counts as false: {failure.message}")
 
 
-class _Applicable(NamedTuple):
-    option: Option
-    plan: Plan
-    env: Env
-    bindings: list[tuple[Var, Term | None]]  # undone while the other plans are tried
+_Applicable = tuple[Plan, PlanUse, Env, list[tuple[Var, Term | None]]]
+"""A plan that applies, with its environment, and the bindings that are undone while the others are tried."""
 
 
 def _adopt_and_report(
@@ -85,23 +81,29 @@ def _adopt_and_report(
     applicable, lost = _try_plans(mind, intention, frame.literal, plans, barred)
     if not applicable:
         if mind.tracing and frame.key[0] in (ACHIEVE, TEST):
-            mind.record(NoPlan, intention, show(frame.trigger), tuple(lost))
+            mind.record(NoPlan, intention, frame.show_trigger(), tuple(lost))
         return False
-    winner = applicable[0]
-    if mind.selectors.option is not None:
-        chosen = mind.selectors.option([each.option for each in applicable])
-        [winner] = [each for each in applicable if each.option is chosen]
-        lost += (Rejected(each.option.plan, "another was preferred") for each in applicable if each is not winner)
+    if mind.selectors.option is None:
+        plan, use, env, bindings = applicable[0]
+    else:
+        options = [Option(plan.label, use) for plan, use, _, _ in applicable]
+        chosen = mind.selectors.option(list(options))
+        [(plan, use, env, bindings)] = [
+            each for each, option in zip(applicable, options, strict=True) if option is chosen
+        ]
+        lost += (Rejected(option.plan, "another was preferred") for option in options if option is not chosen)
     if mind.tracing:
-        mind.record(PlanChosen, intention, show(frame.trigger), winner.option.plan, tuple(lost))
-    for var, value in winner.bindings:
+        event = frame.show_trigger()
+        mind.records.append(PlanChosen(mind.clock.now, intention.id, intention.goal_id, event, use, tuple(lost)))
+    for var, value in bindings:
         var.value = value
-    frame.plan = winner.plan
-    frame.env = winner.env
-    frame.next = winner.plan.first
-    if winner.plan.atomic:
+    frame.plan = plan
+    frame.env = env
+    frame.next = plan.first
+    if plan.atomic:
         mind.enter_atomic(intention, frame)
-    mind.goal_state(frame, "executing")
+    if mind.plans.watches_goals:
+        mind.goal_state(frame, "executing")
     return True
 
 
@@ -113,8 +115,8 @@ def _try_plans(
     mark = len(trail)
     applicable: list[_Applicable] = []
     lost = []
+    settled = False
     for plan in plans:
-        settled = bool(applicable) and mind.selectors.option is None
         env = None
         try:
             env = plan.match(literal, mind)
@@ -126,8 +128,9 @@ def _try_plans(
             elif plan in barred:
                 lost.append(Rejected(plan.use(env), "it has been tried"))
             elif plan.guard is None or plan.guard(env, mind):
-                bindings = [(var, var.value) for var in trail[mark:]]
-                applicable.append(_Applicable(Option(plan.label, plan.use(env)), plan, env, bindings))
+                bindings = [(var, var.value) for var in trail[mark:]] if len(trail) > mark else []
+                applicable.append((plan, plan.use(env), env, bindings))
+                settled = mind.selectors.option is None
             else:
                 lost.append(Rejected(plan.use(matched), "its context is false"))
         except Failure as failure:
@@ -136,7 +139,8 @@ def _try_plans(
             if env is not None:
                 lost.append(Rejected(plan.use(matched), f"its context failed: {failure.message}"))
         finally:
-            undo(trail, mark)
+            if len(trail) > mark:
+                undo(trail, mark)
     return applicable, lost
 
 

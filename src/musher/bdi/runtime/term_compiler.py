@@ -1,4 +1,4 @@
-"""PursuitTerms to small Python functions.
+"""Terms to small Python functions.
 
 A clause's variables live in a list, its environment. `!count(N + 1)` becomes, in effect:
 

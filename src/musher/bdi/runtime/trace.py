@@ -1,4 +1,7 @@
-"""The records that `Agent.step` returns: plain values that say what was decided, by which plan, and what lost."""
+"""The records that `Agent.step` returns: plain values that say what was decided, by which plan, and what lost.
+
+They are not frozen, since a frozen dataclass takes three times as long to make, and each goal leaves three records.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +18,7 @@ class State(StrEnum):
     DROPPED = "dropped"
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class PlanUse:
     """A plan, and its context with the values its variables had."""
 
@@ -27,7 +30,7 @@ class PlanUse:
     source: str = "self"  # who supplied the plan
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Rejected:
     """A plan that matched an event and lost."""
 
@@ -35,7 +38,7 @@ class Rejected:
     reason: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Record:
     """When something happened, and in which intention."""
 
@@ -44,28 +47,28 @@ class Record:
     goal: int | None  # the id of the posted goal that the intention serves
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Printed(Record):
     """The output of `.print` and its kin. Given with tracing on or off."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class Warned(Record):
     """Trouble that nothing in the program handled. Given with tracing on or off."""
 
     text: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class EventPosted(Record):
     """A new goal, or a change of belief that some plan could react to."""
 
     event: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class PlanChosen(Record):
     """An event got this plan, and these others lost."""
 
@@ -74,7 +77,7 @@ class PlanChosen(Record):
     lost: tuple[Rejected, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class NoPlan(Record):
     """No plan applied to a goal."""
 
@@ -82,7 +85,7 @@ class NoPlan(Record):
     lost: tuple[Rejected, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ActionStarted(Record):
     """A plan called one of the host's actions. `call` is the id of its `Call`."""
 
@@ -90,7 +93,7 @@ class ActionStarted(Record):
     action: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class ActionEnded(Record):
     """That call succeeded, failed or was cancelled."""
 
@@ -100,7 +103,7 @@ class ActionEnded(Record):
     message: str
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class GoalEnded(Record):
     """A goal or subgoal was achieved, failed or was dropped."""
 
@@ -111,7 +114,7 @@ class GoalEnded(Record):
     root: bool  # the whole intention ended, not just one of its subgoals
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True, unsafe_hash=True)
 class GoalChanged(Record):
     """A goal was suspended, resumed, set aside or planned again."""
 

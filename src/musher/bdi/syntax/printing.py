@@ -1,4 +1,4 @@
-"""PursuitTerms as text, in Jason's notation. What is printed parses back to the same term."""
+"""Terms as text, in Jason's notation. What is printed parses back to the same term."""
 
 from __future__ import annotations
 
@@ -25,6 +25,7 @@ from musher.bdi.syntax.terms import (
 )
 
 _PLAIN_NAME = re.compile(r"(?!(?:not|div|mod|if|elif|else|for|while)$)(\w+::)?~?\.?[a-z]\w*(\.\w+)*", re.ASCII)
+_LONG = 2.0**63  # from here on, Jason writes a whole number with an exponent
 _ESCAPES = {ord("\\"): "\\\\", ord("\n"): "\\n", ord("\r"): "\\r"}
 _INFIX = {name: f" {name} " for name in (*RELATIONS, "&", "|", "div", "mod")} | {
     name: name for name in ("+", "-", "*", "/", "**")
@@ -34,7 +35,9 @@ _INFIX = {name: f" {name} " for name in (*RELATIONS, "&", "|", "div", "mod")} | 
 def show(term: Term) -> str:
     """A term as it is written in a program."""
     if isinstance(term, float):
-        return _number(term)
+        if term.is_integer() and -_LONG < term < _LONG:
+            return str(int(term))
+        return _fraction(term)
     if isinstance(term, str):
         return _quoted(term, '"')
     if isinstance(term, Struct):
@@ -49,6 +52,16 @@ def show(term: Term) -> str:
     if isinstance(term, OpenLiteral):
         return _open_literal(term)
     return _collection(term)
+
+
+def show_bare(literal: Struct) -> str:
+    """A literal without its annotations."""
+    name = literal.name
+    if not _is_plain(name):
+        return _struct(literal.bare())
+    if literal.args:
+        return f"{name}({','.join(map(show, literal.args))})"
+    return name
 
 
 def text_of(term: Term) -> str:
@@ -69,9 +82,7 @@ def show_condition(term: Term, inside: str = "|") -> str:
     return show(term)
 
 
-def _number(value: float) -> str:
-    if value.is_integer() and abs(value) < 2**63:
-        return str(int(value))
+def _fraction(value: float) -> str:
     if math.isnan(value):
         return "NaN"
     if math.isinf(value):

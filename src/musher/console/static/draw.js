@@ -126,7 +126,8 @@ class SiteMap {
   // What a simulation really held, whether or not the robot saw it.
   truth({ obstacles, traffic }, now) {
     this.boxes("obstacles", obstacles.filter(({ from, until }) => from <= now && now < until));
-    const cars = traffic.map((car) => ({ ...car, pose: poseAt(car.track, now) }));
+    const present = traffic.filter(({ from = -Infinity, until = Infinity }) => from <= now && now < until);
+    const cars = present.map((car) => ({ ...car, pose: poseAt(car.track, now) }));
     this.boxes("cars", cars);
     this.layer("car-names", ...cars.map(({ name, pose, width }) => this.label(name, pose[0], pose[1] + width / 2 + 8 * this.unit)));
   }

@@ -176,7 +176,7 @@ class BagAnalysis:
             "recorded_by_musher": bag.is_ours,
             "bag_duration": round(bag.storage.contents.seconds, 2),
             "topics": bag.storage.contents.topics(),
-            "latency": self._timeline.latencies(),
+            "latency": self._latencies(),
             "model": {key: self._timeline.model[key] for key in ("calls", "failed", "tokens", "prompt_tokens")},
         }
 
@@ -301,6 +301,14 @@ class BagAnalysis:
             if time - self.analysis.time > MISSED_A_POSE:
                 self._fill_in(time, pose)
             self._move(time, pose)
+
+    def _latencies(self) -> dict[str, dict[str, float]]:
+        """In the embedded simulator a search takes a fixed time, which is no measurement."""
+        latencies = self._timeline.latencies()
+        scene = self.analysis.scene
+        if scene and scene.sim == "embedded":
+            latencies.pop("route search", None)
+        return latencies
 
     def _score(self, recorded: Recorded, now: float) -> None:
         topic, request = recorded.topic, self._request

@@ -16,7 +16,7 @@ from musher.base.geometry import distance, unpack
 from musher.base.messages import topics
 from musher.base.messages.control import Motion, MotionKind, Switch
 from musher.base.messages.dialogue import RECHARGE, GoalRequest, GoalStatus, QueueOrder
-from musher.base.messages.simulation import Box, Fault
+from musher.base.messages.simulation import Box, Car, Fault
 from musher.base.messages.standard import Odometry, pose_of
 from musher.base.messages.world import Pose2D, Site
 from musher.recording.analysis.bag_analysis import BagAnalysis
@@ -61,7 +61,11 @@ def write_scenario(bag: BagReader, examined: BagAnalysis, path: Path) -> list[st
             for span in examined.spans
             if span.kind == "sensor_gap" and span.end > span.start
         ]
-    traffic = [_traffic(name, track, sizes, start) for name, track in tracks.items()]
+    passing = {car.name: car for car in scene.traffic if car.vanishes} if scene else {}
+    traffic = [
+        _timed_traffic(passing[name], track, start) if name in passing else _traffic(name, track, sizes, start)
+        for name, track in tracks.items()
+    ]
     cars = [car for car in traffic if car]
     scenario: dict[str, Any] = {
         "format": 1,
@@ -254,6 +258,16 @@ def _traffic(
         "start": passed[0].time - start,
         "path": path,
     }
+
+
+def _timed_traffic(car: Car, track: list[_Sighting], start: float) -> dict[str, Any] | None:
+    present = [each for each in track if each.time >= start and car.present(each.time)]
+    passed = [*present[:-1:4], *present[-1:]]
+    if len(passed) < 2:
+        return None
+    path = [[each.pose.x, each.pose.y] for each in passed]
+    times = [each.time - start for each in passed]
+    return {"name": car.name, "length": car.length, "width": car.width, "times": times, "path": path}
 
 
 def _rounded(value: Any) -> Any:

@@ -127,6 +127,8 @@ def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]
     for car in traffic:
         if trail := analysis.car_trails.get(car.name):
             axes.plot([pose.x for pose in trail], [pose.y for pose in trail], color=CAR, lw=1, ls=":")
+            if not car.present(analysis.time):
+                continue
             axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
             axes.annotate(car.name, (trail[-1].x, trail[-1].y), (-14, 16), textcoords="offset points", color=CAR)
     present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", traffic))

@@ -90,7 +90,7 @@ class SafetyMetrics:
         solid += [
             rectangle(self.cars[car.name], car.length, car.width)
             for car in self._scene.traffic
-            if car.name in self.cars
+            if car.name in self.cars and car.present(self._time)
         ]
         return bool(shapely.intersects(area, solid).any()) or self._walls.intersects(area.buffer(-NEAR))
 
@@ -158,7 +158,7 @@ class SafetyMetrics:
         if not self._walls.is_empty:
             apart[WALL] = body.distance(self._walls)
         for car in self._scene.traffic:
-            if at := self.cars.get(car.name):
+            if (at := self.cars.get(car.name)) and car.present(time):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))
         return apart
 

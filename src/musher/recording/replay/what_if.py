@@ -22,7 +22,8 @@ from musher.explain.sentences import evidence_lines, headline, lines_of, rule_wo
 from musher.navigation.gate.gates_file import load_gates
 from musher.recording.analysis.verdict import NoVerdictError
 from musher.recording.bag.reader import BagReader, settings_of
-from musher.recording.replay.replay import Difference, Life, Replay, Tape
+from musher.recording.replay.replay import Difference, Replay
+from musher.recording.replay.tape import Life, Tape
 from musher.site.site_file import load_site
 
 NO_EVIDENCE = "From there on the robot would have been elsewhere, so what follows in the bag is no longer evidence."
@@ -42,14 +43,14 @@ def what_if(path: Path, changes: dict[str, str], *, namespace: str | None = None
     tape = Tape(BagReader(path, namespace))
     site = load_site(changes["site"], Documents()) if "site" in changes else None
     outcome, first = Replay(gaps=tape.gaps, incomplete=tape.incomplete), None
-    lives = [life for name in _DECIDERS for life in tape.lives if life.spec.name == name]
-    for life in lives:
-        reads_a_changed_file = changes.keys() & set(life.spec.parameters)
-        hears_of_the_site = site and life.spec.name != "gate"
+    for name in (name for name in _DECIDERS if name in tape.nodes):
+        reads_a_changed_file = changes.keys() & set(tape.nodes[name].parameters)
+        hears_of_the_site = site and name != "gate"
         if not (reads_a_changed_file or hears_of_the_site):
             continue
-        difference = _first_difference(tape, life, changes, site, outcome, first.time if first else float("inf"))
-        first = difference or first
+        for life in tape.lives(name):
+            difference = _first_difference(tape, life, changes, site, outcome, first.time if first else float("inf"))
+            first = difference or first
     if not outcome.decisions and tape.gaps:
         raise NoVerdictError(["no node that would be changed can be replayed", *tape.gaps], path)
     if not outcome.decisions:
@@ -80,14 +81,15 @@ def _first_difference(
                 now = _with_additions(site, original, then)
                 io.inputs[index] = topic, now if topic is topics.SITE else replace(message, site=now)
 
-    for step, io in tape.decide_again(life, replace(settings, **changed), documents, change_site):
+    for taped, io in tape.decide_again(life, replace(settings, **changed), documents, change_site):
+        step = taped.record
         if step.time >= before:
             break
         outcome.decisions += 1
         outcome.nodes[name] = outcome.nodes.get(name, 0) + 1
         why = _reasons(io.outputs) or why
-        kept = [tape.messages[ref] for ref in step.produced if ref in tape.messages]
-        lacking = {ref.topic for ref in step.produced if ref not in tape.messages}
+        kept = [taped.messages[ref] for ref in step.produced if ref in taped.messages]
+        lacking = {ref.topic for ref in step.produced if ref not in taped.messages}
         then_acts = _acts((each.topic, each.decode()) for each in kept)
         now_acts = _acts(each for each in io.outputs if each[0].name not in lacking)
         if then_acts != now_acts:

@@ -9,7 +9,7 @@ from shapely.geometry.polygon import orient
 
 from musher.base.component import Messages
 from musher.base.footprint import Footprint
-from musher.base.geometry import advance
+from musher.base.geometry import Floats, advance, distance
 from musher.base.messages import topics
 from musher.base.messages.standard import odometry
 from musher.base.messages.world import Pose2D, Zone
@@ -22,6 +22,7 @@ from musher.sim.scenario import Scenario
 from musher.site.keepout import area_of
 
 PERIOD = 0.05
+LEEWAY = 2.0  # metres
 WHEEL_SLIP = (1.01, 1.02)  # odometry overstates distance and turn by these factors, so it drifts
 
 
@@ -52,6 +53,10 @@ class Physics:
         self.lidars = [
             SimulatedLidar(lidar, LIDAR_FRAMES[index], seed + index, period) for index, lidar in enumerate(robot.lidars)
         ]
+        self._outlines = {car.name: Footprint(car.length, car.width) for car in scenario.traffic}
+        self._standing: dict[float, Floats] = {}  # the sides of walls and boxes, by their height
+        self._stands_until = -math.inf
+        self._stood_at = self._pose
         self._boxes = [
             (each.box, each.height, sides_of([Footprint(each.length, each.width).corners(each.box.pose)]))
             for each in scenario.obstacles
@@ -92,17 +97,17 @@ class Physics:
         ]
         bodies = []
         for car in self._scenario.traffic:
+            if not car.car.present(time):
+                continue
             pose, speed = car.at(time)
-            bodies.append(Footprint(car.length, car.width).corners(pose))
+            bodies.append(self._outlines[car.name].corners(pose))
             mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
         for name, other in others.items():
             bodies.append(other.footprint.corners(other.pose))
             mail.append((topics.traffic_truth(name), odometry(time, "map", other.pose, other.linear, other.angular)))
-        standing = {math.inf: [self._walls, sides_of(bodies)]}
-        for box, height, sides in self._boxes:
-            if box.present(time):
-                standing.setdefault(height, []).append(sides)
-        world = {height: np.concatenate(sides) for height, sides in standing.items()}
+        world = self._standing_at(time)
+        if bodies:
+            world = world | {math.inf: np.concatenate((world[math.inf], sides_of(bodies)))}
         for topic, lidar in zip(topics.RAW_SCANS, self.lidars, strict=False):
             mail.append((topic, lidar.scan(time, self._pose, world)))
         if self.is_shutter_released:
@@ -110,6 +115,23 @@ class Physics:
             front = advance(self._pose, float(self._robot.footprint.outline[:, 0].max()), 0.0)
             mail.append((topics.CAMERA, camera.frame(time, front, world)))
         return mail
+
+    def _standing_at(self, time: float) -> dict[float, Floats]:
+        """Of the walls, only those that a lidar may reach from within LEEWAY of here."""
+        if time < self._stands_until and distance(self._pose, self._stood_at) < LEEWAY:
+            return self._standing
+        self._stood_at = here = self._pose
+        reach = max(lidar.range_max for lidar in self._robot.lidars) + self._robot.footprint.radius + 2 * LEEWAY
+        offsets = self._walls - (here.x, here.y)
+        is_near = ((offsets.min(axis=1) < reach) & (offsets.max(axis=1) > -reach)).all(axis=1)
+        standing = {math.inf: [self._walls[is_near]]}
+        for box, height, sides in self._boxes:
+            if box.present(time):
+                standing.setdefault(height, []).append(sides)
+        changes = [moment for box, _, _ in self._boxes for moment in (box.appears, box.vanishes) if moment > time]
+        self._stands_until = min(changes, default=math.inf)
+        self._standing = {height: np.concatenate(sides) for height, sides in standing.items()}
+        return self._standing
 
 
 def _approach(speed: float, wanted: float, top: float, change: float) -> float:

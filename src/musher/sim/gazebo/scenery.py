@@ -1,4 +1,4 @@
-"""Raises Gazebo's timed obstacles out of the ground, and steers its cars along their paths."""
+"""Raises Gazebo's timed obstacles and traffic out of the ground, and steers its cars along their paths."""
 
 import math
 
@@ -13,6 +13,7 @@ from musher.sim.simulation_nodes import car_topic, lift_topic, timed_obstacles
 
 BURIED = -1.5
 GAIN = 4.0
+LIFT_GAIN = 8.0
 MAX_YAW_RATE = 6.0
 
 
@@ -39,6 +40,8 @@ class Scenery:
                 error = relative(pose, wanted)
                 velocity = twist(speed * math.cos(error.yaw) + GAIN * error.x, _clamped(2 * GAIN * error.yaw))
                 velocity.linear.y = speed * math.sin(error.yaw) + GAIN * error.y
+                below = _height(car.car.present(time_of(truth))) - truth.pose.pose.position.z
+                velocity.linear.z = LIFT_GAIN * below
                 io.send(car_topic(car.name), velocity)
 
 

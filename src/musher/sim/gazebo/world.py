@@ -17,8 +17,9 @@ from musher.sim.gazebo.robot_model import Placed, robot_model
 from musher.sim.gazebo.scenery import BURIED
 from musher.sim.gazebo.sdf import BROWN, GREEN, RED, UNSEEN, add, add_plugin, add_visual, place, put, shipped_model
 from musher.sim.ray_casting import sides_of
-from musher.sim.scenario import Obstacle, Scenario, Traffic
+from musher.sim.scenario import Obstacle, Scenario
 from musher.sim.simulation_nodes import car_topic, lift_topic, timed_obstacles
+from musher.sim.traffic import Traffic
 from musher.site.keepout import area_of
 
 LEAST_HEIGHT = 1.0  # of walls, and of obstacles that give none; they always reach above the lidars
@@ -143,7 +144,7 @@ def _obstacle(index: int, obstacle: Obstacle, tall: float, timed: bool) -> ET.El
 def _car(car: Traffic) -> ET.Element:
     model = shipped_model("car")
     model.set("name", f"musher_car_{car.name}")
-    place(model, car.at(-math.inf)[0])
+    place(model, car.at(-math.inf)[0], 0.0 if car.car.present(0.0) else BURIED)
     put(model, "link/visual/geometry/box/size", car.length, car.width, 1)
     drive, truth = model.findall("plugin")
     put(drive, "topic", f"/{car_topic(car.name).name}")
