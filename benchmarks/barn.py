@@ -11,6 +11,7 @@ import tempfile
 import xml.etree.ElementTree as ET
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -60,7 +61,7 @@ def write_world(path: Path, cylinders: np.ndarray) -> None:
     lines = []
     faces = 0
     for centre in centres_of(cylinders):
-        for one, other in zip(rim[:-1], rim[1:], strict=True):
+        for one, other in pairwise(rim):
             corners = [(one, 0), (other, 0), (other, 1), (one, 1)]
             lines += [f"v {centre.real + RADIUS * at.real} {centre.imag + RADIUS * at.imag} {z}" for at, z in corners]
             faces += 1

@@ -15,6 +15,7 @@ EXPERIMENT = "./musher experiment"
 BENCHMARK = "./musher python benchmarks"
 MODELS = ("granite-3.3-2b", "smollm3-3b", "smollm2-1.7b")
 WITH_MODEL = f"MUSHER_MODEL={MODELS[0]}"
+WITH_RECOMMENDED = f"MUSHER_MODEL={MODELS[1]}"
 
 
 @dataclass(frozen=True)
@@ -111,7 +112,7 @@ _SECTIONS = [
     Section("people", [f"{BENCHMARK}/people.py data/people"], tables.people, "--first 8", by_default=False),
     Section(
         "people_model",
-        [f"{WITH_MODEL} {BENCHMARK}/people.py data/people"],
+        [f"{WITH_RECOMMENDED} {BENCHMARK}/people.py data/people"],
         language_tables.people_with_a_model,
         "--first 8",
         by_default=False,
@@ -142,7 +143,7 @@ _SECTIONS = [
     ),
     Section(
         "model_explorer",
-        [f"{WITH_MODEL} {EXPERIMENT} explorer --episodes 1"],
+        [f"{WITH_RECOMMENDED} {EXPERIMENT} explorer --episodes 1"],
         tables.explorer_metrics,
         by_default=False,
     ),
@@ -151,6 +152,12 @@ _SECTIONS = [
         [f"{WITH_MODEL} {EXPERIMENT} traffic --variant default --variant adviser --episodes 4 --seed {SEED}"],
         tables.traffic,
         "--episodes 1",
+        by_default=False,
+    ),
+    Section(
+        "model_escape_room",
+        [f"{WITH_RECOMMENDED} {EXPERIMENT} escape_room --episodes 1"],
+        tables.escape_room,
         by_default=False,
     ),
     Section(

@@ -20,7 +20,7 @@ def _fits_a_topic(name: str) -> str:
 
 
 class Traffic(Schema):
-    """With a `speed`, it waits, drives its path and parks. With `times`, it is there only from the first to the last."""
+    """With a `speed`, it waits, drives its path and parks. With `times`, it is there from the first to the last."""
 
     name: Annotated[Name, AfterValidator(_fits_a_topic)]
     length: Positive

@@ -25,7 +25,7 @@ CELL = 0.1
 STRIDE = 5  # cells to a coarse cell
 GOAL_REACH = 0.16
 PIVOT_COST = 0.12  # in metres, for each step of heading
-REVERSE_COST = 3.0
+REVERSE_COST = 8.0  # it is slow, and takes two stops
 Ints = NDArray[np.int64]
 
 _QUADRANT = np.array([(1, 0), (5, 1), (5, 2), (3, 2), (1, 1), (2, 3), (2, 5), (1, 5)])

@@ -131,7 +131,9 @@ class PlanningLayer:
         self._asked_at = self._moved_at = now
         if route.state == RouteState.FOUND:
             passages = [reason for reason in route.reasons if reason.cause == Cause.NARROW_PASSAGE]
-            self._follower = Follower(self._robot, [*self._run_up, *route.legs], passages, self._rules)
+            legs = [*self._run_up, *route.legs]
+            may_hurry = self._motion.kind == MotionKind.DRIVE
+            self._follower = Follower(self._robot, legs, passages, self._rules, may_hurry=may_hurry)
             self._followed_motion = self._motion.id
             self._hopeful, self._unchecked, self._clear_until = route.hopeful, True, None
             self._state, self._reasons = ProgressState.MOVING, ()

@@ -69,6 +69,12 @@ class Manoeuvres:
             return legs
         return self._through_a_gap(start, self.motion.target, obstacles, MAX_NESTING)
 
+    def eased(self, legs: list[Leg] | None, obstacles: Floats, begins_at: float) -> list[Leg] | None:
+        """With curves for its sharp corners, unless it keeps other margins than the usual one."""
+        if legs is None or self.doubt.growth or any(leg in self.passages for leg in legs):
+            return legs
+        return self.search.ease(legs, obstacles, begins_at)
+
     def way_out(
         self, start: Pose2D, obstacles: Floats, may_drive: Callable[[list[Leg]], bool] = bool
     ) -> list[Leg] | None:

@@ -2,7 +2,7 @@
 
 from copy import copy
 from dataclasses import replace
-from itertools import takewhile
+from itertools import accumulate, takewhile
 
 from musher.base.geometry import Floats, distance, unpack
 from musher.base.messages.causes import Cause
@@ -16,7 +16,7 @@ from musher.navigation.planning.backing_out import back_out
 from musher.navigation.planning.hazards import NEARBY, clearance, end_of, obstacle_points, sample, swing_of
 from musher.navigation.planning.lattice import Corner
 from musher.navigation.planning.manoeuvres import NO_POINTS, Manoeuvres
-from musher.navigation.planning.route_search import window_round
+from musher.navigation.planning.route_search import AT_REST, window_round
 from musher.navigation.planning.smoothing import line_to
 from musher.navigation.planning.unseen_ground import UnseenGround
 from musher.site.keepout import Keepout
@@ -24,6 +24,9 @@ from musher.site.rules.one_way import Aisle, OneWayAisles
 from musher.site.rules.site_rules import SiteRules
 
 FIRST_ROLL = 0.25
+LEAD_SHARES = (1.0, 0.3)
+STOP_COST = 2.0  # metres
+NEAR_STOPS = 5.0
 VIEWPOINT_STRIDE = 7  # points of the trail: about a metre
 
 
@@ -140,10 +143,12 @@ def _plan(planner: Manoeuvres, request: RouteRequest) -> Route:
     points = remembered
     hopeful = False
     legs = None
-    if lead := _lead(robot, request):
-        legs = planner.route(start, lead, points)
+    if request.lead:
+        legs = _rolling_on(planner, request, points)
+    elif lead := _first_roll(robot, request):
+        legs = planner.eased(planner.route(start, lead, points), points, lead)
     if legs is None:
-        legs = planner.any_route(start, points)
+        legs = planner.eased(planner.any_route(start, points), points, 0.0 if request.lead else AT_REST)
     if legs is None:
         hopeful = True
         legs, points = _go_and_look(planner, robot, request, remembered)
@@ -170,11 +175,26 @@ def _plan(planner: Manoeuvres, request: RouteRequest) -> Route:
     )
 
 
-def _lead(robot: RobotProfile, request: RouteRequest) -> float:
-    """How far the route should begin straight on."""
-    if request.lead:
-        return request.lead
-    # No lidar has seen what is just behind the tail, so the first turn of all waits until that is left behind.
+def _rolling_on(planner: Manoeuvres, request: RouteRequest, points: Floats) -> list[Leg] | None:
+    """A route that begins straight on: for as far as the robot needs to brake, or less if that saves it a stop."""
+    found = []
+    for share in LEAD_SHARES:
+        legs = planner.eased(planner.route(request.start, share * request.lead, points), points, 0.0)
+        if legs is not None:
+            found.append(legs)
+            if not _stops_in(legs):
+                break
+    return min(found, key=lambda legs: planner.search.time.of(legs) + STOP_COST * _stops_in(legs), default=None)
+
+
+def _stops_in(legs: list[Leg]) -> int:
+    """To turn on the spot, or to reverse, within the reach of the lidar's map."""
+    starts = accumulate((abs(leg.length) for leg in legs), initial=0.0)
+    return sum(leg.length <= 0 for leg, start in zip(legs, starts, strict=False) if start < NEAR_STOPS)
+
+
+def _first_roll(robot: RobotProfile, request: RouteRequest) -> float:
+    """No lidar has seen what is just behind the tail, so the first turn of all waits until that is left behind."""
     is_first = len(unpack(request.trail)) == 1 and request.motion.kind == MotionKind.DRIVE
     if is_first and distance(request.start, request.motion.target) > 1 and not sees_behind(robot):
         return FIRST_ROLL

@@ -18,8 +18,11 @@ from musher.site.rules.site_rules import SiteRules
 
 PIPELINE_LAG = 0.1  # a proposal passes the gate in the next slice, and the guard in the one after
 BRAKING_SHARE = 0.7  # of the robot's limit: the rest is kept for corrections
-ARC_SHARE = 0.5
+ARC_SHARE = 0.6
+GRIP_SHARE = 0.85  # the guard slows a turn that would slide, and the robot then runs wide
 APPROACH_GAIN = 2.0
+FAR = 1.5  # metres
+ROUGHLY_THERE, ROUGHLY_FACING, ROUGH_CREEP = 0.03, 0.1, 0.12
 HEADING_GAIN = 2.0
 OFFSET_GAIN = 1.2
 NARROW_SPEED = 0.2
@@ -51,10 +54,17 @@ class Follower:
     """Holds a route as closely spaced poses, and the robot's place among them."""
 
     def __init__(
-        self, robot: RobotProfile, legs: Sequence[Leg], passages: Reasons = (), rules: SiteRules | None = None
+        self,
+        robot: RobotProfile,
+        legs: Sequence[Leg],
+        passages: Reasons = (),
+        rules: SiteRules | None = None,
+        *,
+        may_hurry: bool = False,
     ) -> None:
         """Each of the `passages` names a narrow place that one of the legs leads straight through."""
         self._narrows: list[_Narrow] = []
+        self._may_hurry = may_hurry and not passages
         self._robot = robot
         self._stretches: list[_Stretch] = []
         self._index = 0
@@ -65,13 +75,15 @@ class Follower:
             poses, direction = sample(leg), int(np.sign(leg.length))
             poses[:, 2] += yaw + wrap(leg.start.yaw - yaw) - leg.start.yaw
             along = travel + np.linspace(0.0, abs(leg.length), len(poses))
+            joins = bool(direction and self._stretches and self._stretches[-1].direction == direction)
+            if joins and leg.turn:  # a curve has many short legs, and each begins where the last one ended
+                poses, along = poses[1:], along[1:]
             top = self._top_speed(leg)
             for passage in passages:
                 if _leads_through(leg, passage):
                     self._narrows.append(_Narrow(slice(count, count + len(poses)), passage))
                     top = min(top, NARROW_SPEED)
             rows.append(np.column_stack((poses, along, np.full(len(poses), top))))
-            joins = bool(direction and self._stretches and self._stretches[-1].direction == direction)
             first = self._stretches.pop().first if joins else count
             count, travel, yaw = count + len(poses), along[-1], poses[-1, 2]
             self._stretches.append(_Stretch(direction, first, count - 1))
@@ -195,17 +207,26 @@ class Follower:
         self._poses[narrow.rows, :2] += (shift - narrow.shift) * np.array([-math.sin(here.yaw), math.cos(here.yaw)])
         narrow.shift = shift
 
+    @property
+    def _has_far_to_go(self) -> bool:
+        """Then the end of a stretch need not be met exactly, which takes a second or two."""
+        return self._may_hurry and self.remaining > FAR and all(each.direction >= 0 for each in self._stretches[:3])
+
     def _top_speed(self, leg: Leg) -> float:
         top = self._robot.max_linear if leg.length > 0 else min(self._robot.max_reverse, self._robot.max_linear)
         if not leg.turn:
             return top
-        return min(top, ARC_SHARE * self._robot.max_angular * abs(leg.length / leg.turn))
+        radius = abs(leg.length / leg.turn)
+        gripping = math.sqrt(GRIP_SHARE * self._robot.lateral_acceleration * radius)
+        return min(top, ARC_SHARE * self._robot.max_angular * radius, gripping)
 
     def _pivot(self, stretch: _Stretch, pose: Pose2D, percepts: Percepts) -> tuple[float, float] | None:
         start, end = self._poses[stretch.first, 2], self._poses[stretch.last, 2]
         middle = (start + end) / 2
         error = float(end - middle - wrap(pose.yaw - middle))
         if abs(error) < 0.015 and abs(percepts.angular) < 0.15:
+            return None
+        if abs(error) < ROUGHLY_FACING and self._has_far_to_go:  # the steering does the rest
             return None
         if abs(percepts.linear) > 0.1:
             # At speed, a slight kink is left to the steering, and anything more waits for the robot to stop.
@@ -224,10 +245,11 @@ class Follower:
         self.offset = abs(local.y)
         here = float(self._travel[self._index]) + stretch.direction * local.x
         left = float(self._travel[stretch.last]) - here
-        if left < 0.01:
+        is_rough = len(self._stretches) > 1 and self._has_far_to_go
+        if left < (ROUGHLY_THERE if is_rough else 0.01):
             return None
         moving = max(stretch.direction * percepts.linear, 0.0)
-        stopping = min(math.sqrt(2 * self._braking * left), APPROACH_GAIN * left + 0.02)
+        stopping = min(math.sqrt(2 * self._braking * left), APPROACH_GAIN * left + (ROUGH_CREEP if is_rough else 0.02))
         speed = min(float(self._speeds[self._index]), stopping, moving + 0.35 * self._robot.linear_acceleration)
         # Averaging the route's heading over a short way eases the robot into an arc at a rate that it can follow.
         span = 0.3 * moving + 0.05

@@ -13,10 +13,11 @@ from musher.base.messages.world import Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import sees_behind
 from musher.navigation.margins import margin_for
-from musher.navigation.planning.hazards import COMFORT, clearance, end_of
+from musher.navigation.planning.elastic_band import eased, part_of, sharp_stretches
+from musher.navigation.planning.hazards import COMFORT, clearance, end_of, sample
 from musher.navigation.planning.lattice import Corner, Lattice
 from musher.navigation.planning.room_to_turn import leg_to_room
-from musher.navigation.planning.smoothing import Smoother, line_to, pivot_to
+from musher.navigation.planning.smoothing import MAX_ROUNDED_TURN, Smoother, line_to, pivot_to
 from musher.navigation.planning.travel_time import END_ROOM, TravelTime
 from musher.site.keepout import Keepout, Window
 
@@ -25,6 +26,8 @@ MAX_REVERSE = 3.0  # further than this, it is quicker to turn round
 PADS = (3.0, 12.0, 48.0, 200.0)
 WORTH_A_SEARCH = 0.5  # metres at top speed, that a slow zone adds to the straight line
 WIDEST_DETOUR = 48.0  # round a slow zone
+EASED_ROOM = 0.15  # a curve may come so near, where the corners that it replaces kept further off
+AT_REST = 1e-6  # metres from which to ease a route, so that its first turn stays one on the spot
 MAX_AREA = 250_000.0  # square metres searched at once
 
 
@@ -91,6 +94,36 @@ class RouteSearch:
             return None
         onward = self.route(end_of(leg), 0.0, obstacles)
         return None if onward is None else [leg, *onward]
+
+    def ease(self, legs: list[Leg], obstacles: Floats, begins_at: float) -> list[Leg]:
+        """The route with its sharp corners made into curves, from so many metres on, wherever that keeps clear."""
+        if self._kind != MotionKind.DRIVE:
+            return legs
+        reversing = [index for index, leg in enumerate(legs) if leg.length < 0]
+        if reversing:
+            return [*legs[: reversing[-1] + 1], *self.ease(legs[reversing[-1] + 1 :], obstacles, AT_REST)]
+        length = sum(leg.length for leg in legs)
+        done: list[Leg] = []
+        done_to = 0.0
+        for first, last in sharp_stretches(legs, begins_at):
+            sharp = part_of(legs, first, last)
+            if any(abs(leg.turn) > MAX_ROUNDED_TURN for leg in sharp):  # it is quicker to turn on the spot
+                continue
+            poses = np.concatenate([sample(leg) for leg in sharp])
+            points = self.hazards((*(poses[:, :2].min(axis=0) - 1), *(poses[:, :2].max(axis=0) + 1)), obstacles)
+            smooth = eased(self._footprint, self._margin, sharp, points, ends_freely=last == length)
+            needed = min(self._least_room(sharp, points), EASED_ROOM + 0.02) - 0.02
+            is_allowed = self.time.is_clear_of_aisles(smooth) and self._lost_in(smooth) <= self._lost_in(sharp) + 0.1
+            if is_allowed and self._least_room(smooth, points) >= max(needed, self._margin):
+                done += [*part_of(legs, done_to, first), *smooth]
+                done_to = last
+        if not done:
+            return legs
+        return [*done, *part_of(legs, done_to, math.inf)]
+
+    def _least_room(self, legs: list[Leg], points: Floats) -> float:
+        poses = np.concatenate([sample(leg) for leg in legs])
+        return float(self._footprint.clearances(poses, points, COMFORT).min())
 
     def why_not_straight(self, start: Pose2D, obstacles: Floats, taken: Sequence[Leg] = ()) -> Reasons:
         """What the straight line to the goal would meet, if anything. `taken` is the route, if it is known."""
