@@ -32,6 +32,7 @@ from musher.navigation.planning.edge_watch import EdgeWatch
 from musher.navigation.planning.hazards import obstacle_points, swing_of
 from musher.navigation.planning.replanning import Pace, Thinking
 from musher.navigation.planning.route_follower import Follower
+from musher.safety.hazards import SCAN_MARGIN
 from musher.site.rules.forbidden_areas import Phase
 from musher.site.rules.site_rules import SiteRules
 
@@ -39,7 +40,10 @@ LANE_SECONDS, LANE_POSES = 8.0, 54
 CHECKED_POSES = 240  # about 12 m: as far as obstacles are mapped
 TRAIL_SPACING = 0.15
 MAX_OFFSET = 0.3
+LEAST_OFFSET = 0.07  # beside an obstacle
+NEAR_POSES = 12
 STALL_TIME = 2.0
+CREEPING = 0.15
 NARROW_MARGIN = 0.01  # in a gap, remembered noise would condemn the route; the guard judges each scan
 RETRY_PERIOD = 1.5
 MIN_PERIOD = 0.3
@@ -76,6 +80,8 @@ class PlanningLayer:
         self._asked_at = self._moved_at = -math.inf
         self.why_asked: Reasons = ()
         self._doubt: Reasons = ()
+        self._asked = Proposal(0.0, "planning")
+        self._may_stray = MAX_OFFSET
 
     def intend(self, motion: Motion) -> None:
         """Takes the agent's motion. A new one is planned for afresh."""
@@ -163,7 +169,7 @@ class PlanningLayer:
             return Proposal(now, "planning", lane=view.lane), self._progress(now), None
         if not self._trail or math.dist(self._trail[-1], (percepts.pose.x, percepts.pose.y)) > TRAIL_SPACING:
             self._trail.append((percepts.pose.x, percepts.pose.y))
-        if not percepts.at_rest or percepts.fault or self._motion.hold:
+        if self._keeps_up(percepts) or percepts.fault or self._motion.hold:
             self._moved_at = now
         if self._followed_motion != self._motion.id and not self._awaited and self._state != ProgressState.PLANNING:
             self._follower = None
@@ -171,7 +177,15 @@ class PlanningLayer:
             self._check_route(percepts)
         self._check_edges(percepts)
         proposal = self._follow(percepts)
+        self._asked = proposal
         return proposal, self._progress(now), self._request_if_needed(percepts)
+
+    def _keeps_up(self, percepts: Percepts) -> bool:
+        """Whether the robot moves much as it was asked to. One that the guard lets only creep has stalled."""
+        if percepts.at_rest:
+            return False
+        is_driving = abs(percepts.linear) > min(CREEPING, abs(self._asked.linear) / 3)
+        return is_driving or abs(percepts.angular) > min(2 * CREEPING, abs(self._asked.angular) / 3) > 0
 
     def _watch_the_clock(self, now: float) -> None:
         """An area that closes or opens calls for a new route, as one that is added does."""
@@ -247,10 +261,13 @@ class PlanningLayer:
         since = self._motion.time if self._hopeful else -math.inf
         points = obstacle_points(self._obstacles, self._robot, percepts.pose, since, swing_of(self._robot))
         margin = margin_for(self._robot) * 0.6  # less than a new route gets, so that noise does not condemn it
-        points = points[footprint.within_reach(poses, points, margin)]
+        points = points[footprint.within_reach(poses, points, MAX_OFFSET)]
         gaps = footprint.clearances(poses, points)
         margins = np.where(self._follower.narrow_ahead[:CHECKED_POSES:2], NARROW_MARGIN, margin)
         hits = np.flatnonzero(gaps < np.minimum(margins, gaps[0] - 0.01))
+        self._may_stray = MAX_OFFSET
+        if not self._follower.narrow_ahead.any():
+            self._may_stray = min(max(gaps[:NEAR_POSES].min() - SCAN_MARGIN, LEAST_OFFSET), MAX_OFFSET)
         if len(hits):
             self._clear_until = self._follower.remaining - self._follower.distance_to(2 * int(hits[0]))
             met = points[np.hypot(*(points - poses[hits[0], :2]).T).argmin()]
@@ -319,7 +336,7 @@ class PlanningLayer:
             return []
         if self._clear_until is not None:
             return self._reasons
-        if self._follower.offset > MAX_OFFSET:
+        if self._follower.offset > self._may_stray:
             return [because(Cause.OFF_ROUTE)]
         if now - self._moved_at > STALL_TIME:
             return [because(Cause.NO_HEADWAY)]

@@ -256,6 +256,8 @@ class Follower:
         part = slice(max(stretch.first, self._index - 100), min(stretch.last + 1, self._index + 100))
         before, at, after = np.interp((here - span, here, here + span), self._travel[part], self._poses[part, 2])
         gain = NARROW_OFFSET_GAIN if self.passage else OFFSET_GAIN
+        if self._may_hurry:
+            gain = min(max(OFFSET_GAIN / (moving + 1e-3), gain), NARROW_OFFSET_GAIN)
         error = wrap((before + 2 * at + after) / 4 - math.atan(gain * stretch.direction * local.y) - pose.yaw)
         speed *= max(0.0, 1 - (error / 0.6) ** 2)
         angular = (after - before) / (2 * span) * min(speed, moving + 0.05) + HEADING_GAIN * error
