@@ -33,6 +33,7 @@ class Track:
     seen_size: tuple[float, float] = (0.0, 0.0)
     size: tuple[float, float] = (0.0, 0.0)
     widest: float = math.inf
+    longest_face: float = 0.0  # that it has shown without a gap
     measured: int = 0
     clocked: int = 0  # those of the measurements that gave a speed; half hidden, it may give none
     evidence: int = 0
@@ -46,6 +47,16 @@ class Track:
     def speed(self) -> float:
         """Whichever way it goes."""
         return math.hypot(*self.velocity)
+
+    def part(self, number: int) -> "Track":
+        """A new track for one part of it, which is taken to move as the whole did until it has been measured."""
+        part = Track(number, deque(maxlen=self.history.maxlen), self.velocity.copy(), self.box)
+        part.clocked = min(self.clocked, 1)
+        part.confirmed = self.confirmed
+        part.evidence = self.evidence
+        part.active_at = self.active_at
+        part.changed_at = self.changed_at
+        return part
 
     def box_at(self, time: float) -> Pose2D:
         """Where its box should be by then."""
@@ -68,7 +79,7 @@ class Track:
 
     def observe(self, outline: Outline, changed: bool, lately: bool) -> None:
         """`changed`: it has filled or emptied some space; `lately`: within the last LAG sweeps."""
-        if self.confirmed:
+        if self.confirmed and self.history:
             expected = self.box_at(outline.time)
         else:
             expected = None

@@ -30,7 +30,9 @@ GATE = 0.3
 MAX_SIZE = 7.0  # anything longer is a wall
 MAX_COAST = 4.0
 HIDDEN = 0.3
-MAX_TRACKS = 16
+MAX_TRACKS = 40
+PERSON = 0.75  # the most across, corner to corner
+LEAST_RETURNS = 3  # of each person in a group
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,15 +115,17 @@ class Tracker:
             else:
                 room = (MAX_SIZE, MAX_SIZE)
             own = free & (own | (attached & (claims == 0) & track.covers(points, sweep.time, *room)))
-            if np.count_nonzero(own) >= 2:
+            people = _people_among(track, points, clusters, own)
+            for person in people:
+                self._tracks.append(track.part(next(self._ids)))
+                claim(self._tracks[-1], person)
+            if people:
+                self._tracks.remove(track)
+            elif np.count_nonzero(own) >= 2:
                 claim(track, own)
         for cluster in np.unique(clusters[changed & free]):
             own = free & (clusters == cluster)
-            if (
-                np.count_nonzero(own) >= 2
-                and math.hypot(*np.ptp(points[own], axis=0)) < MAX_SIZE
-                and len(self._tracks) < MAX_TRACKS
-            ):
+            if np.count_nonzero(own) >= 2 and _span(points[own]) < MAX_SIZE and len(self._tracks) < MAX_TRACKS:
                 history: deque[Outline] = deque(maxlen=self._in_sweeps(LAG) + 1)
                 self._tracks.append(Track(next(self._ids), history, active_at=sweep.time, changed_at=sweep.time))
                 claim(self._tracks[-1], own)
@@ -242,6 +246,24 @@ def _gated(track: Track, points: Floats, clusters: NDArray[np.intp], time: float
     if np.count_nonzero(own) >= 2:
         return near & np.isin(clusters, clusters[own])
     return near
+
+
+def _people_among(track: Track, points: Floats, clusters: NDArray[np.intp], own: Mask) -> list[Mask]:
+    """People who walked close enough to be taken for one thing, if its returns now show them apart."""
+    numbers, counts = np.unique(clusters[own], return_counts=True)
+    if len(numbers) < 2 or _span(points[own]) < PERSON + 0.15:
+        if len(numbers) == 1:
+            track.longest_face = max(track.longest_face, _span(points[own]))
+        return []
+    pieces = [own & (clusters == number) for number in numbers[counts >= LEAST_RETURNS]]
+    spans = [_span(points[piece]) for piece in pieces]
+    if len(pieces) < 2 or max(spans) > 2 * PERSON or min(spans) > PERSON or track.longest_face > 2 * PERSON:
+        return []
+    return pieces
+
+
+def _span(points: Floats) -> float:
+    return math.hypot(*np.ptp(points, axis=0))
 
 
 def _well_inside_free_space(points: Floats, sweep: Sweep, lidar: Pose2D) -> Mask:

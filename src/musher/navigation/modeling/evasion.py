@@ -1,7 +1,7 @@
 """Gets out of the way: tries a fan of manoeuvres against the movers, the obstacles and the site."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,6 +17,7 @@ DRIVING_STEPS = 30
 LAG = 0.15
 STATIC_MARGIN = 0.14
 STAND_STILL = 0  # the first manoeuvre of the fan, which no obstacle can rule out
+Hazards = Sequence[tuple[Floats, float]]  # each is some points, and the margin to keep from them
 _TURNS = np.radians([0, 20, -20, 40, -40, 65, -65, 90, -90, 130, -130])
 _LENGTHS = (1.0, 2.0, 3.0, 4.5)  # in lengths of the robot
 # Columns: the turn, the length, and the share of top speed that is kept while turning.
@@ -41,15 +42,14 @@ def escape(
     robot: RobotProfile,
     percepts: Percepts,
     models: Sequence[Model],
-    hazards: Sequence[tuple[Floats, float]],
+    hazards: Hazards,
     margin: float,
     horizon: float,
     last: Escape | None,
+    *,
+    may_reverse: bool,
 ) -> Escape:
-    """Of the manoeuvres that keep off the `hazards`, the one that best avoids the movers for `horizon` seconds.
-
-    Each of the hazards is some points, and the margin to keep from them.
-    """
+    """Of the manoeuvres that keep off the `hazards`, the one that best avoids the movers for `horizon` seconds."""
     fan = _FAN.copy()
     if last:  # the heading that it was making for stays on offer, or each slice would turn a little further
         turn = math.remainder(last.yaw - percepts.pose.yaw, math.tau)
@@ -63,14 +63,9 @@ def escape(
     cost = 20 * danger + 0.3 * np.abs(fan[:, 1]) + 0.4 * np.abs(fan[:, 0]) + np.where(fan[:, 1] < 0, 2.0, 0.0)
     cost -= 1.0 * np.minimum(gaps.min(axis=1), 2 * margin)
     cost[len(_FAN) :] -= 0.3
-    limits = []
-    for points, wanted in hazards:
-        near = points[robot.footprint.within_reach(poses.reshape(-1, 3), points, wanted)]
-        limits.append((near, min(wanted, robot.footprint.clearances(poses[0, :1], near)[0] - 0.01)))
-
-    def keeps_off(way: Floats) -> bool:
-        return all(robot.footprint.clearances(way, near, 2 * needed).min() >= needed for near, needed in limits)
-
+    if not may_reverse:
+        cost[fan[:, 1] < 0] = math.inf
+    keeps_off = clear_of(robot, percepts, poses, hazards)
     best = STAND_STILL
     for index in np.argsort(cost, kind="stable").tolist():
         if index == STAND_STILL or keeps_off(poses[index]):
@@ -84,6 +79,25 @@ def escape(
         best == STAND_STILL,
         lane,
     )
+
+
+def clear_of(robot: RobotProfile, percepts: Percepts, ways: Floats, hazards: Hazards) -> Callable[[Floats], bool]:
+    """A test for any of these ways. The robot may stay as near to a hazard as it is."""
+    footprint = robot.footprint
+    here = np.array([[percepts.pose.x, percepts.pose.y, percepts.pose.yaw]])
+    limits = []
+    for points, wanted in hazards:
+        near = points[footprint.within_reach(ways.reshape(-1, 3), points, wanted)]
+        if len(near):
+            limits.append((near, min(wanted, footprint.clearances(here, near)[0] - 0.01)))
+
+    def keeps_off(way: Floats) -> bool:
+        return all(
+            footprint.clearances(way, near[footprint.within_reach(way, near, needed)], 2 * needed).min() >= needed
+            for near, needed in limits
+        )
+
+    return keeps_off
 
 
 def _roll_out(robot: RobotProfile, percepts: Percepts, fan: Floats) -> tuple[Floats, Floats]:

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -10,13 +11,15 @@ from musher.base.geometry import Floats, advance, pack, unpack
 from musher.base.messages.control import Motion, MotionKind, Proposal, View
 from musher.base.messages.decisions import Choice
 from musher.base.messages.reasons import Reason, Reasons
-from musher.base.messages.world import Obstacles, Percepts, Site
+from musher.base.messages.world import Mover, Obstacles, Percepts, Site
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
+from musher.navigation.lidar_views import sees_behind
 from musher.navigation.margins import Doubt
 from musher.navigation.modeling.conflicts import separations
-from musher.navigation.modeling.evasion import STATIC_MARGIN, Escape, escape
+from musher.navigation.modeling.evasion import STATIC_MARGIN, Escape, Hazards, escape
 from musher.navigation.modeling.mover_models import Model, Models, Revision
+from musher.navigation.modeling.weaving import Weave, weave
 from musher.navigation.unconfirmed_walls import unconfirmed_walls
 from musher.site.rules.site_rules import SiteRules
 
@@ -28,6 +31,10 @@ DELAY = 0.8  # the robot may pass each point of its lane this much later than pl
 REACTION = 0.6
 SETBACK = 0.3
 LEAST_YIELD = 2.0  # seconds, so that it does not give way in stutters
+PERSON, GROUP = 1.0, 3.0  # the most across
+CROWD, CROWD_MEMORY = 3, 15.0  # people in view at once, and the seconds for which that counts
+CAR_ROOM = 2.0  # from the lane
+JUST_AHEAD = 1.2  # metres
 _TIMES = np.concatenate((np.arange(0.0, 6.0, 0.2), np.arange(6.0, HORIZON, 0.5)))
 
 
@@ -61,11 +68,15 @@ class ModelingLayer:
         self._yielding = self._at_risk = False
         self._yielded_at = 0.0
         self._escape: Escape | None = None
+        self._weave: Weave | None = None
+        self._crowded_at = -math.inf
+        self._motion = Motion()
         self._is_idle = True
 
     def intend(self, motion: Motion | None) -> None:
         """With no goal the robot stands, whatever comes at it, unless its program asks otherwise."""
         if motion is not None:
+            self._motion = motion
             self._is_idle = motion.kind == MotionKind.REST and not motion.evades
 
     def learn(self, site: Site | None, obstacles: Obstacles | None) -> None:
@@ -82,7 +93,13 @@ class ModelingLayer:
         models, revisions = self._models.update(percepts.movers, course, percepts.time)
         # An idle robot has a lane only while it makes way for a partner.
         may_act = bool(models) and not (self._is_idle and not len(lane))
-        response = self._decide(view, lane, models, brake) if may_act else _Response()
+        self._count_people(percepts)
+        weaving, self._weave = self._weave, None
+        response = _Response()
+        if may_act and self._may_weave(percepts, lane, models):
+            response = self._among_people(percepts, lane, models, weaving)
+        elif may_act:
+            response = self._decide(view, lane, models, brake)
         if not self._yielding:
             self._yielded_at = percepts.time
         self._yielding = response.action == Choice.YIELD
@@ -92,10 +109,44 @@ class ModelingLayer:
         proposal = Proposal(percepts.time, "modeling", response.action, *response.velocity)
         if response.action:
             proposal = replace(proposal, reasons=threats[:2])
-        if self._escape:
-            proposal = replace(proposal, lane=pack(self._escape.lane))
+        if way := self._escape or self._weave:
+            proposal = replace(proposal, lane=pack(way.lane))
         revised = [(revision, revision.after.describe(percepts)) for revision in revisions]
         return Outlook(proposal, threats, revised, may_wait=not (may_act and self._at_risk))
+
+    def _count_people(self, percepts: Percepts) -> None:
+        if sum(map(_is_a_person, percepts.movers)) >= CROWD:
+            self._crowded_at = percepts.time
+
+    def _is_crowded(self, now: float) -> bool:
+        return now - self._crowded_at < CROWD_MEMORY
+
+    def _may_weave(self, percepts: Percepts, lane: Floats, models: list[Model]) -> bool:
+        """A car keeps its course and is given way to. In a crowd, a box of its size is people who walk together."""
+        if self._motion.kind != MotionKind.DRIVE or len(lane) < 2 or self._escape:
+            return False
+        largest = GROUP if self._is_crowded(percepts.time) else PERSON
+        others = [model for model in models if max(model.mover.length, model.mover.width) > largest]
+        soon = _TIMES[_TIMES < CONFLICT_HORIZON]
+        return all(separations(self._robot.footprint, lane[:, None], soon, each).min() > CAR_ROOM for each in others)
+
+    def _among_people(self, percepts: Percepts, lane: Floats, models: list[Model], last: Weave | None) -> _Response:
+        self._at_risk = False
+        hazards = partial(self._hazards, percepts)
+        self._weave = way = weave(self._robot, percepts, lane, self._top_speed(lane), models, hazards, last)
+        if way is None:
+            return _Response()
+        return _Response(Choice.EVADE if way.swerves else Choice.YIELD, (way.linear, way.angular), way.threats)
+
+    def _top_speed(self, lane: Floats) -> float:
+        """No more than the planning layer would reach just ahead, since it knows of corners and slow zones."""
+        along = travelled(lane)
+        ahead = max(int(np.searchsorted(along, JUST_AHEAD)), 1)
+        speeds = np.diff(along)[:ahead] / np.maximum(np.diff(lane[:, 3])[:ahead], 1e-6)
+        top = (self._motion.pace or 1.0) * self._robot.max_linear
+        if along[-1] < JUST_AHEAD:  # the lane is slow only because it ends
+            return top
+        return float(min(max(speeds.max(), 0.1), top))
 
     def _decide(self, view: View, lane: Floats, models: list[Model], brake: bool) -> _Response:
         robot, percepts = self._robot, view.percepts
@@ -169,10 +220,10 @@ class ModelingLayer:
             return None
         return float(along[spots[-1]])
 
-    def _evade(self, percepts: Percepts, models: list[Model], threats: list[Model]) -> _Response:
+    def _hazards(self, percepts: Percepts) -> Hazards:
         pose = percepts.pose
         doubt = Doubt.of(self._robot, percepts)
-        reach = 6 * self._robot.length + doubt.growth
+        reach = max(6 * self._robot.length, 3 * self._robot.max_linear) + doubt.growth
         keepout = self._site_rules.forbidden(percepts.time)
         edges, owners = keepout.edges((pose.x - reach, pose.y - reach, pose.x + reach, pose.y + reach))
         returns = unpack(self._obstacles.points)
@@ -180,6 +231,19 @@ class ModelingLayer:
         if doubt.margin > STATIC_MARGIN:
             hazards.append((edges[~keepout.of_walls(edges, owners)][::2], doubt.margin))
             hazards.append((unconfirmed_walls(self._robot, keepout, doubt, [pose], returns), doubt.margin))
-        self._escape = way = escape(self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape)
+        return hazards
+
+    def _evade(self, percepts: Percepts, models: list[Model], threats: list[Model]) -> _Response:
+        hazards = self._hazards(percepts)
+        # Where people are about, one may be just behind.
+        among_people = self._is_crowded(percepts.time) or any(map(_is_a_person, percepts.movers))
+        may_reverse = sees_behind(self._robot) or not among_people
+        self._escape = way = escape(
+            self._robot, percepts, models, hazards, MARGIN + 0.15, HORIZON, self._escape, may_reverse=may_reverse
+        )
         action = Choice.YIELD if way.standing else Choice.EVADE
         return _Response(action, (way.linear, way.angular), threats)
+
+
+def _is_a_person(mover: Mover) -> bool:
+    return max(mover.length, mover.width) <= PERSON

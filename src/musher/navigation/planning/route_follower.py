@@ -23,6 +23,7 @@ GRIP_SHARE = 0.85  # the guard slows a turn that would slide, and the robot then
 APPROACH_GAIN = 2.0
 FAR = 1.5  # metres
 ROUGHLY_THERE, ROUGHLY_FACING, ROUGH_CREEP = 0.03, 0.1, 0.12
+OFF_THE_SPOT = 0.6
 HEADING_GAIN = 2.0
 OFFSET_GAIN = 1.2
 NARROW_SPEED = 0.2
@@ -222,6 +223,9 @@ class Follower:
 
     def _pivot(self, stretch: _Stretch, pose: Pose2D, percepts: Percepts) -> tuple[float, float] | None:
         start, end = self._poses[stretch.first, 2], self._poses[stretch.last, 2]
+        if self._may_hurry:  # another layer may have driven it off the spot
+            apart = math.dist(self._poses[stretch.first, :2], (pose.x, pose.y))
+            self.offset = apart if apart > OFF_THE_SPOT else 0.0
         middle = (start + end) / 2
         error = float(end - middle - wrap(pose.yaw - middle))
         if abs(error) < 0.015 and abs(percepts.angular) < 0.15:
