@@ -23,7 +23,7 @@ aside(surveyed(_)).
 
 near(X, Y, Tolerance) :- at(A, B) & math.sqrt((X - A) ** 2 + (Y - B) ** 2) <= Tolerance.
 facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.03.
-lost_cause(point(X, Y)) :- forbidden_area(_, Shape) & geo.inside(X, Y, Shape).
+lost_cause(point(X, Y)) :- geo.area_at(X, Y, _).
 lost_cause(point(X, Y)) :- battery_per_metre(_) & bound_for(X, Y) & out_of_range(X, Y, _).
 lost_cause(Target) :- unreachable(Target, _) | navigator_failed(Target, _) | (waiting(Target, Seconds, _) & patience(Most) & Seconds >= Most).
 
@@ -63,7 +63,7 @@ lost_cause(Target) :- unreachable(Target, _) | navigator_failed(Target, _) | (wa
 +!vet_way(_, _, _, _).
 
 @refuse_forbidden
-+!vet(X, Y) : forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
++!vet(X, Y) : geo.area_at(X, Y, Name) & forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
     <- refuse([X, Y], " is inside ", geo.described(Name), ".").
 
 @refuse_wall
@@ -139,7 +139,7 @@ lost_cause(Target) :- unreachable(Target, _) | navigator_failed(Target, _) | (wa
            hopeless(lost_cause(Target))]).
 
 @refuse_newly_forbidden
--!commit(point(X, Y), _, _)[error(hopeless)] : forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
+-!commit(point(X, Y), _, _)[error(hopeless)] : geo.area_at(X, Y, Name) & forbidden_area(Name, Shape) & geo.inside(X, Y, Shape)
     <- refuse([X, Y], " is now inside ", geo.described(Name), ".").
 
 @refuse_unreachable

@@ -184,7 +184,7 @@ SEARCH = NodeSpec(
     "search",
     "musher.navigation.planning.search_node:SearchNode",
     parameters=("robot",),
-    triggers=(t.ROUTE_REQUESTS,),
+    triggers=(t.ROUTE_REQUESTS, t.SITE),
     writes=(t.ROUTES,),
     clock=(t.ROUTE_REQUESTS,),
     modelled_duration=0.1,

@@ -1,5 +1,6 @@
 """The agent's node: in each step it perceives, takes requests, runs the AgentSpeak program and sends what follows."""
 
+import math
 from dataclasses import replace
 
 from musher import bdi
@@ -47,6 +48,7 @@ from musher.site.calendar import Calendar
 
 FEEDBACK_PERIOD = 0.5
 POSE_PERIOD = 0.2
+SNAPSHOT_PERIOD = 0.25  # for the beliefs whose change leaves no record
 
 
 class AgentNode:
@@ -89,6 +91,7 @@ class AgentNode:
         self._guard_objection = ""
         self._last_hindrance = ""
         self._fed_back_at = 0.0
+        self._snapshot_at = -math.inf
         self._motion: Motion | None = None  # the last that was sent
 
     def step(self, io: StepIO) -> None:
@@ -160,8 +163,9 @@ class AgentNode:
         unapproved = self._clients.unapproved
         self._schedules.hear_endings()
         schedules = self._schedules.listed
-        has_news = records or self._errands.outbox or io.all(topics.BATTERY)
-        if has_news or self._snapshots.is_stale(waits, unapproved, schedules):
+        is_due = io.all(topics.BATTERY) and not 0 <= io.now - self._snapshot_at < SNAPSHOT_PERIOD
+        if records or self._errands.outbox or is_due or self._snapshots.is_stale(waits, unapproved, schedules):
+            self._snapshot_at = io.now
             io.send(topics.MIND, self._snapshots.take_if_changed(percepts, waits, unapproved, schedules))
         self.learning_bridge.report(io, goal_id)
         self._task_allocation.speak(io)

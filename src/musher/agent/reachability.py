@@ -15,6 +15,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.explain.sentences import ground_words, words
 from musher.navigation.margins import Doubt, margin_for
 from musher.navigation.planning.doorways import FROM_WALL
+from musher.navigation.planning.navigation_mesh import is_large, mesh_for
 from musher.navigation.planning.planner import goal_refusal, route_length, site_refusal
 from musher.site.keepout import Keepout
 from musher.site.projection import projection_of
@@ -48,6 +49,14 @@ class Reachability:
             if covering is None or covering.kind not in _KINDS:
                 return None
             return bdi.Atom(_KINDS[GroundKind(covering.kind)])
+
+        @actions.predicate("The name of a `forbidden_area` that covers a point.", name="geo.area_at", outputs=1)
+        def area_at(x: float, y: float) -> str | None:
+            covering = self._keepout.covering(x, y)
+            if covering and covering.kind == GroundKind.FORBIDDEN_AREA:
+                return covering.name
+            being_left = self._site_rules.to_leave(self._now, self._pose)
+            return next((each.zone.name for each in being_left if shapely.intersects_xy(each.area, x, y)), None)
 
         @actions.predicate(
             "Why the site leaves no way from a point and a heading, or any, to a goal.", name="geo.no_way", outputs=1
@@ -155,6 +164,10 @@ class Reachability:
 
     def _refusal(self, start: Point2D, heading: float | None, goal: Point2D) -> Reasons:
         doubt = Doubt.of(self._robot, self._percepts)
+        if is_large(self._keepout):  # shrinking all its free ground would take longer than the search
+            if heading is not None:
+                return site_refusal(self._robot, self._keepout, doubt, Pose2D(start.x, start.y, heading), goal)
+            return goal_refusal(self._robot, self._keepout, doubt, start, goal)
         roomy = self._regions_for(self._swing_radius + SLACK * math.ceil(doubt.growth / SLACK))
         at_start = roomy.query(shapely.Point(start.x, start.y), "intersects")
         at_goal = roomy.query(shapely.Point(goal.x, goal.y), "intersects")
@@ -173,6 +186,8 @@ class Reachability:
         """It errs towards yes, as it lets the robot's width pass wherever it fits."""
         if not len(self._keepout.areas) and not self._keepout.site.map_edge:
             return True
+        if is_large(self._keepout):
+            return mesh_for(self._robot, self._keepout).way(start, goal) is not None
         margin = self._robot.pose_error
         if self._keepout.site.walls:
             margin = min(margin, FROM_WALL)

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
@@ -294,6 +295,11 @@ def _on_its_own(site: str, documents: Documents) -> Scenario:
 
 def load_scenario(name: str, documents: Documents, robot: str = "") -> Scenario:
     """Reads a scenario, with the files that it names resolved. Given one of its `robots`, it is that one's."""
+    scenario = documents.kept((load_scenario, name), partial(_resolved_scenario, name))
+    return scenario.seen_by(robot) if robot else scenario
+
+
+def _resolved_scenario(name: str, documents: Documents) -> Scenario:
     file = YamlFile(name, documents)
     scenario = _on_its_own(name, documents) if _is_a_site(file) else validate(Scenario, file)
     resolved = {}
@@ -317,5 +323,4 @@ def load_scenario(name: str, documents: Documents, robot: str = "") -> Scenario:
             except InputError as error:
                 file.fail(("robots", index, key), f"{key}: {error.cause}")
         members.append(member.model_copy(update=own))
-    scenario = scenario.model_copy(update=resolved | {"plugins": tuple(plugins), "robots": tuple(members)})
-    return scenario.seen_by(robot) if robot else scenario
+    return scenario.model_copy(update=resolved | {"plugins": tuple(plugins), "robots": tuple(members)})

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import cached_property, reduce
+from functools import cached_property, lru_cache, reduce
 
 import numpy as np
 import shapely
@@ -12,10 +12,11 @@ from scipy.spatial import KDTree
 from musher.base.footprint import Footprint
 from musher.base.geometry import Floats
 from musher.base.messages.reasons import Ground, GroundKind
-from musher.base.messages.world import Pose2D, Site, Zone
+from musher.base.messages.world import Point2D, Pose2D, Site, Zone
 from musher.site.zone_names import ground_of
 
 EDGE_SPACING = 0.04
+SQUARE = 4.0  # metres
 BOUNDS, MAP_EDGE = Ground(GroundKind.BOUNDS), Ground(GroundKind.MAP_EDGE)
 Window = tuple[float, float, float, float]
 
@@ -28,7 +29,7 @@ class Keepout:
     def __init__(self, site: Site, describe: Callable[[Zone, Ground], Ground] = lambda _, ground: ground) -> None:
         """All the site's zones count as closed. `describe` may add to what is said of each."""
         self.site = site
-        areas = np.array([area_of(zone) for zone in (*site.zones, *site.walls, *site.unknown)], dtype=object)
+        areas = areas_of([*site.zones, *site.walls, *site.unknown])
         parts = [
             describe(zone, ground_of(GroundKind.FORBIDDEN_AREA, zone, area, site.places))
             for zone, area in zip(site.zones, areas, strict=False)
@@ -53,14 +54,45 @@ class Keepout:
                 self._surely_within = (0.0, 0.0, 0.0, 0.0)
         self._index = shapely.STRtree(self.areas)
         self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
+        self._boxes_near = lru_cache(maxsize=4)(self._boxes_in)
 
-    def edges(self, window: Window) -> tuple[Floats, NDArray[np.intp]]:
+    def _boxes_in(self, column: int, row: int, reach: float) -> Floats:
+        """Those within reach of a square of the ground."""
+        x = column * SQUARE
+        y = row * SQUARE
+        near: Floats = self._boxes[
+            self._index.query(shapely.box(x - reach, y - reach, x + SQUARE + reach, y + SQUARE + reach))
+        ]
+        return near
+
+    def edge_length(self, window: Window) -> float:
+        """The metres of the areas' edges inside the window."""
+        owners = self._index.query(shapely.box(*window))
+        return float(shapely.length(shapely.clip_by_rect(self._outlines[owners], *window)).sum())
+
+    @property
+    def outlines(self) -> NDArray[np.object_]:
+        """Of the areas, and then of the limits."""
+        return np.asarray(self._outlines)
+
+    def edges(self, window: Window, only: Sequence[int] = ()) -> tuple[Floats, NDArray[np.intp]]:
         """Points along every edge inside the window, and for each the index in `parts` of what it belongs to."""
-        owners = np.sort(self._index.query(shapely.box(*window)))
-        owners = np.append(owners, np.arange(len(self.areas), len(self.parts)))
+        owners = np.array(only, np.intp)
+        if not only:
+            owners = np.sort(self._index.query(shapely.box(*window)))
+            owners = np.append(owners, np.arange(len(self.areas), len(self.parts)))
         visible = shapely.clip_by_rect(self._outlines[owners], *window)
         points, outline = shapely.get_coordinates(shapely.segmentize(visible, EDGE_SPACING), return_index=True)
         return points, owners[outline]
+
+    def beside(self, start: Pose2D | Point2D, end: Pose2D | Point2D, reach: float) -> list[int]:
+        """The index in `parts` of each area within reach of a straight line, and of the limits."""
+        near = self._index.query(shapely.LineString([(start.x, start.y), (end.x, end.y)]), "dwithin", reach)
+        return [*np.sort(near).tolist(), *range(len(self.areas), len(self.parts))]
+
+    def crosses(self, start: Pose2D | Point2D, end: Pose2D | Point2D) -> bool:
+        """Whether a straight line meets any area."""
+        return bool(len(self._index.query(shapely.LineString([(start.x, start.y), (end.x, end.y)]), "intersects")))
 
     def of_walls(self, points: Floats, owners: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Which of those points are on a wall of the map, as unknown ground's are where a wall bounds it."""
@@ -85,8 +117,10 @@ class Keepout:
         reach = footprint.radius
         left, bottom, right, top = self._surely_within
         within = left + reach < x < right - reach and bottom + reach < y < top - reach
-        if within and not (self._boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
-            return None
+        if within:
+            boxes = self._boxes_near(math.floor(x / SQUARE), math.floor(y / SQUARE), reach)
+            if not len(boxes) or not (boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
+                return None
         return self._ruling_out(shapely.polygons(footprint.corners(pose)))
 
     def overlapped(self, footprint: Footprint, pose: Pose2D) -> list[int]:
@@ -156,10 +190,27 @@ def allowed_ground(site: Site) -> shapely.Geometry | None:
     return None
 
 
+def areas_of(zones: Sequence[Zone]) -> NDArray[np.object_]:
+    """`area_of` each, many times as quickly."""
+    areas = np.empty(len(zones), object)
+    is_round = np.array([bool(zone.radius) for zone in zones], bool)
+    areas[is_round] = [area_of(zone) for zone in zones if zone.radius]
+    outlines = [zone.points for zone in zones if not zone.radius]
+    if outlines:
+        corners = [(corner.x, corner.y) for outline in outlines for corner in outline]
+        owners = np.repeat(np.arange(len(outlines)), [len(outline) for outline in outlines])
+        areas[~is_round] = shapely.polygons(shapely.linearrings(corners, indices=owners))
+    return areas
+
+
 def area_of(zone: Zone) -> shapely.Polygon:
     """A polygon that covers the zone; a circle's is drawn round it, at most a millimetre outside."""
     if not zone.radius:
         return shapely.Polygon([(corner.x, corner.y) for corner in zone.points])
-    quarter = max(4, math.ceil(math.pi / 4 / math.acos(zone.radius / (zone.radius + 0.001))))
-    outer = zone.radius / math.cos(math.pi / (4 * quarter))
-    return shapely.Point(zone.points[0].x, zone.points[0].y).buffer(outer, quad_segs=quarter)
+    return _disc(zone.points[0].x, zone.points[0].y, zone.radius)
+
+
+@lru_cache(maxsize=2**14)  # several nodes in one process ask for each
+def _disc(x: float, y: float, radius: float) -> shapely.Polygon:
+    quarter = max(4, math.ceil(math.pi / 4 / math.acos(radius / (radius + 0.001))))
+    return shapely.Point(x, y).buffer(radius / math.cos(math.pi / (4 * quarter)), quad_segs=quarter)

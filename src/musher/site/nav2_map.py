@@ -1,26 +1,22 @@
 """Reads Nav2's map format, which keepout and speed masks share, into outlines in the map frame."""
 
 import colorsys
-import io
-import warnings
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 import numpy as np
-from numpy.typing import NDArray
-from PIL import Image
 from pydantic import BeforeValidator, Field, model_validator
 from scipy import ndimage
 
-from musher.base.files.documents import Documents, InputError
+from musher.base.files.documents import Documents, InputError, image_bytes
 from musher.base.files.schema import NotNegative, Number, Positive, Schema, located, take_blanks, validate
 from musher.base.files.yaml_file import YamlFile
 from musher.base.geometry import Floats, spoken
 from musher.base.messages.world import Point2D
 from musher.site.grid_outlines import Cells, corner_count, outlines
+from musher.site.indexed_image import read_indexed
 
-MAX_CELLS = 25_000_000
 MAX_CORNERS = 100_000
 # map_saver writes unknown cells in grey 205, an occupancy of 0.19608, and a free_thresh of 0.25 that calls them free.
 SAVER_GREY = 50 / 255
@@ -83,7 +79,7 @@ class _Description(Schema):
 class _Source:
     described: _Description
     name: str  # of the image
-    data: bytes
+    text: str  # as `Documents` packs it
 
 
 def read_map(name: str, documents: Documents, *, with_unknown: bool = True) -> Map:
@@ -121,15 +117,15 @@ def _read(name: str, documents: Documents) -> tuple[_Source, list[InputError]]:
 @lru_cache(maxsize=2)  # a run reads its site several times
 def _map_of(source: _Source, with_unknown: bool) -> Map:
     grid = _Grid(source)
-    walls = grid.outlines(grid.occupied)
-    rows, columns = grid.occupied.shape
+    walls = grid.outlines(grid.cells(grid.occupied))
+    rows, columns = grid.index.shape
     edge = grid.placed(np.array([(0, 0), (columns, 0), (columns, rows), (0, rows)], float))
     if not with_unknown:
         return Map(walls, (), edge, ())
-    unknown = ~grid.occupied & ~(grid.light & (grid.alpha == 255))
+    unknown = grid.cells(~grid.occupied & ~(grid.light & (grid.alpha == 255)))
     if corner_count(unknown) > RAGGED_CORNERS:  # single rays through a door or a window, which no robot fits along
         size = 2 * int(SLIVER / 2 / source.described.resolution) + 1
-        unknown = ndimage.minimum_filter(ndimage.maximum_filter(unknown, size), size) & ~grid.occupied
+        unknown = ndimage.minimum_filter(ndimage.maximum_filter(unknown, size), size) & grid.cells(~grid.occupied)
     if corner_count(unknown) > MAX_CORNERS:
         cause = f"its unknown cells have more than the limit of {MAX_CORNERS} corners; remove the speckle"
         return Map(walls, (), edge, (InputError(cause, source.name),))
@@ -139,15 +135,16 @@ def _map_of(source: _Source, with_unknown: bool) -> Map:
 @lru_cache(maxsize=2)
 def _mask_of(source: _Source) -> Mask:
     grid = _Grid(source)
-    tinted = np.ptp(grid.colours, axis=2) > MAX_TINT
+    tinted = np.ptp(grid.colours, axis=1) > MAX_TINT
     # A mask is usually painted on a copy of the map, whose unknown cells are no paint.
     unpainted = (grid.alpha == 0) | ((grid.light | grid.saved_as_unknown) & ~tinted)
-    unclear = ~grid.occupied & ~unpainted
-    zones = grid.occupied
+    unclear = grid.cells(~grid.occupied & ~unpainted)
+    zones = grid.cells(grid.occupied)
     if unclear.any():
         size = 2 * min(int(SOFT_EDGE / source.described.resolution), 2) + 1
-        zones = zones | (unclear & ndimage.maximum_filter(grid.occupied, size))
-        faded = (grid.occupancy < SAVER_GREY) & ~tinted & ndimage.maximum_filter(grid.saved_as_unknown, size)
+        zones = zones | (unclear & ndimage.maximum_filter(zones, size))
+        faded = grid.cells((grid.occupancy < SAVER_GREY) & ~tinted)
+        faded &= ndimage.maximum_filter(grid.cells(grid.saved_as_unknown), size)
         unclear &= ~zones & ~faded
     return Mask(grid.outlines(zones), tuple(InputError(cause, source.name) for cause in _name_paint(grid, unclear)))
 
@@ -165,12 +162,12 @@ def _speed_mask_of(source: _Source) -> SpeedMask:
     else:
         share = np.select([grid.occupancy <= free, grid.occupancy >= occupied], [0.0, 1.0], np.nan)
     unclear = np.isnan(share) & (grid.alpha > 0)
-    if unclear.any():
+    if grid.cells(unclear).any():
         cause = (
             "some cells have no value from 0 to 100; use `mode: scale`, with `free_thresh: 0` and `occupied_thresh: 1`"
         )
         return SpeedMask({}, (InputError(cause, source.name),))
-    per_cent = np.rint(100 * np.where(grid.alpha > 0, share, 0.0)).astype(np.uint8)
+    per_cent = grid.cells(np.rint(100 * np.where((grid.alpha > 0) & ~unclear, share, 0.0)).astype(np.uint8))
     values = [value for value in np.unique(per_cent).tolist() if value]
     if sum(corner_count(per_cent == value) for value in values) > MAX_CORNERS:
         cause = f"its outlines have more than the limit of {MAX_CORNERS} corners; paint it with fewer, plainer greys"
@@ -181,15 +178,15 @@ def _speed_mask_of(source: _Source) -> SpeedMask:
 def _name_paint(grid: "_Grid", unclear: Cells) -> tuple[str, ...]:
     """The commonest colours among these cells, and where each is."""
     rows, columns = np.nonzero(unclear)
-    codes = grid.colours[unclear].astype(np.int32) @ (1 << 16, 1 << 8, 1)
+    codes = grid.colours[grid.index[unclear]].astype(np.int32) @ (1 << 16, 1 << 8, 1)
     colours, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
     causes = []
     for index in np.argsort(-counts, kind="stable")[:MAX_COLOURS_NAMED]:
         own = codes == colours[index]
         first = firsts[index]
         corners = grid.to_map(np.column_stack((columns[own], rows[own])) + 0.5)
-        red, green, blue = grid.colours[rows[first], columns[first]].tolist()
-        if grid.alpha[rows[first], columns[first]] < 255:
+        red, green, blue = grid.colours[grid.index[rows[first], columns[first]]].tolist()
+        if grid.alpha[grid.index[rows[first], columns[first]]] < 255:
             faint = "see-through "
         else:
             faint = ""
@@ -209,12 +206,14 @@ def _colour_name(red: int, green: int, blue: int) -> str:
 
 
 class _Grid:
-    """An image's cells by the rules of Nav2's map_server, with the bottom row first."""
+    """What each of an image's colours means, by the rules of Nav2's map_server. `cells` lays that out on the grid."""
 
     def __init__(self, source: _Source) -> None:
         self._source = source
         described = source.described
-        self.colours, self.alpha, shade = _pixels(source)
+        image = read_indexed(image_bytes(source.text), source.name)
+        self.index, self.colours, self.alpha, shade = image.index, image.colours, image.alpha, image.shade
+        self.cells = image.cells
         if described.mode == "raw":  # the value is the occupancy in per cent, and above 100 it is unknown
             value = np.rint(shade * 255)
             self.occupancy = np.where(value <= 100, value / 100, np.nan)
@@ -254,23 +253,3 @@ class _Grid:
         """Without the origin's yaw, which AMCL, the costmaps and the keepout filter all ignore."""
         described = self._source.described
         return corners * described.resolution + described.origin[:2]
-
-
-def _pixels(source: _Source) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.floating[Any]]]:
-    """Each cell's colour, its alpha, and its shade from 0 to 1, with the image's last row first."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", Image.DecompressionBombWarning)
-            image = Image.open(io.BytesIO(source.data), formats=("PPM", "PNG", "BMP"))
-        if image.width * image.height > MAX_CELLS:
-            raise Image.DecompressionBombError
-        if image.mode.startswith("I"):  # 16 bits, which Pillow would clip to 8
-            shade = np.asarray(image, np.float32)[::-1] / 65535
-            grey = np.rint(shade * 255).astype(np.uint8)
-            return np.dstack([grey] * 3), np.full_like(grey, 255), shade
-        cells = np.asarray(image.convert("RGBA"))[::-1]
-    except Image.DecompressionBombError:
-        raise InputError(f"has more than the limit of {MAX_CELLS} cells", source.name) from None
-    except (OSError, ValueError, SyntaxError):
-        raise InputError("this is not a whole PGM, PNG or BMP image", source.name) from None
-    return cells[..., :3], cells[..., 3], cells[..., :3].mean(axis=2, dtype=np.float32) / 255

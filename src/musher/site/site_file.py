@@ -135,6 +135,10 @@ class SiteReading:
 
 def load_site(name: str, documents: Documents) -> Site:
     """Reads a site file, or the site of a scenario file. It refuses one that would leave something unguarded."""
+    return documents.kept((load_site, name), partial(_guarded_site, name))
+
+
+def _guarded_site(name: str, documents: Documents) -> Site:
     reading = read_site(name, documents)
     if not documents.are_recorded:
         raise_all(reading.unguarded)

@@ -1,21 +1,31 @@
 """Reads the files that users write, and remembers them so that a bag can hold all that a node was built from."""
 
 import base64
+import hashlib
 import os.path
 import stat
 import unicodedata
 import zlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
+from typing import Any, TypeVar, cast
 
 from musher.base.shipped_files import share
 from musher.text_decoding import decode_text
 
 MAX_BYTES = 4 * 2**20
-MAX_IMAGE_BYTES = 64 * 2**20
+MAX_IMAGE_BYTES = 128 * 2**20
+WORTH_KEEPING = 20_000  # characters that a result was made from
+MAX_KEPT = 4
 SHIPPED = "musher:/"  # names a shipped file in a way that holds on every machine
 MAX_ERRORS = 50
 _SUFFIXES = {"agents": ".asl", "worlds": ".sdf"}
+T = TypeVar("T")
+_Question = tuple[Callable[["Documents", str], object], str]
+# A process that hosts many nodes reads its site for each of them.
+_packed_images: dict[bytes, str] = {}
+_results: dict[Hashable, tuple[dict[_Question, object], object]] = {}
 
 
 class InputError(Exception):
@@ -53,6 +63,7 @@ class Documents:
     def __init__(self, recorded: Mapping[str, str] | None = None) -> None:
         self._recorded = recorded
         self.read_so_far: dict[str, str] = {}
+        self._answers: dict[_Question, object] = {}
 
     @property
     def are_recorded(self) -> bool:
@@ -67,22 +78,46 @@ class Documents:
             text = self._recorded[name]
         else:
             raise InputError("the recording does not hold this file", name)
-        self.read_so_far[name] = text
+        self.read_so_far[name] = self._answers[Documents.read, name] = text
         return text
 
-    def read_image(self, name: str) -> bytes:
-        """A recording holds only text, so the bytes are kept in Base64."""
+    def read_image(self, name: str) -> str:
+        """Compressed and in Base64, since a recording holds only text. `image_bytes` undoes that."""
         if self._recorded is not None:
-            return zlib.decompress(base64.b64decode(self.read(name)))
+            return self.read(name)
         data = _read_bytes(name, MAX_IMAGE_BYTES)
-        self.read_so_far[name] = base64.b64encode(zlib.compress(data)).decode()
-        return data
+        digest = hashlib.sha256(data).digest()
+        if digest not in _packed_images:
+            _keep(_packed_images, digest, base64.b64encode(zlib.compress(data)).decode())
+        self.read_so_far[name] = self._answers[Documents.read_image, name] = text = _packed_images[digest]
+        return text
+
+    def kept(self, key: Hashable, load: Callable[["Documents"], T]) -> T:
+        """What `load` makes of these documents. It is not called again for large files that have not changed."""
+        if self._recorded is not None:
+            return load(self)
+        if key in _results:
+            answers, result = _results[key]
+            with suppress(InputError):
+                if all(ask(self, name) == answer for (ask, name), answer in answers.items()):
+                    return cast(T, result)
+        fresh = Documents()
+        try:
+            loaded = load(fresh)
+        finally:
+            self.read_so_far |= fresh.read_so_far
+            self._answers |= fresh._answers
+        has_image = any(ask is Documents.read_image for ask, _ in fresh._answers)
+        if has_image or sum(map(len, fresh.read_so_far.values())) > WORTH_KEEPING:
+            _keep(_results, key, (fresh._answers, loaded))
+        return loaded
 
     def exists(self, name: str) -> bool:
         """Whether the recording holds the file or, without a recording, the disk does."""
         if self._recorded is not None:
             return name in self._recorded
-        return os.path.lexists(on_disk(name))
+        self._answers[Documents.exists, name] = exists = os.path.lexists(on_disk(name))
+        return exists
 
     def locate(self, reference: str, kind: str, beside: str = "") -> str:
         """Resolves a shipped name, or a path relative to the file `beside` (or to the working folder)."""
@@ -112,6 +147,17 @@ class Documents:
             offer = ""
         tried = next((each for each in candidates if each != shipped), shipped)
         raise InputError(f"there is no file {on_disk(tried)}{offer}")
+
+
+def image_bytes(text: str) -> bytes:
+    """The file that `read_image` gave this text for."""
+    return zlib.decompress(base64.b64decode(text))
+
+
+def _keep(kept: dict[Any, T], key: Hashable, value: T) -> None:
+    if len(kept) >= MAX_KEPT:
+        kept.clear()
+    kept[key] = value
 
 
 def on_disk(name: str) -> Path:

@@ -298,7 +298,7 @@ class PlanningLayer:
             self._motion,
             start,
             lead,
-            self._site,
+            replace(self._site, walls=(), unknown=()),  # which never change, and which the search has already
             self._obstacles,
             pack(np.array(self._trail)),
             blind_sectors=percepts.blind_sectors,

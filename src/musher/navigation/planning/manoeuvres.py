@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 
 import numpy as np
 
-from musher.base.geometry import Floats, advance, relative
+from musher.base.geometry import Floats, advance, distance, relative
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Leg, Motion, MotionKind
 from musher.base.messages.reasons import Reason, Reasons, because
@@ -17,7 +17,9 @@ from musher.navigation.margins import Doubt, GrownKeepout, margin_for
 from musher.navigation.planning.doorways import FROM_WALL, Doorway, Surroundings, doorway
 from musher.navigation.planning.hazards import clearance, end_of
 from musher.navigation.planning.lattice import CELL
+from musher.navigation.planning.long_routes import LongRoute
 from musher.navigation.planning.narrowest_passage import gap_to_pass, tightest_among
+from musher.navigation.planning.navigation_mesh import is_large, mesh_for
 from musher.navigation.planning.refusals import Refusal, too_narrow
 from musher.navigation.planning.route_search import RouteSearch, window_round
 from musher.navigation.planning.smoothing import pivot_to
@@ -26,6 +28,7 @@ from musher.navigation.unconfirmed_walls import unconfirmed_walls
 from musher.site.keepout import Keepout, Window
 
 NO_POINTS = np.empty((0, 2))
+NEAR_GOAL = 8.0  # metres
 MAX_NESTING = 3  # of searches before and after a doorway, which allows for at least three doors in a row
 WALL_SHARES = (1.0, 0.5)  # of the growth for the pose's doubt
 DETOUR_SHARE = 1.3  # a way that is no longer than this, and DETOUR_METRES, is worth its wider margin from walls
@@ -51,6 +54,7 @@ class Manoeuvres:
         self._viewpoints = viewpoints
         self._returns = returns
         self._wary: dict[float, RouteSearch] = {}
+        self._rough_ways: dict[Pose2D, Floats | None] = {}
         self.grown = keepout
         if doubt.growth:
             self.grown = GrownKeepout(keepout, doubt.growth, self._unconfirmed)
@@ -60,10 +64,17 @@ class Manoeuvres:
 
     def route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
         """One with the usual margins, that begins with `lead` metres straight on."""
+        if self._is_long(start):
+            return self._long_route(start, lead, obstacles)
         return self._warily(lambda search: search.route(start, lead, obstacles))
 
     def any_route(self, start: Pose2D, obstacles: Floats) -> list[Leg] | None:
         """By whatever means."""
+        if self._is_long(start):
+            if self._rough_way(start) is None:
+                return None
+            if legs := self._long_route(start, 0.0, obstacles):
+                return legs
         legs = self._warily(lambda search: search.any_route(start, obstacles))
         if legs is not None or self.motion.kind == MotionKind.FACE:
             return legs
@@ -98,6 +109,39 @@ class Manoeuvres:
             if reasons := too_narrow(gap, needed):
                 return reasons
         return []
+
+    def _is_long(self, start: Pose2D) -> bool:
+        """A near goal is left to the lattice, unless the way to it is much longer than the straight line."""
+        if self.motion.kind == MotionKind.FACE or not is_large(self.keepout) or self.search.time.has_aisles:
+            return False
+        if distance(start, self.motion.target) > NEAR_GOAL:
+            return True
+        rough = self._rough_way(start)
+        return rough is not None and np.hypot(*np.diff(rough, axis=0).T).sum() > 2 * NEAR_GOAL
+
+    def _rough_way(self, start: Pose2D) -> Floats | None:
+        if start not in self._rough_ways:
+            goal = Point2D(self.motion.target.x, self.motion.target.y)
+            self._rough_ways[start] = mesh_for(self.robot, self.keepout).way(Point2D(start.x, start.y), goal)
+        return self._rough_ways[start]
+
+    def _long_route(self, start: Pose2D, lead: float, obstacles: Floats) -> list[Leg] | None:
+        target = self.motion.target
+        if self.grown.touching(self.robot.footprint, start) or self.grown.covering(target.x, target.y):
+            return None
+        rolling = [Leg(start, lead, 0.0)] if lead else []
+        origin = end_of(rolling[0]) if rolling else start
+        if not self.search.fits(
+            rolling, self.search.hazards(window_round(start, origin, 0.0), obstacles), margin_for(self.robot)
+        ):
+            return None
+        if straight := self.search.straight(start, rolling, obstacles):
+            return straight
+        rough = self._rough_way(origin)
+        if rough is None:
+            return None
+        between = partial(self._between, obstacles=obstacles, nesting=MAX_NESTING)
+        return LongRoute(self.robot, self.search, obstacles, between).along(rough, rolling, origin, target)
 
     @cached_property
     def _unconfirmed(self) -> Floats:

@@ -30,10 +30,10 @@ NEAR_STOPS = 5.0
 VIEWPOINT_STRIDE = 7  # points of the trail: about a metre
 
 
-def plan_route(robot: RobotProfile, request: RouteRequest) -> Route:
+def plan_route(robot: RobotProfile, request: RouteRequest, rules: SiteRules | None = None) -> Route:
     """A route for the request, which first leads out if the robot is across an edge, or within the margin of one."""
     robot = with_blind_sectors(robot, request.blind_sectors)
-    keepout = SiteRules(request.site, robot).forbidden(request.time, request.start)
+    keepout = (rules or SiteRules(request.site, robot)).forbidden(request.time, request.start)
     start = request.start
     obstacles = obstacle_points(request.obstacles, robot, start)
     unseen = UnseenGround(robot, start, unpack(request.trail))

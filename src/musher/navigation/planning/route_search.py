@@ -28,6 +28,7 @@ WORTH_A_SEARCH = 0.5  # metres at top speed, that a slow zone adds to the straig
 WIDEST_DETOUR = 48.0  # round a slow zone
 EASED_ROOM = 0.15  # a curve may come so near, where the corners that it replaces kept further off
 AT_REST = 1e-6  # metres from which to ease a route, so that its first turn stays one on the spot
+MAX_EDGES = 10_000.0  # metres of them, in one search
 MAX_AREA = 250_000.0  # square metres searched at once
 
 
@@ -78,6 +79,17 @@ class RouteSearch:
             if enclosed:
                 break
         return min(found, key=self.time.of, default=None)
+
+    def straight(self, start: Pose2D, rolling: list[Leg], obstacles: Floats) -> list[Leg] | None:
+        """The straight line, after the `rolling` legs, if it has room and no slow zone is worth going round."""
+        origin = end_of(rolling[0]) if rolling else start
+        if self._keepout.crosses(origin, self._goal):
+            return None
+        points = self.hazards(window_round(origin, self._goal, 3.0), obstacles)
+        lines = self._direct(origin, points)
+        if lines is None or (self._kind != MotionKind.STRAIGHT and self._lost_in(lines) >= WORTH_A_SEARCH):
+            return None
+        return Smoother(self._footprint, self._margin, points, self.time).round_corners(start, rolling + lines)
 
     def _lost_in(self, legs: list[Leg]) -> float:
         """What slow zones add to the legs, in metres at top speed."""
@@ -130,9 +142,10 @@ class RouteSearch:
         line = line_to(start, Corner(self._goal.x, self._goal.y))
         if self._kind == MotionKind.FACE or not ALREADY_THERE < line.length < PADS[-1]:
             return []
-        edges, owners = self._keepout.edges(window_round(start, self._goal, self._footprint.radius + COMFORT))
-        for owner in np.unique(owners):
-            if not self.fits([line], edges[owners == owner], self._margin):
+        reach = self._footprint.radius + COMFORT
+        for owner in self._keepout.beside(start, self._goal, reach):
+            edges = self._keepout.edges(window_round(start, self._goal, reach), only=[owner])[0]
+            if not self.fits([line], edges, self._margin):
                 return [because(Cause.GROUND_ON_LINE, self._keepout.parts[owner])]
         if not self.fits([line], obstacles, self._margin):
             x, y = self.first_met([line], obstacles)
@@ -231,6 +244,8 @@ class RouteSearch:
             if (right - left) * (top - bottom) > MAX_AREA or last == (left, bottom, right, top):
                 return
             last = left, bottom, right, top
+            if self._keepout.edge_length(last) > MAX_EDGES:
+                return
             yield last
 
     def hazards(self, window: Window, obstacles: Floats) -> Floats:

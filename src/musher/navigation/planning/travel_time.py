@@ -33,6 +33,7 @@ class TravelTime:
         self._slow = SlowZones(keepout.site, robot.max_linear)
         self._aisles = OneWayAisles(keepout.site).aisles
         self._ends = np.empty((0, 2))
+        self.has_aisles = bool(self._aisles)
         self.is_plain = not (self._slow.zones or self._aisles)  # then time is only distance
 
     def set_ends(self, *ends: Pose2D | Point2D) -> None:

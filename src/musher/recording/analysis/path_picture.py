@@ -18,7 +18,7 @@ from musher.base.messages.world import Site
 from musher.recording.analysis.bodies import rectangle, robot_body
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.analysis.zone_labels import AreaKind, drawn_areas
-from musher.site.keepout import area_of, limits_of
+from musher.site.keepout import areas_of, limits_of
 
 ZONE, OBSTACLE, PATH, CAR, PLACE = "#c62828", "#6d4c41", "#1565c0", "#ef6c00", "#2e7d32"
 ROBOTS = (PATH, "#8e24aa", "#00897b", "#f9a825", "#d81b60", "#546e7a", "#7cb342", "#00acc1", "#3e2723")
@@ -79,9 +79,12 @@ def draw_site(axes: Axes, site: Site) -> list[Patch]:
         if outlines:  # as one collection, since a map has thousands
             axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
     areas = drawn_areas(site)
+    for kind in dict.fromkeys(area.kind for area in areas):
+        shapes = areas_of([area.zone for area in areas if area.kind is kind])
+        axes.add_collection(PolyCollection(list(map(shapely.get_coordinates, shapes)), **AREA_STYLES[kind]))
+    axes.autoscale_view()
     for area in areas:
         style = AREA_STYLES[area.kind]
-        axes.fill(*area_of(area.zone).exterior.xy, **style)
         if area.arrow:
             axes.plot(*zip(*area.arrow, strict=True), color=style["edgecolor"], lw=1.5)
         if area.label:

@@ -9,7 +9,7 @@ import shapely
 
 from musher.base.messages.simulation import Scene
 from musher.base.messages.world import Pose2D, Site, Zone
-from musher.recording.analysis.bodies import core_of, rectangle, robot_body
+from musher.recording.analysis.bodies import Solid, core_of, rectangle, robot_body
 from musher.recording.analysis.rule_metrics import RuleMetrics
 from musher.site.calendar import Calendar
 from musher.site.closing_hours import closure_of
@@ -41,13 +41,14 @@ class SafetyMetrics:
         self._scene = scene
         corners = shapely.get_coordinates(robot_body(Pose2D(), scene))
         self._lever = float(np.abs(corners).sum(axis=1).max())  # no corner moves further in a turn of one radian
-        self._boxes = [rectangle(box.pose, box.length, box.width) for box in scene.obstacles]
+        self._boxes = np.array([rectangle(box.pose, box.length, box.width) for box in scene.obstacles], object)
         self._is_still = not scene.traffic and all(box.present(0) and box.present(1e300) for box in scene.obstacles)
         self._zones: Sequence[Zone] = ()
-        self._walls = shapely.union_all([core_of(wall) for wall in site.walls])
-        self._limits = [core_of(Zone("", corners)) for corners in (site.outline, site.map_edge) if corners]
-        shapely.prepare(self._walls)
-        self._unknown = shapely.STRtree([core_of(area) for area in site.unknown])
+        self._walls = Solid([core_of(wall) for wall in site.walls])
+        limits = [core_of(Zone("", corners)) for corners in (site.outline, site.map_edge) if corners]
+        shapely.prepare(limits)
+        self._limits = [(limit, limit.exterior) for limit in limits]
+        self._unknown = Solid([core_of(area) for area in site.unknown])
         self.cars: dict[str, Pose2D] = {}
         self._time = math.inf
         self._inside: set[int] | None = None
@@ -74,14 +75,19 @@ class SafetyMetrics:
         self._holds = time, min(changes, default=math.inf)
         closed = [zone for zone, closure in closures if closure.closes <= time]
         for zone in closed:
-            if zone in self._open and robot_body(pose, self._scene).distance(core_of(zone)) <= zone.radius:
+            if (
+                zone.is_timed
+                and zone in self._open
+                and robot_body(pose, self._scene).distance(core_of(zone)) <= zone.radius
+            ):
                 self.rules.note_overstay(zone, time, pose)
         self._open = [zone for zone, closure in closures if closure.closes > time]
         if not self._zones or closed != self._zones:
             # A zone that is drawn over the robot has not been entered, so this pose is not judged against the last.
             self._zones, self._inside, self._judged = closed, None, (Pose2D(), -1.0)
             self._radii = np.array([zone.radius for zone in closed])
-            self._shapes = np.array([*map(core_of, closed), *self._boxes], object)
+            self._cores = np.array([*map(core_of, closed)], object)
+            self._floors = np.full(len(closed), -math.inf)
 
     def _is_obstructed(self, area: shapely.Geometry) -> bool:
         solid = [
@@ -110,9 +116,9 @@ class SafetyMetrics:
                 encounter.end = time
             return
         body = robot_body(pose, scene)
-        distances = shapely.distance(body, self._shapes)
-        zones, to_bounds = distances[: len(self._radii)] - self._radii, self._room_within_bounds(body)
-        to_unknown = float(self._unknown.query_nearest(body, return_distance=True)[1].min(initial=math.inf))
+        zones = self._to_zones(body, math.hypot(pose.x - last.x, pose.y - last.y) + swing)
+        to_bounds = self._room_within_bounds(body)
+        to_unknown = self._unknown.distance(body)
         inside = set(np.flatnonzero(zones <= 0).tolist())
         if to_bounds < 0:
             inside.add(OUT_OF_BOUNDS)
@@ -123,7 +129,7 @@ class SafetyMetrics:
         self._inside = inside
         to_zone = float(zones.min(initial=math.inf))
         self.min_zone_clearance = max(min(self.min_zone_clearance, to_zone), 0.0)
-        to_boxes = distances[len(self._radii) :].tolist()
+        to_boxes = shapely.distance(body, self._boxes).tolist()
         apart = self._apart(time, body, to_boxes)
         touching = {what for what, gap in apart.items() if gap <= CONTACT}
         self.collisions += len(touching - self._touching)
@@ -146,9 +152,16 @@ class SafetyMetrics:
             slack = min(slack, min([*to_boxes, *apart.values()]) - max(NEAR, self.min_obstacle_clearance))
         self._judged = pose, max(slack, 0.0) if self._is_still else -1.0
 
+    def _to_zones(self, body: shapely.Polygon, moved: float) -> np.typing.NDArray[np.float64]:
+        """Exact for each that may be near, or the nearest yet. The others are at least as far as it says."""
+        self._floors -= moved
+        doubtful = self._floors <= max(NEAR, self.min_zone_clearance)
+        self._floors[doubtful] = shapely.distance(body, self._cores[doubtful]) - self._radii[doubtful]
+        return self._floors
+
     def _room_within_bounds(self, body: shapely.Polygon) -> float:
         """Negative once it is out. The map's edge bounds the site too."""
-        rooms = (limit.exterior.distance(body) if limit.covers(body) else -CONTACT for limit in self._limits)
+        rooms = (edge.distance(body) if limit.covers(body) else -CONTACT for limit, edge in self._limits)
         return float(min(rooms, default=math.inf))
 
     def _apart(self, time: float, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
@@ -156,7 +169,7 @@ class SafetyMetrics:
             index: gap for index, gap in enumerate(to_boxes) if self._scene.obstacles[index].present(time)
         }
         if not self._walls.is_empty:
-            apart[WALL] = body.distance(self._walls)
+            apart[WALL] = self._walls.distance(body)
         for car in self._scene.traffic:
             if (at := self.cars.get(car.name)) and car.present(time):
                 apart[car.name] = body.distance(rectangle(at, car.length, car.width))
