@@ -42,7 +42,8 @@ prepared = time.process_time() - began
 seconds, metres = [], []
 for start, goal in json.loads(sys.argv[2]):
     motion = Motion(kind=MotionKind.DRIVE, target=Pose2D(*goal))
-    io = StepIO(0.0, 0.0, [(topics.ROUTE_REQUESTS, RouteRequest(0.0, 1, motion, Pose2D(*start), 0.0, site, Obstacles()))])
+    request = RouteRequest(0.0, 1, motion, Pose2D(*start), 0.0, site, Obstacles())
+    io = StepIO(0.0, 0.0, [(topics.ROUTE_REQUESTS, request)])
     began = time.process_time()
     node.step(io)
     seconds.append(time.process_time() - began)

@@ -12,7 +12,7 @@ from musher.base.files.documents import Documents, InputError
 from musher.base.footprint import Footprint
 from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Pose2D
-from musher.site import nav2_map
+from musher.site import indexed_image, nav2_map
 from musher.site.keepout import BOUNDS, MAP_EDGE, Keepout
 from musher.site.site_file import load_site
 from support.maps import drawn
@@ -189,7 +189,7 @@ def test_speckle_beyond_the_limit_is_refused(tmp_path, monkeypatch, key, grey, n
 
 
 def test_an_image_beyond_the_limit_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(nav2_map, "MAX_CELLS", 11)
+    monkeypatch.setattr(indexed_image, "MAX_CELLS", 11)
     with pytest.raises(InputError, match="more than the limit of 11 cells"):
         load_site(drawn(tmp_path, np.zeros((3, 4))), Documents())
 

@@ -7,13 +7,20 @@ import signal
 import subprocess
 import sys
 import time
+import traceback
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from types import FrameType
 
 MAX_RESTARTS, RESTART_WINDOW = 10, 60.0
+PATIENCE = 0.2  # seconds
 _PR_SET_PDEATHSIG = 1
 _libc = ctypes.CDLL(None)
+
+
+class _CutShort(BaseException):
+    """No handler of ordinary errors may take it."""
 
 
 class Interruption:
@@ -21,8 +28,35 @@ class Interruption:
 
     def __init__(self) -> None:
         self.signal = 0
+        self._may_cut_short = False
+        self._spared = ""
         for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda number, _: setattr(self, "signal", self.signal or number))
+            signal.signal(number, self._note)
+
+    def _note(self, number: int, _: object) -> None:
+        self.signal = self.signal or number
+        if self._may_cut_short:
+            signal.signal(signal.SIGALRM, self._cut_short)
+            signal.setitimer(signal.ITIMER_REAL, PATIENCE, PATIENCE)
+
+    @contextlib.contextmanager
+    def cutting_short(self, spared_package: str) -> Iterator[None]:
+        """Work that has not heeded the flag within PATIENCE is abandoned, but never while it is in that package."""
+        self._spared = spared_package
+        try:
+            with contextlib.suppress(_CutShort):
+                self._may_cut_short = True
+                yield
+        finally:
+            self._may_cut_short = False
+            if self.signal:
+                signal.setitimer(signal.ITIMER_REAL, 0.0)
+
+    def _cut_short(self, _: int, frame: FrameType | None) -> None:
+        callers = (each.f_globals.get("__name__", "") for each, _ in traceback.walk_stack(frame))
+        if self._may_cut_short and not any(name.startswith(self._spared) for name in callers):
+            self._may_cut_short = False
+            raise _CutShort
 
 
 class Child:

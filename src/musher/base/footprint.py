@@ -110,11 +110,9 @@ class Footprint:
         """For each pose (a row of x, y, yaw), the distance to the nearest point."""
         if not len(points):
             return np.full(len(poses), np.inf)
-        cos = np.cos(poses[:, 2:])
-        sin = np.sin(poses[:, 2:])
-        dx = points[:, 0] - poses[:, :1]
-        dy = points[:, 1] - poses[:, 1:2]
-        nearest: Floats = self.squared_gaps(cos * dx + sin * dy, cos * dy - sin * dx, exact_within).min(axis=1)
+        local = (points[:, 0] + 1j * points[:, 1]) - (poses[:, :1] + 1j * poses[:, 1:2])
+        local *= np.exp(-1j * poses[:, 2:])
+        nearest: Floats = self.squared_gaps(local.real, local.imag, exact_within).min(axis=1)
         return np.sqrt(nearest)
 
     def within_reach(self, poses: Floats, points: Floats, margin: float) -> NDArray[np.bool_]:

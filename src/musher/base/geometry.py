@@ -1,5 +1,6 @@
 """Poses and points in the plane."""
 
+import cmath
 import math
 
 import numpy as np
@@ -50,18 +51,19 @@ def advance(pose: Pose2D, length: float, turn: float) -> Pose2D:
 
 def to_parent(frame: Pose2D, points: Floats) -> Floats:
     """Points given relative to `frame`, in the frame's parent."""
-    cos = math.cos(frame.yaw)
-    sin = math.sin(frame.yaw)
-    moved: Floats = points @ np.array([[cos, sin], [-sin, cos]]) + (frame.x, frame.y)
-    return moved
+    moved = _as_complex(points) * cmath.rect(1.0, frame.yaw) + complex(frame.x, frame.y)
+    return moved.view(np.float64)
 
 
 def to_local(frame: Pose2D, points: Floats) -> Floats:
     """Points as seen from `frame`."""
-    cos = math.cos(frame.yaw)
-    sin = math.sin(frame.yaw)
-    moved: Floats = (points - (frame.x, frame.y)) @ np.array([[cos, -sin], [sin, cos]])
-    return moved
+    moved = (_as_complex(points) - complex(frame.x, frame.y)) * cmath.rect(1.0, -frame.yaw)
+    return moved.view(np.float64)
+
+
+def _as_complex(points: Floats) -> NDArray[np.complex128]:
+    """NumPy turns and shifts these several times as fast as rows of two."""
+    return np.ascontiguousarray(points, np.float64).view(np.complex128)
 
 
 def pack(rows: Floats) -> Floats32:

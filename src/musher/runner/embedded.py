@@ -83,6 +83,8 @@ class EmbeddedSimulator:
             speed = context.speed
             if not speed and (first.stay or first.console):
                 speed = 1.0
+            # On a large site one step can take seconds. The bag must never be left half written.
+            stack.enter_context(context.interruption.cutting_short("musher.recording"))
             fleet = EmbeddedFleet(observed, record_steps=self._bag)
             began = time.monotonic()
             has_warned = False

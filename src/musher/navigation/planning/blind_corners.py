@@ -16,6 +16,7 @@ SCREEN = 1.2  # anything shorter hides nobody for longer than the tracker rememb
 BESIDE = 1.0  # from the robot's side. Someone who comes out further off is seen in time
 LEAD = 0.4
 MEMORY = 1.0  # someone who comes out of a corner blurs it
+LOOK_PERIOD = 0.14
 BRAKING_SHARE = 0.6
 Corner = tuple[float, float, int]  # with the side of a lane, 1 for left, on which it would hide ground
 
@@ -26,16 +27,24 @@ class Corners:
     def __init__(self, robot: RobotProfile) -> None:
         self._robot = robot
         self._seen_at: dict[Corner, float] = {}
+        self._looked_at = -math.inf
 
     def limit(self, percepts: Percepts, lane: Floats) -> tuple[Floats, Corner | None]:
         """The top speed at each pose of the lane, and the corner that holds down the first."""
         robot, tops, cause = self._robot, np.full(len(lane), math.inf), None
         if robot.corner_speed is None or len(lane) < 2:
             return tops, None
-        self._seen_at = {each: at for each, at in self._seen_at.items() if percepts.time - at < MEMORY}
-        self._seen_at |= dict.fromkeys(_in_sight(robot, percepts), percepts.time)
+        if not 0 <= percepts.time - self._looked_at < LOOK_PERIOD:
+            self._looked_at = percepts.time
+            self._seen_at = {each: at for each, at in self._seen_at.items() if percepts.time - at < MEMORY}
+            self._seen_at |= dict.fromkeys(_in_sight(robot, percepts), percepts.time)
+        reach = robot.footprint.cover.width / 2 + BESIDE + 0.2
+        left, bottom = (lane[:, :2].min(axis=0) - reach).tolist()
+        right, top = (lane[:, :2].max(axis=0) + reach).tolist()
         for corner in self._seen_at:
             x, y, side = corner
+            if not (left < x < right and bottom < y < top):
+                continue
             at = int(((lane[:, 0] - x) ** 2 + (lane[:, 1] - y) ** 2).argmin())
             local = relative(Pose2D(*lane[at, :3].tolist()), Pose2D(x, y))
             if not 0 < side * local.y < robot.footprint.cover.width / 2 + BESIDE or abs(local.x) > 0.2:

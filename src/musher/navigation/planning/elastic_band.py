@@ -5,6 +5,7 @@ Points along the route are moved sideways, to where bending, length and nearness
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 import numpy as np
@@ -26,6 +27,7 @@ ALLOWANCE = 0.04  # beyond the margin
 # Beside the squared curvature: the weights of length, and of the squared shortfall in comfort and in margin.
 LENGTH_WEIGHT, COMFORT_WEIGHT, MARGIN_WEIGHT = 1.0, 40.0, 3000.0
 STEADYING = 0.5
+AT_ONCE = 10  # points, which share the obstacles that are near
 Places = NDArray[np.complex128]
 
 
@@ -92,14 +94,14 @@ def _relaxed(footprint: Footprint, margin: float, way: Places, obstacles: Places
     """One round of least squares. So many points are `held` at each end."""
     headings = np.exp(1j * np.angle(np.gradient(way)))
     normals = 1j * headings
-    left, right = _room_beside(footprint, way, headings, obstacles)
-    moves = np.diag(normals)
-    matrix = STEADYING * np.eye(len(way))
-    pull = np.zeros(len(way))
-    for order, weight in ((2, 1 / SPACING**3), (1, LENGTH_WEIGHT / SPACING / 2)):
-        changes = np.diff(moves, order, axis=0)
-        matrix += weight * (changes.conj().T @ changes).real
-        pull -= weight * (changes.conj().T @ np.diff(way, order)).real
+    rooms = [
+        _room_beside(footprint, way[first : first + AT_ONCE], headings[first : first + AT_ONCE], obstacles)
+        for first in range(0, len(way), AT_ONCE)
+    ]
+    left, right = np.concatenate(rooms, axis=1)
+    stiffness = _stiffness(len(way))
+    matrix = stiffness * np.outer(normals.conj(), normals).real + STEADYING * np.eye(len(way))
+    pull = -(normals.conj() * (stiffness @ (way - way[0]))).real
     free = slice(held[0], len(way) - held[1])
     shifts = np.zeros(len(way))
     pressed = np.zeros((4, len(way)), bool)
@@ -116,9 +118,20 @@ def _relaxed(footprint: Footprint, margin: float, way: Places, obstacles: Places
     return moved
 
 
+@lru_cache(maxsize=16)
+def _stiffness(count: int) -> Floats:
+    """The cost of bending and of length, as a quadratic form in so many points."""
+    steps = np.diff(np.eye(count), axis=0)
+    bends = np.diff(steps, axis=0)
+    stiffness: Floats = bends.T @ bends / SPACING**3 + steps.T @ steps * LENGTH_WEIGHT / SPACING / 2
+    return stiffness
+
+
 def _room_beside(footprint: Footprint, way: Places, headings: Places, obstacles: Places) -> tuple[Floats, Floats]:
     """To the left and to the right of the footprint at each point. What lies beyond its ends counts less and less."""
-    local = (obstacles - way[:, None]) * headings.conj()[:, None]
+    reach = footprint.radius + COMFORT + MAX_SHIFT + AT_ONCE * SPACING / 2
+    near = obstacles[np.abs(obstacles - way[len(way) // 2]) < reach]
+    local = (near - way[:, None]) * headings.conj()[:, None]
     beyond = np.maximum(np.maximum(local.real - footprint.front, -local.real - footprint.back), 0.0)
     gaps = np.abs(local.imag) + 8 * beyond**2
     is_left = local.imag > 0

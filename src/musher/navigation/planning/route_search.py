@@ -135,7 +135,11 @@ class RouteSearch:
 
     def _least_room(self, legs: list[Leg], points: Floats) -> float:
         poses = np.concatenate([sample(leg) for leg in legs])
-        return float(self._footprint.clearances(poses, points, COMFORT).min())
+        rooms = [
+            self._footprint.clearances(part, points[self._footprint.within_reach(part, points, COMFORT)], COMFORT).min()
+            for part in np.array_split(poses, len(poses) // 25 + 1)
+        ]
+        return float(min(rooms))
 
     def why_not_straight(self, start: Pose2D, obstacles: Floats, taken: Sequence[Leg] = ()) -> Reasons:
         """What the straight line to the goal would meet, if anything. `taken` is the route, if it is known."""
