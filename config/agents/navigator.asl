@@ -23,7 +23,7 @@ aside(surveyed(_)).
 
 near(X, Y, Tolerance) :- at(A, B) & math.sqrt((X - A) ** 2 + (Y - B) ** 2) <= Tolerance.
 facing(Yaw) :- heading(Now) & math.abs(geo.angle(Yaw - Now)) <= 0.03.
-lost_cause(point(X, Y)) :- geo.area_at(X, Y, _).
+lost_cause(point(X, Y)) :- geo.area_at(X, Y, Name) & forbidden_area(Name, _).
 lost_cause(point(X, Y)) :- battery_per_metre(_) & bound_for(X, Y) & out_of_range(X, Y, _).
 lost_cause(Target) :- unreachable(Target, _) | navigator_failed(Target, _) | (waiting(Target, Seconds, _) & patience(Most) & Seconds >= Most).
 

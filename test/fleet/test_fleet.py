@@ -225,3 +225,55 @@ def test_a_fault_in_the_list_of_robots_is_named_with_its_line(tmp_path, change, 
     path = write(tmp_path, yaml.safe_dump({"site": {}} | change))
     with pytest.raises(InputError, match=rf"scenario.yaml:\d+:\d+: .*{complaint}"):
         invoked("run", path, "--sim", "embedded", "--out", tmp_path)
+
+
+def dead_end(depth, width, *robots):
+    """It opens to the west, at x = 0."""
+    sides = [[[0, side * width / 2], [depth, side * width / 2], [depth, side * 5], [0, side * 5]] for side in (1, -1)]
+    forbidden = [{"name": f"rack {index}", "polygon": corners} for index, corners in enumerate(sides)]
+    return {"site": {"bounds": [[-7, -5], [depth, 5]], "forbidden": forbidden}, "robots": list(robots), "timeout": 170}
+
+
+@pytest.mark.parametrize(
+    ("depth", "width"),
+    [(5, 1.8), pytest.param(12, 1.8, marks=pytest.mark.long), pytest.param(8, 2.2, marks=pytest.mark.long)],
+)
+def test_one_that_has_shut_an_idle_robot_into_a_dead_end_lets_it_out(depth, width):
+    alpha = robot("alpha", depth - 3.5, 0, 0, goto(depth - 1, at=0.5))
+    outing = play(dead_end(depth, width, alpha, robot("bravo", depth - 1.2, 0, 3.14)))
+    assert_all_arrive(outing)
+    assert outing.analyses["bravo"].pose.x < 0
+
+
+SHED = {"places": {"shed": {"x": 0, "y": 0}}}
+COVER = {"goal": "cover(shed)"}
+
+
+def cover_with(tmp_path, bravo_goes, *alphas_steps):
+    """Bravo is nearer, so alpha lets go."""
+    program = f'+!goto(_) <- .wait(1500); {bravo_goes}. {{ include("teammate.asl") }}'
+    bravo = robot("bravo", 2, 0, 3.14, COVER, {"at": 9, "say": "why"}, **with_agents(tmp_path, bravo=program)["bravo"])
+    outing = play(
+        {"site": SHED, "agent": "teammate", "robots": [robot("alpha", -3, 0, 0, COVER, *alphas_steps), bravo]}
+    )
+    return outing.analyses["alpha"].pose.x, outing.result["commands"]
+
+
+def test_one_that_let_go_takes_the_goal_back_when_the_other_fails(tmp_path):
+    x, commands = cover_with(tmp_path, 'give_up("My wheel is stuck.")')
+    assert x == pytest.approx(0, abs=0.2)
+    assert (commands[1]["outcome"], commands[1]["reply"]) == ("failed", "My wheel is stuck.")
+
+
+def test_it_takes_the_goal_back_when_the_other_falls_silent(tmp_path):
+    x, _ = cover_with(tmp_path, ".wait(6000)", {"at": 1, "fault": "link"})
+    assert x == pytest.approx(0, abs=0.2)
+
+
+@pytest.mark.parametrize(
+    ("bravo_goes", "steps"),
+    [("true", []), ('give_up("No.")', [{"at": 1, "say": "stop"}]), ('give_up("No.")', [goto(-5, at=1)])],
+    ids=["the other has done it", "it has been stopped", "it has been sent elsewhere"],
+)
+def test_it_takes_nothing_back_if(tmp_path, bravo_goes, steps):
+    assert cover_with(tmp_path, bravo_goes, *steps)[0] < -2.8

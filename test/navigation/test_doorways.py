@@ -95,7 +95,7 @@ def test_the_reply_gives_the_width_of_a_gap_that_shows_only_on_the_way(tmp_path)
     }
     (command,) = play(tmp_path, scenario).result["commands"]
     assert command["outcome"] == "failed"
-    assert re.search(r"only 0\.(49|5\d) m wide at \(3.*, and I need 0\.82 m", command["reply"])
+    assert re.search(r"only 0\.(4[89]|5[0-2]) m wide at \(3.*, and I need 0\.82 m", command["reply"])
 
 
 def test_forbidden_areas_keep_their_margin_even_where_the_lidar_sees_them(husky):

@@ -61,16 +61,20 @@ class Negotiator:
         if own is None:
             return Role(now)
         conflicts = [each.name for each in self._others if in_conflict(own, each)]
+        if own.beacon.state == Doing.FIXED:
+            self.passing_places.way_out = None
         for name in list(self._after):
             self._review(name, name in conflicts, now)
-        before = self.passing_places.chosen
+        before = self.passing_places.chosen or self.passing_places.way_out
         if self.passing_places.follow(own, self._firsts, self._others, now):
+            if own.beacon.state == Doing.IDLE:
+                self.passing_places.leave_dead_end(own, self._firsts, now)
             for first in self._firsts:
                 if stands_in_the_way(own, first):
                     self._withdraw(first.name, now, Cause.NO_WAY_OUT)
-        place = self.passing_places.chosen
+        place = self.passing_places.chosen or self.passing_places.way_out
         if place and place != before:
-            making_way = because(Cause.MAKING_WAY, partners=" and ".join(self._after))
+            making_way = because(Cause.MAKING_WAY, partners=" and ".join(self._after or conflicts))
             self._record(now, Choice.MAKE_WAY, making_way, because(Cause.PASSING_PLACE, x=place.x, y=place.y))
         unsettled = [name for name in conflicts if name not in self._after and not self._lets_me_go_first(name)]
         self._demands = {name: self._demand(name, now) for name in unsettled}
@@ -89,7 +93,8 @@ class Negotiator:
 
     def _review(self, name: str, is_in_conflict: bool, now: float) -> None:
         first, own = self._robots.get(name), self._robots[self._name]
-        if first and (is_in_conflict or self.passing_places.chosen or stands_in_the_way(own, first)):
+        has_a_way = first is not None and first.beacon.state != Doing.IDLE
+        if first and ((is_in_conflict and has_a_way) or self.passing_places.chosen or stands_in_the_way(own, first)):
             self._after[name] = now
         orders = agreed_orders(self._robots)
         ring = {each for each in waits_for(self._name, orders) if self._name in waits_for(each, orders)}

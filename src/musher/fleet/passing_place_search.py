@@ -16,7 +16,7 @@ from musher.fleet.path_conflicts import SHELTERED, gaps
 from musher.navigation.margins import margin_for
 from musher.perception.partners import Partner
 
-CELLS = 45  # to each side of the robot
+CELLS, FAR_CELLS = 45, 130  # to each side of the robot; the second for one that is deep in an aisle
 TURNING_ROOM = 0.25
 SHUNNED = 0.8  # metres round a passing place that proved out of reach
 
@@ -29,18 +29,24 @@ class PassingPlace:
     metres: float
 
 
-def reach_of(robot: RobotProfile) -> float:
+def reach_of(robot: RobotProfile, cells: int) -> float:
     """How far from the robot the search looks, in metres."""
-    return CELLS * _cell(robot)
+    return cells * _cell(robot)
 
 
 def find_passing_place(
-    robot: RobotProfile, own: Partner, hazards: Floats, clear_of: Sequence[Partner], shunned: Sequence[Point2D]
+    robot: RobotProfile,
+    own: Partner,
+    hazards: Floats,
+    clear_of: Sequence[Partner],
+    shunned: Sequence[Point2D],
+    cells: int = CELLS,
+    more_room: float = 0.0,
 ) -> PassingPlace | None:
     """A flood over a coarse grid. The planner then finds the route, and may still fail to."""
-    side, cell = 2 * CELLS + 1, _cell(robot)
-    offsets = (np.indices((side, side)).reshape(2, -1).T - CELLS) * cell
-    places, needed = own.way[0] + offsets, own.radius + TURNING_ROOM
+    side, cell = 2 * cells + 1, _cell(robot)
+    offsets = (np.indices((side, side)).reshape(2, -1).T - cells) * cell
+    places, needed = own.way[0] + offsets, own.radius + TURNING_ROOM + more_room
     room = KDTree(hazards).query(places, distance_upper_bound=needed)[0]
     passable = (room >= robot.footprint.cover.width / 2 + margin_for(robot) - cell / 4) | (
         np.hypot(*offsets.T) < 1.5 * cell

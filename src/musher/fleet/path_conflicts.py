@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from musher.base.footprint import Footprint
-from musher.base.geometry import Floats
+from musher.base.geometry import Floats, distance
 from musher.base.messages.fleet import Doing
 from musher.navigation.lane import travelled
 from musher.perception.partners import Partner
@@ -36,6 +36,8 @@ def metres_to_conflict(robot: Partner, other: Partner) -> float:
 def in_conflict(a: Partner, b: Partner) -> bool:
     """One that stands still is in conflict only with a way that leads over it: others go round it."""
     if Doing.FIXED in (a.beacon.state, b.beacon.state):
+        return False
+    if distance(a.beacon.pose, b.beacon.pose) > a.reach + b.reach + HELD:
         return False
     if len(a.way) > 1 and len(b.way) > 1:
         return metres_to_conflict(a, b) < math.inf

@@ -84,7 +84,7 @@ class RightOfWay:
             self._lane_keeping.excuse_standstill(now)
             return slowed
         if role.refuge:
-            reason = because(Cause.MAKING_WAY, partners=" and ".join(role.after))
+            reason = because(Cause.MAKING_WAY, partners=" and ".join(role.after or role.conflicts) or "another robot")
             return Proposal(now, "CC", Choice.MAKE_WAY, keeping.linear, keeping.angular, [reason])
         return None
 

@@ -39,6 +39,11 @@ class Partner:
         """It starts where the robot is, so it is never empty."""
         return np.concatenate(([(self.beacon.pose.x, self.beacon.pose.y)], unpack(self.beacon.way)))
 
+    @cached_property
+    def reach(self) -> float:
+        """How far from where it is now its body may come, on the way that it has told of."""
+        return float(np.hypot(*(self.way - self.way[0]).T).max()) + self.radius
+
     def pose_at(self, time: float) -> Pose2D:
         """Where it should be by then, if it has kept its velocity."""
         age = time - self.heard_at + IN_TRANSIT

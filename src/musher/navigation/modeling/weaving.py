@@ -102,8 +102,10 @@ def weave(
         if not (last and is_astray and way.length > 1 and keeps_clear(poses[best, :CHECKED_STEPS])):
             return None
         seconds, threats, swerves = 0.0, list(last.threats), True
+    linear, angular = commands[:, best].tolist()
     return Weave(
-        *commands[:, best].tolist(),
+        linear,
+        angular,
         lane=np.column_stack((poses[best], TIMES))[:CHECKED_STEPS],
         threats=threats,
         swerves=swerves,
@@ -124,7 +126,7 @@ class _Way:
         self.length = float(self._along[-1])
 
     def at(self, metres: Floats) -> np.typing.NDArray[np.complex128]:
-        return np.interp(metres, self._along, self._places)
+        return np.asarray(np.interp(metres, self._along, self._places))
 
 
 def _risks(robot: RobotProfile, poses: Floats, speeds: Floats, to_go: Floats, models: Sequence[Model]) -> Floats:

@@ -28,7 +28,7 @@ ALLOWANCE = 0.04  # beyond the margin
 LENGTH_WEIGHT, COMFORT_WEIGHT, MARGIN_WEIGHT = 1.0, 40.0, 3000.0
 STEADYING = 0.5
 AT_ONCE = 10  # points, which share the obstacles that are near
-Places = NDArray[np.complex128]
+Places = NDArray[np.complexfloating]
 
 
 def sharp_stretches(legs: Sequence[Leg], begins_at: float) -> list[tuple[float, float]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from musher.base.geometry import Floats, distance, relative
+from musher.base.geometry import Floats, advance, distance, relative, to_local
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Leg, Motion, MotionKind
 from musher.base.messages.reasons import Reasons, because
@@ -28,6 +28,7 @@ WORTH_A_SEARCH = 0.5  # metres at top speed, that a slow zone adds to the straig
 WIDEST_DETOUR = 48.0  # round a slow zone
 EASED_ROOM = 0.15  # a curve may come so near, where the corners that it replaces kept further off
 AT_REST = 1e-6  # metres from which to ease a route, so that its first turn stays one on the spot
+SAME_OBSTACLE, MOST_NAMED = 1.5, 3  # metres between returns, and obstacles in one explanation
 MAX_EDGES = 10_000.0  # metres of them, in one search
 MAX_AREA = 250_000.0  # square metres searched at once
 
@@ -152,8 +153,7 @@ class RouteSearch:
             if not self.fits([line], edges, self._margin):
                 return [because(Cause.GROUND_ON_LINE, self._keepout.parts[owner])]
         if not self.fits([line], obstacles, self._margin):
-            x, y = self.first_met([line], obstacles)
-            return [because(Cause.OBSTACLE_ON_LINE, x=x, y=y)]
+            return [because(Cause.OBSTACLE_ON_LINE, x=x, y=y) for x, y in self._all_met(line, obstacles)]
         if sum(abs(leg.length) for leg in taken) < line.length + 0.1:
             return []
         if aisle := self.time.wrong_way([line]):
@@ -161,6 +161,14 @@ class RouteSearch:
         if slow := self.time.slowest_on(line):
             return [because(Cause.SLOW_ZONE_ON_LINE, slow.ground)]
         return []
+
+    def _all_met(self, line: Leg, obstacles: Floats) -> list[Floats]:
+        """A point of each of the first few obstacles that a straight leg meets, in their order."""
+        local = to_local(advance(line.start, line.length / 2, 0.0), obstacles)
+        is_met = self._footprint.swept(line.length).squared_gaps(local[:, 0], local[:, 1]) < self._margin**2
+        order = local[is_met, 0].argsort()
+        gaps = np.flatnonzero(np.diff(local[is_met, 0][order]) > SAME_OBSTACLE)
+        return [self.first_met([line], each) for each in np.split(obstacles[is_met][order], gaps + 1)[:MOST_NAMED]]
 
     def first_met(self, legs: list[Leg], obstacles: Floats) -> Floats:
         """Where a route that ignores obstacles meets one."""
