@@ -46,6 +46,17 @@ def measured(*arguments):
     return usage
 
 
+def record(folder, minutes):
+    """The bag of a robot that runs the errands of `forbidden_area` over and over."""
+    scenario = yaml.safe_load(Documents().read("musher:/scenarios/forbidden_area.yaml"))
+    scenario |= {"script": scenario["script"] * 3 * minutes, "timeout": 60 * minutes}
+    (folder / "long.yaml").write_text(yaml.safe_dump(scenario))
+    measured("-m", "musher", "run", folder / "long.yaml", "--sim", "embedded", "--out", folder)
+    if not json.loads((folder / "result.json").read_text())["timed_out"]:
+        raise SystemExit("the script ended early, so the bag is shorter than it would be reported")
+    return folder / "bag"
+
+
 def repeated(bag, minutes, folder, times):
     """The same messages again and again, with their stamps moved on."""
     reader = BagReader(bag)
@@ -81,17 +92,12 @@ def main():
     parser.add_argument("--minutes", type=int, default=10, help="of the recorded bag")
     parser.add_argument("--repeats", type=int, default=10, help="of it, in the longer bag")
     options = parser.parse_args()
-    scenario = yaml.safe_load(Documents().read("musher:/scenarios/forbidden_area.yaml"))
-    scenario |= {"script": scenario["script"] * 3 * options.minutes, "timeout": 60 * options.minutes}
     with tempfile.TemporaryDirectory(prefix="musher-analysis-") as name:
         folder = Path(name)
-        (folder / "long.yaml").write_text(yaml.safe_dump(scenario))
-        measured("-m", "musher", "run", folder / "long.yaml", "--sim", "embedded", "--out", folder)
-        if not json.loads((folder / "result.json").read_text())["timed_out"]:
-            raise SystemExit("the script ended early, so the bag is shorter than it would be reported")
-        repeated(folder / "bag", options.minutes, folder / "longer", options.repeats)
+        bag = record(folder, options.minutes)
+        repeated(bag, options.minutes, folder / "longer", options.repeats)
         rows = [
-            analysed(folder / "bag", options.minutes),
+            analysed(bag, options.minutes),
             analysed(folder / "longer", options.minutes * options.repeats),
         ]
     print(json.dumps(rows, indent=2))

@@ -9,13 +9,14 @@ import outside_tables
 import program_tables
 import rule_tables
 import tables
+import yardstick_tables
 
 SEED = 50_000  # far from the seeds on which faults were found and limits were set
 EXPERIMENT = "./musher experiment"
 BENCHMARK = "./musher python benchmarks"
+BARN = f"{BENCHMARK}/barn.py data/barn_worlds.json"
 MODELS = ("granite-3.3-2b", "smollm3-3b", "smollm2-1.7b")
 WITH_MODEL = f"MUSHER_MODEL={MODELS[0]}"
-WITH_RECOMMENDED = f"MUSHER_MODEL={MODELS[1]}"
 
 
 @dataclass(frozen=True)
@@ -90,6 +91,42 @@ _SECTIONS = [
         "--freezes 2",
         by_default=False,
     ),
+    Section(
+        "barn",
+        [
+            f"{BARN} --set test",
+            f"{BARN} --set hard",
+            f"{BARN} --set test --corner-speed 0.35",
+        ],
+        yardstick_tables.barn,
+        "--only 0",
+        by_default=False,
+    ),
+    Section("barn_gazebo", [f"{BARN} --set test --sim gazebo"], yardstick_tables.barn, "--only 0", by_default=False),
+    Section(
+        "crowds",
+        [f"{BENCHMARK}/crowds.py data/ucy_zara.csv --later {later}" for later in (0, 37)],
+        yardstick_tables.crowds,
+        "--first 1",
+        by_default=False,
+    ),
+    Section(
+        "large_sites",
+        [f"{BENCHMARK}/large_sites.py data/maps"],
+        yardstick_tables.large_sites,
+        "--only warehouse",
+        by_default=False,
+    ),
+    Section(
+        "busy_fleet",
+        [f"{BENCHMARK}/busy_fleet.py data/maps --robots {robots} --minutes 5" for robots in (2, 20)],
+        yardstick_tables.busy_fleet,
+        "--minutes 0.2",
+        by_default=False,
+    ),
+    Section(
+        "long_replay", [f"{BENCHMARK}/long_replay.py"], yardstick_tables.long_replay, "--minutes 1", by_default=False
+    ),
     Section("example_script", [f"{BENCHMARK}/example_script.py"], program_tables.example_script, "--sim embedded"),
     Section(
         "mcp_hostile",
@@ -112,7 +149,7 @@ _SECTIONS = [
     Section("people", [f"{BENCHMARK}/people.py data/people"], tables.people, "--first 8", by_default=False),
     Section(
         "people_model",
-        [f"{WITH_RECOMMENDED} {BENCHMARK}/people.py data/people"],
+        [f"{WITH_MODEL} {BENCHMARK}/people.py data/people"],
         language_tables.people_with_a_model,
         "--first 8",
         by_default=False,
@@ -143,7 +180,7 @@ _SECTIONS = [
     ),
     Section(
         "model_explorer",
-        [f"{WITH_RECOMMENDED} {EXPERIMENT} explorer --episodes 1"],
+        [f"{WITH_MODEL} {EXPERIMENT} explorer --episodes 1"],
         tables.explorer_metrics,
         by_default=False,
     ),
@@ -152,12 +189,6 @@ _SECTIONS = [
         [f"{WITH_MODEL} {EXPERIMENT} traffic --variant default --variant adviser --episodes 4 --seed {SEED}"],
         tables.traffic,
         "--episodes 1",
-        by_default=False,
-    ),
-    Section(
-        "model_escape_room",
-        [f"{WITH_RECOMMENDED} {EXPERIMENT} escape_room --episodes 1"],
-        tables.escape_room,
         by_default=False,
     ),
     Section(
@@ -226,7 +257,12 @@ _SECTIONS = [
     Section("console_stop", [f"{BENCHMARK}/console_stop.py"], console_tables.stop, "--presses 2", by_default=False),
     Section("console_long_bag", [f"{BENCHMARK}/console_long_bag.py"], console_tables.long_bag, by_default=False),
     Section("grammar_speed", [f"{BENCHMARK}/grammar_speed.py"], tables.grammar_speed),
-    Section("agentspeak", [f"{BENCHMARK}/agentspeak/run.py --no-peer --runs 1 --json"], tables.agentspeak),
+    Section(
+        "agentspeak",
+        [f"{BENCHMARK}/agentspeak/run.py --no-peer --jason data/jason --timeout 15 --json"],
+        tables.agentspeak,
+        by_default=False,
+    ),
     Section("guard_latency", [f"{BENCHMARK}/guard_latency.py"], tables.guard_latency, "--scans 20", by_default=False),
     Section(
         "guard_gazebo",

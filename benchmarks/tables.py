@@ -361,7 +361,12 @@ def grammar_speed(result: dict) -> str:
 def agentspeak(result: dict) -> str:
     return table(
         [
-            {"program": f"`{name}`", "seconds": row["musher"], "with tracing": row["musher, traced"]}
+            {
+                "program": f"`{name}`",
+                "Musher": row["musher"],
+                "Musher, with its trace on": row["musher, traced"],
+                "Jason": row["Jason"] or "out of time",
+            }
             for name, row in result["seconds"].items()
         ]
     )

@@ -1,17 +1,19 @@
 """What the robot is doing, and why it stopped, went round or refused, from the decisions on record."""
 
 import math
+from dataclasses import replace
 
+from musher.base.geometry import relative
 from musher.base.goal_text import going_to
 from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import DRIVERS, ENDINGS, Choice, Decision, Rule
 from musher.base.messages.dialogue import LEAVE, RECHARGE
-from musher.base.messages.world import Point2D
+from musher.base.messages.world import Point2D, Pose2D
 from musher.explain.clock import Clock
 from musher.explain.evidence import Evidence
 from musher.explain.history import History
 from musher.explain.rule_answers import MAX_LISTED
-from musher.explain.sentences import HALTS, MISSION_WAITS, ending_sentence, halt_sentence
+from musher.explain.sentences import HALTS, MISSION_WAITS, ending_sentence, halt_sentence, worded
 
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 SAME_HALT = 3.0
@@ -238,6 +240,9 @@ class WhyAnswers:
         ending = self._history.until(start).ending
         followed = [each for each in routes if each.time < start and not ending][-1:]
         detours = [each for each in routes if each.reason and (each.time >= start or each in followed)]
+        pose = next((each.pose for each in self._history.poses if each.time >= start), None)
+        if pose:
+            detours = [_about_the_next_obstacle(each, pose) for each in detours]
         return self._swerves([*evasions, *detours]) or "I did not swerve then."
 
     def _swerves(self, decisions: list[Decision]) -> str:
@@ -315,6 +320,15 @@ class WhyAnswers:
 def _sends_to(errand: Decision, point: Point2D) -> bool:
     """A goal may be spaced in any way, and may hold others."""
     return any(going_to(point) in goal.replace(" ", "") for goal in errand.goals)
+
+
+def _about_the_next_obstacle(route: Decision, pose: Pose2D) -> Decision:
+    """A route may go round several. From a pose along it, the first that still lies ahead is the one that counts."""
+    obstacles = [each for each in route.reasons if each.cause == Cause.OBSTACLE_ON_LINE]
+    if len(obstacles) < 2:
+        return route
+    ahead = [each for each in obstacles if relative(pose, Pose2D(each.figure("x"), each.figure("y"))).x > 0]
+    return worded(replace(route, reasons=ahead[:1] or obstacles[-1:]))
 
 
 def _distinct(halts: list[Decision]) -> list[Decision]:
