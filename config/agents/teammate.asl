@@ -36,7 +36,7 @@
        .print("The other robot has not managed ", Goal, ", so I take it back.");
        !take_on(Goal, Cost).
 +!take_back(_).
--!take_back(Goal)[error_msg(Message)] <- .print(Message).
+-!take_back(_)[error_msg(Message)] <- .print(Message).
 
 -taken_on(Goal, Other) : stood_down(Goal, _, _) & not partner(Other) <- !take_back(Goal).
 -taken_on(Goal, _) : stood_down(Goal, _, _) <- .wait(2000); if (not taken_on(Goal, _)) { -stood_down(Goal, _, _) }.

@@ -71,7 +71,7 @@ def test_episodes_hold_everything_and_keep_the_rules_of_fair_play(husky):
         assert draft.ground.solid.is_empty or draft.ground.solid.distance(start_point) > 0.85
         for car in scenario.traffic:
             assert shapely.LineString(car.path).distance(start_point) > husky.footprint.radius + car.width / 2
-            assert all(step.at >= car.parks_at for step in scenario.script if step.fault)
+            assert all(step.at >= car.ends_at for step in scenario.script if step.fault)
     assert {"traffic", "scan_dropout", "scan_nan", "odom_dropout", "estop", "pose_jump", "kill", "rogue"} <= seen
 
 

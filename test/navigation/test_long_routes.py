@@ -20,7 +20,7 @@ START, GOAL = Pose2D(2, 2), (78, 78)
 
 
 def site_of(shapes):
-    site = Site(zones=[zone(shape, f"zone {index}") for index, shape in enumerate(shapes)], outline=BOUNDS)
+    site = Site(zones=[zone(shape, f"zone {index}") for index, shape in enumerate(shapes)], bounds=BOUNDS)
     assert is_large(Keepout(site))
     return site
 

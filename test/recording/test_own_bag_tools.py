@@ -43,10 +43,8 @@ def test_the_analysis_agrees_with_the_run_and_says_what_happened(recorded, bag):
         "achieved",
         "refused",
     ]
-    assert (list(result["seconds_driven_by"])[:2], result["latency"]["route search"]["p50"]) == (
-        ["planning", "simulator"],
-        pytest.approx(0.12, abs=0.04),
-    )
+    assert list(result["seconds_driven_by"])[:2] == ["planning", "simulator"]
+    assert "route search" not in result["latency"]  # the simulator's fixed delay is no measurement
 
 
 def test_a_window_holds_only_its_own_events(bag):

@@ -28,6 +28,7 @@ SHORT_DRIVE = HERE / "format_2"  # a refusal, its explanation and a drive of 1.5
 # Release 0.1.0 recorded these: a refusal, a car, an obstacle, a rogue command and a silent lidar. Beside each lies what
 # that release's `analyze` and `ask` made of it.
 IN_TRAFFIC = [HERE / "format_2_touring", HERE / "format_2_interrap"]
+ROUTE_MAKERS = {"search", "planning", "bbc"}  # today's round a route's corners, and steer along it otherwise
 every_bag = pytest.mark.parametrize("bag", [SHORT_DRIVE, *IN_TRAFFIC], ids=lambda bag: bag.name)
 in_traffic = pytest.mark.parametrize("bag", IN_TRAFFIC, ids=lambda bag: bag.name)
 
@@ -74,6 +75,7 @@ def test_a_short_drive_is_analysed():
 @in_traffic
 def test_the_analysis_is_the_one_that_the_release_gave(bag):
     then, (_, now) = released(bag)["analyze"], judged("analyze", bag)
+    del then["latency"]["route search"]  # the simulator's fixed delay, which that release gave as a measurement
     assert {key: now[key] for key in then} == then
 
 
@@ -94,16 +96,17 @@ def test_the_console_shows_it_and_explains_a_moment(bag):
 
 
 @every_bag
-def test_replay_gives_the_decisions_that_were_recorded(bag):
+def test_replay_gives_the_decisions_that_were_recorded_but_for_the_shape_of_routes(bag):
     outcome = replay(bag)
-    assert (outcome.differences, outcome.gaps) == (0, [])
+    assert outcome.gaps == []
+    assert {each.node for each in outcome.first_differences} <= ROUTE_MAKERS
     assert {"guard", "search", "agent", "language"} <= set(outcome.nodes)
 
 
 def test_replay_still_finds_a_gate_that_now_chooses_otherwise(monkeypatch):
     choose = gate.GateNode._choose
     monkeypatch.setattr(gate.GateNode, "_choose", lambda *given: replace(choose(*given), winner=None))
-    assert [each.node for each in replay(IN_TRAFFIC[0]).first_differences] == ["gate"]
+    assert {each.node for each in replay(IN_TRAFFIC[0]).first_differences} - ROUTE_MAKERS == {"gate"}
 
 
 @pytest.mark.parametrize("number", [1, 99])

@@ -137,7 +137,9 @@ class PlanningLayer:
         self._asked_at = self._moved_at = now
         if route.state == RouteState.FOUND:
             passages = [reason for reason in route.reasons if reason.cause == Cause.NARROW_PASSAGE]
-            legs = [*self._run_up, *route.legs]
+            legs = list(route.legs)
+            if not (legs and legs[0].length < 0):  # it need not drive up to a spot only to back away from it
+                legs = [*self._run_up, *legs]
             may_hurry = self._motion.kind == MotionKind.DRIVE
             self._follower = Follower(self._robot, legs, passages, self._rules, may_hurry=may_hurry)
             self._followed_motion = self._motion.id

@@ -1,10 +1,12 @@
 """Replays a bag with another program, other gates or another site, up to the first act that would differ."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+import shapely
 
 from musher import bdi
 from musher.agent.program import load_program
@@ -13,7 +15,7 @@ from musher.base.component import Messages, StepIO
 from musher.base.files.documents import Documents, InputError
 from musher.base.geometry import spoken
 from musher.base.messages import topics
-from musher.base.messages.control import Motion, MotionKind
+from musher.base.messages.control import Leg, Motion, MotionKind
 from musher.base.messages.decisions import Choice, Decision, Rule
 from musher.base.messages.effects import EffectRequest, TermPart
 from musher.base.messages.topics import Topic
@@ -25,6 +27,8 @@ from musher.recording.bag.reader import BagReader, settings_of
 from musher.recording.replay.replay import Difference, Replay
 from musher.recording.replay.tape import Life, Tape
 from musher.site.site_file import load_site
+
+CORNER_TOLERANCE = 0.1  # metres
 
 NO_EVIDENCE = "From there on the robot would have been elsewhere, so what follows in the bag is no longer evidence."
 MAX_WHY = 800  # characters
@@ -123,8 +127,7 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
         elif topic is topics.ADDITIONS:
             acts.append(f"add {', '.join(each.name for each in (*message.zones, *message.places))}")
         elif topic is topics.ROUTES:
-            corners = ", ".join(spoken(round(leg.start.x, 1), round(leg.start.y, 1)) for leg in message.legs)
-            acts.append(f"a route by {corners}" if message.legs else f"the route is {message.state}")
+            acts.append(f"a route by {_corners(message.legs)}" if message.legs else f"the route is {message.state}")
         elif topic in (topics.PROPOSALS, topics.COMMAND):
             acts.append(
                 f"{message.layer} {message.action or 'idle'} at {message.linear + 0:.2f} "
@@ -135,6 +138,14 @@ def _acts(outputs: Iterable[tuple[Topic[Any], Any]]) -> list[str]:
         elif topic is topics.DECISIONS and message.choice == Choice.PRINT:
             acts.append(f'say "{message.reason}"')
     return acts
+
+
+def _corners(legs: Sequence[Leg]) -> str:
+    """A curve is many short legs, and a few points tell its shape."""
+    starts = [(leg.start.x, leg.start.y) for leg in legs]
+    if len(starts) > 2:
+        starts = list(shapely.LineString(starts).simplify(CORNER_TOLERANCE).coords)
+    return ", ".join(spoken(round(x, 1), round(y, 1)) for x, y in starts)
 
 
 def _motion_words(motion: Motion) -> str:
