@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 import shapely
 
+from musher.base.messages import topics
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Motion, RouteState, View
 from musher.base.messages.world import Mover, Percepts, Point2D, Pose2D, Site, no_floats
@@ -80,12 +81,19 @@ def test_a_robot_that_the_margin_has_grown_over_leaves_without_getting_closer(hu
 
 
 def test_an_error_that_outgrows_the_route_brings_one_new_route_and_a_flicker_none(tmp_path, monkeypatch):
-    with_error(monkeypatch, lambda now: 0.1 + 0.45 * (now > 3) + 0.03 * math.sin(9 * now) + 0.5 * (1 < now < 1.2))
+    with_error(monkeypatch, lambda now: 0.1 + 0.45 * (now > 2.7) + 0.03 * math.sin(9 * now) + 0.5 * (1 < now < 1.2))
     played = play(tmp_path, {"site": SITE, "start": {"x": -1.5}, "script": [{"say": "go to 9.5, 0"}]})
     asked = [each.asked_because[0].cause for each in played.decisions("planning", "route")]
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
     assert asked == [Cause.NEW_DESTINATION, Cause.DOUBT_OUTGREW_ROUTE]
     assert played.result["min_zone_clearance"] > 0.6
+
+
+def test_a_robot_that_the_error_catches_within_its_margin_backs_away_at_once(tmp_path, monkeypatch):
+    with_error(monkeypatch, lambda now: 0.1 + 0.48 * (now > 3))
+    played = play(tmp_path, {"site": SITE, "start": {"x": -1.5}, "script": [{"say": "go to 9.5, 0"}]})
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+    assert next(each.time for each in played.messages[topics.COMMAND.name] if each.linear < 0) < 4.5
 
 
 @pytest.mark.parametrize(("until", "outcome"), [(1.0, "achieved"), (math.inf, "failed")])

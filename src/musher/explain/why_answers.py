@@ -8,7 +8,7 @@ from musher.base.goal_text import going_to
 from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import DRIVERS, ENDINGS, Choice, Decision, Rule
 from musher.base.messages.dialogue import LEAVE, RECHARGE
-from musher.base.messages.world import Point2D, Pose2D
+from musher.base.messages.world import Percepts, Point2D, Pose2D
 from musher.explain.clock import Clock
 from musher.explain.evidence import Evidence
 from musher.explain.history import History
@@ -23,6 +23,7 @@ DUTIES = {
 }
 SPEED_LIMITS = (Cause.BLIND_CORNER, Cause.NARROW_PASSAGE, Cause.IN_SLOW_ZONE, Cause.SLOW_ZONE_AHEAD)
 BENDING = 0.3  # rad/s
+ROLLING = 0.1  # m/s
 LATEST = 3  # events that an answer tells
 SWERVES = (Choice.EVADE, Choice.MAKE_WAY)
 SLOWINGS = (Choice.SLOW_DOWN, Choice.SLOW)  # the reactive layer's and the guard's
@@ -55,7 +56,15 @@ class WhyAnswers:
         for event in sorted([*_distinct(halts), *endings], key=lambda each: each.time)[:MAX_LISTED]:
             sentence = self._ended(event) if event in endings else self._halted(event)
             told.append(f"At {self._clock.tell(event.time)} {sentence}")
-        return " ".join(told)
+        return " ".join(told) or self._for_a_turn(start, end)
+
+    def _for_a_turn(self, start: float, end: float) -> str:
+        """A way round may begin with a turn on the spot, which takes no decision."""
+        poses = (each for each in self._history.poses if start <= each.time <= end)
+        turning = next((each for each in poses if abs(each.linear) < ROLLING and abs(each.angular) > BENDING), None)
+        if turning and (detour := self._detour_at(turning)):
+            return f"At {self._clock.tell(turning.time)} I had stopped to turn. {detour}"
+        return ""
 
     def doing(self) -> str:
         """The work under way, and anything that holds it up."""
@@ -217,11 +226,15 @@ class WhyAnswers:
         poses = [each for each in self._history.poses if start <= each.time <= end]
         if not poses:
             return ""
-        sharpest = max(poses, key=lambda each: abs(each.angular) * (each.linear > 0.1))
-        detours = [each for each in self._history.until(sharpest.time).routes()[-1:] if each.reason]
-        if abs(sharpest.angular) < BENDING or not detours:
-            return ""
-        return f"At {self._clock.tell(sharpest.time)} I was taking a bend. {self._swerves(detours)}"
+        sharpest = max(poses, key=lambda each: abs(each.angular) * (each.linear > ROLLING))
+        if abs(sharpest.angular) >= BENDING and (detour := self._detour_at(sharpest)):
+            return f"At {self._clock.tell(sharpest.time)} I was taking a bend. {detour}"
+        return ""
+
+    def _detour_at(self, percepts: Percepts) -> str:
+        """Why the route that was being followed then is not straight; or an empty string."""
+        routes = self._history.until(percepts.time).routes()[-1:]
+        return self._swerves([_about_the_next_obstacle(each, percepts.pose) for each in routes if each.reason])
 
     def why_swerve(self) -> str:
         """The last few times in its latest work that the robot left its line."""

@@ -116,6 +116,10 @@ class Tracker:
                 room = (MAX_SIZE, MAX_SIZE)
             own = free & (own | (attached & (claims == 0) & track.covers(points, sweep.time, *room)))
             people = _people_among(track, points, clusters, own)
+            if people and _has_a_shadow_across(sweep, rays[own]):
+                people = []
+            if people and max(track.seen_size) < PERSON:  # it is one of them, and has come near the others
+                own, people = _nearest(people, points, track.box_at(sweep.time)), []
             for person in people:
                 self._tracks.append(track.part(next(self._ids)))
                 claim(self._tracks[-1], person)
@@ -260,6 +264,15 @@ def _people_among(track: Track, points: Floats, clusters: NDArray[np.intp], own:
     if len(pieces) < 2 or max(spans) > 2 * PERSON or min(spans) > PERSON or track.longest_face > 2 * PERSON:
         return []
     return pieces
+
+
+def _nearest(pieces: list[Mask], points: Floats, to: Pose2D) -> Mask:
+    return min(pieces, key=lambda piece: math.dist(points[piece].mean(axis=0), (to.x, to.y)))
+
+
+def _has_a_shadow_across(sweep: Sweep, rays: NDArray[np.intp]) -> bool:
+    """Whether something nearer hides the middle of what these rays meet, which then only seems to be in pieces."""
+    return bool((sweep.ranges[rays[0] : rays[-1]] < sweep.ranges[rays].min() - GATE).any())
 
 
 def _span(points: Floats) -> float:

@@ -17,7 +17,7 @@ def kind_of(mover: Mover, percepts: Percepts) -> str:
     blur = BLUR * distance(mover.pose, percepts.pose)
     size = max(mover.length, mover.width)
     if size + blur < PERSON:
-        return "person"
+        return "thing" if _is_partly_hidden(mover, percepts) else "person"
     if size < CAR:
         return "thing"
     points = to_local(mover.pose, unpack(percepts.points))
@@ -31,6 +31,16 @@ def kind_of(mover: Mover, percepts: Percepts) -> str:
     faces = [points[inset[:, axis] < FLATNESS, 1 - axis] for axis in (0, 1)]
     widest = max(_longest_run(face, 0.1 + blur) for face in faces)
     return "car" if is_flat and not has_a_gap and widest + blur > LEAST_FACE else "thing"
+
+
+def _is_partly_hidden(mover: Mover, percepts: Percepts) -> bool:
+    """Then what shows of it may be the corner of something larger."""
+    here = complex(percepts.pose.x, percepts.pose.y)
+    sight = complex(mover.pose.x, mover.pose.y) - here
+    # Along the line of sight and across it, with the mover at 1.
+    points = (unpack(percepts.points) @ (1, 1j) - here) / sight
+    nearer = points[(points.real > 0) & (points.real < 1 - PERSON / abs(sight))]
+    return bool((np.abs(nearer.imag / nearer.real) * abs(sight) < PERSON / 2).any())
 
 
 def _longest_run(along: np.ndarray, most_apart: float) -> float:
