@@ -156,7 +156,11 @@ _SECTIONS = [
     ),
     Section("voice", [f"{BENCHMARK}/voice.py data/people"], language_tables.voice, "--first 2", by_default=False),
     Section(
-        "why", [f"{EXPERIMENT} why --episodes 200 --seed {SEED}"], language_tables.why, "--episodes 1", by_default=False
+        "why",
+        [f"{EXPERIMENT} why --episodes 200 --seed {2 * SEED}"],
+        language_tables.why,
+        "--episodes 1",
+        by_default=False,
     ),
     Section(
         "model_choice",
