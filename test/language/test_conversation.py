@@ -198,3 +198,15 @@ def test_a_swerve_is_put_down_to_what_the_robot_went_round_then(tmp_path):
     _, *replies = (each["reply"] for each in talk(tmp_path, "go to 9, 0", *asked, obstacles=[crate]).commands)
     assert ["an obstacle at (5." in each for each in replies] == [True, True, True, False]
     assert ("a way round" in replies[1], replies[3]) == (True, "I did not swerve then.")
+
+
+def test_of_two_obstacles_on_one_route_a_swerve_is_put_down_to_the_one_ahead(tmp_path):
+    crates = [{"x": x, "y": 0, "length": 0.6, "width": 0.6} for x in (3, 7)]
+    behind = [{"x": 7, "y": -0.45, "length": 0.6, "width": 0.6}]  # it shows past the first
+    asked = ("why did you swerve at 2 s?", "why did you swerve at 9 s?")
+    _, early, late = (
+        each["reply"] for each in talk(tmp_path, "go to 9, 0", *asked, obstacles=crates + behind).commands
+    )
+    assert "an obstacle at (2." in early
+    assert "an obstacle at (6." in late
+    assert "(2." not in late
