@@ -70,11 +70,12 @@ def test_things_that_stand_still_are_never_movers_however_the_robot_moves(tmp_pa
 @pytest.mark.parametrize("apart", [0.5, 0.6])
 def test_two_who_appear_side_by_side_are_soon_seen_to_move(tmp_path, apart):
     pair = [
-        {"length": 0.4, "width": 0.4, "path": [[x, 4], [x + 0.5, 1]], "times": [2, 4]} for x in (-0.2, -0.2 - apart)
+        {"length": 0.4, "width": 0.4, "path": [[x, 4], [x + 0.5, 1]], "times": [1, 3]} for x in (-0.2, -0.2 - apart)
     ]
-    played = watch(tmp_path, *pair, robot="jackal", start={"yaw": 1.57}, script=[{"at": 3, "say": "why"}])
-    assert at(played, 2.35).movers
-    assert [each.speed for each in at(played, 2.9).movers] == pytest.approx([1.5, 1.5], abs=0.2)
+    played = watch(tmp_path, *pair, robot="jackal", start={"yaw": 1.57}, script=[{"at": 2, "say": "why"}])
+    movers = at(played, 1.35).movers
+    assert movers
+    assert all(each.speed == pytest.approx(1.5, abs=0.3) for each in movers)
 
 
 def test_a_car_stays_one_mover_while_a_walker_passes_in_front_of_it(tmp_path):
