@@ -157,7 +157,7 @@ _SECTIONS = [
     Section("voice", [f"{BENCHMARK}/voice.py data/people"], language_tables.voice, "--first 2", by_default=False),
     Section(
         "why",
-        [f"{EXPERIMENT} why --episodes 200 --seed {2 * SEED}"],
+        [f"{EXPERIMENT} why --episodes 200 --seed {3 * SEED}"],
         language_tables.why,
         "--episodes 1",
         by_default=False,

@@ -1,6 +1,7 @@
 """What the robot is doing, and why it stopped, went round or refused, from the decisions on record."""
 
 import math
+from collections import defaultdict
 from dataclasses import replace
 
 from musher.base.geometry import relative
@@ -24,6 +25,7 @@ DUTIES = {
 SPEED_LIMITS = (Cause.BLIND_CORNER, Cause.NARROW_PASSAGE, Cause.IN_SLOW_ZONE, Cause.SLOW_ZONE_AHEAD)
 BENDING = 0.3  # rad/s
 ROLLING = 0.1  # m/s
+SEARCH_TIME = 0.3  # seconds, by when the route has usually come
 LATEST = 3  # events that an answer tells
 SWERVES = (Choice.EVADE, Choice.MAKE_WAY)
 SLOWINGS = (Choice.SLOW_DOWN, Choice.SLOW)  # the reactive layer's and the guard's
@@ -46,17 +48,18 @@ class WhyAnswers:
 
     def between(self, start: float, end: float) -> str:
         """What halted the robot, or ended an errand, between two times; or an empty string."""
-        halts = [
-            halt
-            for halt, until in self._history.halts()
-            if halt.time <= end and until - max(halt.time, start) >= MIN_HALT
-        ]
+        halts = _lasting(self._halts_within(start, end))
         endings = [each for each in self._history.errands if each.choice in ENDINGS and start <= each.time <= end]
         told = []
         for event in sorted([*_distinct(halts), *endings], key=lambda each: each.time)[:MAX_LISTED]:
             sentence = self._ended(event) if event in endings else self._halted(event)
             told.append(f"At {self._clock.tell(event.time)} {sentence}")
-        return " ".join(told) or self._for_a_turn(start, end)
+        return " ".join(told) or self._for_a_turn(start, end) or self._to_plan(start, end)
+
+    def _halts_within(self, start: float, end: float) -> list[tuple[Decision, float]]:
+        """Each that held the robot between two times, with its seconds from the first of them on."""
+        spans = self._history.halts()
+        return [(halt, until - max(halt.time, start)) for halt, until in spans if halt.time <= end and until >= start]
 
     def _for_a_turn(self, start: float, end: float) -> str:
         """A way round may begin with a turn on the spot, which takes no decision."""
@@ -197,13 +200,21 @@ class WhyAnswers:
 
     def why_slow_between(self, start: float, end: float) -> str:
         """What cost the robot speed between two times, however briefly; or an empty string."""
-        touches = [
-            halt
-            for halt, until in self._history.halts()
-            if halt.time <= end and until >= start and (halt.choice in BRAKINGS or until - halt.time >= MIN_HALT)
-        ]
+        touches = [halt for halt, _ in self._halts_within(start, end)]
         slowings = _distinct(sorted([*touches, *self._limits(start, end)], key=lambda each: each.time))
-        return self._slowings(slowings[:MAX_LISTED]) or self._for_a_bend(start, end)
+        told = [self._slowings(slowings[:MAX_LISTED]), self._to_plan(start, end)]
+        return " ".join(filter(None, told)) or self._for_a_bend(start, end)
+
+    def _to_plan(self, start: float, end: float) -> str:
+        """A search that it slowed down for, if that gave a way round something."""
+        decisions = [each for each in self._history.decisions if start <= each.time <= end]
+        slowed = next((each for each in decisions if each.choice == Choice.SLOW_TO_PLAN), None)
+        if slowed is None:
+            return ""
+        later = next((each for each in self._history.poses if each.time > slowed.time + SEARCH_TIME), None)
+        if later and (detour := self._detour_at(later)):
+            return f"At {self._clock.tell(self._evidence.cite(slowed).time)} I slowed down to plan. {detour}"
+        return ""
 
     def _limits(self, start: float, end: float) -> list[Decision]:
         """The decisions by which it followed its route, but below its top speed."""
@@ -342,6 +353,14 @@ def _about_the_next_obstacle(route: Decision, pose: Pose2D) -> Decision:
         return route
     ahead = [each for each in obstacles if relative(pose, Pose2D(each.figure("x"), each.figure("y"))).x > 0]
     return worded(replace(route, reasons=ahead[:1] or obstacles[-1:]))
+
+
+def _lasting(halts: list[tuple[Decision, float]]) -> list[Decision]:
+    """Two rules may take turns at holding the robot, so the seconds of like halts add up."""
+    seconds: dict[tuple[str, ...], float] = defaultdict(float)
+    for halt, held in halts:
+        seconds[halt.essence] += held
+    return [halt for halt, _ in halts if seconds[halt.essence] >= MIN_HALT]
 
 
 def _distinct(halts: list[Decision]) -> list[Decision]:

@@ -15,6 +15,7 @@ RADII = (2.5, 1.5, 0.8, 0.4)
 MIN_RADIUS = 0.3
 MAX_ROUNDED_TURN = 2.0
 LOOKAHEAD = 120  # corners tried for each short cut
+LONG_LINE, TURNS_TRIED, WORTH_TURNING = 2.0, 8, 0.05  # metres, places along it, and metres saved
 
 
 def line_to(start: Pose2D, corner: Corner) -> Leg:
@@ -52,13 +53,31 @@ class Smoother:
             while last > first:
                 line = line_to(here, corners[last])
                 fits = self._room(line) >= min(*rooms[first : last + 1], COMFORT - 0.05) - 0.005
-                fits = fits and self._is_as_quick(line, original[first : last + 1])
+                fits = fits and self._is_as_quick([line], original[first : last + 1])
                 if fits and self._can_pivot(here, line) and self._can_pivot(end_of(line), *original[last + 1 :][:1]):
                     break
                 last -= 1
             lines.append(line_to(here, corners[last]))
             first = last + 1
+        for index in range(len(lines) - 1):
+            lines[index : index + 2] = self._turned_sooner(*lines[index : index + 3])
         return lines
+
+    def _turned_sooner(self, before: Leg, after: Leg, onward: Leg | None = None) -> list[Leg]:
+        """A lattice path may run on long past an obstacle before it turns, and no corner lies on that stretch."""
+        if before.length < LONG_LINE or after.length <= 0:
+            return [before, after]
+        end = end_of(after)
+        needed = min(self._room(before), self._room(after), COMFORT - 0.05) - 0.005
+        for step in range(1, TURNS_TRIED):
+            shortened = replace(before, length=before.length * step / TURNS_TRIED)
+            line = line_to(end_of(shortened), Corner(end.x, end.y))
+            if shortened.length + line.length > before.length + after.length - WORTH_TURNING:
+                break
+            fits = self._room(line) >= needed and self._is_as_quick([shortened, line], [before, after])
+            if fits and self._can_pivot(end_of(shortened), line) and self._can_pivot(end_of(line), onward):
+                return [shortened, line]
+        return [before, after]
 
     def round_corners(self, start: Pose2D, lines: list[Leg]) -> list[Leg]:
         """Joins lines by arcs where there is room, and by turns on the spot elsewhere."""
@@ -82,10 +101,10 @@ class Smoother:
                 return [shortened, arc, Leg(advance(after.start, cut, 0.0), after.length - cut, 0.0)]
         return None
 
-    def _is_as_quick(self, line: Leg, path: list[Leg]) -> bool:
+    def _is_as_quick(self, lines: list[Leg], path: list[Leg]) -> bool:
         if self._time.is_plain:
             return True
-        return self._time.is_clear_of_aisles([line]) and self._time.of([line]) <= self._time.of(path) + 0.01
+        return self._time.is_clear_of_aisles(lines) and self._time.of(lines) <= self._time.of(path) + 0.01
 
     def _can_pivot(self, pose: Pose2D, onto: Leg | None = None) -> bool:
         pivot = pivot_to(pose, onto.start.yaw if onto else pose.yaw)
