@@ -266,4 +266,4 @@ NAV2_ERRORS = {
     "no_valid_path": "found no path",
     "collision_ahead": "had no room for its recovery",
 }
-MOVERS = {"person": "something the size of a person", "thing": "something"}
+MOVERS = {"car": "a car", "person": "something the size of a person", "thing": "something"}
