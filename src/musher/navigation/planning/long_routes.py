@@ -9,6 +9,7 @@ from musher.base.geometry import Floats
 from musher.base.messages.control import Leg
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
+from musher.navigation.lane import travelled
 from musher.navigation.margins import margin_for
 from musher.navigation.planning.hazards import COMFORT, clearance, end_of
 from musher.navigation.planning.lattice import Corner
@@ -107,6 +108,6 @@ class LongRoute:
 
 
 def _evenly_spaced(points: Floats) -> Floats:
-    along = np.concatenate(([0.0], np.hypot(*np.diff(points, axis=0).T).cumsum()))
+    along = travelled(points)
     marks = np.linspace(0.0, along[-1], int(along[-1] / STEP) + 2)
     return np.column_stack([np.interp(marks, along, axis) for axis in points.T])
