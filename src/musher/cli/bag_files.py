@@ -98,7 +98,8 @@ def analyse(
     """Analyses a bag as the flags ask. With the `fleet` that it is of, its seconds count as all of theirs do."""
     from musher.base.robot_profile_file import load_robot
     from musher.recording.analysis import times
-    from musher.recording.analysis.bag_analysis import BagAnalysis, Request
+    from musher.recording.analysis.bag_analysis import BagAnalysis
+    from musher.recording.analysis.request import Request
     from musher.site.site_file import load_site
 
     first_pose = _start_pose(start_pose)

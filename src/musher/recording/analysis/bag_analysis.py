@@ -2,26 +2,26 @@
 
 import math
 from collections import Counter
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from musher.base.files.documents import InputError
-from musher.base.geometry import distance, wrap
 from musher.base.messages import standard, topics
 from musher.base.messages.simulation import Scene
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D, Site
-from musher.base.robot_profile import RobotProfile
 from musher.base.terminal_text import counted
 from musher.explain.clock import WALL_TIME, Clock
 from musher.recording.analysis import timeline
 from musher.recording.analysis.incidents import Incident, incidents_in
+from musher.recording.analysis.judged_spans import judged_spans
 from musher.recording.analysis.locating import NO_POSE, Locator, channels_of, source_of
 from musher.recording.analysis.observations import Observations
 from musher.recording.analysis.own_pose import OWN_POSES, PoseSensors
-from musher.recording.analysis.pose_coverage import MAX_STRIDE, MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
+from musher.recording.analysis.pose_coverage import MAX_UNSEEN, MISSED_A_POSE, PoseCoverage, is_finite
+from musher.recording.analysis.pose_filling import poses_between
+from musher.recording.analysis.request import Request
 from musher.recording.analysis.run_result import SPOKEN, Analysis, is_scored
-from musher.recording.analysis.safety_metrics import Encounter
 from musher.recording.analysis.sensor_audit import SensorAudit
 from musher.recording.analysis.shadow_guard import Shadow, shadowed_topics
 from musher.recording.analysis.timeline import Span, Timeline
@@ -31,28 +31,10 @@ from musher.recording.bag.mcap_file import Channel
 from musher.recording.bag.reader import BagReader, Recorded, Source, settings_of
 from musher.site.calendar import local_time_zone, with_clock
 
-STRIDE = 0.1  # poses further apart are filled in
 OTHER_CLOCK = 5.0  # seconds; stamps that differ by more are not on the same clock
 MAX_NAMED = 20  # stretches with no pose
 # What these began may last into the window.
 _TIMELESS = (topics.SCENE, topics.SITE, topics.DECISIONS, topics.FAULTS, topics.GUARD_STATUS)
-
-
-@dataclass(frozen=True)
-class Request:
-    """What to judge a bag against, and which part of it."""
-
-    robot: RobotProfile  # unless the bag says which it was
-    site: Site | None = None
-    start: float = -math.inf
-    end: float = math.inf
-    pose_topic: str | None = None
-    start_pose: Pose2D | None = None
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether no window is given."""
-        return math.isinf(self.start) and math.isinf(self.end)
 
 
 def _own_pose_topic(bag: BagReader, request: Request) -> Topic[Any] | None:
@@ -69,17 +51,6 @@ def _on_its_clock(site: Site, bag: BagReader) -> Site:
     if "guard" in bag.starts:
         return with_clock(site, settings_of(bag.starts["guard"])[0])
     return replace(site, time_zone=local_time_zone())
-
-
-def _span_of(encounter: Encounter) -> Span:
-    if not encounter.harmful:
-        kind = "near_miss"
-    elif encounter.is_zone:
-        kind = "entry"
-    else:
-        kind = "collision"
-    where = f"at ({encounter.pose.x:.2f}, {encounter.pose.y:.2f})"
-    return Span(kind, encounter.what, encounter.start, encounter.end, f"{encounter.clearance:.2f} m", where)
 
 
 class BagAnalysis:
@@ -390,15 +361,8 @@ class BagAnalysis:
 
     def _fill_in(self, time: float, pose: Pose2D) -> None:
         last, then = self.analysis.pose, self.analysis.time
-        gap = distance(last, pose) if last else 0.0
-        if last and STRIDE < gap <= MAX_STRIDE:
-            parts = math.ceil(gap / STRIDE)
-            for share in (part / parts for part in range(1, parts)):
-                between = Pose2D(
-                    last.x + share * (pose.x - last.x),
-                    last.y + share * (pose.y - last.y),
-                    last.yaw + share * wrap(pose.yaw - last.yaw),
-                )
+        if last:
+            for share, between in poses_between(last, pose):
                 self._move(then + share * (time - then), between)
 
     def _move(self, time: float, pose: Pose2D) -> None:
@@ -438,19 +402,7 @@ class BagAnalysis:
         spans += self._observations.finish()
         if self._shadow:
             spans += self._shadow.spans
-        if analysis.safety_metrics:
-            spans += [_span_of(encounter) for encounter in analysis.safety_metrics.encounters]
-            spans += [
-                Span(
-                    "breach", each.what, each.start, each.end, each.words, f"at ({each.pose.x:.2f}, {each.pose.y:.2f})"
-                )
-                for each in analysis.safety_metrics.rules.breaches
-            ]
-        spans += [
-            Span("command", command.text, command.given, command.ended or self.end, command.outcome, command.reply)
-            for command in analysis.commands.values()
-            if command.given is not None
-        ]
+        spans += judged_spans(analysis, self.end)
         if self._locator and self._locator.skipped:
             self.notes.append(
                 f"{counted(self._locator.skipped, 'pose')} could not be placed in the map, and went unjudged"
