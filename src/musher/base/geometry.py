@@ -51,18 +51,18 @@ def advance(pose: Pose2D, length: float, turn: float) -> Pose2D:
 
 def to_parent(frame: Pose2D, points: Floats) -> Floats:
     """Points given relative to `frame`, in the frame's parent."""
-    moved = _as_complex(points) * cmath.rect(1.0, frame.yaw) + complex(frame.x, frame.y)
+    moved = as_complex(points) * cmath.rect(1.0, frame.yaw) + complex(frame.x, frame.y)
     return moved.view(np.float64)
 
 
 def to_local(frame: Pose2D, points: Floats) -> Floats:
     """Points as seen from `frame`."""
-    moved = (_as_complex(points) - complex(frame.x, frame.y)) * cmath.rect(1.0, -frame.yaw)
+    moved = (as_complex(points) - complex(frame.x, frame.y)) * cmath.rect(1.0, -frame.yaw)
     return moved.view(np.float64)
 
 
-def _as_complex(points: Floats) -> NDArray[np.complex128]:
-    """NumPy turns and shifts these several times as fast as rows of two."""
+def as_complex(points: Floats) -> NDArray[np.complex128]:
+    """Points as one column of x + iy. NumPy turns and shifts these several times as fast as rows of two."""
     return np.ascontiguousarray(points, np.float64).view(np.complex128)
 
 

@@ -6,11 +6,10 @@ The guard keeps its full margin from those. A wall that has not been looked at y
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.ndimage import binary_dilation
-from scipy.spatial import KDTree
 
 from musher.base.geometry import Floats, compose, to_local
 from musher.base.messages.world import Pose2D
+from musher.base.neighbours import Neighbours, grown
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import in_view
 from musher.navigation.margins import Doubt
@@ -29,11 +28,11 @@ def unconfirmed_walls(
     found = [np.empty((0, 2))]
     if not keepout.site.walls:
         return found[0]
-    tree = KDTree(returns)
+    seen = Neighbours(returns, doubt.guard_margin + MATCH)
     for pose in viewpoints:
         edges, owners = keepout.edges((pose.x - SIGHT, pose.y - SIGHT, pose.x + SIGHT, pose.y + SIGHT))
         walls = edges[keepout.of_walls(edges, owners)]
-        unmatched = walls[np.isinf(tree.query(walls, distance_upper_bound=doubt.guard_margin + MATCH)[0])]
+        unmatched = walls[~seen.any_near(walls)]
         for lidar in robot.lidars:
             eye = compose(pose, lidar.mount)
             is_near = np.hypot(*(unmatched - (eye.x, eye.y)).T) < SIGHT
@@ -48,7 +47,7 @@ def _in_line_of_sight(points: Floats, returns: Floats) -> np.typing.NDArray[np.b
     filled = np.zeros((2 * middle + 1,) * 2, bool)
     near = returns[np.abs(returns).max(axis=1) < SIGHT]
     filled[tuple(np.round(near / CELL).astype(int).T + middle)] = True
-    filled = binary_dilation(filled, np.ones((3, 3), bool))
+    filled = grown(filled, 1)
     lines = np.round(points[:, None] * np.linspace(0.0, 1.0, middle)[:, None] / CELL).astype(int) + middle
     clear: np.typing.NDArray[np.bool_] = ~filled[lines[..., 0], lines[..., 1]].any(axis=1)
     return clear

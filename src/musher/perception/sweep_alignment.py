@@ -1,7 +1,6 @@
 """Lays an earlier sweep over the present one, so that an error in the pose is not taken for things that move."""
 
 import numpy as np
-from scipy.spatial import cKDTree
 
 from musher.base.geometry import Floats, compose, relative, to_local, to_parent
 from musher.base.messages.world import Pose2D
@@ -31,12 +30,11 @@ def realigned(old_lidar: Pose2D, old_points: Floats, lidar: Pose2D, points: Floa
         return None
     normals = tangents[is_smooth, ::-1] * (-1, 1) / lengths[is_smooth, None]
     surfaces = surfaces[1:-1][is_smooth]
-    tree = cKDTree(surfaces)
     sample = to_local(lidar, old_points[:: len(old_points) // MAX_POINTS + 1])
-    slip = np.array([0.0, 0.0, _rough_turn(tree, sample[:: len(sample) // ROUGH_POINTS + 1])])
+    slip = np.array([0.0, 0.0, _rough_turn(surfaces, sample[:: len(sample) // ROUGH_POINTS + 1])])
     for scale in SCALES:
         moved = to_parent(Pose2D(*slip), sample)
-        apart, nearest = tree.query(moved)
+        apart, nearest = _nearest(surfaces, moved)
         normal = normals[nearest]
         misfit = np.sum((moved - surfaces[nearest]) * normal, axis=1)
         weights = (apart < 2 * scale + 0.05 * np.hypot(*moved.T)) / (1 + (misfit / scale) ** 2)
@@ -46,9 +44,15 @@ def realigned(old_lidar: Pose2D, old_points: Floats, lidar: Pose2D, points: Floa
     return compose(compose(lidar, Pose2D(*slip.tolist())), relative(lidar, old_lidar))
 
 
-def _rough_turn(tree: cKDTree, points: Floats) -> float:
-    """The turn about the lidar that brings the points nearest to the tree's. Of equals, it is the least."""
+def _rough_turn(surfaces: Floats, points: Floats) -> float:
+    """The turn about the lidar that brings the points nearest to the surfaces. Of equals, it is the least."""
     turned = np.exp(1j * TURNS)[:, None] * (points[:, 0] + 1j * points[:, 1])
-    apart, _ = tree.query(np.stack((turned.real, turned.imag), axis=-1), distance_upper_bound=SURFACE)
+    apart = np.array([_nearest(surfaces, np.column_stack((each.real, each.imag)))[0] for each in turned])
     costs = np.minimum(apart, SURFACE).mean(axis=1) + 0.05 * np.abs(TURNS)
     return float(TURNS[costs.argmin()])
+
+
+def _nearest(surfaces: Floats, points: Floats) -> tuple[Floats, np.typing.NDArray[np.intp]]:
+    """The distance to the nearest surface from each point, and its index. So few points need no tree."""
+    nearest = (points @ surfaces.T - (surfaces**2).sum(axis=1) / 2).argmax(axis=1)
+    return np.hypot(*(points - surfaces[nearest]).T), nearest

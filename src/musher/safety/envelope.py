@@ -10,7 +10,8 @@ from musher.base.geometry import Floats
 from musher.base.robot_profile import RobotProfile
 
 STEP = 0.05
-SPEED = 3  # the column of a path, after its pose. It is negative in reverse
+YAW = 2  # the column of a path, after x and y
+SPEED = 3  # negative in reverse
 Velocity = tuple[float, float]
 
 

@@ -25,7 +25,6 @@ SCAN_MARGIN = 0.05
 MODEL_MARGIN = 0.03  # for the gaps between sampled poses and edge points, and a base that differs from its profile
 CELL = 0.5
 FILL = np.linspace(0.0, 1.0, 21)[1:-1]  # shares of the way from one point of an edge to the next
-YAW = 2  # the column of a path, after x and y
 
 
 class Objector(Protocol):
@@ -85,15 +84,15 @@ class Hazard:
         """A cheap first cut: the points in a box round all that the footprint sweeps."""
         radius = self.footprint.radius
         cover = self.footprint.cover
-        low = poses.min(axis=0)
-        high = poses.max(axis=0)
-        swing = max(-low[YAW], high[YAW])
-        half = (
-            min(radius, (cover.length + cover.width * swing) / 2) + self.margin,
-            min(radius, (cover.width + cover.length * swing) / 2) + self.margin,
-        )
-        inside = (self.points > low[:2] - half) & (self.points < high[:2] + half)
-        near: Floats = self.points[inside[:, 0] & inside[:, 1]]
+        back, right, least_yaw = poses.min(axis=0).tolist()
+        front, left, most_yaw = poses.max(axis=0).tolist()
+        swing = max(-least_yaw, most_yaw)
+        along = min(radius, (cover.length + cover.width * swing) / 2) + self.margin
+        across = min(radius, (cover.width + cover.length * swing) / 2) + self.margin
+        x, y = self.points.T
+        near: Floats = self.points[
+            (x > back - along) & (x < front + along) & (y > right - across) & (y < left + across)
+        ]
         return near
 
 

@@ -17,8 +17,8 @@ from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import Rule
 from musher.base.messages.reasons import Reason, because
 from musher.base.messages.world import Pose2D
-from musher.safety.envelope import SPEED
-from musher.safety.hazards import YAW, margin_for
+from musher.safety.envelope import SPEED, YAW
+from musher.safety.hazards import margin_for
 from musher.sensing.localisation import Reading
 from musher.sensing.odometry_track import Sample
 from musher.sensing.sweep import Sweep

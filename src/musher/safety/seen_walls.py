@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from musher.base.geometry import Floats, to_local, to_parent
 from musher.base.messages.world import Pose2D
+from musher.base.neighbours import Neighbours
 from musher.sensing.sweep import Mask, Sweep
 from musher.site.keepout import EDGE_SPACING
 
@@ -37,5 +37,4 @@ def confirmed(walls: Floats, views: Sequence[tuple[Sweep, Pose2D]], reach: float
 def _near(points: Floats, others: Floats, distance: float) -> Mask:
     if not len(others):
         return np.zeros(len(points), bool)
-    gaps = KDTree(others, balanced_tree=False, compact_nodes=False).query(points, distance_upper_bound=distance)[0]
-    return np.asarray(np.isfinite(gaps))
+    return Neighbours(others, distance).any_near(points)

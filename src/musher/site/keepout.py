@@ -7,12 +7,12 @@ from functools import cached_property, lru_cache, reduce
 import numpy as np
 import shapely
 from numpy.typing import NDArray
-from scipy.spatial import KDTree
 
 from musher.base.footprint import Footprint
 from musher.base.geometry import Floats
 from musher.base.messages.reasons import Ground, GroundKind
 from musher.base.messages.world import Point2D, Pose2D, Site, Zone
+from musher.base.neighbours import Neighbours
 from musher.site.zone_names import ground_of
 
 EDGE_SPACING = 0.04
@@ -53,16 +53,15 @@ class Keepout:
             else:
                 self._surely_within = (0.0, 0.0, 0.0, 0.0)
         self._index = shapely.STRtree(self.areas)
-        self._boxes = shapely.bounds(self.areas) * (1, 1, -1, -1)
+        self._boxes = shapely.bounds(self.areas)
         self._boxes_near = lru_cache(maxsize=4)(self._boxes_in)
 
-    def _boxes_in(self, column: int, row: int, reach: float) -> Floats:
+    def _boxes_in(self, column: int, row: int, reach: float) -> list[Window]:
         """Those within reach of a square of the ground."""
         x = column * SQUARE
         y = row * SQUARE
-        near: Floats = self._boxes[
-            self._index.query(shapely.box(x - reach, y - reach, x + SQUARE + reach, y + SQUARE + reach))
-        ]
+        around = shapely.box(x - reach, y - reach, x + SQUARE + reach, y + SQUARE + reach)
+        near: list[Window] = self._boxes[self._index.query(around)].tolist()
         return near
 
     def edge_length(self, window: Window) -> float:
@@ -101,8 +100,7 @@ class Keepout:
         on_wall = (owners >= first_wall) & (owners < first_unknown)
         on_unknown = (owners >= first_unknown) & (owners < first_unknown + len(self.site.unknown))
         if on_wall.any() and on_unknown.any():
-            gaps = KDTree(points[on_wall]).query(points[on_unknown])[0]
-            on_wall[on_unknown] = gaps <= EDGE_SPACING / 2 + 1e-3
+            on_wall[on_unknown] = Neighbours(points[on_wall], EDGE_SPACING / 2 + 1e-3).any_near(points[on_unknown])
         return on_wall
 
     def covering(self, x: float, y: float) -> Ground | None:
@@ -119,7 +117,10 @@ class Keepout:
         within = left + reach < x < right - reach and bottom + reach < y < top - reach
         if within:
             boxes = self._boxes_near(math.floor(x / SQUARE), math.floor(y / SQUARE), reach)
-            if not len(boxes) or not (boxes <= (x + reach, y + reach, reach - x, reach - y)).all(axis=1).any():
+            if not any(
+                west <= x + reach and south <= y + reach and east >= x - reach and north >= y - reach
+                for west, south, east, north in boxes
+            ):
                 return None
         return self._ruling_out(shapely.polygons(footprint.corners(pose)))
 

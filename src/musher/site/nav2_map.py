@@ -7,13 +7,13 @@ from typing import Annotated, Literal, Self
 
 import numpy as np
 from pydantic import BeforeValidator, Field, model_validator
-from scipy import ndimage
 
 from musher.base.files.documents import Documents, InputError, image_bytes
 from musher.base.files.schema import NotNegative, Number, Positive, Schema, located, take_blanks, validate
 from musher.base.files.yaml_file import YamlFile
 from musher.base.geometry import Floats, spoken
 from musher.base.messages.world import Point2D
+from musher.base.neighbours import grown
 from musher.site.grid_outlines import Cells, corner_count, outlines
 from musher.site.indexed_image import read_indexed
 
@@ -124,8 +124,8 @@ def _map_of(source: _Source, with_unknown: bool) -> Map:
         return Map(walls, (), edge, ())
     unknown = grid.cells(~grid.occupied & ~(grid.light & (grid.alpha == 255)))
     if corner_count(unknown) > RAGGED_CORNERS:  # single rays through a door or a window, which no robot fits along
-        size = 2 * int(SLIVER / 2 / source.described.resolution) + 1
-        unknown = ndimage.minimum_filter(ndimage.maximum_filter(unknown, size), size) & grid.cells(~grid.occupied)
+        steps = int(SLIVER / 2 / source.described.resolution)
+        unknown = ~grown(~grown(unknown, steps), steps) & grid.cells(~grid.occupied)
     if corner_count(unknown) > MAX_CORNERS:
         cause = f"its unknown cells have more than the limit of {MAX_CORNERS} corners; remove the speckle"
         return Map(walls, (), edge, (InputError(cause, source.name),))
@@ -141,10 +141,10 @@ def _mask_of(source: _Source) -> Mask:
     unclear = grid.cells(~grid.occupied & ~unpainted)
     zones = grid.cells(grid.occupied)
     if unclear.any():
-        size = 2 * min(int(SOFT_EDGE / source.described.resolution), 2) + 1
-        zones = zones | (unclear & ndimage.maximum_filter(zones, size))
+        steps = min(int(SOFT_EDGE / source.described.resolution), 2)
+        zones = zones | (unclear & grown(zones, steps))
         faded = grid.cells((grid.occupancy < SAVER_GREY) & ~tinted)
-        faded &= ndimage.maximum_filter(grid.cells(grid.saved_as_unknown), size)
+        faded &= grown(grid.cells(grid.saved_as_unknown), steps)
         unclear &= ~zones & ~faded
     return Mask(grid.outlines(zones), tuple(InputError(cause, source.name) for cause in _name_paint(grid, unclear)))
 
