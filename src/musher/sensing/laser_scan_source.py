@@ -5,7 +5,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from musher.base.geometry import Floats
 from musher.base.messages import topics
 from musher.base.messages.causes import Cause
 from musher.base.messages.reasons import Reason, because
@@ -85,7 +84,7 @@ class LaserScanSource:
             first += increment * (len(ranges) - 1)
             increment = -increment
         ranges = self._missing.resolved(ranges, increment, scan.range_min, scan.range_max)
-        covered = self._covered(first + increment * np.arange(len(ranges)))
+        covered = self._covered(first, increment, len(ranges))
         ranges[covered] = np.nan
         invalid = ~(ranges >= scan.range_min)
         ranges[ranges < scan.range_min] = scan.range_min
@@ -108,9 +107,10 @@ class LaserScanSource:
         is_blind = covered.all() or invalid[~covered].mean() > MAX_INVALID_SHARE
         return replace(sweep, blind=bool(is_blind), invalid=invalid, own=own)
 
-    def _covered(self, angles: Floats) -> Mask:
+    def _covered(self, first: float, increment: float, count: int) -> Mask:
         """The rays in the profile's blind sectors."""
-        covered = np.zeros(len(angles), bool)
+        covered = np.zeros(count, bool)
         for start, end in self._lidar.blind:
+            angles = first + increment * np.arange(count)
             covered |= (angles + self._lidar.yaw - start) % math.tau <= (end - start) % math.tau
         return covered

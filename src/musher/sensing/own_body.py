@@ -57,7 +57,7 @@ class OwnBody:
                 self._look(sweep, travel)
         elif travel - self._looked_at > CARRIED:
             self._look(sweep, travel)
-        return np.flatnonzero(own | (sweep.ranges < self._limits))
+        return (own | (sweep.ranges < self._limits)).nonzero()[0]
 
     def _look(self, sweep: Sweep, travel: float) -> None:
         usual = np.sort(self._recent, axis=0)[len(self._recent) // 2]
@@ -65,9 +65,10 @@ class OwnBody:
         riding = inside
         if self._was_inside is not None:
             riding = inside & self._was_inside
-        limits = np.pad(np.where(riding, usual + NOISE, 0.0), SPREAD)
-        spread = np.lib.stride_tricks.sliding_window_view(limits, 2 * SPREAD + 1).max(axis=1)
-        self._limits = np.maximum(self._limits, spread)
+        if riding.any():
+            limits = np.pad(np.where(riding, usual + NOISE, 0.0), SPREAD)
+            spread = np.lib.stride_tricks.sliding_window_view(limits, 2 * SPREAD + 1).max(axis=1)
+            self._limits = np.maximum(self._limits, spread)
         self._was_inside = inside
         self._looked_at = travel
 

@@ -38,6 +38,9 @@ class RayFan:
 
     def ranges(self, sides: Floats, lidar: Pose2D) -> Floats:
         """To the nearest of these sides, or infinity. Each side is tried only on the rays between its ends."""
+        ranges = np.full(len(self.angles), np.inf)
+        if not len(sides):
+            return ranges
         sides = to_local(lidar, sides.reshape(-1, 2)).reshape(-1, 2, 2)
         starts = sides[:, 0]
         spans = sides[:, 1] - starts
@@ -53,7 +56,6 @@ class RayFan:
         rays = np.arange(counts.sum()) + (first - counts.cumsum() + counts).repeat(counts)
         crossing = spans[facing, 0].repeat(counts) * self._normals[0].take(rays)
         crossing += spans[facing, 1].repeat(counts) * self._normals[1].take(rays)
-        ranges = np.full(len(self.angles), np.inf)
         met = np.divide(-moments[facing].repeat(counts), crossing, np.full(len(rays), np.inf), where=crossing > 0)
         np.minimum.at(ranges, rays, met)
         return ranges

@@ -3,6 +3,7 @@
 import math
 import random
 from collections.abc import Mapping
+from functools import reduce
 
 import numpy as np
 
@@ -48,7 +49,7 @@ class SimulatedLidar:
         if lidar.cloud:
             self.cloud = self._cloud(header(time, self._frame), ranges)
             return flatten(lidar, self.cloud)
-        nearest = np.min(list(ranges.values()), axis=0)
+        nearest = reduce(np.minimum, ranges.values())
         nearest[nearest > lidar.range_max] = np.inf
         readings = nearest.astype(np.float32), np.empty(0, np.float32)
         return LaserScan(header(time, self._frame), *self._scan_fields, *readings)  # type: ignore[call-arg]

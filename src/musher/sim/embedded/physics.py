@@ -46,6 +46,7 @@ class Physics:
         self._walls = sides_of(np.array(orient(area_of(wall)).exterior.coords[:-1]) for wall in walls)
         self._scenario, self._robot = scenario, robot
         self._ticks = 0
+        self.time = 0.0
         self._pose, self._odom = scenario.start_pose, Pose2D()
         self._linear = self._angular = 0.0
         self.command = (0.0, 0.0)
@@ -63,10 +64,6 @@ class Physics:
         ]
 
     @property
-    def time(self) -> float:
-        return round(self._ticks * self._period, 6)
-
-    @property
     def body(self) -> Body:
         return Body(self._robot.footprint, self._pose, self._linear, self._angular)
 
@@ -78,6 +75,7 @@ class Physics:
     def move(self) -> None:
         """Follows the command for one slice, within the robot's limits."""
         self._ticks += 1
+        self.time = round(self._ticks * self._period, 6)
         robot = self._robot
         linear = _approach(self._linear, self.command[0], robot.max_linear, robot.linear_acceleration * self._period)
         angular = _approach(
