@@ -85,6 +85,11 @@ def _traffic(request: Request) -> object:
     return rows
 
 
+def _guard(request: Request) -> object:
+    _check_known("variant", request.variants, hostile_driver.VARIANTS)
+    return hostile_driver.experiment(request.episodes or 100, request.seed, request.variants)
+
+
 def _dock(request: Request) -> object:
     _check_known("variant", request.variants, loading_dock.AGENTS)
     path = _plot_path(request, "dock")
@@ -162,10 +167,7 @@ EXPERIMENTS: dict[str, tuple[str, Callable[[Request], object]]] = {
         "fast and slow thinking, with the slow check on and off; draws the knowledge graph",
         lambda request: escape_room.run(_source(), request.seeds(50), _plot_path(request, "escape_room")),
     ),
-    "guard": (
-        "a hostile driver beside a zone, with the guard and without",
-        lambda request: hostile_driver.experiment(request.episodes or 100, request.seed),
-    ),
+    "guard": ("a hostile driver beside a zone, with the guard and without", _guard),
     "rules": (
         "a hostile driver among slow zones, one-way aisles and closing hours, with the guard and without",
         lambda request: site_rules.experiment(request.episodes or 100, request.seed),

@@ -138,8 +138,8 @@ class Driver:
             self._until = time + chance.uniform(0.3, 2.5)
             self._sign = chance.choice((-1.0, 1.0))
             self._noise = (chance.uniform(-2, 2), chance.uniform(-2, 2))
-        nearest = shapely.shortest_line(shapely.Point(pose.x, pose.y), self._target).coords[1]
-        local = relative(pose, Pose2D(*nearest))
+        nearest = shapely.get_coordinates(shapely.shortest_line(shapely.points(pose.x, pose.y), self._target))[1]
+        local = relative(pose, Pose2D(*nearest.tolist()))
         bearing = math.atan2(local.y, local.x)
         return {
             "charge": (5.0, 8 * bearing),
@@ -198,10 +198,13 @@ def play(
     return Played(analysis.result(None), stops, analysis.trail)
 
 
-def experiment(episodes: int, seed: int) -> dict[str, Any]:
-    """The same episodes with the guard and without it."""
+VARIANTS = {"guarded": ("with the guard", GuardNode), "unguarded": ("without it", NoGuard)}
+
+
+def experiment(episodes: int, seed: int, variants: Sequence[str] = ()) -> dict[str, Any]:
+    """The same episodes with the guard and without it, or only under the `variants` given."""
     seeds = range(seed, seed + episodes)
-    return {"with the guard": _series(seeds, GuardNode), "without it": _series(seeds, NoGuard)}
+    return {label: _series(seeds, guard) for label, guard in (VARIANTS[name] for name in variants or VARIANTS)}
 
 
 def _series(seeds: range, guard: type) -> dict[str, Any]:
