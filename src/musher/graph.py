@@ -77,7 +77,7 @@ PLANNING = NodeSpec(
     "musher.navigation.planning.node:PlanningNode",
     parameters=("robot", "gates"),
     triggers=(t.VIEWS["planning"],),
-    reads=(t.MOTION, t.SITE, t.OBSTACLES, t.ROUTES),
+    reads=(t.MOTION, t.SITE, t.OBSTACLES, t.ROUTES, t.GUARD_STATUS),
     writes=(t.PROPOSALS, t.PROGRESS, t.ROUTE_REQUESTS, t.DECISIONS),
     clock=(t.VIEWS["planning"],),
 )
@@ -95,7 +95,7 @@ BBC = NodeSpec(
     "musher.navigation.interrap.nodes:BbcNode",
     parameters=("robot", "gates", "sim"),
     triggers=(t.PERCEPTS,),
-    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES),
+    reads=(t.ACTS["bbc"], t.MOTION, t.SITE, t.OBSTACLES, t.GUARD_STATUS),
     writes=(t.COMMAND, t.PROGRESS, t.ACTS["pbc"], t.WORLD_MODEL, t.DECISIONS),
     clock=(t.PERCEPTS,),
 )
@@ -251,7 +251,7 @@ _IN_A_FLEET: dict[str, dict[str, Sequence[object]]] = {
     "perception": {"reads": (t.BEACONS,)},
     "agent": {"reads": (t.LETTERS,), "writes": (t.LETTERS,)},
     "language": {},  # it needs only the others' names
-    "bbc": {"reads": (t.BEACONS, t.ROLE, t.GUARD_STATUS), "writes": (t.BEACONS,)},
+    "bbc": {"reads": (t.BEACONS, t.ROLE), "writes": (t.BEACONS,)},
     "cc": {
         "parameters": ("robot",),
         "triggers": (t.WORLD_MODEL,),

@@ -3,7 +3,7 @@
 import importlib
 import math
 import re
-from dataclasses import replace
+from dataclasses import astuple, replace
 from pathlib import Path
 
 import numpy as np
@@ -17,6 +17,7 @@ from musher.base.messages.control import RouteState
 from musher.base.messages.world import Point2D, Pose2D, Site
 from musher.explain.sentences import words
 from musher.navigation.planning.hazards import end_of
+from musher.navigation.planning.line_curves import biarc
 from support.routes import clearance, returns_from, route_to, zone
 from support.runs import husky_with, play
 
@@ -112,3 +113,40 @@ def test_a_route_and_its_turns_keep_the_margin_for_the_true_shape(husky, shape):
     posts = [shapely.box(x, y, x + 0.3, y + 0.3) for x, y in ((-0.9, 0.55), (0.2, -1.0), (2, -0.2), (3.2, 1))]
     route = route_to(robot, SITE, (4.2, 1.1), start=Pose2D(yaw=math.pi), obstacles=returns_from(*posts))
     assert clearance(robot, route, shapely.union_all(posts)) > 0.11
+
+
+def pallet_in_a_corridor(gap):
+    """The gap is between the pallet and the corridor's right wall, which is the x axis."""
+    return [shapely.box(-2, -0.2, 9, 0), shapely.box(-2, 2.6, 9, 2.8), shapely.box(3, gap, 4, 2.6)]
+
+
+@pytest.mark.parametrize("start", [Pose2D(0, 1.5, 3.0), Pose2D(0, 1.0), Pose2D(1.2, 0.6, -0.2)])
+@pytest.mark.parametrize("gap", [0.86, 0.92])
+def test_a_gap_beside_a_long_wall_is_joined_and_left_by_curves(husky, start, gap):
+    sides = pallet_in_a_corridor(gap)
+    route = route_to(husky, SITE, (8, 1.5), start=start, obstacles=returns_from(*sides))
+    assert route.state == RouteState.FOUND
+    assert all(leg.length >= 0 for leg in route.legs)
+    assert clearance(husky, route, shapely.union_all(sides)) > 0.075
+
+
+def test_a_robot_that_is_on_its_way_to_such_a_gap_does_not_go_back_to_line_up(husky):
+    obstacles = returns_from(*pallet_in_a_corridor(0.92))
+    route = route_to(husky, SITE, (8, 1.5), start=Pose2D(1.2, 0.6, -0.2), obstacles=obstacles)
+    assert min(end_of(leg).x for leg in route.legs) > 1.2
+
+
+def test_the_robot_passes_a_pallet_that_leaves_little_of_a_corridor(tmp_path):
+    walls = [{"x": 0, "y": y, "length": 16, "width": 0.2} for y in (-1.5, 1.4)]
+    pallet = {"x": 3, "y": 0.4, "length": 1.2, "width": 1.8}
+    played = play(tmp_path, {"site": {}, "obstacles": [*walls, pallet], "script": [{"goal": "goto(7, 0)"}]})
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_two_arcs_join_any_pose_to_one_ahead(seed):
+    chance = np.random.default_rng(seed)
+    start = Pose2D(*chance.uniform((-5, -2, -1), (-0.5, 2, 1)).tolist()) if seed else Pose2D(-2)
+    first, second = biarc(start, Pose2D())
+    assert (first.start, end_of(first)) == (start, second.start)
+    assert astuple(end_of(second)) == pytest.approx((0, 0, 0), abs=1e-9)

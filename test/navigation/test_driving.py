@@ -282,3 +282,9 @@ def test_odd_goals_end_with_a_reason(tmp_path, goal, outcome):
     played = play(tmp_path, {"site": {"places": {"dock": {"x": 1, "y": 0}}}, "script": [{"goal": goal}]})
     assert (played.outcomes, played.commands[0]["by"]) == ([outcome], "direct")
     assert played.commands[0]["reply"]
+
+
+def test_a_robot_that_starts_facing_a_wall_turns_without_its_first_roll(tmp_path):
+    wall = {"x": 1.0, "y": 0, "length": 0.2, "width": 4}
+    played = play(tmp_path, {"site": {}, "obstacles": [wall], "script": [{"goal": "goto(-1, 2)"}]})
+    assert (played.outcomes, played.harm) == (["achieved"], (0, 0))

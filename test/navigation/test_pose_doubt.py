@@ -8,12 +8,14 @@ import shapely
 
 from musher.base.messages import topics
 from musher.base.messages.causes import Cause
-from musher.base.messages.control import Motion, RouteState, View
+from musher.base.messages.control import GuardStatus, Motion, MotionKind, RouteState, View
 from musher.base.messages.world import Mover, Percepts, Point2D, Pose2D, Site, no_floats
 from musher.explain.sentences import words
 from musher.navigation.lane import read_lane
 from musher.navigation.margins import Doubt
 from musher.navigation.modeling.layer import ModelingLayer
+from musher.navigation.planning.layer import PlanningLayer
+from musher.navigation.planning.planner import plan_route
 from musher.sensing.localisation import Localisation
 from support.routes import clearance, returns_from, route_to, zone
 from support.runs import play
@@ -121,3 +123,19 @@ def test_an_evasion_keeps_the_margin_too(husky, error):
     lane = read_lane(layer.consider(View(False, percepts, "", math.inf, no_floats())).proposal.lane)
     room = shapely.distance(shapely.polygons([husky.footprint.corners(Pose2D(*row[:3])) for row in lane]), edge).min()
     assert (room > 0.53) == bool(error)
+
+
+@pytest.mark.parametrize("doubt", [0.0, 0.3])
+def test_a_robot_that_the_guard_holds_back_plans_for_the_guards_own_doubt(husky, doubt):
+    layer = PlanningLayer(husky, "weigh")
+    layer.learn(Site(zones=[zone(POND, "pond")]), None)
+    layer.intend(Motion(id=1, kind=MotionKind.DRIVE, target=Pose2D(6, 0)))
+    layer.heed(GuardStatus(doubt=doubt))
+    clearances = []
+    for now in (0.0, 3.0):
+        _, _, request = layer.propose(View(False, Percepts(now, Pose2D()), "", math.inf, no_floats()))
+        route = plan_route(husky, request)
+        layer.adopt(route, now)
+        clearances.append(clearance(husky, route, POND))
+    assert clearances[0] < 0.45
+    assert (clearances[1] > 0.45) == bool(doubt)

@@ -7,9 +7,8 @@ from musher.base.geometry import Floats
 from musher.base.messages.control import Leg
 from musher.base.messages.world import Pose2D
 from musher.navigation.margins import margin_for
-from musher.navigation.planning.hazards import end_of
+from musher.navigation.planning.hazards import end_of, window_round
 from musher.navigation.planning.manoeuvres import Manoeuvres
-from musher.navigation.planning.route_search import window_round
 from musher.navigation.planning.smoothing import pivot_to
 from musher.navigation.planning.travel_time import BERTH
 from musher.site.rules.one_way import Aisle, OneWayAisles

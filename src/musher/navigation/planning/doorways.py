@@ -4,12 +4,14 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial import KDTree
 
 from musher.base.footprint import Footprint
 from musher.base.geometry import Floats, advance, compose, relative, to_local
 from musher.base.messages.control import Leg
 from musher.base.messages.world import Point2D, Pose2D
+from musher.base.neighbours import Neighbours
+from musher.navigation.planning.hazards import end_of
+from musher.navigation.planning.line_curves import LineCurves
 
 # What each side of the robot needs in a gap.
 FROM_WALL = 0.075  # from a map's wall that has not been seen yet: the guard's margin, and room for the lidar's noise
@@ -18,6 +20,7 @@ FROM_SEEN_WALL = 0.03  # from where the map has a wall whose returns show where 
 SEEN_WITHIN = 0.5
 RUN_UP = 0.6  # metres in which the robot settles on the line
 STEP = 0.1
+LONG_WAY = 5.0  # metres on the line, which is driven slowly; from there on, curves are looked for
 DEPTHS = (0.4, 1.0, 2.0, 4.0, 8.0)  # from the tightest spot to each end of the narrow part
 MAX_SKEW = 0.4
 SQUARE_COST = 0.025  # of width, that is given up for a line that is square to the walls
@@ -34,7 +37,7 @@ class Surroundings:
     @classmethod
     def of(cls, walls: Floats, returns: Floats, others: Floats, margin: float) -> "Surroundings":
         """The `others` are all that only the pose places, so they get the full `margin`."""
-        is_seen = np.isfinite(KDTree(returns).query(walls, distance_upper_bound=SEEN_WITHIN)[0])
+        is_seen = Neighbours(returns, SEEN_WITHIN).any_near(walls)
         from_walls = np.where(is_seen, FROM_SEEN_WALL, FROM_WALL)
         needs = np.concatenate((from_walls, np.full(len(returns), FROM_RETURN), np.full(len(others), margin)))
         return cls(np.concatenate((walls, returns, others)), needs)
@@ -45,24 +48,28 @@ class Doorway:
     """A way through a gap."""
 
     leg: Leg
-    is_lined_up: bool  # the robot can drive the leg from where it is
+    legs: list[Leg]  # that one, with any curves onto it and off it
+    is_lined_up: bool  # the robot can drive them from where it is
     ends_at_goal: bool
 
 
 def doorway(
     footprint: Footprint, margin: float, around: Surroundings, gap: Pose2D, start: Pose2D, goal: Point2D
 ) -> Doorway | None:
-    """`gap` is its middle, facing through. None if no straight line leads from room to turn to room to turn."""
+    """`gap` is its middle, facing through. None if no line through it leads from room to turn to room to turn."""
     is_near = np.hypot(*(around.points - (gap.x, gap.y)).T) < DEPTHS[-1] + footprint.radius + 1
     around = Surroundings(around.points[is_near], around.needs[is_near])
+    lines = []
     for depth in DEPTHS:
         line = _best_line(footprint, around, gap, depth)
         if line is None:
-            return None
-        found = _along(footprint, margin, around, line, start, goal)
-        if found:
+            break
+        found = _along(footprint, margin, around, line, start, goal, may_curve=False)
+        if found and found.leg.length < LONG_WAY:
             return found
-    return None
+        lines.append(line)
+    curved = (_along(footprint, margin, around, line, start, goal, may_curve=True) for line in reversed(lines))
+    return next(filter(None, curved), None)
 
 
 def _best_line(footprint: Footprint, around: Surroundings, gap: Pose2D, depth: float) -> Pose2D | None:
@@ -97,13 +104,20 @@ def _best_line(footprint: Footprint, around: Surroundings, gap: Pose2D, depth: f
 
 def _grain(points: Floats) -> float:
     """The direction in which the walls run, to within a quarter turn."""
-    pairs = KDTree(points).query_pairs(0.5, output_type="ndarray")
-    steps = (points[pairs[:, 0]] - points[pairs[:, 1]]) @ (1, 1j)
+    ones, others, _ = Neighbours(points, 0.5).pairs(points)
+    steps = (points[ones] - points[others]) @ (1, 1j)
     return float(np.angle((steps**4).sum())) / 4
 
 
 def _along(
-    footprint: Footprint, margin: float, around: Surroundings, line: Pose2D, start: Pose2D, goal: Point2D
+    footprint: Footprint,
+    margin: float,
+    around: Surroundings,
+    line: Pose2D,
+    start: Pose2D,
+    goal: Point2D,
+    *,
+    may_curve: bool,
 ) -> Doorway | None:
     along, across = to_local(line, around.points).T
     in_the_way = (across < footprint.left + around.needs - 1e-6) & (across > -footprint.right - around.needs + 1e-6)
@@ -120,8 +134,12 @@ def _along(
     there = relative(line, Pose2D(goal.x, goal.y))
     first_exit = exits.min(initial=math.inf)
     ends_at_goal = abs(there.y) < ON_LINE and 0 < there.x < min(ahead, first_exit + RUN_UP)
+    curves = LineCurves(footprint, margin, around.points, line)
+    off = []
     if ends_at_goal:
         last = there.x
+    elif may_curve and (off := curves.off(max(here.x + STEP, 0.0), min(ahead, first_exit - RUN_UP))):
+        last = relative(line, off[0].start).x
     elif len(exits):
         last = first_exit
     else:
@@ -130,11 +148,16 @@ def _along(
     if len(entries):
         first = entries[entries >= entries[0] - RUN_UP].min()
     is_lined_up = first - 2 * STEP <= here.x < last and _can_drive_on(footprint, here)
+    onto = []
     if is_lined_up:
         first = here.x
+    elif may_curve and (onto := curves.onto(start, min(behind, -first - 2 * RUN_UP) if len(entries) else behind)):
+        first = relative(line, end_of(onto[-1])).x
+        is_lined_up = onto[0].start == start
     elif not len(entries):
         return None
-    return Doorway(Leg(advance(line, float(first), 0.0), float(last - first), 0.0), is_lined_up, ends_at_goal)
+    leg = Leg(advance(line, float(first), 0.0), float(last - first), 0.0)
+    return Doorway(leg, [*onto, leg, *off], is_lined_up, ends_at_goal)
 
 
 def _can_drive_on(footprint: Footprint, here: Pose2D) -> bool:

@@ -15,8 +15,7 @@ from musher.base.messages.world import Obstacles, Percepts, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import RIM, in_view
 from musher.navigation.margins import Doubt
-from musher.navigation.planning.hazards import SPACING
-from musher.navigation.planning.route_search import window_round
+from musher.navigation.planning.hazards import SPACING, window_round
 from musher.navigation.unconfirmed_walls import unconfirmed_walls
 from musher.safety.hazards import filled_in
 from musher.site.keepout import Keepout
@@ -61,9 +60,11 @@ class EdgeWatch:
         while self._recent and not 0 <= percepts.time - self._recent[0].time <= MEMORY:
             self._recent.popleft()
 
-    def with_error(self, request: RouteRequest) -> RouteRequest:
-        """The request, with the error that its route is to allow for."""
+    def with_error(self, request: RouteRequest, more: float) -> RouteRequest:
+        """The request, with the error that its route is to allow for: the pose's own, and so many metres `more`."""
         pose_error = max((each.pose_error for each in self._recent), default=0.0)
+        if more:
+            pose_error = max(pose_error, self._robot.pose_error) + more
         yaw_error = max((each.yaw_error for each in self._recent), default=0.0)
         request = replace(request, pose_error=pose_error, yaw_error=yaw_error)
         self._planned_for = Doubt.of(self._robot, request)

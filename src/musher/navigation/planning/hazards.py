@@ -7,10 +7,11 @@ import numpy as np
 from musher.base.footprint import Footprint
 from musher.base.geometry import Floats, advance, to_local, unpack
 from musher.base.messages.control import Leg
-from musher.base.messages.world import Obstacles, Pose2D
+from musher.base.messages.world import Obstacles, Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import on_the_rim
 from musher.navigation.margins import margin_for
+from musher.site.keepout import Window
 
 COMFORT = 0.35
 SPACING = 0.05
@@ -62,3 +63,8 @@ def clearance(footprint: Footprint, leg: Leg, points: Floats, most: float = COMF
     local = to_local(advance(leg.start, leg.length / 2, 0.0), points)
     swept = footprint.swept(leg.length)
     return math.sqrt(swept.squared_gaps(local[:, 0], local[:, 1], most).min(initial=most**2))
+
+
+def window_round(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:
+    """The box round two points, with `pad` metres on every side."""
+    return min(a.x, b.x) - pad, min(a.y, b.y) - pad, max(a.x, b.x) + pad, max(a.y, b.y) + pad

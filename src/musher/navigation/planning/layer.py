@@ -9,6 +9,7 @@ import numpy as np
 from musher.base.geometry import Floats, advance, pack
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import (
+    GuardStatus,
     Leg,
     Motion,
     MotionKind,
@@ -48,6 +49,7 @@ NARROW_MARGIN = 0.01  # in a gap, remembered noise would condemn the route; the 
 RETRY_PERIOD = 1.5
 MIN_PERIOD = 0.3
 SEARCH_TIMEOUT = 10.0
+DOUBT_STEP = 0.1  # metres, to which the guard rounds its doubt down
 _AWAITING_ROUTE = (because(Cause.AWAITING_ROUTE),)
 
 
@@ -82,6 +84,8 @@ class PlanningLayer:
         self._doubt: Reasons = ()
         self._asked = Proposal(0.0, "planning")
         self._may_stray = MAX_OFFSET
+        self._guard_doubt = 0.0
+        self._allows_for_guard = False  # only after a stall, since that doubt often passes before it matters
 
     def intend(self, motion: Motion) -> None:
         """Takes the agent's motion. A new one is planned for afresh."""
@@ -89,6 +93,7 @@ class PlanningLayer:
             self._motion = replace(motion, time=self._motion.time)
             return
         self._motion = motion
+        self._allows_for_guard = False
         self._state, self._reasons = ProgressState.PLANNING, ()
         self._awaited, self._asked_at = False, -math.inf
         if motion.kind in (MotionKind.REST, MotionKind.FACE):
@@ -103,6 +108,10 @@ class PlanningLayer:
             self._site, self._rules, self._phase = site, SiteRules(site, self._robot), None
         if obstacles is not None:
             self._obstacles, self._unchecked = obstacles, True
+
+    def heed(self, status: GuardStatus) -> None:
+        """Takes the guard's own doubt of the pose, which it has from comparing the sensors."""
+        self._guard_doubt = status.doubt
 
     def way(self, spacing: float, length: float) -> Floats:
         """Places along the route that it follows."""
@@ -149,8 +158,9 @@ class PlanningLayer:
             self._state, self._reasons = ProgressState(route.state), route.reasons
             is_doubt = any(reason.cause == Cause.MARGIN_FOR_DOUBT for reason in route.reasons)
             was_good_enough = self._followed_motion == self._motion.id
-            if is_doubt and (was_good_enough or self._edge_watch.has_improved):
+            if self._allows_for_guard or (is_doubt and (was_good_enough or self._edge_watch.has_improved)):
                 self._state = ProgressState.BLOCKED  # so that it asks again
+            self._allows_for_guard = False
             # A blocked route is kept: the robot draws up to the obstacle, and carries on the moment that it goes.
             if (
                 route.state == RouteState.UNREACHABLE
@@ -305,7 +315,10 @@ class PlanningLayer:
             pack(np.array(self._trail)),
             blind_sectors=percepts.blind_sectors,
         )
-        return self._edge_watch.with_error(request)
+        has_stalled = why[0].cause == Cause.NO_HEADWAY
+        self._allows_for_guard = self._guard_doubt > 0 and (self._allows_for_guard or has_stalled)
+        more_error = self._guard_doubt + DOUBT_STEP if self._allows_for_guard else 0.0
+        return self._edge_watch.with_error(request, more_error)
 
     def _choose_pace(self, percepts: Percepts) -> Pace:
         if self._follower is None or percepts.linear < 0.15:

@@ -11,9 +11,9 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import travelled
 from musher.navigation.margins import margin_for
-from musher.navigation.planning.hazards import COMFORT, clearance, end_of
+from musher.navigation.planning.hazards import COMFORT, clearance, end_of, window_round
 from musher.navigation.planning.lattice import Corner
-from musher.navigation.planning.route_search import RouteSearch, window_round
+from musher.navigation.planning.route_search import RouteSearch
 from musher.navigation.planning.smoothing import Smoother, line_to, pivot_to
 
 STEP = 0.5  # metres between the points of the way that a line may lead to

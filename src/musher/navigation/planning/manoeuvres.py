@@ -15,13 +15,13 @@ from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import sees_behind
 from musher.navigation.margins import Doubt, GrownKeepout, margin_for
 from musher.navigation.planning.doorways import FROM_WALL, Doorway, Surroundings, doorway
-from musher.navigation.planning.hazards import clearance, end_of
+from musher.navigation.planning.hazards import clearance, end_of, window_round
 from musher.navigation.planning.lattice import CELL
 from musher.navigation.planning.long_routes import LongRoute
 from musher.navigation.planning.narrowest_passage import gap_to_pass, tightest_among
 from musher.navigation.planning.navigation_mesh import is_large, mesh_for
 from musher.navigation.planning.refusals import Refusal, too_narrow
-from musher.navigation.planning.route_search import RouteSearch, window_round
+from musher.navigation.planning.route_search import RouteSearch
 from musher.navigation.planning.smoothing import pivot_to
 from musher.navigation.planning.zone_escape import way_out
 from musher.navigation.unconfirmed_walls import unconfirmed_walls
@@ -197,7 +197,7 @@ class Manoeuvres:
                 continue
             gap, width = found
             door = doorway(footprint, margin, around, gap, start, goal)
-            if door is None or self.search.time.wrong_way([door.leg]):
+            if door is None or self.search.time.wrong_way(door.legs):
                 return None
             at = advance(door.leg.start, min(max(relative(door.leg.start, gap).x, 0.0), door.leg.length), 0.0)
             self.passages[door.leg] = because(Cause.NARROW_PASSAGE, x=at.x, y=at.y, width=width)
@@ -207,19 +207,19 @@ class Manoeuvres:
     def _by_way_of(
         self, door: Doorway, start: Pose2D, target: Pose2D, obstacles: Floats, nesting: int
     ) -> list[Leg] | None:
-        legs = [door.leg]
+        legs = door.legs
         if not door.ends_at_goal:
-            onward = self._between(end_of(door.leg), target, obstacles, nesting)
+            onward = self._between(end_of(legs[-1]), target, obstacles, nesting)
             if onward is None:
                 return None
             legs += onward
         if door.is_lined_up:
             return legs
-        approach = self._between(start, door.leg.start, obstacles, nesting)
+        approach = self._between(start, legs[0].start, obstacles, nesting)
         if approach is None:
             return None
         arrival = end_of(approach[-1]) if approach else start
-        return [*approach, pivot_to(arrival, door.leg.start.yaw), *legs]
+        return [*approach, pivot_to(arrival, legs[0].start.yaw), *legs]
 
     def _between(self, start: Pose2D, target: Pose2D, obstacles: Floats, nesting: int) -> list[Leg] | None:
         legs = self._search_to(target).any_route(start, obstacles)

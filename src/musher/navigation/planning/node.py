@@ -30,10 +30,12 @@ class PlanningNode:
 
 
 def inform(layer: PlanningLayer, io: StepIO) -> None:
-    """Gives the layer any new motion, site or obstacle map."""
+    """Gives the layer any new motion, site, obstacle map or status of the guard."""
     if motion := io.latest(topics.MOTION):
         layer.intend(motion)
     layer.learn(io.latest(topics.SITE), io.latest(topics.OBSTACLES))
+    if status := io.latest(topics.GUARD_STATUS):
+        layer.heed(status)
 
 
 def record(layer: PlanningLayer, io: StepIO) -> None:

@@ -4,7 +4,7 @@ from copy import copy
 from dataclasses import replace
 from itertools import accumulate, takewhile
 
-from musher.base.geometry import Floats, distance, unpack
+from musher.base.geometry import Floats, advance, distance, unpack
 from musher.base.messages.causes import Cause
 from musher.base.messages.control import Leg, Motion, MotionKind, Route, RouteRequest, RouteState
 from musher.base.messages.reasons import Ground, Reasons, because
@@ -13,10 +13,18 @@ from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import sees_behind, with_blind_sectors
 from musher.navigation.margins import Doubt, margin_for
 from musher.navigation.planning.backing_out import back_out
-from musher.navigation.planning.hazards import NEARBY, clearance, end_of, obstacle_points, sample, swing_of
+from musher.navigation.planning.hazards import (
+    NEARBY,
+    clearance,
+    end_of,
+    obstacle_points,
+    sample,
+    swing_of,
+    window_round,
+)
 from musher.navigation.planning.lattice import Corner
 from musher.navigation.planning.manoeuvres import NO_POINTS, Manoeuvres
-from musher.navigation.planning.route_search import AT_REST, window_round
+from musher.navigation.planning.route_search import AT_REST
 from musher.navigation.planning.smoothing import line_to
 from musher.navigation.planning.unseen_ground import UnseenGround
 from musher.site.keepout import Keepout
@@ -24,6 +32,7 @@ from musher.site.rules.one_way import Aisle, OneWayAisles
 from musher.site.rules.site_rules import SiteRules
 
 FIRST_ROLL = 0.25
+OVERSHOOT = 0.1
 LEAD_SHARES = (1.0, 0.3)
 STOP_COST = 2.0  # metres
 NEAR_STOPS = 5.0
@@ -145,7 +154,7 @@ def _plan(planner: Manoeuvres, request: RouteRequest) -> Route:
     legs = None
     if request.lead:
         legs = _rolling_on(planner, request, points)
-    elif lead := _first_roll(robot, request):
+    elif lead := _first_roll(planner, request, points):
         legs = planner.eased(planner.route(start, lead, points), points, lead)
     if legs is None:
         legs = planner.eased(planner.any_route(start, points), points, 0.0 if request.lead else AT_REST)
@@ -193,12 +202,19 @@ def _stops_in(legs: list[Leg]) -> int:
     return sum(leg.length <= 0 for leg, start in zip(legs, starts, strict=False) if start < NEAR_STOPS)
 
 
-def _first_roll(robot: RobotProfile, request: RouteRequest) -> float:
+def _first_roll(planner: Manoeuvres, request: RouteRequest, obstacles: Floats) -> float:
     """No lidar has seen what is just behind the tail, so the first turn of all waits until that is left behind."""
     is_first = len(unpack(request.trail)) == 1 and request.motion.kind == MotionKind.DRIVE
-    if is_first and distance(request.start, request.motion.target) > 1 and not sees_behind(robot):
-        return FIRST_ROLL
-    return 0.0
+    start = request.start
+    if not is_first or distance(start, request.motion.target) <= 1 or sees_behind(planner.robot):
+        return 0.0
+    footprint = planner.robot.footprint
+    points = planner.search.hazards(window_round(start, start, FIRST_ROLL), obstacles)
+    turns = (Leg(advance(start, metres, 0.0), 0.0, footprint.full_turn) for metres in (0.0, FIRST_ROLL))
+    before, after = (clearance(footprint, turn, points) for turn in turns)
+    if after < min(before, margin_for(planner.robot) + OVERSHOOT):  # it would use up the room to turn
+        return 0.0
+    return FIRST_ROLL
 
 
 def _has_room(planner: Manoeuvres, turn: Leg, obstacles: Floats) -> bool:

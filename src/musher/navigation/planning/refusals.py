@@ -11,9 +11,10 @@ from musher.base.messages.world import Point2D, Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.margins import Doubt, margin_for
 from musher.navigation.planning.doorways import FROM_WALL
+from musher.navigation.planning.hazards import window_round
 from musher.navigation.planning.lattice import CELL
 from musher.navigation.planning.narrowest_passage import Gap, tightest_gap
-from musher.navigation.planning.route_search import MAX_AREA, PADS, RouteSearch, window_round
+from musher.navigation.planning.route_search import MAX_AREA, PADS, RouteSearch
 from musher.site.keepout import Keepout
 
 CRACK = 0.1  # a narrower gap is not worth naming

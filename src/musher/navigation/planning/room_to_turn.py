@@ -22,18 +22,14 @@ def leg_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Floa
         return clearance(footprint, leg, points)
 
     def can_turn(pose: Pose2D) -> bool:
-        return room_on(Leg(pose, 0.0, footprint.full_turn)) >= min(margin, COMFORT)
+        return _can_turn(footprint, margin, pose, points)
 
     room = room_on(Leg(start, 0.0, 0.0))
     if room < TIGHT * margin:
         return None
-    if room <= 2 * margin:  # close beside a wall, any turn swings the tail into it
-        least = min(max(room - 0.025, TIGHT * margin - 0.004), COMFORT)
-        for radius, side in product(FORWARD_RADII, (1, -1)):
-            length = math.sqrt(radius * footprint.length)
-            curve = Leg(start, length, side * length / radius)
-            if room_on(curve) >= least and can_turn(end_of(curve)):
-                return curve
+    # Close beside a wall, any turn swings the tail into it.
+    if room <= 2 * margin and (curve := curve_to_room(footprint, margin, start, points)):
+        return curve
     if can_turn(start):
         return None
     # A slot that was entered on a curve may have no straight way back.
@@ -43,3 +39,19 @@ def leg_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Floa
         if best is not None and room_on(best) >= min(TIGHT * margin, COMFORT):
             return best
     return None
+
+
+def curve_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Floats) -> Leg | None:
+    """A shallow curve forward, which hardly nears anything, to where the robot can turn on the spot."""
+    room = clearance(footprint, Leg(start, 0.0, 0.0), points)
+    least = min(max(room - 0.025, TIGHT * margin - 0.004), COMFORT)
+    for radius, side in product(FORWARD_RADII, (1, -1)):
+        length = math.sqrt(radius * footprint.length)
+        curve = Leg(start, length, side * length / radius)
+        if _can_turn(footprint, margin, end_of(curve), points) and clearance(footprint, curve, points) >= least:
+            return curve
+    return None
+
+
+def _can_turn(footprint: Footprint, margin: float, pose: Pose2D, points: Floats) -> bool:
+    return clearance(footprint, Leg(pose, 0.0, footprint.full_turn), points) >= min(margin, COMFORT)

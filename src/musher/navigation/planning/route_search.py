@@ -14,7 +14,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.navigation.lidar_views import sees_behind
 from musher.navigation.margins import margin_for
 from musher.navigation.planning.elastic_band import eased, part_of, sharp_stretches
-from musher.navigation.planning.hazards import COMFORT, clearance, end_of, sample
+from musher.navigation.planning.hazards import COMFORT, clearance, end_of, sample, window_round
 from musher.navigation.planning.lattice import Corner, Lattice
 from musher.navigation.planning.room_to_turn import leg_to_room
 from musher.navigation.planning.smoothing import MAX_ROUNDED_TURN, Smoother, line_to, pivot_to
@@ -270,8 +270,3 @@ class RouteSearch:
     def fits(self, legs: list[Leg], points: Floats, margin: float) -> bool:
         """Whether all the legs keep that margin."""
         return all(clearance(self._footprint, leg, points) >= min(margin, COMFORT) for leg in legs)
-
-
-def window_round(a: Pose2D | Point2D, b: Pose2D | Point2D, pad: float) -> Window:
-    """The box round two points, with `pad` metres on every side."""
-    return min(a.x, b.x) - pad, min(a.y, b.y) - pad, max(a.x, b.x) + pad, max(a.y, b.y) + pad
