@@ -1,10 +1,11 @@
+import math
 from dataclasses import replace
 
 import numpy as np
 import pytest
 
 from musher.base.geometry import pack
-from musher.base.messages.world import Percepts, Pose2D
+from musher.base.messages.world import Mover, Percepts, Pose2D
 from musher.navigation.planning.blind_corners import Corners, retimed
 
 AHEAD = np.linspace(0, 8, 81)
@@ -26,10 +27,25 @@ def test_it_is_slow_from_before_its_nose_reaches_a_walls_end_until_the_lidar_has
     assert retimed(LANE, tops)[-1, 3] > LANE[-1, 3] + 1
 
 
-@pytest.mark.parametrize(("near", "far"), [(0.8, 1.4), (2, 6)], ids=["a crate", "a wall well off the lane"])
+@pytest.mark.parametrize(("near", "far"), [(0.8, 1.2), (2.2, 6)], ids=["a post", "a wall well off the lane"])
 def test_what_hides_nobody_nearby_does_not_slow_it(husky, near, far):
     assert np.isinf(Corners(husky).limit(wall(near, far), LANE)[0]).all()
 
 
 def test_a_profile_without_a_corner_speed_is_not_slowed(husky):
     assert np.isinf(Corners(replace(husky, corner_speed=None)).limit(wall(0.8, 4), LANE)[0]).all()
+
+
+@pytest.mark.parametrize("gap", [1.0, 1.3, 1.6])
+def test_further_from_a_corner_it_goes_as_fast_as_lets_it_stop_before_a_walker_is_there(husky, gap):
+    near = husky.width / 2 + gap
+    tops, _ = Corners(husky).limit(wall(near, near + 0.8), LANE)
+    stopping_time = 0.35 + tops.min() / husky.linear_acceleration
+    assert 1.25 * stopping_time == pytest.approx(gap, abs=0.06)
+
+
+@pytest.mark.parametrize(("yaw", "is_slowed"), [(math.pi, True), (math.pi / 2, True), (-math.pi / 2, False)])
+def test_a_van_is_a_corner_too_unless_it_is_about_to_cross(husky, yaw, is_slowed):
+    van = Mover(1, Pose2D(4, 2.0, yaw), 2.0, 1.4, 1.0)
+    tops, _ = Corners(husky).limit(Percepts(0.0, Pose2D(), movers=[van]), LANE)
+    assert (tops.min() < husky.max_linear) == is_slowed

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from musher.base.footprint import Footprint
 from musher.base.geometry import Floats, compose, relative, to_local, unpack
 from musher.base.messages.world import Percepts, Pose2D
 from musher.base.robot_profile import RobotProfile
@@ -12,8 +13,11 @@ from musher.navigation.lane import travelled
 
 BREAK = 0.7  # neighbouring returns that lie further apart leave room to come through
 OPEN_ANGLE = 0.2
-SCREEN = 1.2  # anything shorter hides nobody for longer than the tracker remembers them
-BESIDE = 1.0  # from the robot's side. Someone who comes out further off is seen in time
+SCREEN = 0.7  # even so little hides a walker for good, if both are bound for the same spot
+VEHICLE = 1.2  # the least length of a mover that hides others
+NEARING = 0.2  # metres a second towards the lane
+WALK = 1.25  # metres a second, of whoever comes out
+NOTICE = 0.35  # seconds until the robot brakes for them
 LEAD = 0.4
 MEMORY = 1.0  # someone who comes out of a corner blurs it
 LOOK_PERIOD = 0.14
@@ -38,24 +42,28 @@ class Corners:
             self._looked_at = percepts.time
             self._seen_at = {each: at for each, at in self._seen_at.items() if percepts.time - at < MEMORY}
             self._seen_at |= dict.fromkeys(_in_sight(robot, percepts), percepts.time)
-        reach = robot.footprint.cover.width / 2 + BESIDE + 0.2
+        half_width = robot.footprint.cover.width / 2
+        beside = half_width + WALK * (NOTICE + robot.max_linear / robot.linear_acceleration)  # further off, it can stop
+        reach = beside + 0.2
         left, bottom = (lane[:, :2].min(axis=0) - reach).tolist()
         right, top = (lane[:, :2].max(axis=0) + reach).tolist()
-        for corner in self._seen_at:
+        for corner in (*self._seen_at, *_of_vehicles(percepts)):
             x, y, side = corner
             if not (left < x < right and bottom < y < top):
                 continue
             at = int(((lane[:, 0] - x) ** 2 + (lane[:, 1] - y) ** 2).argmin())
             local = relative(Pose2D(*lane[at, :3].tolist()), Pose2D(x, y))
-            if not 0 < side * local.y < robot.footprint.cover.width / 2 + BESIDE or abs(local.x) > 0.2:
+            if not 0 < side * local.y < beside or abs(local.x) > 0.2:
                 continue
+            to_stop_in_time = robot.linear_acceleration * ((abs(local.y) - half_width) / WALK - NOTICE)
+            speed = max(to_stop_in_time, robot.corner_speed)
             # From a little before the nose comes level with it, until the lidar has.
             along = travelled(lane)
             to_go = along[at] + local.x - along
             braking = (
                 2 * BRAKING_SHARE * robot.linear_acceleration * np.maximum(to_go - robot.footprint.front - LEAD, 0.0)
             )
-            own = np.where(to_go > robot.lidar.x - 0.1, np.sqrt(robot.corner_speed**2 + braking), math.inf)
+            own = np.where(to_go > robot.lidar.x - 0.1, np.sqrt(speed**2 + braking), math.inf)
             if own[0] < tops[0]:
                 cause = corner
             tops = np.minimum(tops, own)
@@ -92,3 +100,16 @@ def _in_sight(robot: RobotProfile, percepts: Percepts) -> Iterator[Corner]:
             )
             if not is_covered:
                 yield round(float(points[end, 0]), 1), round(float(points[end, 1]), 1), side
+
+
+def _of_vehicles(percepts: Percepts) -> Iterator[Corner]:
+    """The far corner of each that passes beside the robot. It must not dawdle before one that is about to cross."""
+    for mover in percepts.movers:
+        local = relative(percepts.pose, mover.pose)
+        side = 1 if local.y > 0 else -1
+        if mover.length < VEHICLE or -side * math.sin(local.yaw) * mover.speed > NEARING:
+            continue
+        corners = Footprint(mover.length, mover.width).corners(mover.pose)
+        ahead, aside = to_local(percepts.pose, corners).T
+        x, y = corners[np.arctan2(side * aside, ahead).argmin()].round(1).tolist()
+        yield x, y, side
