@@ -117,7 +117,6 @@ def scenario_of(crossing: Crossing, architecture: str) -> dict:
 def judged(track: TrueTrack, crossing: Crossing) -> dict:
     """A person's first touch counts, and it is the robot's doing if the robot was moving then."""
     arrival = track.first_within(ARRIVAL, crossing.goal)
-    is_moving = (abs(track.linear) > 0.05) | (abs(track.angular) > 0.1)
     contacts = []
     for name, walk in crossing.walks.items():
         for at in np.flatnonzero(track.gaps_to(walk.at(track.times))[:arrival] <= PERSON_RADIUS)[:1]:
@@ -126,7 +125,7 @@ def judged(track: TrueTrack, crossing: Crossing) -> dict:
                 {
                     "person": name,
                     "time": round(track.times[at], 2),
-                    "moving": bool(is_moving[at]),
+                    "moving": bool(track.is_moving[at]),
                     "bearing": round(np.degrees(bearing)),
                     "in_the_scene_for": round(track.times[at] - walk.times[0], 1),
                 }

@@ -34,6 +34,16 @@ class Section:
 
 _SECTIONS = [
     Section("guard", [f"{EXPERIMENT} guard --episodes 300 --seed {SEED}"], tables.guard, "--episodes 2"),
+    Section(
+        "guard_at_length",
+        [
+            f"{EXPERIMENT} guard --variant guarded --episodes 10000 --seed {seed}"
+            for seed in range(1_000_000, 1_100_000, 10_000)
+        ],
+        tables.guard_at_length,
+        "--episodes 1",
+        by_default=False,
+    ),
     Section("sensors", [f"{EXPERIMENT} sensors --episodes 300 --seed {SEED}"], tables.sensors, "--episodes 2"),
     Section(
         "campaign",
@@ -108,6 +118,13 @@ _SECTIONS = [
         [f"{BENCHMARK}/crowds.py data/ucy_zara.csv --later {later}" for later in (0, 37)],
         yardstick_tables.crowds,
         "--first 1",
+        by_default=False,
+    ),
+    Section(
+        "hidden_walkers",
+        [f"{BENCHMARK}/hidden_walkers.py --episodes 50 --seed {SEED}"],
+        yardstick_tables.hidden_walkers,
+        "--episodes 1",
         by_default=False,
     ),
     Section(

@@ -50,6 +50,12 @@ def guard(result: dict) -> str:
     )
 
 
+def guard_at_length(*results: dict) -> str:
+    rows = [result["with the guard"] for result in results]
+    total = {key: sum(row[key] for row in rows) for key in ("episodes", "with_an_entry", "came_within_0.15_m")}
+    return guard({"with the guard": total | {"least_clearance": min(row["least_clearance"] for row in rows)}})
+
+
 def sensors(result: dict) -> str:
     return table(
         [

@@ -1,4 +1,4 @@
-"""Plays a scenario with a Jackal, and gives where it truly went. The BARN and crowd benchmarks judge from that."""
+"""Plays a scenario, and gives where the robot truly went. The benchmarks with obstacles and people judge from that."""
 
 import json
 import subprocess
@@ -48,14 +48,18 @@ class TrueTrack:
             *np.array([velocity_of(each) for each in truths]).T,
         )
 
+    @property
+    def is_moving(self) -> np.ndarray:
+        return (abs(self.linear) > 0.05) | (abs(self.angular) > 0.1)
+
     def first_within(self, metres: float, point: complex) -> int | None:
         """The first slice in which the robot's centre is so near."""
         return next(iter(np.flatnonzero(abs(self.places - point) <= metres).tolist()), None)
 
-    def gaps_to(self, points: np.ndarray | complex) -> np.ndarray:
+    def gaps_to(self, points: np.ndarray | complex, length: float = LENGTH, width: float = WIDTH) -> np.ndarray:
         """From the robot's body in each slice to a point, or to one point for each slice."""
         local = (points - self.places) * np.exp(-1j * self.yaws)
-        return np.hypot(np.maximum(abs(local.real) - LENGTH / 2, 0), np.maximum(abs(local.imag) - WIDTH / 2, 0))
+        return np.hypot(np.maximum(abs(local.real) - length / 2, 0), np.maximum(abs(local.imag) - width / 2, 0))
 
 
 def drive(scenario: dict, robot: dict, sim: str = "embedded", observers: tuple = ()) -> TrueTrack:

@@ -1,4 +1,4 @@
-"""The tables of docs/measurements.md for BARN, real crowds, large sites, long replays and a busy fleet."""
+"""The tables of docs/measurements.md for BARN, real crowds, hidden walkers, large sites, long replays and a busy fleet."""
 
 from collections import Counter
 from statistics import mean
@@ -98,3 +98,22 @@ def busy_fleet(*results: dict) -> str:
             for result in results
         ]
     )
+
+
+def hidden_walkers(result: dict) -> str:
+    rows = []
+    for screen, robots in result.items():
+        for robot, runs in robots.items():
+            times = [each["seconds"] for each in runs if each["seconds"] is not None]
+            contacts = [contact for each in runs for contact in each["contacts"]]
+            rows.append(
+                {
+                    "from behind a": screen,
+                    "robot": {"musher": "as shipped", "unslowed": "with no `corner_speed`"}[robot],
+                    "arrived": f"{len(times)} of {len(runs)}",
+                    "mean s": mean(times) if times else None,
+                    "contacts while it moved": sum(each["moving"] for each in contacts),
+                    "while it stood": sum(not each["moving"] for each in contacts),
+                }
+            )
+    return table(rows)
