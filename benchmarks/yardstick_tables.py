@@ -1,4 +1,4 @@
-"""The tables of docs/measurements.md for BARN, real crowds, hidden walkers, large sites, long replays and a busy fleet."""
+"""The tables of docs/measurements.md for BARN, people on foot, large sites, long replays and a busy fleet."""
 
 from collections import Counter
 from statistics import mean

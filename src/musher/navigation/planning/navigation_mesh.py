@@ -13,6 +13,7 @@ from scipy.sparse import csr_matrix
 from scipy.sparse.csgraph import dijkstra
 from scipy.spatial import Delaunay, KDTree
 
+from musher.base.background import in_the_background
 from musher.base.geometry import Floats
 from musher.base.messages.world import Point2D
 from musher.base.robot_profile import RobotProfile
@@ -56,7 +57,8 @@ class NavigationMesh:
         least_width = 2 * (robot.footprint.inner_radius + FROM_WALL) - 0.02
         edges = _along_the_edges(keepout, 0.7 * least_width, 0.2 * least_width)
         points = np.concatenate((edges, _in_the_open(edges, 2 * least_width)))
-        mesh = Delaunay(points - points[0] + np.random.default_rng(0).uniform(-JITTER, JITTER, points.shape))
+        jittered = points - points[0] + np.random.default_rng(0).uniform(-JITTER, JITTER, points.shape)
+        mesh = in_the_background(lambda: Delaunay(jittered)).result()  # it takes seconds, and is deaf to signals
         self._corners = points[mesh.simplices]
         self._triangles = KDTree(self._corners.mean(axis=1), balanced_tree=False)
 

@@ -1,6 +1,5 @@
 """Steps a graph's components in one process, in a fixed order, on a clock that is handed in."""
 
-import threading
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, wait
@@ -8,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
+from musher.base.background import in_the_background
 from musher.base.component import MAX_FOLLOW_UPS, WATCHDOG_PERIOD, Messages, NodeSpec, StepIO, Stepper
 from musher.base.messages import topics
 from musher.base.messages.topics import Topic
@@ -122,7 +122,7 @@ class Lockstep:
     def _step(self, node: _Node, inbox: Messages, follow_ups: int = MAX_FOLLOW_UPS) -> None:
         node.stepped_at, spec = self._time, node.stepper.spec
         if spec.waits_on_the_world and inbox:
-            self._slow.append((node, _in_the_background(partial(node.stepper.step, inbox, self._time))))
+            self._slow.append((node, in_the_background(partial(node.stepper.step, inbox, self._time))))
             return
         io = node.stepper.step(inbox, steady=self._time)
         self.publish(node.stepper.from_performer(io))
@@ -134,17 +134,3 @@ class Lockstep:
             self.publish([(topics.STEPS, record_of(node.stepper, io))])
         if node.stepper.perform(io) and follow_ups:
             self._step(node, [], follow_ups - 1)
-
-
-def _in_the_background(work: Callable[[], StepIO]) -> Future[StepIO]:
-    """A daemon, unlike an executor's thread, lets Ctrl-C end a run that is waiting on a dead server."""
-    future: Future[StepIO] = Future()
-
-    def run() -> None:
-        try:
-            future.set_result(work())
-        except Exception as error:
-            future.set_exception(error)
-
-    threading.Thread(target=run, daemon=True).start()
-    return future
