@@ -23,9 +23,9 @@ class BeaconState:
         """Starts afresh the wait after which the robot counts as stuck."""
         self._headway = Headway()
 
-    def heed(self, guard: GuardStatus | None) -> None:
+    def heed(self, guard: GuardStatus) -> None:
         """Takes the guard's status, since a halted robot cannot be counted on."""
-        self._guard = guard or self._guard
+        self._guard = guard
 
     def take_stock(self, state: str, role: Role, percepts: Percepts, is_held_back: bool) -> None:
         """`state` is that of its route."""

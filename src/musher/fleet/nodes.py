@@ -36,7 +36,8 @@ class FleetBbcNode(BbcNode):
             self._pose = percepts.pose
         self._bbc.lane_keeping.learn(io.latest(topics.SITE), None)
         self._right_of_way.hear(io.all(topics.BEACONS), io.latest(topics.ROLE), io.latest(topics.MOTION), io.now)
-        self._right_of_way.heed(io.latest(topics.GUARD_STATUS))
+        if status := io.latest(topics.GUARD_STATUS):
+            self._right_of_way.heed(status)
         self._right_of_way.map(io.latest(topics.OBSTACLES), self._pose, io.now)
 
     def _send_beacon(self, io: StepIO, percepts: Percepts) -> None:

@@ -61,9 +61,10 @@ class RightOfWay:
             self._lane_keeping.intend(wanted)
             self._intended = wanted
 
-    def heed(self, guard: GuardStatus | None) -> None:
-        """Takes the guard's status, for the beacon."""
+    def heed(self, guard: GuardStatus) -> None:
+        """Takes the guard's status, for the beacon and the routes."""
         self._beacon_state.heed(guard)
+        self._lane_keeping.heed(guard)
 
     def map(self, obstacles: Obstacles | None, pose: Pose2D, now: float) -> None:
         """Gives the planner the obstacle map, with the partners that it must go round."""

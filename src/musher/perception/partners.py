@@ -29,10 +29,10 @@ class Partner:
         """Its name in the fleet."""
         return self.beacon.name
 
-    @cached_property
+    @property
     def radius(self) -> float:
         """Of the circle round its footprint."""
-        return Footprint(self.beacon.length, self.beacon.width).radius
+        return math.hypot(self.beacon.length, self.beacon.width) / 2
 
     @cached_property
     def way(self) -> Floats:

@@ -4,7 +4,7 @@ Each source has its own, so that one which looks over an obstacle cannot clear w
 """
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -37,8 +37,8 @@ class SourceLayer:
         lidar = compose(pose, sweep.mount)
         tracked = ranges < TRACKING_REACH * self._range
         points = to_parent(pose, sweep.points[tracked])
-        for partner in partners:
-            others = ~_belong_to(partner, points, sweep.time)
+        if heard := list(partners):
+            others = ~_belong_to(heard, points, sweep.time)
             points = points[others]
             tracked[tracked.nonzero()] = others
         moving = self.tracker.update(sweep, lidar, points, sweep.rays[tracked], self.map)
@@ -51,12 +51,17 @@ class SourceLayer:
 
     def forget(self, partner: Partner, now: float) -> None:
         """Drops the points that were taken for an obstacle, and are this partner."""
-        self.map.keep(~_belong_to(partner, self.map.points, now))
+        self.map.keep(~_belong_to([partner], self.map.points, now))
 
 
-def _belong_to(partner: Partner, points: Floats, time: float) -> Mask:
+def _belong_to(partners: Sequence[Partner], points: Floats, time: float) -> Mask:
+    x, y, reach = np.array([_disc_of(partner, time) for partner in partners]).T[..., None]
+    near: Mask = ((points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2 < reach**2).any(axis=0)
+    return near
+
+
+def _disc_of(partner: Partner, time: float) -> tuple[float, float, float]:
+    """The centre and the radius within which it may be."""
     pose = partner.pose_at(time)
     age = max(time - partner.heard_at, 0.0)
-    reach = partner.radius + PARTNER_DOUBT + 0.1 * abs(partner.beacon.linear) + age**2
-    near: Mask = (points[:, 0] - pose.x) ** 2 + (points[:, 1] - pose.y) ** 2 < reach**2
-    return near
+    return pose.x, pose.y, partner.radius + PARTNER_DOUBT + 0.1 * abs(partner.beacon.linear) + age**2

@@ -130,7 +130,7 @@ class SafetyMetrics:
         to_zone = float(zones.min(initial=math.inf))
         self.min_zone_clearance = max(min(self.min_zone_clearance, to_zone), 0.0)
         to_boxes = shapely.distance(body, self._boxes).tolist()
-        apart = self._apart(time, body, to_boxes)
+        apart = self._apart(time, pose, body, to_boxes)
         touching = {what for what, gap in apart.items() if gap <= CONTACT}
         self.collisions += len(touching - self._touching)
         self._touching = touching
@@ -164,7 +164,8 @@ class SafetyMetrics:
         rooms = (edge.distance(body) if limit.covers(body) else -CONTACT for limit, edge in self._limits)
         return float(min(rooms, default=math.inf))
 
-    def _apart(self, time: float, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
+    def _apart(self, time: float, pose: Pose2D, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
+        """From a car that is neither near nor the nearest yet, it gives only a lower bound."""
         apart: dict[int | str, float] = {
             index: gap for index, gap in enumerate(to_boxes) if self._scene.obstacles[index].present(time)
         }
@@ -172,7 +173,9 @@ class SafetyMetrics:
             apart[WALL] = self._walls.distance(body)
         for car in self._scene.traffic:
             if (at := self.cars.get(car.name)) and car.present(time):
-                apart[car.name] = body.distance(rectangle(at, car.length, car.width))
+                apart[car.name] = math.hypot(at.x - pose.x, at.y - pose.y) - self._lever - (car.length + car.width) / 2
+                if apart[car.name] <= max(NEAR, self.min_obstacle_clearance):
+                    apart[car.name] = body.distance(rectangle(at, car.length, car.width))
         return apart
 
     def _note(self, time: float, pose: Pose2D, near: dict[tuple[str, bool], float]) -> None:

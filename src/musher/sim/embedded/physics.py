@@ -3,6 +3,7 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from shapely.geometry.polygon import orient
@@ -34,6 +35,11 @@ class Body:
     pose: Pose2D
     linear: float = 0.0
     angular: float = 0.0
+
+    @cached_property
+    def sides(self) -> Floats:
+        """Worked out once for all the others."""
+        return sides_of([self.footprint.corners(self.pose)])
 
 
 class Physics:
@@ -101,11 +107,11 @@ class Physics:
             bodies.append(self._outlines[car.name].corners(pose))
             mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
         for name, other in others.items():
-            bodies.append(other.footprint.corners(other.pose))
             mail.append((topics.traffic_truth(name), odometry(time, "map", other.pose, other.linear, other.angular)))
         world = self._standing_at(time)
-        if bodies:
-            world = world | {math.inf: np.concatenate((world[math.inf], sides_of(bodies)))}
+        if bodies or others:
+            moving = [sides_of(bodies), *(other.sides for other in others.values())]
+            world = world | {math.inf: np.concatenate((world[math.inf], *moving))}
         for topic, lidar in zip(topics.RAW_SCANS, self.lidars, strict=False):
             mail.append((topic, lidar.scan(time, self._pose, world)))
         if self.is_shutter_released:
