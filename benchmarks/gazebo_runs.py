@@ -1,15 +1,17 @@
-"""Runs a shipped scenario in Gazebo again and again. It prints outcomes, start-up, speed and control rate as JSON.
+"""Runs a shipped scenario in Gazebo again and again. It prints outcomes, start-up, speed and memory as JSON.
 
 Run it with the environment's Python, from the checkout: `./musher python benchmarks/gazebo_runs.py car --runs 10`.
 """
 
 import argparse
 import json
+import re
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
@@ -21,18 +23,19 @@ from musher.recording.replay.replay import replay
 from support import expectations
 
 
-def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path) -> dict[str, float]:
+def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path) -> dict:
     """A run passes if it ends with status 0, and with the outcomes and answers that the tests expect."""
     flags = ["--architecture", architecture, "--seed", str(seed), "--speed", str(speed), "--out", str(out), "--json"]
     began = time.monotonic()
     command = [sys.executable, "-P", "-m", "musher", "run", scenario, "--sim", "gazebo", *flags]
     with subprocess.Popen(command, text=True, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout and process.stderr
-        heard = [
-            (time.monotonic() - began, float(line.split()[0]))
-            for line in process.stderr
-            if "you:" in line or "robot:" in line
-        ]
+        heard = []
+        memory = {}
+        for line in process.stderr:
+            if "you:" in line or "robot:" in line:
+                heard.append((time.monotonic() - began, float(line.split()[0])))
+                memory |= peak_mib_of_nodes(process.pid)
         result = json.load(process.stdout)
     try:
         getattr(expectations, f"assert_{scenario}")(result)
@@ -51,7 +54,20 @@ def one_run(scenario: str, architecture: str, seed: int, speed: float, out: Path
         "replayed": replayed.decisions,
         "differences": replayed.differences + replayed.rounded,
         "gaps": len(replayed.gaps),
+        "mib": memory,
     }
+
+
+def peak_mib_of_nodes(run: int) -> dict[str, float]:
+    """The most that each node of a run has had resident so far, shared libraries included."""
+    peaks = {}
+    for child in Path(f"/proc/{run}/task/{run}/children").read_text().split():
+        with suppress(OSError):  # it has just ended
+            name = re.search(r"musher\.ros\.node\0(\w+)", Path(f"/proc/{child}/cmdline").read_text())
+            peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{child}/status").read_text())
+            if name and peak:
+                peaks[name[1]] = int(peak[1]) / 1024
+    return peaks
 
 
 def control_rate(out: Path) -> dict[str, float]:

@@ -47,7 +47,7 @@ _SECTIONS = [
     Section("sensors", [f"{EXPERIMENT} sensors --episodes 300 --seed {SEED}"], tables.sensors, "--episodes 2"),
     Section(
         "campaign",
-        [f"./musher campaign --episodes 2000 --seed {SEED} --jobs 2 --out runs/campaign"],
+        [f"./musher campaign --episodes 5000 --seed {4 * SEED} --jobs 2 --out runs/campaign"],
         tables.campaign,
         "--episodes 2",
         "runs/campaign/campaign.png",
@@ -268,12 +268,13 @@ _SECTIONS = [
     Section(
         "gazebo",
         [
-            f"{BENCHMARK}/gazebo_runs.py forbidden_area --runs 1",
-            f"{BENCHMARK}/gazebo_runs.py car --architecture touring --runs 1",
+            f"{BENCHMARK}/gazebo_runs.py forbidden_area --runs 10",
+            f"{BENCHMARK}/gazebo_runs.py car --architecture touring --runs 10",
             f"{BENCHMARK}/gazebo_runs.py car --architecture interrap --runs 1",
         ],
         tables.gazebo,
-        "--speed 4",
+        "--speed 4 --runs 1",
+        by_default=False,
     ),
     Section("console_stop", [f"{BENCHMARK}/console_stop.py"], console_tables.stop, "--presses 2", by_default=False),
     Section("console_long_bag", [f"{BENCHMARK}/console_long_bag.py"], console_tables.long_bag, by_default=False),

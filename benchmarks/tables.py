@@ -338,7 +338,12 @@ def gazebo(*results: dict) -> str:
     def median(result: dict, key: str) -> float:
         return statistics.median(run[key] for run in result["runs"])
 
-    return table(
+    peaks = {}
+    for result in results:
+        for run in result["runs"]:
+            peaks |= {node: max(round(mib), peaks.get(node, 0)) for node, mib in run["mib"].items()}
+    memory = ", ".join(f"`{node}` {peaks[node]}" for node in sorted(peaks, key=peaks.get, reverse=True))
+    runs = table(
         [
             {
                 "scenario": f"`{result['scenario']}`, {result['architecture']}",
@@ -353,6 +358,7 @@ def gazebo(*results: dict) -> str:
             for result in results
         ]
     )
+    return f"{runs}\n\nEach node's peak memory in any run, in MiB: {memory}."
 
 
 def grammar_speed(result: dict) -> str:
