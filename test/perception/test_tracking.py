@@ -1,12 +1,15 @@
 """Movers are found from the simulated lidar alone."""
 
 import math
+from collections import deque
 
 import numpy as np
 import pytest
 
 from musher.base.geometry import unpack
 from musher.explain.sentences import lines_of
+from musher.perception.object_outline import Outline
+from musher.perception.track import Track
 from support.runs import play
 
 
@@ -83,3 +86,13 @@ def test_a_car_stays_one_mover_while_a_walker_passes_in_front_of_it(tmp_path):
     walker = {"length": 0.4, "width": 0.4, "speed": 1.0, "path": [[8, -4], [8, 6]]}
     played = watch(tmp_path, car, walker, script=[{"at": 6, "say": "why"}])
     assert {len(at(played, time).movers) for time in np.arange(3, 5.5, 0.1)} == {2}
+
+
+@pytest.mark.parametrize(("hidden_later", "speed"), [(0.0, 1.4), (0.2, 0.0)])
+def test_a_walker_with_one_side_hidden_is_clocked_while_as_much_of_them_shows(hidden_later, speed):
+    track = Track(1, deque(maxlen=9))
+    for time, width in ((0.0, 0.4), (0.2, 0.4 - hidden_later)):
+        face = np.column_stack((np.full(8, 4 - 1.4 * time), np.linspace(0, width, 8)))
+        track.observe(Outline(time, face, (True, False), np.zeros(2)), changed=True, lately=True)
+    assert track.speed == pytest.approx(speed)
+    assert track.widest > 0.4

@@ -17,6 +17,7 @@ from musher.perception.object_outline import Outline, Seen, displacement
 LAG = 8  # sweeps between the two that are compared, at 20 Hz
 MOVING, CREEPING, STANDING = 0.25, 0.12, 0.07
 SMALL, FEW = 0.8, 20  # an outline that is shorter than this, with fewer points, has no reliable sides
+SAME_SPAN = 0.08
 SETTLED = 30  # measurements after which its width is known
 WIDEST_CAR = 1.7  # for one that has shown only its side
 Mask = NDArray[np.bool_]
@@ -109,6 +110,8 @@ class Track:
             side_only = self.size[0] > SMALL and self.seen_size[1] < 0.5
             if side_only:
                 self.widest = WIDEST_CAR
+            elif max(self.size) < SMALL:  # which of its sides lies across may not be known yet
+                self.widest = max(self.size) + 0.35
             else:
                 self.widest = self.size[1] + 0.35
         quick = lately and self.evidence >= 4 and self.measured >= 3 and self.speed > MOVING
@@ -177,8 +180,9 @@ class Track:
 
 
 def _shift_of_middle(before: Outline, after: Outline, axis: Floats) -> float | None:
-    """How far a small object moved along an axis, if both sweeps saw all of it."""
-    if not all(before.open_ends + after.open_ends):
+    """How far a small object moved along an axis, if both sweeps saw all of it, or as much from the same end."""
+    shows_ends = [then and now for then, now in zip(before.open_ends, after.open_ends, strict=True)]
+    if not (all(shows_ends) or (any(shows_ends) and abs(after.span - before.span) < SAME_SPAN)):
         return None
     return float((after.points.mean(axis=0) - before.points.mean(axis=0)) @ axis)
 
