@@ -36,3 +36,16 @@ def test_an_excerpt_counts_the_seconds_of_its_run(folder):
         invoked("ask", folder / each, "where were you at 3 s?").splitlines()[0] for each in ("run", "cut")
     )
     assert whole[:20] == excerpt[:20] == "At 3.0 s: I was at ("
+
+
+def test_an_excerpt_lists_the_commands_under_way_as_cut_off_and_not_as_failed(folder):
+    listed = [line.split() for line in invoked("analyze", folder / "cut").splitlines() if "go to" in line][:3]
+    assert [" ".join(words[-5:-3]) for words in listed] == ["cut off"] * 3
+
+
+def test_what_appears_only_after_the_cut_is_left_out_of_its_scenario(tmp_path):
+    crates = [{"x": x, "y": 3, "length": 0.5, "width": 0.5, "from": x} for x in (1, 3)]
+    scenario = write(tmp_path, {"site": {}, "obstacles": crates, "script": SCRIPT[:1]})
+    invoked("run", scenario, "--sim", "embedded", "--out", tmp_path / "run")
+    invoked("cut", tmp_path / "run", "--from", 0, "--to", 2, "--scenario", tmp_path / "again.yaml")
+    assert [each["x"] for each in yaml.safe_load((tmp_path / "again.yaml").read_text())["obstacles"]] == [1]

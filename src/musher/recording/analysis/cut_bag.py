@@ -44,6 +44,7 @@ def cut_bag(bag: BagReader, clock: Clock, start: float, end: float, folder: Path
 
 def _copy(bag: BagReader, clock: Clock, start: float, end: float, folder: Path) -> int:
     earlier: dict[Channel, deque[bytes]] = {}
+    under_way: dict[str, tuple[Channel, bytes]] = {}  # the commands that have had no final reply
     timekeeper = _timekeeper(bag)
     writer, now, count = None, clock.began, 0
     for channel, stamp, data in bag.storage.messages(lambda channel: bool(channel.type)):
@@ -57,11 +58,16 @@ def _copy(bag: BagReader, clock: Clock, start: float, end: float, folder: Path) 
             data = codec.encode(replace(recorded.decode(), script=()))  # or the steps outside the cut would look lost
         if now < start:
             earlier.setdefault(channel, deque(maxlen=_kept_of(channel, recorded))).append(data)
+            if recorded and recorded.topic is topics.UTTERANCES:
+                under_way[recorded.decode().id] = channel, data
+            elif recorded and recorded.topic is topics.REPLIES and recorded.decode().outcome:
+                under_way.pop(recorded.decode().id, None)
         elif now <= end:
             if writer is None:
                 writer = BagWriter(folder, [_with_schema(each) for each in bag.storage.channels if each.type])
-            context = [(each, old) for each, olds in earlier.items() for old in olds]
+            context = [(each, old) for each, olds in earlier.items() for old in olds] + list(under_way.values())
             earlier.clear()
+            under_way.clear()
             for each, message in (*context, (channel, data)):
                 writer.write(each, logged, message)
                 count += 1

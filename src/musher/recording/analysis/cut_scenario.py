@@ -73,7 +73,9 @@ def write_scenario(bag: BagReader, examined: BagAnalysis, path: Path) -> list[st
         "start": {"x": x, "y": y, "yaw": yaw},
         "site": document,
         **_clock(site, start),
-        "obstacles": [_obstacle(box, start) for box in boxes if box.vanishes > start][:MAX_ITEMS],
+        "obstacles": [_obstacle(box, start) for box in boxes if box.vanishes > start and box.appears <= end][
+            :MAX_ITEMS
+        ],
         "traffic": cars[:MAX_CARS],
         "script": sorted(script, key=lambda step: step["at"]),
         "timeout": round(end - start + 120),
@@ -87,7 +89,9 @@ def write_scenario(bag: BagReader, examined: BagAnalysis, path: Path) -> list[st
     warnings = []
     plugins = settings_of(bag.starts["agent"])[0].plugins if "agent" in bag.starts else ""
     if plugins:
-        warnings.append(f"its plugins are code, and were left out: {plugins}")
+        warnings.append(
+            f"its plugins are code, and were left out; list those that you trust under `plugins`: {plugins}"
+        )
     if "agent" in bag.starts and _acted_by_itself(bag, start, end):
         warnings.append(
             "the robot charged or kept a schedule, and neither its battery nor earlier schedules are carried over"

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from itertools import cycle
 from pathlib import Path
 from typing import Any
@@ -27,8 +27,13 @@ UNKNOWN = "0.82"
 AREA_STYLES: dict[AreaKind, dict[str, Any]] = {
     AreaKind.FORBIDDEN: {"facecolor": f"{ZONE}44", "edgecolor": ZONE},
     AreaKind.TIMED: {"facecolor": f"{ZONE}18", "edgecolor": ZONE, "linestyle": ":"},
+    AreaKind.ADDED: {"facecolor": f"{ZONE}18", "edgecolor": ZONE, "linestyle": "--"},
     AreaKind.SLOW: {"facecolor": "#f9a82533", "edgecolor": "#a66a00", "linewidth": 0.5},
     AreaKind.ONE_WAY: {"facecolor": "#00897b22", "edgecolor": "#00695c", "linewidth": 0.5},
+}
+OBSTACLE_STYLES: dict[bool, tuple[str, dict[str, Any]]] = {  # by whether it stood there all the time
+    True: ("obstacle", {"color": OBSTACLE}),
+    False: ("obstacle for a time", {"facecolor": "none", "edgecolor": OBSTACLE, "hatch": "////"}),
 }
 LABEL_RISE = {AreaKind.ONE_WAY: 12, AreaKind.TIMED: -14}  # points, as a closure may lie over an aisle and its arrow
 MAX_LABELS = 40
@@ -44,7 +49,7 @@ def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str
         axes = figure.subplots()
         axes.set(aspect="equal", xlabel="x, east (m)", ylabel="y, north (m)", axisbelow=True)
         axes.grid(color="0.92")
-        legend = draw_site(axes, analysis.site or Site()) + _scene(axes, analysis, fleet)
+        legend = draw_site(axes, analysis.site or Site(), analysis.added_at) + _scene(axes, analysis, fleet)
         numbered = 0
         for (label, own), colour in zip((fleet or {OWN_PATH: analysis}).items(), cycle(ROBOTS), strict=False):
             legend += _robot(axes, own, label, colour, numbered + 1)
@@ -54,7 +59,7 @@ def draw(analysis: Analysis, path: Path, result: dict[str, Any], fleet: dict[str
         height = 7.3 * axes.get_data_ratio()
         figure.set_figheight(min(max(height, 2.0), 10.0) + 1.3)
         # The legend gets a strip of its own: Ubuntu 24.04's matplotlib 3.6 cannot place one outside the axes.
-        columns = max(len(legend), 1) if len(legend) <= 5 else 4
+        columns = max(len(legend), 1) if len(legend) <= 4 else 3
         strip = LEGEND_HEIGHT / figure.get_figheight()
         figure.set_layout_engine("constrained", rect=(0, strip, 1, 1 - strip))
         figure.legend(handles=legend, loc="lower center", ncols=columns, frameon=False)
@@ -70,7 +75,7 @@ def _frame(axes: Axes, analysis: Analysis) -> None:
             axes.set(xlim=(left - pad, right + pad), ylim=(bottom - pad, top + pad))
 
 
-def draw_site(axes: Axes, site: Site) -> list[Patch]:
+def draw_site(axes: Axes, site: Site, added_at: Mapping[str, float] | None = None) -> list[Patch]:
     """Draws its limits, walls, zones and places. Returns their entries for a legend."""
     for limit in limits_of(site).values():
         axes.plot(*limit.exterior.xy, color=ZONE, lw=1, ls="--")
@@ -78,7 +83,7 @@ def draw_site(axes: Axes, site: Site) -> list[Patch]:
         outlines = [[(corner.x, corner.y) for corner in each.points] for each in cells]
         if outlines:  # as one collection, since a map has thousands
             axes.add_collection(PolyCollection(outlines, facecolors=colour, linewidths=0))
-    areas = drawn_areas(site)
+    areas = drawn_areas(site, added_at)
     for kind in dict.fromkeys(area.kind for area in areas):
         shapes = areas_of([area.zone for area in areas if area.kind is kind])
         axes.add_collection(PolyCollection(list(map(shapely.get_coordinates, shapes)), **AREA_STYLES[kind]))
@@ -120,12 +125,13 @@ def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]
     scene = analysis.scene
     if scene is None:
         return []
+    legend = {}
     for box in scene.obstacles:
         lasting = box.present(0.0) and box.present(analysis.time)
         outline = rectangle(box.pose, box.length, box.width).exterior.xy
-        axes.fill(
-            *outline, facecolor=OBSTACLE if lasting else "none", edgecolor=OBSTACLE, hatch=None if lasting else "////"
-        )
+        label, style = OBSTACLE_STYLES[lasting]
+        axes.fill(*outline, **style)
+        legend[label] = Patch(label=label, **style)
     traffic = [car for car in scene.traffic if car.name not in fleet]
     for car in traffic:
         if trail := analysis.car_trails.get(car.name):
@@ -134,8 +140,9 @@ def _scene(axes: Axes, analysis: Analysis, fleet: Container[str]) -> list[Patch]
                 continue
             axes.fill(*rectangle(trail[-1], car.length, car.width).exterior.xy, color=CAR, alpha=0.6)
             axes.annotate(car.name, (trail[-1].x, trail[-1].y), (-14, 16), textcoords="offset points", color=CAR)
-    present = ((OBSTACLE, "obstacle", scene.obstacles), (CAR, "traffic", traffic))
-    return [Patch(color=colour, label=label) for colour, label, things in present if things]
+    if traffic:
+        legend["traffic"] = Patch(color=CAR, label="traffic")
+    return list(legend.values())
 
 
 def _robot(axes: Axes, analysis: Analysis, label: str, colour: str, first_number: int) -> list[Patch]:

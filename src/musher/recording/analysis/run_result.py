@@ -26,6 +26,7 @@ RESULT_FORMAT = 1
 SLICE = 0.1  # seconds by which a reply may follow the last pose
 TRAIL_SPACING = 0.05
 MAX_TRAIL = 20_000
+UNFINISHED = "The record ends before this did."
 SPOKEN: tuple[Topic[Any], ...] = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
 
 
@@ -68,6 +69,7 @@ class Analysis:
     trail: list[Pose2D] = field(default_factory=list)
     car_trails: dict[str, list[Pose2D]] = field(default_factory=dict)
     commands: dict[str, Command] = field(default_factory=dict)
+    added_at: dict[str, float] = field(default_factory=dict)  # the seconds into the run, by a later zone's name
     pictures: list[Picture] = field(default_factory=list)
     shortfalls: list[str] = field(default_factory=list)  # what the evidence lacks
     _unjudged: list[tuple[float, Pose2D]] = field(default_factory=list)
@@ -92,6 +94,9 @@ class Analysis:
             self.scene = message
             self.commands = {f"script/{i}": Command(text) for i, text in enumerate(message.script)} | self.commands
         elif topic is topics.SITE:
+            if self.site:
+                known = {zone.name for zone in self.site.zones}
+                self.added_at |= {zone.name: self.time - self.began for zone in message.zones if zone.name not in known}
             self.site = message
             if self.safety_metrics:
                 self.safety_metrics.learn(message)
@@ -201,7 +206,7 @@ class Analysis:
             "reply": command.reply,
         }
         if not command.outcome:
-            why = "The scenario's time ran out." if self.end else "The record ends before this did."
+            why = "The scenario's time ran out." if self.end else UNFINISHED
             entry |= {"outcome": str(Outcome.FAILED), "reply": why}
         if command.ended_unseen:
             pose = None

@@ -9,7 +9,7 @@ from typing import Any
 from musher.base.files.storage import whole_or_not_at_all
 from musher.base.terminal_text import counted, printable
 from musher.recording.analysis.rule_metrics import BreachKind
-from musher.recording.analysis.run_result import Analysis
+from musher.recording.analysis.run_result import UNFINISHED, Analysis
 from musher.recording.analysis.verdict import verdict_keys, verdict_lines, verdict_on
 from musher.recording.picture_files import described, save_picture
 
@@ -28,7 +28,8 @@ def summary(result: dict[str, Any]) -> str:
     for number, command in enumerate(result["commands"], start=1):
         at = f"  at ({command['pose']['x']:.2f}, {command['pose']['y']:.2f})" if command["pose"] else ""
         text = printable(textwrap.shorten(command["text"], 44, placeholder="..."))
-        lines.append(f"{number:>3}. {command.get('robot', ''):<{width}}{text:<44}  {command['outcome']:<9}{at}")
+        outcome = "cut off" if command["reply"] == UNFINISHED else command["outcome"]
+        lines.append(f"{number:>3}. {command.get('robot', ''):<{width}}{text:<44}  {outcome:<9}{at}")
     where = f"in {result['sim']}" if result["sim"] else "recorded"
     ran = f"{result['duration']:.1f} s {where}"
     if result["timed_out"]:

@@ -1,5 +1,6 @@
 """How a site's areas are labelled, alike in every picture of it."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -23,6 +24,7 @@ class AreaKind(StrEnum):
 
     FORBIDDEN = "forbidden"
     TIMED = "closed at times"
+    ADDED = "forbidden later"
     SLOW = "slow"
     ONE_WAY = "one way"
 
@@ -51,7 +53,7 @@ class DrawnArea:
         return [(x, y) for x, y in to_parent(Pose2D(*self.middle, self.heading), shape).tolist()]
 
 
-def drawn_areas(site: Site) -> list[DrawnArea]:
+def drawn_areas(site: Site, added_at: Mapping[str, float] | None = None) -> list[DrawnArea]:
     """In the order in which they are drawn. Only the first of the names that people gave are labels, each once."""
     calendar = Calendar.of(site)
     labelled: set[str] = set()
@@ -66,6 +68,9 @@ def drawn_areas(site: Site) -> list[DrawnArea]:
     for zone in site.zones:
         kind = AreaKind.TIMED if zone.is_timed else AreaKind.FORBIDDEN
         hours = hours_words(zone, calendar)
+        if added_at and zone.name in added_at:
+            kind = AreaKind.ADDED
+            hours = ", ".join(filter(None, (f"from {added_at[zone.name]:.0f} s", hours)))
         forbidden.append(DrawnArea(kind, zone, label(zone, hours)))
     slow = [
         DrawnArea(AreaKind.SLOW, each.zones[0], label(each.zones[0], limit_words(each)))
