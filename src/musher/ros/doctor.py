@@ -1,6 +1,7 @@
 """Listens to a robot's topics for a few seconds, and publishes nothing."""
 
 import importlib.util
+import time
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -16,6 +17,7 @@ from musher.ros.short_lived_node import ShortLivedNode
 from musher.safety.node import SAFETY_STOPS
 
 DISCOVERY = 2.0
+LATE_DISCOVERY = 6.0  # seconds more, for a base that is still starting
 LISTENING = 3.0
 
 
@@ -55,6 +57,9 @@ def survey_graph(ros: ShortLivedNode) -> GraphSurvey:
     ros.spin_for(DISCOVERY)
     namespace = node.get_namespace()
     under = f"{namespace.rstrip('/')}/"
+    deadline = time.monotonic() + LATE_DISCOVERY
+    while not _has_odometry(ros, under) and time.monotonic() < deadline:
+        ros.spin_for(DISCOVERY)
     graph = dict(node.get_topic_names_and_types())
     heard: dict[str, list[tuple[float, Any]]] = {name: [] for name in graph if name.startswith(under)}
     transforms: list[standard.Transform] = []
@@ -81,6 +86,11 @@ def survey_graph(ros: ShortLivedNode) -> GraphSurvey:
     ros.spin_for(LISTENING)
     traffic = [_traffic(ros, name, messages) for name, messages in heard.items()]
     return GraphSurvey(namespace, traffic, transforms, "tf" if f"{under}tf" in graph else "/tf")
+
+
+def _has_odometry(ros: ShortLivedNode, under: str) -> bool:
+    odometry = codec.type_name(topics.ODOM.type)
+    return any(name.startswith(under) and odometry in types for name, types in ros.node.get_topic_names_and_types())
 
 
 def _traffic(ros: ShortLivedNode, name: str, heard: list[tuple[float, Any]]) -> TopicTraffic:
