@@ -62,7 +62,7 @@ def explain_moment(
     questions: Sequence[Question], when: Moment, history: History, knowledge: RobotKnowledge, clock: Clock
 ) -> Answer:
     """The answers to several questions about one earlier moment, as one text that names the moment once."""
-    start, end = clock.find(when, history.percepts.time if history.percepts else 0.0)
+    start, end = clock.find(when, history.percepts.time if history.percepts else 0.0, knowledge.site)
     if not history.covers(start, end):
         return Answer(f"I have no record of {clock.tell(start)}.")
     then = history.until(max(start, history.poses[0].time))
@@ -158,6 +158,8 @@ class _Explainer:
                 return self._why.why_detour()
             case Asks.WHY_SWERVE:
                 return self._why.why_swerve()
+            case Asks.WHY_LEAVE:
+                return self._why.why_leave(question.about.point if question.about else None)
             case Asks.WHY_SLOW:
                 return self._why.why_slow()
             case Asks.WHY_STOP_ON_THE_WAY:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
+from musher.base.messages.world import Site
 from musher.explain.question import Moment, MomentKind
+from musher.site.calendar import Calendar
 
 WALL_TIME = 1e8  # a later stamp counts from 1970, and not from the start of a simulation
 DAY = 86400
@@ -27,13 +29,21 @@ class Clock:
             told += f"{sign}{minutes // 60:02}:{minutes % 60:02}"
         return told
 
-    def find(self, moment: Moment, now: float) -> tuple[float, float]:
-        """Its start and end. A time of day is the latest such, and in a simulation minutes and seconds."""
+    def find(self, moment: Moment, now: float, site: Site) -> tuple[float, float]:
+        """Its start and end. A time of day is the latest such.
+
+        In a simulation whose clock has not shown that time, it is minutes and seconds.
+        """
         if moment.kind == MomentKind.AGO:
             start = now - moment.seconds
         elif moment.kind == MomentKind.AT:
             start = self.began + moment.seconds
         elif now < WALL_TIME:
+            shown = Calendar.of(site).local(now)
+            ago = (shown - shown.replace(hour=0, minute=0, second=0, microsecond=0)).total_seconds() - moment.seconds
+            start = now - ago % DAY
+            if site.time_zone and start + moment.span > 0:
+                return max(start, 0.0), start + moment.span
             start = moment.seconds / moment.span
             return start, start
         else:

@@ -30,6 +30,7 @@ class Asks(StrEnum):
     WHY_DETOUR = "why_detour"
     WHY_SLOW = "why_slow"
     WHY_SWERVE = "why_swerve"
+    WHY_LEAVE = "why_leave"
     WHAT_IF = "what_if"
     PLACES = "places"
     ZONES = "zones"
@@ -46,7 +47,7 @@ class Asks(StrEnum):
 
 
 WHY_HALTED = (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE, Asks.WHY_STOP_ON_THE_WAY, Asks.WHY_SLOW)
-REASONS_ASKED = (*WHY_HALTED, Asks.WHY_DETOUR, Asks.WHY_SWERVE)
+REASONS_ASKED = (*WHY_HALTED, Asks.WHY_DETOUR, Asks.WHY_SWERVE, Asks.WHY_LEAVE)
 
 
 class MomentKind(StrEnum):

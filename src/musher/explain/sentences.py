@@ -1,5 +1,6 @@
 """The one place where decisions and their reasons become words."""
 
+import re
 from dataclasses import replace
 
 from musher.base.geometry import spoken
@@ -14,6 +15,7 @@ STOPPED = "The robot stays stopped until you resume, or give it a goal that it a
 MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
 
 # The choices that hold the robot back, and what it then did.
+_TYPE_TESTS = re.compile(r"(?:\.(?:number|string|atom|list)\([^()]*\)(?: & )?)+")  # which are no beliefs
 HALTS: dict[str, str] = {
     Choice.EMERGENCY_BRAKE: "braked",
     Choice.SLOW_DOWN: "slowed down",
@@ -147,7 +149,7 @@ def ending_sentence(decision: Decision) -> str:
     sentence = f"{_ENDINGS[decision.choice]}: {decision.reason}"
     if rule := rule_words(decision):
         sentence += f" That was decided by {rule}."
-    if evidence := evidence_lines(decision):
+    if evidence := [line for line in evidence_lines(decision) if not _TYPE_TESTS.fullmatch(line)]:
         sentence += f" The belief behind it: {'; '.join(evidence)}."
     if decision.name("program"):
         sentence += f" It was asked for by {decision.name('program')}."

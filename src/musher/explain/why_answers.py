@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from dataclasses import replace
 
-from musher.base.geometry import relative
+from musher.base.geometry import distance, relative
 from musher.base.goal_text import going_to
 from musher.base.messages.causes import Cause
 from musher.base.messages.decisions import DRIVERS, ENDINGS, Choice, Decision, Rule
@@ -26,6 +26,7 @@ SPEED_LIMITS = (Cause.BLIND_CORNER, Cause.NARROW_PASSAGE, Cause.IN_SLOW_ZONE, Ca
 BENDING = 0.3  # rad/s
 ROLLING = 0.1  # m/s
 SEARCH_TIME = 0.3  # seconds, by when the route has usually come
+AT_A_PLACE = 2.0  # metres
 LATEST = 3  # events that an answer tells
 SWERVES = (Choice.EVADE, Choice.MAKE_WAY)
 SLOWINGS = (Choice.SLOW_DOWN, Choice.SLOW)  # the reactive layer's and the guard's
@@ -138,6 +139,26 @@ class WhyAnswers:
                     text += f" I {self._have} set aside {self._work()}."
                 return text + self._just_now(self._history.standing_halts())
         return ""
+
+    def why_leave(self, place: Point2D | None) -> str:
+        """Whether an area's hours, its battery or an errand last made the robot set off, from that place if it did."""
+        duties = [each for goal in DUTIES for each in self._turns_of(goal) if each.choice == Choice.INTENDED]
+        routes = {each.goal_id for each in self._history.decisions if each.choice == Choice.ROUTE}
+        errands = [each for each in self._history.errands if each.choice == Choice.ACCEPTED and each.goal_id in routes]
+        causes = [*duties, *errands]
+        from_there = [each for each in causes if place and self._was_near(place, each.time)]
+        latest = max(from_there or causes, key=lambda each: each.time, default=None)
+        if latest is None:
+            return self.doing()
+        at = self._clock.tell(self._evidence.cite(latest).time)
+        set_off = f"At {at} I set off from there" if from_there else f"I last set off at {at}"
+        if latest in errands:
+            return f"{set_off}, for the errand {latest.reason}."
+        return f"{set_off}, {next(DUTIES[goal] for goal in latest.goals if goal in DUTIES)}."
+
+    def _was_near(self, place: Point2D, time: float) -> bool:
+        then = next((each for each in self._history.poses if each.time >= time), None)
+        return then is not None and distance(then.pose, place) < AT_A_PLACE
 
     def last_charging(self) -> str:
         """What the agent said on its latest try at charging, each sentence after a space."""

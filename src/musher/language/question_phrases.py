@@ -39,6 +39,7 @@ _KINDS = (
         Asks.WHY_SWERVE,
         r"\b(?:why|how come|what made|reason)\b.*\b(?:swerv\w+|veer\w*|dodg\w+|(?:pull|mov)\w* (?:over|aside))\b",
     ),
+    (Asks.WHY_LEAVE, r"\bwhy (?:did you leave|have you left|are you leaving)(?! the (?:route|path|line))\b"),
     (Asks.WHY_SLOW, r"\b(?:why did|how come|what made)\b.*\b(?:slow(?:ed)?|braked?)\b"),
     (
         Asks.WHY_STOP_ON_THE_WAY,

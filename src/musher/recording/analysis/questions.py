@@ -50,7 +50,7 @@ def ask(bag: BagReader, clock: Clock, text: str) -> Answer:
             'that is no question that I know. Try "why did you stop at 14:32?" or "where were you at 20 s?"'
         )
     if question.when and history.percepts:
-        start, end = clock.find(question.when, history.percepts.time)
+        start, end = clock.find(question.when, history.percepts.time, memory.site)
         # Only so much is remembered, so the bag is read again up to then.
         if clock.began - DAY < start < history.percepts.time:
             history, memory = recall(bag, end + 2 * NEARBY)
