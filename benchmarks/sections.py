@@ -115,7 +115,7 @@ _SECTIONS = [
     Section("barn_gazebo", [f"{BARN} --set test --sim gazebo"], yardstick_tables.barn, "--only 0", by_default=False),
     Section(
         "crowds",
-        [f"{BENCHMARK}/crowds.py data/ucy_zara.csv --later {later}" for later in (0, 37)],
+        [f"{BENCHMARK}/crowds.py data/ucy_zara.csv --later {later}" for later in (0, 83)],
         yardstick_tables.crowds,
         "--first 1",
         by_default=False,
