@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -32,8 +33,7 @@ def main(arguments: list[str]) -> int:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         if arguments[:1] == ["test"]:
-            python, variables = _prepare_for_tests()
-            return _test(python, variables, arguments[1:])
+            return _test(arguments[1:])
         python, variables = _prepare()
         variables = _with_package(python, variables)
         if arguments[:2] == ["model", "serve"]:
@@ -49,14 +49,16 @@ def _prepare() -> tuple[Path, dict[str, str]]:
     return sourced.prepare() if sourced.usable() else portable.prepare()
 
 
-def _prepare_for_tests() -> tuple[Path, dict[str, str]]:
-    """Each installer keeps one core busy at most, so those that do not share a folder run side by side."""
+def _prepare_for_tests(meanwhile: Callable[[Path, dict[str, str]], object]) -> tuple[Path, dict[str, str]]:
+    """Each installer keeps one core busy at most, so they run side by side. `meanwhile` runs during the build."""
     with ThreadPoolExecutor() as background:
         programs = background.submit(_add_programs)
         python, variables = _prepare()
         with_ollama = background.submit(portable.with_ollama, variables)
+        with_package = background.submit(_with_package, python, variables)
         _add_test_tools(python, variables)
-        variables = _with_package(python, variables)
+        meanwhile(python, variables)
+        variables = with_package.result()
         programs.result()
         # Containers often set it, and each of the tests' hundreds of processes would then compile Musher anew.
         variables.pop("PYTHONDONTWRITEBYTECODE", None)
@@ -123,28 +125,47 @@ def _add_test_tools(python: Path, variables: dict[str, str]) -> None:
     once(stamp, make)
 
 
-def _test(python: Path, variables: dict[str, str], arguments: list[str]) -> int:
+def _test(arguments: list[str]) -> int:
     """Every check, and all tests but the long ones. With arguments, only pytest runs, and it gets them."""
+    failed: list[str] = []
+
+    def lint(python: Path, variables: dict[str, str]) -> None:
+        if not arguments:
+            failed.extend(_lint(python, variables))
+
+    python, variables = _prepare_for_tests(lint)
     if arguments[:1] == ["--quick"]:
         return subprocess.call([python, "-P", "-m", "pytest", *QUICK, *arguments[1:]], env=variables, cwd=CHECKOUT)
     if arguments:
         return subprocess.call([python, "-P", "-m", "pytest", *arguments], env=variables)
-    failed = _check_side_by_side(python, variables)
+    failed += _test_side_by_side(python, variables)
     if failed:
         tell(f"failed: {', '.join(failed)}")
     return 1 if failed else 0
 
 
-def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
-    """The tests in Gazebo mostly wait for a real-time clock, so the others run beside them. Returns what failed."""
-    pytest: list[str | Path] = [python, "-P", "-m", "pytest"]
-    in_turn: dict[str, list[str | Path]] = {
+def _lint(python: Path, variables: dict[str, str]) -> list[str]:
+    """Returns the checks that failed. They need no build."""
+    checks: dict[str, list[str | Path]] = {
         "ruff check": [python, "-P", "-m", "ruff", "check"],
         "ruff format": [python, "-P", "-m", "ruff", "format", "--check"],
         "mypy": [python, "-P", "-m", "mypy"],
         "import-linter": [python, "-P", "-c", "from importlinter.cli import lint_imports_command as lint; lint()"],
-        "the tests in Gazebo": [*pytest, "-m", "gazebo and not long"],
     }
+    searched = [str(CHECKOUT / "src"), *filter(None, [variables.get("PYTHONPATH")])]
+    variables = variables | {"PYTHONPATH": os.pathsep.join(searched)}
+    failed = []
+    for name, command in checks.items():
+        tell(f"running {name}")
+        if subprocess.call(command, env=variables, cwd=CHECKOUT):
+            failed.append(name)
+    return failed
+
+
+def _test_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
+    """The tests in Gazebo mostly wait for a real-time clock, so the others run beside them. Returns what failed."""
+    pytest: list[str | Path] = [python, "-P", "-m", "pytest"]
+    in_gazebo: list[str | Path] = [*pytest, "-m", "gazebo and not long"]
     # Niced, since a node in Gazebo that is kept waiting stops the robot.
     beside: list[str | Path] = ["nice", "-n", "10", *pytest, "-m", "not gazebo and not long", *ON_EVERY_CORE]
     tell("running the tests without Gazebo in the background; their report comes last")
@@ -152,9 +173,8 @@ def _check_side_by_side(python: Path, variables: dict[str, str]) -> list[str]:
     with tempfile.TemporaryFile("w+") as report:
         background = subprocess.Popen(beside, env=variables, cwd=CHECKOUT, stdout=report, stderr=report)
         try:
-            for name, command in in_turn.items():
-                tell(f"running {name}")
-                statuses[name] = subprocess.call(command, env=variables, cwd=CHECKOUT)
+            tell("running the tests in Gazebo")
+            statuses["the tests in Gazebo"] = subprocess.call(in_gazebo, env=variables, cwd=CHECKOUT)
             statuses["the tests without Gazebo"] = background.wait()
         finally:  # also on Ctrl-C, so that what has run so far is reported
             background.send_signal(signal.SIGINT)

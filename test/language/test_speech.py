@@ -199,7 +199,7 @@ def test_a_speed_beyond_its_limit_is_refused_with_the_limit(tmp_path):
 
 @pytest.mark.parametrize("answer", [["0.6 m, no, 0.3 m"], ["go 0.3 m"], ["hmm", "where are you", "0.3 m"]])
 def test_no_answer_loses_the_direction_that_was_asked_about(tmp_path, answer):
-    assert talk(tmp_path, "back up", *answer)[-1]["goals"] == ["move(-0.3,0)"]
+    assert talk(tmp_path, "back up", *answer, timeout=3)[-1]["goals"] == ["move(-0.3,0)"]
 
 
 @pytest.mark.parametrize(

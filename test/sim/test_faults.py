@@ -28,8 +28,17 @@ def top_speed(played, first, last):
     return max(abs(velocity_of(each)[0]) for each in played.messages["ground_truth"] if first <= time_of(each) <= last)
 
 
-@pytest.mark.parametrize("architecture", ["touring", "interrap"])
-@pytest.mark.parametrize("node", NODES)
+@pytest.mark.parametrize(
+    ("node", "architecture"),
+    [
+        *((node, "touring") for node in NODES),
+        # The other nodes are the same under both, or stand for the same component of INTERRaP as the gate.
+        *(
+            pytest.param(node, "interrap", marks=() if node in ("gate", "modeling", "search") else pytest.mark.long)
+            for node in NODES
+        ),
+    ],
+)
 def test_a_goal_outlives_a_node_or_fails_and_the_next_one_works(tmp_path, node, architecture):
     script = [TRIP, {"at": 2, "fault": "kill", "node": node}, {"say": "forward 0.5 m"}]
     played = play(tmp_path, {"site": PIT, "script": script, "architecture": architecture, "timeout": 60})

@@ -219,6 +219,6 @@ def wheels_driven_while_halted(folder, seed):
     return wrong, any(at > resumed for at in driven)
 
 
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", [*range(12), *(pytest.param(seed, marks=pytest.mark.long) for seed in range(12, 48))])
 def test_in_any_order_of_events_the_wheels_stand_while_a_halt_holds(tmp_path, seed):
     assert wheels_driven_while_halted(tmp_path, seed) == ([], True)
