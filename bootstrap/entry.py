@@ -24,6 +24,7 @@ QUICK = (
     ),
 )
 ON_EVERY_CORE = ("--numprocesses=auto", "--maxprocesses=8", "--dist=loadfile")  # a file's tests share their fixtures
+MAX_BUILD_JOBS = 8
 PACKAGE_FILES = ("package.xml", "CMakeLists.txt", "requirements.txt")
 PACKAGE_FOLDERS = ("interfaces", "launch", "config", "worlds", "scripts", "src")
 
@@ -83,7 +84,9 @@ def _with_package(python: Path, variables: dict[str, str]) -> dict[str, str]:
         options = ["--merge-install", "--cmake-args", "-DBUILD_TESTING=OFF"]
         if (python.parents[1] / "conda-meta").is_dir():  # the pinned generators are known to allow it
             options.append("-DMUSHER_UNITY_BUILD=ON")
-        job.run("building musher_ros with colcon", [*colcon, *folders, *options], variables)  # type: ignore[list-item]
+        # By itself colcon runs one job at a time while the machine is under load, as it is after an installation.
+        jobs = {"MAKEFLAGS": f"-j{min(os.cpu_count() or 1, MAX_BUILD_JOBS)}"}
+        job.run("building musher_ros with colcon", [*colcon, *folders, *options], jobs | variables)  # type: ignore[list-item]
 
     once(workspace, make)
     install = workspace / "install"
