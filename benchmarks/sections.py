@@ -38,7 +38,7 @@ _SECTIONS = [
         "guard_at_length",
         [
             f"{EXPERIMENT} guard --variant guarded --episodes 10000 --seed {seed}"
-            for seed in range(1_000_000, 1_100_000, 10_000)
+            for seed in range(2_000_000, 2_100_000, 10_000)
         ],
         tables.guard_at_length,
         "--episodes 1",

@@ -34,3 +34,20 @@ def test_a_restless_localiser_may_step_further_but_only_so_far_and_within_its_er
         localisation.hear_pose(pose_estimate(time, Pose2D(x), 0.01, 0))
     assert localisation.jumps == jumps
     assert any(abs(each.pose.x - (x - steps[-1])) <= each.error for each in localisation.readings(time))
+
+
+@pytest.mark.parametrize(
+    ("moved", "step"), [(Pose2D(0.1), Pose2D(-0.14)), (Pose2D(yaw=0.15), Pose2D(y=0.08))], ids=["driving", "turning"]
+)
+def test_a_step_that_slipping_wheels_would_explain_is_no_jump_but_widens_the_error(husky, moved, step):
+    localisation = Localisation(husky)
+    for time, odom, share in (
+        (1.0, Pose2D(), 0.0),
+        (1.1, moved, 1.0),
+        (1.2, Pose2D(2 * moved.x, 0, 2 * moved.yaw), 1.9),
+    ):
+        localisation.hear_odometry(odometry(time, "odom", odom, 0, 0))
+        pose = Pose2D(odom.x + share * step.x, share * step.y, odom.yaw)
+        localisation.hear_pose(pose_estimate(time, pose, 0.01, 0))
+    assert localisation.jumps == 0
+    assert [each.error for each in localisation.readings(1.2)] == pytest.approx([abs(step.x + step.y)], abs=0.006)

@@ -247,3 +247,8 @@ def test_a_goal_given_as_the_estop_is_released_is_cancelled_and_does_not_hang(tm
         played = play(tmp_path, {"site": {}, "script": steps})
         assert played.outcomes in (["cancelled"], ["achieved"])
         assert played.result["duration"] < 10
+
+
+@pytest.mark.parametrize("seed", [1_009_919, 1_006_363], ids=["in a spin", "at full speed"])
+def test_a_small_step_of_the_pose_that_looks_like_wheel_slip_uses_up_no_margin(seed):
+    assert hostile_driver.play(hostile_driver.scenario(seed), seed).result["min_zone_clearance"] > 0.05

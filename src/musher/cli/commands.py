@@ -143,7 +143,7 @@ def experiment(
         list[str] | None,
         typer.Option(
             help="traffic: classic, default, interrap or adviser. dock: bbc, bbc+pbc, bbc+cc or bbc+pbc+cc. "
-            "commands: grammar, model, model_without_mind or both."
+            "commands: grammar, model, model_without_mind or both. guard: guarded or unguarded."
         ),
     ] = None,
     sets: Annotated[

@@ -272,11 +272,16 @@ class Localisation:
             return
         expected = self._carried(before, fix.odometry)
         step = self._apart(expected, fix.reading)
-        allowed = self._allowance(expected, fix.reading)
-        allowed += self._robot.slide(fix.odometry.turned - before.odometry.turned)
-        if step <= allowed or self._fell_short(before.reading, expected, fix.reading, allowed):
+        within_error = self._allowance(expected, fix.reading)
+        if step <= within_error:
             return
+        allowed = within_error + self._robot.slide(fix.odometry.turned - before.odometry.turned)
         doubt = self._doubt_at(fix.odometry.time)
+        if step <= allowed or self._fell_short(before.reading, expected, fix.reading, allowed):
+            if step - within_error > doubt:  # the wheels may have slipped so far, but the pose may also have stepped
+                self._doubt = step - within_error
+                self._doubted_at = fix.odometry.time
+            return
         rival = self._rival and self._carried(self._rival, fix.odometry)
         if rival and self._apart(rival, fix.reading) <= min(2 * self._allowance(rival, fix.reading), step):
             self._rival = None  # the localiser has come back

@@ -220,5 +220,6 @@ def _series(seeds: range, guard: type) -> dict[str, Any]:
         "with_an_entry": len(entered),
         "came_within_0.15_m": sum(clearance < 0.15 for clearance in clearances),
         "least_clearance": min(clearances),
+        "closest_seed": seeds[clearances.index(min(clearances))],
         "seeds_with_an_entry": entered[:20],
     }
