@@ -19,6 +19,7 @@ from musher.base.settings import Settings
 from musher.base.step_records import record_of
 from musher.base.topic_remapping import Ports
 from musher.ros import raw_topics
+from musher.ros.late_sensors import LateSensors
 from musher.ros.robot_clock import RobotClock
 
 PARTING = 0.5  # seconds; well within what a node is given to end
@@ -55,6 +56,7 @@ class Host:
         if spec.watchdog:
             steady = Clock(clock_type=ClockType.STEADY_TIME)
             self._watchdog = node.create_timer(WATCHDOG_PERIOD, self._on_silence, clock=steady)
+        self._late_sensors = None if settings.sim else LateSensors(time.monotonic())
         self._start()
 
     def spin(self, executor: Executor) -> None:
@@ -122,7 +124,7 @@ class Host:
                 message = raw_topics.read(data, port)
                 if message is not None:
                     inputs.append((topic, message))
-        return inputs
+        return self._late_sensors.sift(inputs, time.monotonic()) if self._late_sensors else inputs
 
     def _step(self, inputs: Messages, follow_ups: int = MAX_FOLLOW_UPS) -> Messages:
         if self.stepper.clock_went_back(inputs, time.monotonic()):
