@@ -5,6 +5,7 @@ import shutil
 import signal
 import socket
 import subprocess
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from musher.base.messages import topics
 from musher.base.messages.standard import time_of
 from musher.recording.bag.reader import BagReader
 from musher.recording.replay.replay import replay
+from musher.ros.late_sensors import LATE
 from musher.sim.run_registry import Registration
 from support.cli import finish, json_of, musher, needs_gazebo, python, read_until, start, wait_for
 
@@ -71,6 +73,7 @@ def shell(tmp_path):
 def test_it_arms_on_simulated_time_only_while_a_simulator_gives_the_time(shell):
     guard = shell.guard("--use-sim-time")
     assert "no simulator's /clock has been heard" in shell("arm").stdout
+    time.sleep(LATE)  # a base that comes up together with Musher may reach the guard before the recorder
     shell.python(SIMULATOR)
     wait_for(lambda: shell("arm").stdout == "I am armed.\n", "the guard to arm")
     guard.send_signal(signal.SIGINT)
