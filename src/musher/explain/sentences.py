@@ -14,8 +14,8 @@ WORTH_SAYING = 0.3  # metres of doubt about the pose; less is within what "I am 
 STOPPED = "The robot stays stopped until you resume, or give it a goal that it accepts."
 MISSION_WAITS = 'My mission waits until you say "carry on", or run `musher resume`.'
 
-# The choices that hold the robot back, and what it then did.
 _TYPE_TESTS = re.compile(r"(?:\.(?:number|string|atom|list)\([^()]*\)(?: & )?)+")  # which are no beliefs
+# The choices that hold the robot back, and what it then did.
 HALTS: dict[str, str] = {
     Choice.EMERGENCY_BRAKE: "braked",
     Choice.SLOW_DOWN: "slowed down",

@@ -207,7 +207,7 @@ class Manoeuvres:
     def _by_way_of(
         self, door: Doorway, start: Pose2D, target: Pose2D, obstacles: Floats, nesting: int
     ) -> list[Leg] | None:
-        legs = door.legs
+        legs = list(door.legs)
         if not door.ends_at_goal:
             onward = self._between(end_of(legs[-1]), target, obstacles, nesting)
             if onward is None:

@@ -24,6 +24,7 @@ from musher.navigation.planning.hazards import (
 )
 from musher.navigation.planning.lattice import Corner
 from musher.navigation.planning.manoeuvres import NO_POINTS, Manoeuvres
+from musher.navigation.planning.room_to_turn import room_in_a_turn
 from musher.navigation.planning.route_search import AT_REST
 from musher.navigation.planning.smoothing import line_to
 from musher.navigation.planning.unseen_ground import UnseenGround
@@ -210,8 +211,7 @@ def _first_roll(planner: Manoeuvres, request: RouteRequest, obstacles: Floats) -
         return 0.0
     footprint = planner.robot.footprint
     points = planner.search.hazards(window_round(start, start, FIRST_ROLL), obstacles)
-    turns = (Leg(advance(start, metres, 0.0), 0.0, footprint.full_turn) for metres in (0.0, FIRST_ROLL))
-    before, after = (clearance(footprint, turn, points) for turn in turns)
+    before, after = (room_in_a_turn(footprint, advance(start, metres, 0.0), points) for metres in (0.0, FIRST_ROLL))
     if after < min(before, margin_for(planner.robot) + OVERSHOOT):  # it would use up the room to turn
         return 0.0
     return FIRST_ROLL

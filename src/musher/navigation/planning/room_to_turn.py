@@ -53,5 +53,10 @@ def curve_to_room(footprint: Footprint, margin: float, start: Pose2D, points: Fl
     return None
 
 
+def room_in_a_turn(footprint: Footprint, pose: Pose2D, points: Floats) -> float:
+    """The least distance from the points in a whole turn on the spot, up to COMFORT."""
+    return clearance(footprint, Leg(pose, 0.0, footprint.full_turn), points)
+
+
 def _can_turn(footprint: Footprint, margin: float, pose: Pose2D, points: Floats) -> bool:
-    return clearance(footprint, Leg(pose, 0.0, footprint.full_turn), points) >= min(margin, COMFORT)
+    return room_in_a_turn(footprint, pose, points) >= min(margin, COMFORT)
