@@ -26,6 +26,7 @@ RESULT_FORMAT = 1
 SLICE = 0.1  # seconds by which a reply may follow the last pose
 TRAIL_SPACING = 0.05
 MAX_TRAIL = 20_000
+MAX_CAR_TRAIL = 2_000  # in a fleet, each robot has one for each other robot
 UNFINISHED = "The record ends before this did."
 SPOKEN: tuple[Topic[Any], ...] = (topics.UTTERANCES, topics.REPLIES, topics.GOAL_REQUESTS, topics.GOAL_STATUS)
 
@@ -76,6 +77,7 @@ class Analysis:
     _under_way: list[Command] = field(default_factory=list)
     _distrusted: bool = False
     _spacing: float = TRAIL_SPACING
+    _car_spacings: dict[str, float] = field(default_factory=dict)
 
     @classmethod
     def of_bag(cls, path: Path) -> "Analysis":
@@ -128,7 +130,8 @@ class Analysis:
             self.end = message
         elif topic.sensor and topic.name.startswith("traffic/"):
             name, pose = topic.name.split("/")[1], pose_of(message)
-            _extend(self.car_trails.setdefault(name, []), pose)
+            spacing = self._car_spacings.get(name, TRAIL_SPACING)
+            self._car_spacings[name] = _extend(self.car_trails.setdefault(name, []), pose, spacing, MAX_CAR_TRAIL)
             if self.safety_metrics:
                 self.safety_metrics.cars[name] = pose
 
@@ -188,9 +191,7 @@ class Analysis:
         for command in self._under_way:
             command.driven += distance(self.pose or pose, pose)
         self.time, self.pose = time, pose
-        _extend(self.trail, pose, self._spacing)
-        if len(self.trail) > MAX_TRAIL:
-            self.trail, self._spacing = self.trail[::2], 2 * self._spacing
+        self._spacing = _extend(self.trail, pose, self._spacing, MAX_TRAIL)
         self._unjudged.append((time, pose))
         if self.safety_metrics is None and self.scene and self.site:
             self.safety_metrics = SafetyMetrics(self.scene, self.site)
@@ -217,9 +218,14 @@ class Analysis:
         return entry | {"pose": {key: _rounded(value) for key, value in asdict(pose).items()} if pose else None}
 
 
-def _extend(trail: list[Pose2D], pose: Pose2D, spacing: float = TRAIL_SPACING) -> None:
+def _extend(trail: list[Pose2D], pose: Pose2D, spacing: float, longest: int) -> float:
+    """Halves a trail that grows too long. It returns the spacing to go on with."""
     if not trail or distance(trail[-1], pose) > spacing or abs(trail[-1].yaw - pose.yaw) > 4 * spacing:
         trail.append(pose)
+    if len(trail) <= longest:
+        return spacing
+    del trail[1::2]
+    return 2 * spacing
 
 
 def _rounded(value: float) -> float | None:

@@ -49,6 +49,8 @@ class SafetyMetrics:
         shapely.prepare(limits)
         self._limits = [(limit, limit.exterior) for limit in limits]
         self._unknown = Solid([core_of(area) for area in site.unknown])
+        # Lower bounds, which are measured anew only when they have shrunk enough to matter.
+        self._to_walls = self._to_unknown = self._to_bounds = -math.inf
         self.cars: dict[str, Pose2D] = {}
         self._time = math.inf
         self._inside: set[int] | None = None
@@ -88,6 +90,7 @@ class SafetyMetrics:
             self._radii = np.array([zone.radius for zone in closed])
             self._cores = np.array([*map(core_of, closed)], object)
             self._floors = np.full(len(closed), -math.inf)
+            self._to_walls = self._to_unknown = self._to_bounds = -math.inf
 
     def _is_obstructed(self, area: shapely.Geometry) -> bool:
         solid = [
@@ -111,14 +114,16 @@ class SafetyMetrics:
         last, slack = self._judged
         scene = self._scene
         swing = abs(pose.yaw - last.yaw) * self._lever
-        if math.hypot(pose.x - last.x, pose.y - last.y) + swing <= slack:
+        moved = math.hypot(pose.x - last.x, pose.y - last.y) + swing
+        if moved <= slack:
             for encounter in self._near.values():
                 encounter.end = time
             return
         body = robot_body(pose, scene)
-        zones = self._to_zones(body, math.hypot(pose.x - last.x, pose.y - last.y) + swing)
-        to_bounds = self._room_within_bounds(body)
-        to_unknown = self._unknown.distance(body)
+        zones = self._to_zones(body, moved)
+        self._measure_the_map(body, moved)
+        to_bounds = self._to_bounds
+        to_unknown = self._to_unknown
         inside = set(np.flatnonzero(zones <= 0).tolist())
         if to_bounds < 0:
             inside.add(OUT_OF_BOUNDS)
@@ -159,18 +164,29 @@ class SafetyMetrics:
         self._floors[doubtful] = shapely.distance(body, self._cores[doubtful]) - self._radii[doubtful]
         return self._floors
 
+    def _measure_the_map(self, body: shapely.Polygon, moved: float) -> None:
+        self._to_walls -= moved
+        self._to_unknown -= moved
+        self._to_bounds -= moved
+        if self._to_walls <= max(NEAR, self.min_obstacle_clearance):
+            self._to_walls = self._walls.distance(body)
+        if self._to_unknown <= NEAR:
+            self._to_unknown = self._unknown.distance(body)
+        if self._to_bounds <= NEAR:
+            self._to_bounds = self._room_within_bounds(body)
+
     def _room_within_bounds(self, body: shapely.Polygon) -> float:
         """Negative once it is out. The map's edge bounds the site too."""
         rooms = (edge.distance(body) if limit.covers(body) else -CONTACT for limit, edge in self._limits)
         return float(min(rooms, default=math.inf))
 
     def _apart(self, time: float, pose: Pose2D, body: shapely.Polygon, to_boxes: list[float]) -> dict[int | str, float]:
-        """From a car that is neither near nor the nearest yet, it gives only a lower bound."""
+        """From a wall or a car that is neither near nor the nearest yet, it gives only a lower bound."""
         apart: dict[int | str, float] = {
             index: gap for index, gap in enumerate(to_boxes) if self._scene.obstacles[index].present(time)
         }
         if not self._walls.is_empty:
-            apart[WALL] = self._walls.distance(body)
+            apart[WALL] = self._to_walls
         for car in self._scene.traffic:
             if (at := self.cars.get(car.name)) and car.present(time):
                 apart[car.name] = math.hypot(at.x - pose.x, at.y - pose.y) - self._lever - (car.length + car.width) / 2
