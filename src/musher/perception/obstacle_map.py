@@ -11,6 +11,7 @@ from musher.sensing.sweep import Sweep
 
 CELL = 0.05
 MAX_POINTS = 20_000  # past this, the longest unseen are forgotten
+KEPT_WHEN_FULL = 19_000  # fewer, so that a full map is not sorted by age at every sweep
 SEEN_THROUGH = 0.06  # a ray must end this far beyond a point to clear it: a few deviations of range noise
 SETTLED = 1.0
 OUT_OF_SIGHT = 60.0  # seconds for which a point is kept that may have passed under a cloud's rays
@@ -42,13 +43,13 @@ class ObstacleMap:
         if not len(points):
             return points
         cells, first = np.unique(_cells(points / CELL), return_index=True)
-        points = points[first]
+        points = points.take(first, axis=0)
         slots = np.searchsorted(self._cells, cells)
         if len(self._cells):
             known = self._cells.take(slots, mode="clip") == cells
         else:
             known = np.zeros(len(cells), bool)
-        self.points[slots[known]] = points[known]
+        self.points[slots[known]] = points.compress(known, axis=0)
         self._seen[slots[known]] = time
         if not known.all():
             self._cells = np.concatenate((self._cells, cells[~known]))
@@ -57,16 +58,19 @@ class ObstacleMap:
             self._seen = np.concatenate((self._seen, times))
             self._first_seen = np.concatenate((self._first_seen, times))
             if len(self._cells) > MAX_POINTS:
-                self.keep(np.argsort(-self._seen, kind="stable")[:MAX_POINTS])
-            self.keep(np.argsort(self._cells, kind="stable"))
+                self._take(np.argsort(-self._seen, kind="stable")[:KEPT_WHEN_FULL])
+            self._take(np.argsort(self._cells, kind="stable"))
         return points
 
-    def keep(self, which: NDArray[np.bool_] | NDArray[np.intp]) -> None:
-        """Keeps only these points, in this order."""
-        self._cells = self._cells[which]
-        self.points = self.points[which]
-        self._seen = self._seen[which]
-        self._first_seen = self._first_seen[which]
+    def keep(self, which: NDArray[np.bool_]) -> None:
+        """Forgets all the other points."""
+        self._take(np.flatnonzero(which))
+
+    def _take(self, indices: NDArray[np.intp]) -> None:
+        self._cells = self._cells.take(indices)
+        self.points = self.points.take(indices, axis=0)  # several times as fast as indexing rows
+        self._seen = self._seen.take(indices)
+        self._first_seen = self._first_seen.take(indices)
         self.changed = True
 
     def has_long_held(self, points: Floats, now: float) -> NDArray[np.bool_]:
@@ -93,6 +97,8 @@ def seen_through(points: Floats, sweep: Sweep, lidar: Pose2D, beyond: float) -> 
     """Which points the rays on both sides passed by at least `beyond`."""
     dx = points[:, 0] - lidar.x
     dy = points[:, 1] - lidar.y
-    ray = ((np.arctan2(dy, dx) - (lidar.yaw + sweep.first_angle)) % math.tau / sweep.increment).astype(np.intp)
-    passed: NDArray[np.bool_] = sweep.free.take(ray, mode="clip") > np.hypot(dx, dy) + beyond
+    # NumPy's `%` and `hypot` would take most of the time here.
+    turns = (np.arctan2(dy, dx) - (lidar.yaw + sweep.first_angle)) / math.tau
+    ray = ((turns - np.floor(turns)) * (math.tau / sweep.increment)).astype(np.intp)
+    passed: NDArray[np.bool_] = sweep.free.take(ray, mode="clip") > np.sqrt(dx * dx + dy * dy) + beyond
     return passed

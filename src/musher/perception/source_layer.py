@@ -36,10 +36,10 @@ class SourceLayer:
         ranges = sweep.ranges[sweep.rays]
         lidar = compose(pose, sweep.mount)
         tracked = ranges < TRACKING_REACH * self._range
-        points = to_parent(pose, sweep.points[tracked])
+        points = to_parent(pose, sweep.points.compress(tracked, axis=0))
         if heard := list(partners):
             others = ~_belong_to(heard, points, sweep.time)
-            points = points[others]
+            points = points.compress(others, axis=0)
             tracked[tracked.nonzero()] = others
         moving = self.tracker.update(sweep, lidar, points, sweep.rays[tracked], self.map)
         self.map.clear(sweep, lidar)
@@ -47,7 +47,8 @@ class SourceLayer:
             ghosts = trail_of(mover, self.map.points)
             if ghosts.any():
                 self.map.keep(~ghosts)
-        self.points = self.map.mark(points[~moving & (ranges[tracked] < self._range)], sweep.time)
+        standing = points.compress(~moving & (ranges[tracked] < self._range), axis=0)
+        self.points = self.map.mark(standing, sweep.time)
 
     def forget(self, partner: Partner, now: float) -> None:
         """Drops the points that were taken for an obstacle, and are this partner."""
@@ -56,7 +57,8 @@ class SourceLayer:
 
 def _belong_to(partners: Sequence[Partner], points: Floats, time: float) -> Mask:
     x, y, reach = np.array([_disc_of(partner, time) for partner in partners]).T[..., None]
-    near: Mask = ((points[:, 0] - x) ** 2 + (points[:, 1] - y) ** 2 < reach**2).any(axis=0)
+    xs, ys = points.T.copy()
+    near: Mask = ((xs - x) ** 2 + (ys - y) ** 2 < reach**2).any(axis=0)
     return near
 
 
