@@ -4,6 +4,7 @@
 """
 
 import argparse
+import gc
 import json
 import math
 import random
@@ -60,6 +61,7 @@ def play(path: Path, seed: int) -> dict:
     fleet = EmbeddedFleet([(each, [analyses[each.name].see]) for each in robots], record_steps=False)
     stood = dict.fromkeys(analyses, (math.inf, 0.0))  # where, and since when
     longest_standstill = 0.0
+    gc.freeze()  # as `musher run` does
     began = time.process_time()
     while not fleet.over:
         fleet.tick()

@@ -12,7 +12,7 @@ from musher.base.component import Messages
 from musher.base.footprint import Footprint
 from musher.base.geometry import Floats, advance, distance
 from musher.base.messages import topics
-from musher.base.messages.standard import odometry
+from musher.base.messages.standard import Odometry, odometry
 from musher.base.messages.world import Pose2D, Zone
 from musher.base.robot_profile import RobotProfile
 from musher.base.sensor_profile import LIDAR_FRAMES
@@ -35,6 +35,12 @@ class Body:
     pose: Pose2D
     linear: float = 0.0
     angular: float = 0.0
+    time: float = 0.0
+
+    @cached_property
+    def truth(self) -> Odometry:
+        """Where it truly is, as a message."""
+        return odometry(self.time, "map", self.pose, self.linear, self.angular)
 
     @cached_property
     def sides(self) -> Floats:
@@ -71,7 +77,7 @@ class Physics:
 
     @property
     def body(self) -> Body:
-        return Body(self._robot.footprint, self._pose, self._linear, self._angular)
+        return Body(self._robot.footprint, self._pose, self._linear, self._angular, self.time)
 
     def tick(self) -> Messages:
         """Moves by one slice, and gives what the sensors then show."""
@@ -106,8 +112,7 @@ class Physics:
             pose, speed = car.at(time)
             bodies.append(self._outlines[car.name].corners(pose))
             mail.append((topics.traffic_truth(car.name), odometry(time, "map", pose, speed, 0.0)))
-        for name, other in others.items():
-            mail.append((topics.traffic_truth(name), odometry(time, "map", other.pose, other.linear, other.angular)))
+        mail += [(topics.traffic_truth(name), other.truth) for name, other in others.items()]
         world = self._standing_at(time)
         if bodies or others:
             moving = [sides_of(bodies), *(other.sides for other in others.values())]

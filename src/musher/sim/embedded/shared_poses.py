@@ -35,4 +35,4 @@ class SharedGround:
             if path.exists():
                 x, y, yaw, linear, angular = _STATE.unpack(path.read_bytes())
                 self.others[name] = replace(body, pose=Pose2D(x, y, yaw), linear=linear, angular=angular)
-        return self.others
+        return {name: replace(body, time=own.time) for name, body in self.others.items()}
