@@ -56,8 +56,10 @@ class Host:
         if spec.watchdog:
             steady = Clock(clock_type=ClockType.STEADY_TIME)
             self._watchdog = node.create_timer(WATCHDOG_PERIOD, self._on_silence, clock=steady)
-        self._late_sensors = None if settings.sim else LateSensors(time.monotonic())
+        self._late_sensors: LateSensors | None = None
         self._start()
+        if not settings.sim:  # only now, or a site that is slow to load would make every sensor seem late
+            self._late_sensors = LateSensors(time.monotonic())
 
     def spin(self, executor: Executor) -> None:
         """Runs one callback, or waits until `poll` is due."""
