@@ -18,10 +18,9 @@ def test_the_points_in_reach_are_those_that_every_distance_shows(seed):
     apart = cdist(places, points)
     neighbours = Neighbours(points, reach)
 
-    place, point, distances = neighbours.pairs(places)
+    place, point = neighbours.pairs(places)
 
     assert sorted(zip(place, point, strict=True)) == list(map(tuple, np.argwhere(apart <= reach)))
-    assert distances == pytest.approx(apart[place, point])
     assert neighbours.any_near(places).tolist() == (apart <= reach).any(axis=1).tolist()
 
 

@@ -21,14 +21,14 @@ class Neighbours:
         self._cells = cells[self._order]
         self._points = as_complex(points)[self._order, 0]
 
-    def pairs(self, places: Floats) -> tuple[Indices, Indices, Floats]:
-        """For each place and point that are within reach of each other: their indices, and the distance."""
+    def pairs(self, places: Floats) -> tuple[Indices, Indices]:
+        """The indices of each place and point that are within reach of each other."""
         first, counts = (each.ravel() for each in self._runs(places))
         place = (np.arange(len(first)) // len(COLUMNS_AROUND)).repeat(counts)
         point = np.arange(len(place)) + (first - counts.cumsum() + counts).repeat(counts)
         distances = np.abs(as_complex(places)[place, 0] - self._points[point])
         near = distances <= self._reach
-        return place[near], self._order[point[near]], distances[near]
+        return place[near], self._order[point[near]]
 
     def any_near(self, places: Floats) -> NDArray[np.bool_]:
         """For each place, whether a point is within reach."""

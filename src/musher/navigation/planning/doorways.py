@@ -59,16 +59,16 @@ def doorway(
     """`gap` is its middle, facing through. None if no line through it leads from room to turn to room to turn."""
     is_near = np.hypot(*(around.points - (gap.x, gap.y)).T) < DEPTHS[-1] + footprint.radius + 1
     around = Surroundings(around.points[is_near], around.needs[is_near])
-    lines = []
+    passages = []
     for depth in DEPTHS:
         line = _best_line(footprint, around, gap, depth)
         if line is None:
             break
-        found = _along(footprint, margin, around, line, start, goal, may_curve=False)
+        passages.append(_Passage(footprint, margin, around, line))
+        found = passages[-1].way_through(start, goal, may_curve=False)
         if found and found.leg.length < LONG_WAY:
             return found
-        lines.append(line)
-    curved = (_along(footprint, margin, around, line, start, goal, may_curve=True) for line in reversed(lines))
+    curved = (passage.way_through(start, goal, may_curve=True) for passage in reversed(passages))
     return next(filter(None, curved), None)
 
 
@@ -104,60 +104,67 @@ def _best_line(footprint: Footprint, around: Surroundings, gap: Pose2D, depth: f
 
 def _grain(points: Floats) -> float:
     """The direction in which the walls run, to within a quarter turn."""
-    ones, others, _ = Neighbours(points, 0.5).pairs(points)
+    ones, others = Neighbours(points, 0.5).pairs(points)
     steps = (points[ones] - points[others]) @ (1, 1j)
     return float(np.angle((steps**4).sum())) / 4
 
 
-def _along(
-    footprint: Footprint,
-    margin: float,
-    around: Surroundings,
-    line: Pose2D,
-    start: Pose2D,
-    goal: Point2D,
-    *,
-    may_curve: bool,
-) -> Doorway | None:
-    along, across = to_local(line, around.points).T
-    in_the_way = (across < footprint.left + around.needs - 1e-6) & (across > -footprint.right - around.needs + 1e-6)
-    ahead = along[in_the_way & (along > 0)].min(initial=DEPTHS[-1]) - footprint.front - margin
-    behind = -along[in_the_way & (along <= 0)].max(initial=-DEPTHS[-1]) - footprint.back - margin
+class _Passage:
+    """The robot's room along a line through the gap. Every figure is in metres along it, from the gap's middle."""
 
-    def with_room(stations: Floats) -> Floats:
-        room = np.hypot(along - stations[:, None], across).min(axis=1)
-        return np.extract(room >= footprint.radius + margin + 0.03, stations)
+    def __init__(self, footprint: Footprint, margin: float, around: Surroundings, line: Pose2D) -> None:
+        self._footprint = footprint
+        self._line = line
+        self._curves = LineCurves(footprint, margin, around.points, line)
+        along, across = to_local(line, around.points).T
+        needs = around.needs
+        in_the_way = (across < footprint.left + needs - 1e-6) & (across > -footprint.right - needs + 1e-6)
+        self._ahead = along[in_the_way & (along > 0)].min(initial=DEPTHS[-1]) - footprint.front - margin
+        self._behind = -along[in_the_way & (along <= 0)].max(initial=-DEPTHS[-1]) - footprint.back - margin
 
-    entries = with_room(-np.arange(STEP, behind, STEP))
-    exits = with_room(np.arange(STEP, ahead, STEP))
-    here = relative(line, start)
-    there = relative(line, Pose2D(goal.x, goal.y))
-    first_exit = exits.min(initial=math.inf)
-    ends_at_goal = abs(there.y) < ON_LINE and 0 < there.x < min(ahead, first_exit + RUN_UP)
-    curves = LineCurves(footprint, margin, around.points, line)
-    off = []
-    if ends_at_goal:
-        last = there.x
-    elif may_curve and (off := curves.off(max(here.x + STEP, 0.0), min(ahead, first_exit - RUN_UP))):
-        last = relative(line, off[0].start).x
-    elif len(exits):
-        last = first_exit
-    else:
-        return None
-    first = -behind
-    if len(entries):
-        first = entries[entries >= entries[0] - RUN_UP].min()
-    is_lined_up = first - 2 * STEP <= here.x < last and _can_drive_on(footprint, here)
-    onto = []
-    if is_lined_up:
-        first = here.x
-    elif may_curve and (onto := curves.onto(start, min(behind, -first - 2 * RUN_UP) if len(entries) else behind)):
-        first = relative(line, end_of(onto[-1])).x
-        is_lined_up = onto[0].start == start
-    elif not len(entries):
-        return None
-    leg = Leg(advance(line, float(first), 0.0), float(last - first), 0.0)
-    return Doorway(leg, [*onto, leg, *off], is_lined_up, ends_at_goal)
+        def with_room_to_turn(stations: Floats) -> Floats:
+            room = np.hypot(along - stations[:, None], across).min(axis=1)
+            return np.extract(room >= footprint.radius + margin + 0.03, stations)
+
+        self._entries = with_room_to_turn(-np.arange(STEP, self._behind, STEP))
+        self._first_exit = with_room_to_turn(np.arange(STEP, self._ahead, STEP)).min(initial=math.inf)
+
+    def way_through(self, start: Pose2D, goal: Point2D, *, may_curve: bool) -> Doorway | None:
+        """None if the robot cannot get onto the line, or off it."""
+        there = relative(self._line, Pose2D(goal.x, goal.y))
+        ends_at_goal = abs(there.y) < ON_LINE and 0 < there.x < min(self._ahead, self._first_exit + RUN_UP)
+        way_off = (there.x, []) if ends_at_goal else self._way_off(start, may_curve=may_curve)
+        if way_off is None:
+            return None
+        last, off = way_off
+        way_on = self._way_on(start, last, may_curve=may_curve)
+        if way_on is None:
+            return None
+        first, onto, is_lined_up = way_on
+        leg = Leg(advance(self._line, float(first), 0.0), float(last - first), 0.0)
+        return Doorway(leg, [*onto, leg, *off], is_lined_up, ends_at_goal)
+
+    def _way_off(self, start: Pose2D, *, may_curve: bool) -> tuple[float, list[Leg]] | None:
+        """Where the robot leaves the line, and any curves by which it does."""
+        earliest = max(relative(self._line, start).x + STEP, 0.0)
+        if may_curve and (off := self._curves.off(earliest, min(self._ahead, self._first_exit - RUN_UP))):
+            return relative(self._line, off[0].start).x, off
+        return (self._first_exit, []) if self._first_exit < math.inf else None
+
+    def _way_on(self, start: Pose2D, last: float, *, may_curve: bool) -> tuple[float, list[Leg], bool] | None:
+        """Where the robot joins the line, any curves by which it does, and whether that is from where it is."""
+        entries = self._entries
+        first = -self._behind
+        furthest_curve = self._behind
+        if len(entries):
+            first = entries[entries >= entries[0] - RUN_UP].min()
+            furthest_curve = min(self._behind, -first - 2 * RUN_UP)
+        here = relative(self._line, start)
+        if first - 2 * STEP <= here.x < last and _can_drive_on(self._footprint, here):
+            return here.x, [], True
+        if may_curve and (onto := self._curves.onto(start, furthest_curve)):
+            return relative(self._line, end_of(onto[-1])).x, onto, onto[0].start == start
+        return (first, [], False) if len(entries) else None
 
 
 def _can_drive_on(footprint: Footprint, here: Pose2D) -> bool:
