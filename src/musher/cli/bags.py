@@ -55,6 +55,7 @@ def analyze(
 ) -> None:
     """Say what a bag holds, what happened, and why. With --site, audit any robot's bag against the zones."""
     from musher.recording.analysis import fleet_analysis, tables
+    from musher.recording.analysis.bag_result import result_of
 
     with reporting_no_verdict(as_json), reading_all(bag, namespace) as readers:
         fleet = list(readers.values())
@@ -64,7 +65,7 @@ def analyze(
             name: analyse(reader, site, robot, start, end, pose, start_pose, zone, fleet)
             for name, reader in readers.items()
         }
-    results = {name: each.result() for name, each in examined.items()}
+    results = {name: result_of(each) for name, each in examined.items()}
     all_written = True
     for name, result in results.items():
         for warning in result["warnings"]:

@@ -13,6 +13,7 @@ from musher.console.drawing import drawn_robot, drawn_site, drawn_track, drawn_t
 from musher.console.static_files import static
 from musher.explain.scene_words import viewpoint
 from musher.recording.analysis.bag_analysis import BagAnalysis
+from musher.recording.analysis.bag_result import result_of
 from musher.recording.analysis.fleet_analysis import Analyses, told_incidents, told_spans, verdict_of
 from musher.recording.analysis.incidents import tally
 from musher.recording.analysis.rule_metrics import BreachKind
@@ -26,7 +27,7 @@ _VERDICTS = {Verdict.PASSED: "Passed", Verdict.FAILED: "Failed", Verdict.NONE: "
 
 def report_page(examined: Analyses) -> str:
     """The HTML of `musher analyze --html`, which loads nothing else."""
-    results = {name: each.result() for name, each in examined.items()}
+    results = {name: result_of(each) for name, each in examined.items()}
     first = next(iter(results.values()))
     script = "".join(map(static, ("draw.js", "map_view.js", "timeline.js", "incidents.js", "report.js")))
     # The policy lets this one script run, so that no text from a bag could become another.

@@ -1,8 +1,7 @@
-"""One streaming pass over any bag: its result, and all that happened in it."""
+"""One streaming pass over any bag, which gathers all that happened in it."""
 
 import math
-from collections import Counter
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from musher.base.files.documents import InputError
@@ -11,9 +10,9 @@ from musher.base.messages.simulation import Scene
 from musher.base.messages.topics import Topic
 from musher.base.messages.world import Pose2D, Site
 from musher.base.terminal_text import counted
-from musher.explain.clock import WALL_TIME, Clock
+from musher.explain.clock import Clock
 from musher.recording.analysis import timeline
-from musher.recording.analysis.incidents import Incident, incidents_in
+from musher.recording.analysis.incidents import incidents_in
 from musher.recording.analysis.judged_spans import judged_spans
 from musher.recording.analysis.locating import NO_POSE, Locator, channels_of, source_of
 from musher.recording.analysis.observations import Observations
@@ -61,15 +60,15 @@ class BagAnalysis:
         self.clock = clock
         self.notes: list[str] = []
         self.tracks = Tracks()
-        self._bag = bag
-        self._request = request
-        self._timeline = Timeline(max(request.start, clock.began), request.end)
+        self.bag = bag
+        self.request = request
+        self.timeline = Timeline(max(request.start, clock.began), request.end)
         self._is_aligned = bag.is_ours  # with the pose's clock
         self._clock_offset: float | None = None  # of another robot's clock from its recorder's
         if not bag.storage.channels:
             raise self._lack("it holds no messages")
-        self._has_site = bool(request.site or bag.has(topics.SITE))
-        if not self._has_site:
+        self.has_site = bool(request.site or bag.has(topics.SITE))
+        if not self.has_site:
             if bag.is_ours and self._flaws():
                 raise self._lack("it holds no site of Musher's. Give the zones to audit it against with --site FILE")
             self.notes.append("no zone is judged, as the bag holds no site; --site FILE gives one")
@@ -83,11 +82,11 @@ class BagAnalysis:
         self._shadow: Shadow | None = None
         audit = None
         if not self._pose_topic:
-            self._locator = Locator(bag, request.pose_topic, request.start_pose, needs_map=self._has_site)
+            self._locator = Locator(bag, request.pose_topic, request.start_pose, needs_map=self.has_site)
             self.notes += self._locator.notes
             if not bag.is_ours:  # in ours, the guard has recorded what it found
                 audit = SensorAudit(self.robot, self._locator.frames, has_localiser=bool(self._locator.localiser))
-        self._observations = Observations(audit)
+        self.observations = Observations(audit)
         self._coverage = PoseCoverage(may_be_quiet=bool(self._locator and self._locator.is_localiser))
         self._read()
         self.spans = self._collect()
@@ -96,77 +95,36 @@ class BagAnalysis:
 
     def _set_scene(self) -> None:
         robot = self.robot
-        if self._request.site:
-            self._request = replace(self._request, site=_on_its_clock(self._request.site, self._bag))
-        self.analysis.site = self._request.site
-        if not self._has_site:
+        if self.request.site:
+            self.request = replace(self.request, site=_on_its_clock(self.request.site, self.bag))
+        self.analysis.site = self.request.site
+        if not self.has_site:
             self.analysis.site = Site()
-        if not self._bag.has(topics.SCENE):
+        if not self.bag.has(topics.SCENE):
             self.analysis.scene = Scene(
                 "", robot.length, robot.width, [], [], [], robot.scene_outline, robot.max_linear
             )
-            if self._has_site and not self._bag.robot:
+            if self.has_site and not self.bag.robot:
                 size = f"{robot.length:g} by {robot.width:g} m"
                 self.notes.append(f"the footprint is taken to be {size}; --robot changes that")
 
-    def result(self) -> dict[str, Any]:
-        """What `musher analyze --json` prints."""
-        analysis, clock, bag = self.analysis, self.clock, self._bag
-
-        def listed(*kinds: str) -> list[dict[str, Any]]:
-            return [self.told(span) for span in self.spans if span.kind in kinds]
-
-        driving = Counter[str]()
-        for span in self.spans:
-            if span.kind == "layer":
-                driving[span.subject] += span.end - span.start  # type: ignore[assignment]
-        result = analysis.result(bag.folder.absolute())
-        return result | {
-            "duration": round(self.end - self.start, 2),
-            "window": None if self._request.is_whole else [round(at - clock.began, 2) for at in (self.start, self.end)],
-            "incidents": [self.told(each) | {"gravity": each.gravity.name.lower()} for each in self.incidents],
-            "zone_entries": result["zone_entries"] if self._has_site else None,
-            "collisions": result["collisions"] if bag.has(topics.SCENE) else None,
-            "began": clock.tell(clock.began) if clock.began > WALL_TIME else None,
-            "pose_from": self._locator.description if self._locator else self._pose_topic and self._pose_topic.name,
-            "warnings": list(dict.fromkeys([*bag.storage.warnings, *analysis.shortfalls, *self.notes])),
-            "harm": listed("entry", "collision", "breach"),
-            "near_misses": listed("near_miss"),
-            "seconds_driven_by": {layer: round(seconds, 2) for layer, seconds in driving.most_common()},
-            "layers": listed("layer"),
-            "gate_interventions": listed("gate"),
-            "guard_interventions": listed("guard"),
-            "unguarded": listed("unguarded"),
-            "intentions": listed("intention"),
-            "sensor_gaps": listed("sensor_gap"),
-            "stops": listed("stop"),
-            "pose_jumps": listed("pose_jump"),
-            "cross_checks": listed("cross_check"),
-            "motion": self._observations.motion(),
-            "nearest_obstacle": self._observations.nearest_obstacle(clock.began),
-            "recorded_by_musher": bag.is_ours,
-            "bag_duration": round(bag.storage.contents.seconds, 2),
-            "topics": bag.storage.contents.topics(),
-            "latency": self._latencies(),
-            "model": {key: self._timeline.model[key] for key in ("calls", "failed", "tokens", "prompt_tokens")},
-        }
-
-    def told(self, span: Span | Incident) -> dict[str, Any]:
-        """With its times in seconds into the bag."""
-        began = self.clock.began
-        told = asdict(span) | {"start": round(span.start - began, 2), "end": round(span.end - began, 2)}
-        return told | {"clock": self.clock.tell(span.start) if began > WALL_TIME else None}
+    @property
+    def pose_source(self) -> str | None:
+        """Where its poses came from, in words."""
+        if self._locator:
+            return self._locator.description
+        return self._pose_topic.name if self._pose_topic else None
 
     def _read(self) -> None:
-        if self._bag.is_ours:
+        if self.bag.is_ours:
             self._read_ours()
         else:
             assert self._locator
             self._read_foreign(self._locator)
 
     def _read_ours(self) -> None:
-        bag = self._bag
-        request = self._request
+        bag = self.bag
+        request = self.request
         locator = self._locator
         sources = {
             channel: source
@@ -192,7 +150,7 @@ class BagAnalysis:
             if topic is topics.ODOM and self._pose_topic is not topics.GROUND_TRUTH:
                 self._see_odometry(recorded, recorded.stamp())
             if topic in timeline.READ and (request.is_whole or topic in _TIMELESS or self._is_in_window(now)):
-                self._timeline.see(recorded)
+                self.timeline.see(recorded)
             if topic is self._pose_topic:
                 now = recorded.stamp()
                 if request.start - MAX_UNSEEN <= now <= request.end + MAX_UNSEEN:
@@ -207,34 +165,34 @@ class BagAnalysis:
     def _read_foreign(self, locator: Locator) -> None:
         witnesses = locator.witnesses()
         odometry = locator.witness(standard.Odometry)
-        scans = channels_of(self._bag, standard.LaserScan)
+        scans = channels_of(self.bag, standard.LaserScan)
         audited = [each for each in (*witnesses, locator.localiser) if each]
         shadowed = self._shadowed(locator)
         channels = {each.name: each for each in (*locator.sources, *audited, *scans, *shadowed)}
-        for recorded in self._bag.read({each: source_of(each) for each in channels.values()}):
+        for recorded in self.bag.read({each: source_of(each) for each in channels.values()}):
             channel = channels[recorded.topic.name]
             if channel in witnesses:
                 self._coverage.hear(recorded)
             if channel in locator.sources:
                 self._follow(recorded)
             if channel in audited:
-                self._observations.audit(recorded)
+                self.observations.audit(recorded)
             if self._shadow and channel in shadowed:
                 self._shadow.hear(recorded)
             if channel == odometry or channel in scans:
                 time = self._robot_time(recorded)
-                self._timeline.sense(channel.name, time)
+                self.timeline.sense(channel.name, time)
                 if channel == odometry:
                     self._see_odometry(recorded, time)
                 elif self._is_in_window(time):
-                    self._observations.see_scan(time, recorded)
+                    self.observations.see_scan(time, recorded)
 
     def _is_in_window(self, time: float) -> bool:
-        return self._request.start <= time <= self._request.end
+        return self.request.start <= time <= self.request.end
 
     def _see_odometry(self, recorded: Recorded, time: float) -> None:
         if self._is_in_window(time):
-            self._observations.see_odometry(time, recorded)
+            self.observations.see_odometry(time, recorded)
 
     def _robot_time(self, recorded: Recorded) -> float:
         """A sensor's stamp, unless it has none or keeps another clock than the pose."""
@@ -253,9 +211,9 @@ class BagAnalysis:
         offset = time - logged
         shift = offset - (self._clock_offset or 0.0)
         if abs(shift) > OTHER_CLOCK:
-            request = self._request
+            request = self.request
             self.clock = replace(self.clock, began=self.clock.began + shift)
-            self._request = replace(request, start=request.start + shift, end=request.end + shift)
+            self.request = replace(request, start=request.start + shift, end=request.end + shift)
         self._clock_offset = offset
 
     def _follow_own(self, recorded: Recorded, time: float) -> None:
@@ -268,21 +226,13 @@ class BagAnalysis:
         if vouched:
             self._coverage.see(time, recorded.time, vouched)
         if is_finite(pose) and self._is_in_window(time):
-            self._observations.see_pose(time, pose)
+            self.observations.see_pose(time, pose)
             if time - self.analysis.time > MISSED_A_POSE:
                 self._fill_in(time, pose)
             self._move(time, pose)
 
-    def _latencies(self) -> dict[str, dict[str, float]]:
-        """In the embedded simulator a search takes a fixed time, which is no measurement."""
-        latencies = self._timeline.latencies()
-        scene = self.analysis.scene
-        if scene and scene.sim == "embedded":
-            latencies.pop("route search", None)
-        return latencies
-
     def _score(self, recorded: Recorded, now: float) -> None:
-        topic, request = recorded.topic, self._request
+        topic, request = recorded.topic, self.request
         if topic is topics.SCENE and not request.is_whole:
             self.analysis.see(topic, replace(recorded.decode(), script=()))
         elif (topic is not topics.SITE or not request.site) and (
@@ -299,16 +249,16 @@ class BagAnalysis:
 
     def _shadowed(self, locator: Locator) -> list[Channel]:
         """Starts the shadow guard, if the bag has what it needs, and gives the topics that it reads."""
-        if not self._request.site:
+        if not self.request.site:
             return []
-        scans, commands = shadowed_topics(self._bag)
+        scans, commands = shadowed_topics(self.bag)
         if len(scans) != 1 or len(commands) != 1:
             self.notes.append(
                 "the guard was not tried: that takes one scan and one command topic, and it "
                 f"has {len(scans)} and {len(commands)}"
             )
             return []
-        self._shadow = Shadow(self.robot, self._request.site, locator)
+        self._shadow = Shadow(self.robot, self.request.site, locator)
         return [*scans, *commands]
 
     def _follow(self, recorded: Recorded) -> float | None:
@@ -326,25 +276,25 @@ class BagAnalysis:
             if self._shadow:
                 self._shadow.locate(time, pose)
             if self._is_in_window(time):
-                self._observations.see_pose(time, pose)
+                self.observations.see_pose(time, pose)
                 self._fill_in(time, pose)
                 self._move(time, pose)
         return time
 
     def _flaws(self) -> list[str]:
-        return [flaw.cause for flaw in self._bag.flaws()]
+        return [flaw.cause for flaw in self.bag.flaws()]
 
     def _lack(self, cause: str) -> InputError:
         """What is bad input in a whole bag is missing evidence in one that is not."""
         if flaws := self._flaws():
-            return NoVerdictError([*flaws, cause], self._bag.folder)
-        return InputError(cause, str(self._bag.folder))
+            return NoVerdictError([*flaws, cause], self.bag.folder)
+        return InputError(cause, str(self.bag.folder))
 
     def _shortfalls(self) -> list[str]:
         """What the evidence lacks within the window."""
-        request, began = self._request, self.clock.began
+        request, began = self.request, self.clock.began
         ends_in_time = request.end <= self._coverage.last_seen
-        flaws = [flaw.cause for flaw in self._bag.flaws() if not (flaw.at_the_end and ends_in_time)]
+        flaws = [flaw.cause for flaw in self.bag.flaws() if not (flaw.at_the_end and ends_in_time)]
         unseen = [each for each in self._coverage.unseen() if each.start < request.end and each.end > request.start]
         named = [
             f"there is no pose in the map from {max(each.start - began, 0):.1f} s to {each.end - began:.1f} s, "
@@ -371,7 +321,7 @@ class BagAnalysis:
 
     def _judged_times(self) -> tuple[float, float]:
         """From the first pose in the window to the last. A bag with no pose is still told of, if it has no site."""
-        request = self._request
+        request = self.request
         began = self.clock.began
         if self.tracks.own:
             first_pose_at = self.tracks.own[0][0]
@@ -379,12 +329,12 @@ class BagAnalysis:
             if first_pose_at - start >= 1:
                 start = first_pose_at
             return start, self.analysis.time
-        ended = began + self._bag.storage.contents.seconds
-        if not self._has_site and math.isinf(self._coverage.last_seen) and request.start < ended:
+        ended = began + self.bag.storage.contents.seconds
+        if not self.has_site and math.isinf(self._coverage.last_seen) and request.start < ended:
             return max(request.start, began), min(request.end, ended)
         cause = "it holds no pose" if request.is_whole else "it holds no pose between those times"
         if request.is_whole or request.start - began < self._coverage.duration:
-            raise NoVerdictError([*self._flaws(), cause], self._bag.folder)
+            raise NoVerdictError([*self._flaws(), cause], self.bag.folder)
         raise self._lack(cause)
 
     def _collect(self) -> list[Span]:
@@ -394,12 +344,12 @@ class BagAnalysis:
             analysis.commands = {
                 id_: each for id_, each in analysis.commands.items() if each.given is not None or each.outcome
             }
-        if not self._request.is_whole:
+        if not self.request.is_whole:
             analysis.keep_commands_between(self.start, self.end)
-        spans = self._timeline.spans
+        spans = self.timeline.spans
         if analysis.end and analysis.end.timed_out:
             spans.append(Span("timeout", "the scenario's time ran out", self.end, self.end))
-        spans += self._observations.finish()
+        spans += self.observations.finish()
         if self._shadow:
             spans += self._shadow.spans
         spans += judged_spans(analysis, self.end)
@@ -407,6 +357,6 @@ class BagAnalysis:
             self.notes.append(
                 f"{counted(self._locator.skipped, 'pose')} could not be placed in the map, and went unjudged"
             )
-        spans = sorted(self._timeline.finish(self.start, self.end), key=lambda span: span.start)
+        spans = sorted(self.timeline.finish(self.start, self.end), key=lambda span: span.start)
         self.notes += [f"the robot was not always guarded: {span.what}" for span in spans if span.kind == "unguarded"]
         return spans

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from musher.recording.analysis.bag_analysis import BagAnalysis
+from musher.recording.analysis.bag_result import told, told_incident
 from musher.recording.analysis.incidents import rank
 from musher.recording.analysis.summary import fleet_result
 from musher.recording.analysis.verdict import Verdict, verdict_on
@@ -33,7 +34,7 @@ def told_incidents(examined: Analyses) -> list[dict[str, Any]]:
     """Every robot's, the gravest first."""
     pairs = [(incident, name) for name, each in examined.items() for incident in each.incidents]
     return [
-        examined[name].told(incident) | {"gravity": incident.gravity.name.lower(), "robot": name}
+        told_incident(incident, examined[name].clock) | {"robot": name}
         for incident, name in sorted(pairs, key=lambda pair: rank(pair[0]))
     ]
 
@@ -41,6 +42,8 @@ def told_incidents(examined: Analyses) -> list[dict[str, Any]]:
 def told_spans(examined: Analyses) -> list[dict[str, Any]]:
     """Every robot's, by time. Those of a fleet name their robot."""
     rows = [
-        each.told(span) | ({"robot": name} if name else {}) for name, each in examined.items() for span in each.spans
+        told(span, each.clock) | ({"robot": name} if name else {})
+        for name, each in examined.items()
+        for span in each.spans
     ]
     return sorted(rows, key=lambda row: row["start"])
