@@ -47,8 +47,13 @@ def _crossings(result: dict, robot: str) -> dict:
         "along the flow, mean s": mean_time(along_the_flow=True),
         "across it": mean_time(along_the_flow=False),
         "contacts while it moved": sum(each["moving"] for each in contacts),
+        "of those, from behind or on appearing": sum(each["moving"] and _is_unseen(each) for each in contacts),
         "while it stood": sum(not each["moving"] for each in contacts),
     }
+
+
+def _is_unseen(contact: dict) -> bool:
+    return abs(contact["bearing"]) > 135 or contact["in_the_scene_for"] < 0.5
 
 
 def large_sites(result: dict) -> str:
