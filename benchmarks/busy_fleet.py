@@ -1,28 +1,35 @@
 """Jackals run errands between random spots of nav2_bringup's warehouse, in the embedded simulator. It prints JSON.
 
-./musher python benchmarks/busy_fleet.py FOLDER [--robots 20] [--minutes 60]
+./musher python benchmarks/busy_fleet.py FOLDER [--robots 20] [--minutes 60] [--jobs 2]
 """
 
 import argparse
+import copyreg
 import gc
 import json
 import math
+import multiprocessing
 import random
 import sys
 import tempfile
 import time
+from collections import defaultdict
+from multiprocessing.connection import Connection
 from pathlib import Path
 
 import numpy as np
 import shapely
 
 from musher.base.files.documents import Documents
+from musher.base.messages import topics
+from musher.base.messages.topics import Topic
 from musher.base.settings import Settings
 from musher.bringup.file_checks import check_robots
 from musher.recording.analysis.bodies import core_of
 from musher.recording.analysis.run_result import Analysis
 from musher.recording.analysis.summary import fleet_result
 from musher.sim.embedded.fleet import EmbeddedFleet
+from musher.sim.embedded.physics import Body
 from musher.site.site_file import load_site
 
 ROOM = 0.9  # metres from a spot to the nearest wall
@@ -54,44 +61,87 @@ def scenario_of(map_file: Path, spots: list, robots: int, minutes: float, seed: 
     return {"site": {"map": str(map_file)}, "robots": listed, "timeout": 60 * minutes}
 
 
-def play(path: Path, seed: int) -> dict:
-    """The CPU time leaves out start-up."""
-    robots = [settings for settings, _ in check_robots(Settings(scenario=str(path), sim="embedded", seed=seed))]
+def play_share(robots: list[Settings], parent: Connection) -> None:
+    """Plays some of the robots, and swaps with the other shares in each slice. The CPU time leaves out start-up."""
     analyses = {each.name: Analysis() for each in robots}
     fleet = EmbeddedFleet([(each, [analyses[each.name].see]) for each in robots], record_steps=False)
-    stood = dict.fromkeys(analyses, (math.inf, 0.0))  # where, and since when
-    longest_standstill = 0.0
     gc.freeze()  # as `musher run` does
     began = time.process_time()
-    while not fleet.over:
-        fleet.tick()
-        if fleet.time % 1:
-            continue
-        for name, analysis in analyses.items():
-            here = complex(analysis.pose.x, analysis.pose.y)
-            if abs(here - stood[name][0]) > HEADWAY:
-                stood[name] = here, fleet.time
-            longest_standstill = max(longest_standstill, fleet.time - stood[name][1])
-        if not fleet.time % 60:
-            print(f"{fleet.time / 60:.0f} min: longest standstill {longest_standstill} s", file=sys.stderr, flush=True)
-    cpu = time.process_time() - began
+    while True:
+        parent.send((fleet.over, fleet.move()))
+        everyone = parent.recv()
+        if not everyone:
+            break
+        fleet.think(everyone)
+    parent.send((analyses, time.process_time() - began))
+
+
+def start_share(robots: list[Settings]) -> Connection:
+    """A forked process, so that it too knows how to pickle a topic."""
+    own_end, its_end = multiprocessing.Pipe()
+    multiprocessing.get_context("fork").Process(target=play_share, args=(robots, its_end), daemon=True).start()
+    its_end.close()
+    return own_end
+
+
+def shared_topic(name: str) -> Topic:
+    """Nodes know a topic by its identity, which a copy from another process would not have."""
+    return next(each for each in vars(topics).values() if isinstance(each, Topic) and each.name == name)
+
+
+class Standstills:
+    """Watches how long each robot takes to come HEADWAY further."""
+
+    def __init__(self) -> None:
+        self._stood = defaultdict(lambda: (math.inf, 0.0))  # where, and since when
+        self.longest = 0.0
+
+    def see(self, name: str, body: Body) -> None:
+        here = complex(body.pose.x, body.pose.y)
+        if abs(here - self._stood[name][0]) > HEADWAY:
+            self._stood[name] = here, body.time
+        self.longest = max(self.longest, body.time - self._stood[name][1])
+
+
+def play(path: Path, seed: int, jobs: int) -> dict:
+    """The robots drive the same with any number of jobs."""
+    robots = [settings for settings, _ in check_robots(Settings(scenario=str(path), sim="embedded", seed=seed))]
+    copyreg.pickle(Topic, lambda topic: (shared_topic, (topic.name,)))
+    size = math.ceil(len(robots) / jobs)
+    shares = [start_share(robots[first : first + size]) for first in range(0, len(robots), size)]
+    standstills = Standstills()
+    now = 0.0
+    while True:
+        are_over, moved = zip(*(share.recv() for share in shares), strict=True)
+        everyone = {} if all(are_over) else {name: each for share in moved for name, each in share.items()}
+        for share in shares:
+            share.send(everyone)
+        if not everyone:
+            break
+        for name, each in everyone.items():
+            standstills.see(name, each.body)
+            now = each.body.time
+        if not now % 60:
+            print(f"{now / 60:.0f} min: longest standstill {standstills.longest:.0f} s", file=sys.stderr, flush=True)
+    scored, cpu = zip(*(share.recv() for share in shares), strict=True)
+    analyses = {name: each for share in scored for name, each in share.items()}
     result = fleet_result(analyses)
     ended = [
         (name, command) for name, each in analyses.items() for command in each.commands.values() if command.outcome
     ]
     return {
         "robots": len(robots),
-        "minutes": fleet.time / 60,
+        "minutes": now / 60,
         "achieved": sum(command.outcome == "achieved" for _, command in ended),
         "given_up": [
             f"{name} at {command.ended:.0f} s: {command.reply}"
             for name, command in ended
             if command.outcome != "achieved"
         ],
-        "longest_standstill": longest_standstill,
+        "longest_standstill": standstills.longest,
         "contacts": result["collisions"],
         "entries": result["zone_entries"],
-        "cpu_ms": 1000 * cpu / fleet.time / len(robots),
+        "cpu_ms": 1000 * sum(cpu) / now / len(robots),
     }
 
 
@@ -101,13 +151,14 @@ def main() -> None:
     parser.add_argument("--robots", type=int, default=20)
     parser.add_argument("--minutes", type=float, default=60)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--jobs", type=int, default=1, help="processes among which the robots are shared")
     options = parser.parse_args()
     map_file = options.maps.resolve() / "warehouse.yaml"
     with tempfile.TemporaryDirectory(prefix="musher-fleet-") as name:
         spots = free_spots(map_file, Path(name))
         path = Path(name, "scenario.yaml")
         path.write_text(json.dumps(scenario_of(map_file, spots, options.robots, options.minutes, options.seed)))
-        print(json.dumps(play(path, options.seed)))
+        print(json.dumps(play(path, options.seed, options.jobs)))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,8 @@
 """Several robots in the embedded simulator. They share the physics and a radio, and nothing else."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -11,7 +12,16 @@ from musher.base.messages.simulation import Fault
 from musher.base.messages.topics import Topic
 from musher.base.settings import Settings
 from musher.sim.embedded.lockstep import Observer
+from musher.sim.embedded.physics import Body
 from musher.sim.embedded.run import EmbeddedRun
+
+
+@dataclass(frozen=True)
+class Presence:
+    """All that the other robots can sense of one, in one slice."""
+
+    body: Body
+    sent: Messages
 
 
 class EmbeddedFleet:
@@ -47,15 +57,23 @@ class EmbeddedFleet:
 
     def tick(self, meanwhile: Callable[[], object] = lambda: None) -> None:
         """Moves every robot by one slice, and then lets each sense and decide. `meanwhile` is called before each."""
-        on_the_air = {name: robot.sent for name, robot in self.robots.items()}
-        for robot in self.robots.values():
-            robot.sent = []
+        self.think(self.move(), meanwhile)
+
+    def move(self) -> dict[str, Presence]:
+        """The first half of a slice."""
+        moved = {}
+        for name, robot in self.robots.items():
             robot.physics.move()
-        bodies = {name: robot.physics.body for name, robot in self.robots.items()}
+            moved[name] = Presence(robot.physics.body, robot.sent)
+            robot.sent = []
+        return moved
+
+    def think(self, everyone: Mapping[str, Presence], meanwhile: Callable[[], object] = lambda: None) -> None:
+        """The second half. `everyone` may include robots that another process moves."""
         for name, robot in self.robots.items():
             meanwhile()
-            others = {other: body for other, body in bodies.items() if other != name}
-            heard = [mail for sender in others for mail in self._carried(on_the_air[sender], sender, name)]
+            others = {other: each.body for other, each in everyone.items() if other != name}
+            heard = [mail for sender in others for mail in self._carried(everyone[sender].sent, sender, name)]
             robot.think([*heard, *robot.physics.sense(others)])
 
     def _carried(self, mail: Messages, *ends: str) -> Messages:
