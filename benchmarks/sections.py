@@ -136,7 +136,10 @@ _SECTIONS = [
     ),
     Section(
         "busy_fleet",
-        [f"{BENCHMARK}/busy_fleet.py data/maps --robots {robots} --minutes 60 --jobs 2" for robots in (2, 20)],
+        [
+            f"{BENCHMARK}/busy_fleet.py data/maps --robots 2 --minutes 10",
+            f"{BENCHMARK}/busy_fleet.py data/maps --robots 20 --minutes 60 --jobs 2",
+        ],
         yardstick_tables.busy_fleet,
         "--minutes 0.2",
         by_default=False,
