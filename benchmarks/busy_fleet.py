@@ -84,11 +84,6 @@ def start_share(robots: list[Settings]) -> Connection:
     return own_end
 
 
-def shared_topic(name: str) -> Topic:
-    """Nodes know a topic by its identity, which a copy from another process would not have."""
-    return next(each for each in vars(topics).values() if isinstance(each, Topic) and each.name == name)
-
-
 class Standstills:
     """Watches how long each robot takes to come HEADWAY further."""
 
@@ -106,7 +101,8 @@ class Standstills:
 def play(path: Path, seed: int, jobs: int) -> dict:
     """The robots drive the same with any number of jobs."""
     robots = [settings for settings, _ in check_robots(Settings(scenario=str(path), sim="embedded", seed=seed))]
-    copyreg.pickle(Topic, lambda topic: (shared_topic, (topic.name,)))
+    # Nodes know a topic by its identity, which a copy from another process would not have.
+    copyreg.pickle(Topic, lambda topic: (topics.named, (topic.name,)))
     size = math.ceil(len(robots) / jobs)
     shares = [start_share(robots[first : first + size]) for first in range(0, len(robots), size)]
     standstills = Standstills()

@@ -1,9 +1,11 @@
 """Gives the recorder time to find a base that starts after Musher. Replay needs every message that a node took."""
 
 import math
+from typing import Any
 
 from musher.base.component import Messages
 from musher.base.messages import topics
+from musher.base.messages.topics import Topic
 
 LATE = 2.0  # seconds after the node's start; the recorder had found earlier publishers before the node listened
 HEAD_START = 3.5  # Fast DDS announces a participant again every 3 s
@@ -18,7 +20,7 @@ class LateSensors:
         self._started = started
         self._heard: set[object] = set()
         self._holds_until = -math.inf
-        self._held: dict[object, Messages] = {}
+        self._held: dict[Topic[Any], Any] = {}
 
     def sift(self, inputs: Messages, now: float) -> Messages:
         """The inputs that the node may take now. All times are on one steady clock."""
@@ -27,7 +29,7 @@ class LateSensors:
         if new and now - self._started > LATE:
             self._holds_until = now + HEAD_START
         if now < self._holds_until:
-            self._held |= {topic: [(topic, message)] for topic, message in inputs if topic in HELD}
+            self._held |= {topic: message for topic, message in inputs if topic in HELD}
             return [(topic, message) for topic, message in inputs if topic not in HELD]
         held, self._held = self._held, {}
-        return [*(each for messages in held.values() for each in messages), *inputs]
+        return [*held.items(), *inputs]
