@@ -36,3 +36,17 @@ def test_it_weaves_through_people_who_come_towards_it(seed, architecture):
     assert episode.result["collisions"] == 0
     assert episode.result["duration"] < 1.6 * walk_among([], architecture)[0].result["duration"]
     assert min(speeds) > -0.02, "someone may be just behind"
+
+
+def test_it_does_not_come_to_rest_in_the_way_of_a_lone_walker_as_it_rounds_a_crate():
+    walker = {"name": "walker", "length": 0.45, "width": 0.45, "path": [[-2.1, 5.65], [-1.25, -5.65]]}
+    scenario = {
+        "site": {"bounds": [[-5.2, -5.2], [5.2, 5.2]]},
+        "start": {"yaw": -2.69},
+        "obstacles": [{"x": -2.86, "y": 0.24, "length": 0.45, "width": 1.43, "yaw": 2.24}],
+        "traffic": [walker | {"start": 0.9, "speed": 0.95}],
+        "script": [{"goal": "goto(-4, 2.4)"}],
+    }
+    episode = play(scenario, Settings())
+    assert episode.arrived_at((-4, 2.4))
+    assert episode.result["min_obstacle_clearance"] > 0.1

@@ -19,7 +19,7 @@ from musher.navigation.margins import Doubt
 from musher.navigation.modeling.conflicts import separations
 from musher.navigation.modeling.evasion import STATIC_MARGIN, Escape, Hazards, escape
 from musher.navigation.modeling.mover_models import Model, Models, Revision
-from musher.navigation.modeling.weaving import Weave, weave
+from musher.navigation.modeling.weaving import TOO_LATE, Weave, weave
 from musher.navigation.unconfirmed_walls import unconfirmed_walls
 from musher.site.rules.site_rules import SiteRules
 
@@ -98,6 +98,9 @@ class ModelingLayer:
         response = _Response()
         if may_act and self._may_weave(percepts, lane, models):
             response = self._among_people(percepts, lane, models, weaving)
+            if self._has_time_to_do_better(percepts.time):
+                self._weave = None
+                response = self._decide(view, lane, models, brake)
         elif may_act:
             response = self._decide(view, lane, models, brake)
         if not self._yielding:
@@ -137,6 +140,10 @@ class ModelingLayer:
         if way is None:
             return _Response()
         return _Response(Choice.EVADE if way.swerves else Choice.YIELD, (way.linear, way.angular), way.threats)
+
+    def _has_time_to_do_better(self, now: float) -> bool:
+        """Outside a crowd a near miss is needless: the robot can wait, or leave its lane, as it does for a car."""
+        return self._weave is not None and TOO_LATE < self._weave.near_miss_in < math.inf and not self._is_crowded(now)
 
     def _top_speed(self, lane: Floats) -> float:
         """No more than the planning layer would reach just ahead, since it knows of corners and slow zones."""

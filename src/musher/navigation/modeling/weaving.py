@@ -28,6 +28,7 @@ FADING = 3.0  # seconds, in which a risk counts 1/e as much, since there is time
 RISK_COST = 14.0  # seconds that a certain contact is worth
 STANDING_SHARE = 0.25  # of that, if the robot is at rest, and it is too late to get out of the way
 TOO_LATE = 1.2  # seconds
+NEAR_MISS = 0.2  # metres
 TURN_COST = 0.25  # seconds for each radian, for a course that others can read
 LOYALTY = 0.12  # seconds in favour of the manoeuvre under way
 NEGLIGIBLE = 0.15  # seconds of risk, for which the robot does not leave its lane
@@ -59,6 +60,7 @@ class Weave:
     yaw: float  # it holds this heading, and this share of the top speed, until this time
     share: float
     until: float
+    near_miss_in: float  # seconds until a mover would come too near even so; infinite if none would
 
 
 def weave(
@@ -103,6 +105,7 @@ def weave(
             return None
         seconds, threats, swerves = 0.0, list(last.threats), True
     linear, angular = commands[:, best].tolist()
+    gaps = np.min([separations(robot.footprint, poses[best], TIMES, model) for model in models], axis=0)
     return Weave(
         linear,
         angular,
@@ -112,6 +115,7 @@ def weave(
         yaw=yaw,
         share=share,
         until=percepts.time + seconds,
+        near_miss_in=float(TIMES[gaps < NEAR_MISS].min(initial=math.inf)),
     )
 
 
