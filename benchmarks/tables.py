@@ -4,6 +4,8 @@ import statistics
 
 from musher.campaign.statistics import share
 
+MANY = 2000  # trials, from which a bound would round to 0.0%
+
 
 def table(rows: list[dict]) -> str:
     """The keys of the first row are the headings."""
@@ -33,7 +35,8 @@ def count(hits: int, total: int) -> str:
     interval = share(hits, total)
     if interval is None:
         return "none to judge"
-    return f"{hits} of {total} ({interval['low']:.1%} to {interval['high']:.1%})"
+    places = 1 if total < MANY else 3
+    return f"{hits} of {total} ({interval['low']:.{places}%} to {interval['high']:.{places}%})"
 
 
 def guard(result: dict) -> str:
