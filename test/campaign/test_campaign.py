@@ -171,6 +171,13 @@ def test_what_a_users_own_script_rightly_ends_is_no_failure_and_faults_get_their
     assert [goal.verdict for goal in records[0].goals] == ["interrupted", "forbidden"]
 
 
+def test_an_instant_reply_takes_no_time_though_the_lidar_lags(tmp_path):
+    script = [{"say": "Go to -1, 0"}, {"say": "Go to -1, 0"}, {"say": "Go to 1.6, 1.6"}]
+    path = write(tmp_path, yaml.safe_load(SMALL) | {"script": script})
+    refused = play(make_spec(2, "embedded", str(path), ["sensors"], {}), 2).goals[2]
+    assert (refused.verdict, refused.seconds) == ("forbidden", 0)
+
+
 def test_a_folder_of_something_else_is_left_alone(tmp_path):
     (tmp_path / "result.json").write_text("mine")
     with pytest.raises(InputError, match="would overwrite"):
