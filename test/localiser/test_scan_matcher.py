@@ -1,6 +1,7 @@
 """The localiser's node by itself, on scans that are cast against walls."""
 
 import math
+import random
 
 import numpy as np
 import pytest
@@ -73,6 +74,45 @@ def test_a_rough_click_is_enough_among_things_that_are_on_no_map(yaw, dx, dy, dy
     assert rig.step(Pose2D(yaw=yaw)) is None
     error, stated = rig.step(Pose2D(yaw=yaw), click(dx, dy, yaw + dyaw))
     assert error < 0.04 < stated < 0.1
+
+
+SOUTH = -math.pi / 2
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_something_long_before_a_wall_is_not_taken_for_it(seed):
+    chance = random.Random(seed)
+    lorry = box(chance.uniform(-1, 1), chance.uniform(-3.3, -2.6), chance.uniform(6, 7.5), 0.2)
+    rig = Rig(ROOM, [*ROOM, lorry])
+    outcomes = [rig.step(Pose2D(yaw=SOUTH), click(chance.uniform(-0.3, 0.3), chance.uniform(-0.3, 0.3), SOUTH))]
+    outcomes += [rig.step(Pose2D(yaw=SOUTH + 0.25 * tick)) for tick in range(1, 14)]
+    assert all(error < stated for error, stated in outcomes)
+    assert outcomes[-1][1] < 0.1, "the far wall settles it"
+
+
+def test_what_it_took_for_a_wall_is_doubted_once_its_end_shows():
+    rig = Rig(ROOM, [*ROOM, box(-0.4, -3.2, 11, 0.2)])
+    error, stated = rig.step(Pose2D(1, -2.3, SOUTH), click(1, -2.3, SOUTH))
+    assert error > stated, "from here, no ray passes its end"
+    for tick in range(1, 22):
+        error, stated = rig.step(Pose2D(1 + 0.2 * tick, -2.3, SOUTH))
+    assert error < stated
+
+
+def test_it_doubts_a_pose_that_is_over_a_metre_from_the_click_and_rests_on_one_wall():
+    error, stated = Rig(ROOM, [*ROOM, box(0, -2.7, 12, 0.2)]).step(Pose2D(yaw=SOUTH), click(0, 0, SOUTH))
+    assert error < stated
+
+
+@pytest.mark.parametrize("yaw", [SOUTH, 0.0])
+def test_a_door_that_is_shut_on_the_map_and_open_now_does_not_move_it(yaw):
+    doorway = [box(-3.6, -4, 4.8, 0.2), box(3.6, -4, 4.8, 0.2), box(0, -5.2, 12, 0.2)]
+    rig = Rig(ROOM, [ROOM[0], *ROOM[2:], *doorway])
+    outcomes = [rig.step(Pose2D(yaw=yaw), click(0, 0, yaw))]
+    outcomes += [rig.step(Pose2D(yaw=yaw - 0.25 * tick)) for tick in range(1, 14)]
+    assert all(error < stated for error, stated in outcomes)
+    is_sure = [stated < 0.1 for _, stated in outcomes]
+    assert is_sure[-1] and is_sure == sorted(is_sure), "once it has seen the far wall, it stays sure"
 
 
 def test_it_follows_through_wheel_slip_and_a_restart_of_odometry():

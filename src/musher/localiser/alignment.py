@@ -24,13 +24,14 @@ class Alignment:
     pose: Pose2D
     information: Floats  # none in a direction that the walls in view leave free, as along a corridor
     fitting: NDArray[np.bool_]  # by return
+    normals: Floats  # of the walls, at the returns that fit
 
 
 def align(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignment:
     """`points` and the `lidar`'s position are in the robot's frame."""
     faces = walls.facing(to_parent(pose, lidar))
     if not len(faces.points):
-        return Alignment(pose, np.zeros((3, 3)), np.zeros(len(points), bool))
+        return Alignment(pose, np.zeros((3, 3)), np.zeros(len(points), bool), np.zeros((0, 2)))
     lever = float(np.hypot(*points.T).mean())  # makes a turn comparable with a shift
     units = np.array([1.0, 1.0, lever])
     for scale in SCALES:
@@ -44,7 +45,8 @@ def align(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignm
         step = -directions @ (pull * (returns > CHANCE_RETURNS / 2) / np.maximum(returns, CHANCE_RETURNS / 2))
         pose = shifted(pose, step / units)
     sure = directions * np.maximum(returns - CHANCE_RETURNS, 0.0) @ directions.T
-    return Alignment(pose, sure * np.outer(units, units) / RETURN_DEVIATION**2, matched & (np.abs(gaps) < FITS))
+    fitting = matched & (np.abs(gaps) < FITS)
+    return Alignment(pose, sure * np.outer(units, units) / RETURN_DEVIATION**2, fitting, normals[fitting])
 
 
 def _matches(faces: Faces, points: Floats) -> tuple[Floats, Floats, NDArray[np.bool_]]:

@@ -9,7 +9,8 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.localiser.alignment import Alignment, align
 from musher.localiser.estimate import Estimate, offset
-from musher.localiser.search import search
+from musher.localiser.hidden_walls import HiddenWallCheck
+from musher.localiser.search import Found, search
 from musher.localiser.wall_map import MAX_RANGE, WallMap
 from musher.sensing.stated_error import SIGMAS
 from musher.sensing.sweep import Sweep
@@ -25,6 +26,7 @@ FLOOR = np.diag([0.02, 0.02, 0.003]) ** 2
 # What is on no map only shortens rays. A ray that goes through a wall means a wrong pose, or a wall that has gone.
 MOST_THROUGH_AT_FIRST, MOST_THROUGH = 0.3, 0.6  # for each return that fits
 THROUGH_BY = 0.4  # metres
+PROBATION = 5.0  # metres driven from a rough first pose, for which a wall may yet prove to be something else
 LOST_METRES, LOST_RADIANS = 2.5, 0.8  # within which it looks for the robot again
 
 
@@ -35,6 +37,9 @@ class ScanMatcher:
         self._robot = robot
         self._walls = walls
         self._estimate = start
+        self._start = start  # carried forward by odometry alone
+        self._probation = 0.0 if _is_narrow(start) else PROBATION
+        self._hidden_walls = HiddenWallCheck(walls)
         self._odometry = odometry
         self._searched: tuple[float, Pose2D] | None = None  # when, and where by odometry
         self._surprise = np.zeros((3, 3))  # covers where odometry alone had the robot, if the latest scan disagreed
@@ -49,7 +54,11 @@ class ScanMatcher:
 
     def update(self, sweep: Sweep, odometry: Pose2D) -> None:
         """`odometry` is its pose when the sweep was taken."""
-        self._estimate = self._estimate.moved(relative(self._odometry, odometry), self._robot)
+        step = relative(self._odometry, odometry)
+        self._estimate = self._estimate.moved(step, self._robot)
+        if self._probation > 0:
+            self._start = self._start.moved(step, self._robot)
+            self._probation -= math.hypot(step.x, step.y)
         self._odometry = odometry
         self._surprise = np.zeros((3, 3))
         points = _thinned(sweep.points_within(MAX_RANGE))
@@ -57,13 +66,16 @@ class ScanMatcher:
             return
         lidar = np.array([sweep.mount.x, sweep.mount.y])
         estimate = self.estimate
-        if estimate.error < WIDE_METRES and estimate.yaw_error < WIDE_RADIANS:
+        if _is_narrow(estimate):
             alignment = align(self._walls, points, lidar, estimate.pose)
             self.is_lost = self._is_contradicted(alignment, points, lidar, MOST_THROUGH)
             if not self.is_lost:
                 self._estimate = self._estimate.improved_by(alignment.pose, alignment.information)
                 correction = offset(estimate.pose, self._estimate.pose) / SIGMAS
                 self._surprise = np.outer(correction, correction)
+                if self._probation > 0 and self._is_search_due(sweep.time):
+                    self._searched = sweep.time, odometry
+                    self._reconsider(alignment, points, lidar)
         elif self._is_search_due(sweep.time):
             self._searched = sweep.time, odometry
             self._search(points, lidar)
@@ -71,8 +83,20 @@ class ScanMatcher:
     def _search(self, points: Floats, lidar: Floats) -> None:
         prior = self._estimate
         if self.is_lost:
-            prior = self.estimate
+            prior = self._start = self.estimate
+            self._probation = PROBATION
         found = search(self._walls, points, prior)
+        alignment = align(self._walls, points, lidar, found.pose)
+        self._adopt(
+            prior, self._hidden_walls.rival(prior, alignment, points, lidar, is_new=True) or found, points, lidar
+        )
+
+    def _reconsider(self, alignment: Alignment, points: Floats, lidar: Floats) -> None:
+        """What was taken for a wall at the start may show its end only now."""
+        if rival := self._hidden_walls.rival(self._start, alignment, points, lidar, is_new=False):
+            self._adopt(self._start, rival, points, lidar)
+
+    def _adopt(self, prior: Estimate, found: Found, points: Floats, lidar: Floats) -> None:
         alignment = align(self._walls, points, lidar, found.pose)
         if self._is_contradicted(alignment, points, lidar, MOST_THROUGH_AT_FIRST):
             self.is_lost = True
@@ -92,12 +116,15 @@ class ScanMatcher:
 
     def _is_contradicted(self, alignment: Alignment, points: Floats, lidar: Floats, most: float) -> bool:
         allowed = max(most * int(alignment.fitting.sum()), LEAST_POINTS)
-        rays = points[~alignment.fitting] - lidar
-        if len(rays) <= allowed:
+        strays = points[~alignment.fitting]
+        if len(strays) <= allowed:
             return False
-        lengths = np.hypot(*rays.T)[:, None]
-        ends = lidar + rays * np.maximum(lengths - THROUGH_BY, 0.01) / lengths
-        return self._walls.crossed(to_parent(alignment.pose, lidar), to_parent(alignment.pose, ends)) > allowed
+        pose = alignment.pose
+        return self._walls.rays_through(to_parent(pose, lidar), to_parent(pose, strays), THROUGH_BY) > allowed
+
+
+def _is_narrow(estimate: Estimate) -> bool:
+    return estimate.error < WIDE_METRES and estimate.yaw_error < WIDE_RADIANS
 
 
 def _thinned(points: Floats) -> Floats:

@@ -30,17 +30,22 @@ class Found:
 
 def search(walls: WallMap, points: Floats, estimate: Estimate) -> Found:
     """`points` are in the robot's frame. Of poses that tie, it takes the one nearest to the estimate."""
-    offsets, surprise = _candidates(estimate)
+    offsets, surprise = candidates(estimate)
     faces = walls.facing(np.array([estimate.pose.x, estimate.pose.y]), doubt=estimate.error)
-    scores = _scores(faces, points[:: len(points) // MAX_POINTS + 1], estimate.pose, offsets)
+    best, rivals = best_and_rivals(offsets, surprise, scores_of(faces, points, estimate.pose, offsets))
+    return Found(shifted(estimate.pose, best), covering(rivals))
+
+
+def best_and_rivals(offsets: Floats, surprise: Floats, scores: Floats) -> tuple[Floats, Floats]:
+    """The best offset, and from it to each other pose that fits about as well."""
     tie = max(TIED_RETURNS, TIED_SHARE * scores.max())
     best = offsets[(scores - tie / 2 * np.sqrt(surprise) / SIGMAS).argmax()]
     rivals = offsets[scores >= scores.max() - tie] - best
     rivals = rivals[(np.hypot(rivals[:, 0], rivals[:, 1]) > SAME_METRES) | (np.abs(rivals[:, 2]) > SAME_RADIANS)]
-    return Found(shifted(estimate.pose, best), _covering(rivals))
+    return best, rivals
 
 
-def _candidates(estimate: Estimate) -> tuple[Floats, Floats]:
+def candidates(estimate: Estimate) -> tuple[Floats, Floats]:
     """Offsets from the estimate on a grid, with the squared Mahalanobis distance of each."""
     steps = np.array([CELL, CELL, TURN])
     covariance = estimate.covariance + np.diag(steps / 2) ** 2
@@ -52,8 +57,9 @@ def _candidates(estimate: Estimate) -> tuple[Floats, Floats]:
     return offsets[allowed], surprise[allowed]
 
 
-def _scores(faces: Faces, points: Floats, centre: Pose2D, offsets: Floats) -> Floats:
+def scores_of(faces: Faces, points: Floats, centre: Pose2D, offsets: Floats) -> Floats:
     """For each offset, about how many of the points then lie on a wall."""
+    points = points[:: len(points) // MAX_POINTS + 1]
     half = math.ceil((np.hypot(*points.T).max() + np.abs(offsets[:, :2]).max()) / CELL) + 1
     size = 2 * half + 1
     distances = faces.distances(np.array([centre.x, centre.y]) - half * CELL, size, CELL)
@@ -68,7 +74,7 @@ def _scores(faces: Faces, points: Floats, centre: Pose2D, offsets: Floats) -> Fl
     return scores
 
 
-def _covering(offsets: Floats) -> Floats:
+def covering(offsets: Floats) -> Floats:
     """A covariance of their shape, that has the furthest of them at SIGMAS deviations."""
     if not len(offsets):
         return np.zeros((3, 3))

@@ -67,9 +67,12 @@ class WallMap:
             self._seen = lidar, faces
         return faces
 
-    def crossed(self, start: Floats, ends: Floats) -> int:
-        """How many of the lines from one point to these pass through a wall."""
-        lines = shapely.linestrings(np.stack((np.broadcast_to(start, ends.shape), ends), axis=1))
+    def rays_through(self, lidar: Floats, returns: Floats, beyond: float) -> int:
+        """How many of the rays to these returns go on for more than `beyond` metres after they enter a wall."""
+        rays = returns - lidar
+        lengths = np.hypot(*rays.T)[:, None]
+        ends = lidar + rays * np.maximum(lengths - beyond, 0.01) / lengths
+        lines = shapely.linestrings(np.stack((np.broadcast_to(lidar, ends.shape), ends), axis=1))
         return len(np.unique(self._areas.query(lines, predicate="intersects")[0]))
 
 
