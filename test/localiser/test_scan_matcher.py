@@ -138,6 +138,12 @@ def test_among_pillars_that_all_look_alike_it_does_not_pick_one():
     assert 0.9 < error < stated
 
 
+def test_while_it_stands_where_too_little_fixes_its_pose_its_doubt_does_not_grow():
+    rig = Rig([*CORRIDOR, box(5, 1.275, 0.2, 0.45)])
+    outcomes = [rig.step(Pose2D(), click(0.2, 0))] + [rig.step(Pose2D()) for _ in range(30)]
+    assert all(error < 0.3 and stated < 1.55 for error, stated in outcomes)
+
+
 def test_a_click_in_the_wrong_place_is_not_believed():
     rig = Rig(ROOM)
     assert rig.step(Pose2D(-4, -2), click(3, 0, math.pi / 2))[1] > 2

@@ -61,7 +61,7 @@ class Estimate:
         covariance += np.diag(2 * np.sqrt(np.diag(covariance)) * added + added**2)
         return Estimate(pose, to_robot.T @ covariance @ to_robot)
 
-    def improved_by(self, measured: Pose2D, information: Floats) -> "Estimate":
+    def improved_by(self, measured: Pose2D, information: Floats, least_gain: float = STILL_USEFUL) -> "Estimate":
         """In each direction, the better of the estimate and the measurement.
 
         A Kalman filter would add their information. But one scan after another meets the same errors of the map, so
@@ -70,7 +70,7 @@ class Estimate:
         root = np.linalg.cholesky(self.covariance)
         gains, directions = np.linalg.eigh(root.T @ information @ root)
         axes = root @ directions  # along each, the estimate has a variance of 1
-        taken = gains > STILL_USEFUL
+        taken = gains > least_gain
         shift = axes @ (np.linalg.solve(axes, offset(self.pose, measured)) * taken)
         variances = 1 / np.where(taken, gains, 1.0)
         return Estimate(shifted(self.pose, shift), axes * variances @ axes.T)

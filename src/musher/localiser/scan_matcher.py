@@ -105,7 +105,8 @@ class ScanMatcher:
             # The inverse of the alignment's covariance plus the ambiguity, though the first may be infinite.
             widening = np.eye(3) + alignment.information @ found.ambiguity
             information = np.linalg.solve(widening, alignment.information).astype(float)
-            self._estimate = prior.improved_by(alignment.pose, information)
+            # A search that told less than the prior would widen the next one, and so on without end.
+            self._estimate = prior.improved_by(alignment.pose, information, least_gain=1.0)
 
     def _is_search_due(self, time: float) -> bool:
         if self._searched is None:
