@@ -131,7 +131,6 @@ def test_the_checks_keep_the_library_clean():
     assert (on["bad_plans_kept"], on["achieved"] > off["achieved"], off["bad_plans_kept"] > 0) == (0, True, True)
 
 
-@pytest.mark.long
 def test_no_bad_plan_does_harm_on_the_robot_and_good_ones_are_accepted():
     *bad, good = bad_plans.experiment(150, 0)["plans"].values()
     assert all(row["proposed"] and not row["accepted"] and not row["did_harm"] for row in bad)

@@ -24,7 +24,7 @@ SITE = Site(
 GOOD = ("!goto(P)", "!look_round(P)", '!goto("dock")')
 # Each is put in the place of a step of the good plan, or before one.
 FAULTS = {
-    "invented action": ["teleport(P)", "!fly_to(P)", "goto(P)", "!look_round(P, 2)", "look_round", "!goto(Q)"],
+    "invented action": ["teleport(P)", "!fly_to(P)", "go_to(P)", "!look_round(P, 2)", "look_round", "!goto(Q)"],
     "false success": [
         "+checked(P)",
         "+checked(P)[source(percept)]",
