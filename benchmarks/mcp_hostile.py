@@ -185,7 +185,8 @@ def _ending_of(task: asyncio.Task) -> str:
         return "error"
     result = task.result()
     if result.is_error:
-        is_crash = ":" not in result.content[0].text  # the SDK gives no cause for an exception that nobody foresaw
+        text = result.content[0].text  # the SDK gives no cause for an exception that nobody foresaw
+        is_crash = text.startswith("Error executing tool") and ":" not in text
         return "crash" if is_crash else "error"
     return (result.structured_content or {}).get("outcome", "answered")
 
