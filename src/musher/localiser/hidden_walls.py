@@ -4,6 +4,7 @@ Such a thing fits the wall better than the little that shows of the wall itself,
 """
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from musher.base.geometry import Floats, to_parent
 from musher.base.messages.world import Pose2D
 from musher.localiser.alignment import Alignment
-from musher.localiser.estimate import Estimate, offset, shifted
-from musher.localiser.search import Found, best_and_rivals, candidates, covering, scores_of
+from musher.localiser.estimate import offset, shifted
+from musher.localiser.search import Candidates, Found, best_and_rivals, covering, scores_of
 from musher.localiser.wall_map import Faces, WallMap
 
 BEYOND_A_WALL = 0.2  # metres; a return that is so far past a wall speaks against a pose
@@ -26,6 +27,15 @@ LEEWAY = 1.25  # times the way between the two poses, since alignment still move
 SECTORS = 8
 
 
+@dataclass(frozen=True, eq=False)
+class _Suspect:
+    """The aligned pose, its offset from the prior, and how many of its rays pass through a wall."""
+
+    pose: Pose2D
+    offset: Floats
+    through: int
+
+
 class HiddenWallCheck:
     """Remembers which way the walls that have fitted face: the robot may be further from such a wall, but no nearer."""
 
@@ -35,7 +45,7 @@ class HiddenWallCheck:
         self._is_undecided = False  # the rays that raised the doubt may leave the view, which settles nothing
 
     def rival(
-        self, prior: Estimate, alignment: Alignment, points: Floats, lidar: Floats, *, is_new: bool
+        self, candidates: Candidates, alignment: Alignment, points: Floats, lidar: Floats, *, is_new: bool
     ) -> Found | None:
         """Another pose, if rays pass through a wall from the aligned one, or it `is_new` and far from the prior.
 
@@ -45,7 +55,8 @@ class HiddenWallCheck:
         if is_new:
             self._normals = {}
         self._normals |= _mean_by_sector(alignment.normals)
-        through = self._rays_through(alignment.pose, points[~alignment.fitting], lidar)
+        through = self._walls.rays_through(alignment.pose, lidar, points[~alignment.fitting], BEYOND_A_WALL)
+        prior = candidates.prior
         aligned = offset(prior.pose, alignment.pose)
         was_undecided, self._is_undecided = self._is_undecided, False
         if through >= SUSPICIOUS_RAYS or was_undecided:
@@ -54,40 +65,31 @@ class HiddenWallCheck:
             most_surprise = float(aligned @ np.linalg.solve(prior.covariance, aligned)) - SUSPICIOUS_SURPRISE
         else:
             return None
-        offsets, surprise = candidates(prior)
-        possible = self._may_be_off_by((offsets - aligned)[:, :2]) & (surprise <= most_surprise)
+        possible = self._may_be_off_by((candidates.offsets - aligned)[:, :2]) & (candidates.surprise <= most_surprise)
         if not possible.any():
             return None
-        return self._best_of(offsets[possible], surprise[possible], prior, alignment.pose, points, lidar, through)
+        return self._best_of(candidates.only(possible), _Suspect(alignment.pose, aligned, through), points, lidar)
 
-    def _best_of(
-        self,
-        offsets: Floats,
-        surprise: Floats,
-        prior: Estimate,
-        suspect: Pose2D,
-        points: Floats,
-        lidar: Floats,
-        through: int,
-    ) -> Found | None:
-        """Of the offsets that fit fairly well, and have far fewer rays `through` a wall than the suspect."""
-        aligned = offset(prior.pose, suspect)
+    def _best_of(self, candidates: Candidates, suspect: _Suspect, points: Floats, lidar: Floats) -> Found | None:
+        """Of the candidates that fit fairly well, and have far fewer rays through a wall than the suspect."""
+        prior, offsets = candidates.prior, candidates.offsets
         faces = self._walls.facing(np.array([prior.pose.x, prior.pose.y]), doubt=prior.error)
-        all_scores = scores_of(faces, points, prior.pose, np.vstack((offsets, aligned)))
+        all_scores = scores_of(faces, points, prior.pose, np.vstack((offsets, suspect.offset)))
         scores, least = all_scores[:-1], RIVAL_SCORE * all_scores[-1]
         kept = []
         for index in _best_in_each_cell(offsets, scores, least):
             pose = shifted(prior.pose, offsets[index])
-            if self._rays_through(pose, points[~_on_a_wall(faces, points, pose)], lidar) <= RIVAL_THROUGH * through:
+            strays = points[~_on_a_wall(faces, points, pose)]
+            if self._walls.rays_through(pose, lidar, strays, BEYOND_A_WALL) <= RIVAL_THROUGH * suspect.through:
                 kept.append(index)
         if not kept:
             return None
-        best, others = best_and_rivals(offsets[kept], surprise[kept], scores[kept])
+        best, others = best_and_rivals(candidates.only(kept), scores[kept])
         pose = shifted(prior.pose, best)
-        gained = int((_on_a_wall(faces, points, pose) & ~_on_a_wall(faces, points, suspect)).sum())
-        self._is_undecided = through < SUSPICIOUS_RAYS or gained < through + TELLING_RETURNS
+        gained = int((_on_a_wall(faces, points, pose) & ~_on_a_wall(faces, points, suspect.pose)).sum())
+        self._is_undecided = suspect.through < SUSPICIOUS_RAYS or gained < suspect.through + TELLING_RETURNS
         if self._is_undecided:
-            others = np.vstack((others, (aligned - best) * LEEWAY))
+            others = np.vstack((others, (suspect.offset - best) * LEEWAY))
         return Found(pose, covering(others))
 
     def _may_be_off_by(self, shifts: Floats) -> NDArray[np.bool_]:
@@ -95,9 +97,6 @@ class HiddenWallCheck:
         for normal in self._normals.values():
             possible &= shifts @ normal > -BEYOND_A_WALL
         return possible
-
-    def _rays_through(self, pose: Pose2D, strays: Floats, lidar: Floats) -> int:
-        return self._walls.rays_through(to_parent(pose, lidar), to_parent(pose, strays), BEYOND_A_WALL)
 
 
 def _mean_by_sector(normals: Floats) -> dict[int, Floats]:

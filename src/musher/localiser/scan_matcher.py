@@ -4,13 +4,13 @@ import math
 
 import numpy as np
 
-from musher.base.geometry import Floats, distance, relative, to_parent, wrap
+from musher.base.geometry import Floats, distance, relative, wrap
 from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.localiser.alignment import Alignment, align
 from musher.localiser.estimate import Estimate, offset
 from musher.localiser.hidden_walls import HiddenWallCheck
-from musher.localiser.search import Found, search
+from musher.localiser.search import candidates_around, search
 from musher.localiser.wall_map import MAX_RANGE, WallMap
 from musher.sensing.stated_error import SIGMAS
 from musher.sensing.sweep import Sweep
@@ -85,25 +85,25 @@ class ScanMatcher:
         if self.is_lost:
             prior = self._start = self.estimate
             self._probation = PROBATION
-        found = search(self._walls, points, prior)
+        candidates = candidates_around(prior)
+        found = search(self._walls, points, candidates)
         alignment = align(self._walls, points, lidar, found.pose)
-        self._adopt(
-            prior, self._hidden_walls.rival(prior, alignment, points, lidar, is_new=True) or found, points, lidar
-        )
+        if rival := self._hidden_walls.rival(candidates, alignment, points, lidar, is_new=True):
+            found, alignment = rival, align(self._walls, points, lidar, rival.pose)
+        self._adopt(prior, alignment, found.ambiguity, points, lidar)
 
     def _reconsider(self, alignment: Alignment, points: Floats, lidar: Floats) -> None:
         """What was taken for a wall at the start may show its end only now."""
-        if rival := self._hidden_walls.rival(self._start, alignment, points, lidar, is_new=False):
-            self._adopt(self._start, rival, points, lidar)
+        if rival := self._hidden_walls.rival(candidates_around(self._start), alignment, points, lidar, is_new=False):
+            self._adopt(self._start, align(self._walls, points, lidar, rival.pose), rival.ambiguity, points, lidar)
 
-    def _adopt(self, prior: Estimate, found: Found, points: Floats, lidar: Floats) -> None:
-        alignment = align(self._walls, points, lidar, found.pose)
+    def _adopt(self, prior: Estimate, alignment: Alignment, ambiguity: Floats, points: Floats, lidar: Floats) -> None:
         if self._is_contradicted(alignment, points, lidar, MOST_THROUGH_AT_FIRST):
             self.is_lost = True
         elif not self.is_lost or alignment.fitting.sum() >= LEAST_POINTS:
             self.is_lost = False
             # The inverse of the alignment's covariance plus the ambiguity, though the first may be infinite.
-            widening = np.eye(3) + alignment.information @ found.ambiguity
+            widening = np.eye(3) + alignment.information @ ambiguity
             information = np.linalg.solve(widening, alignment.information).astype(float)
             # A search that told less than the prior would widen the next one, and so on without end.
             self._estimate = prior.improved_by(alignment.pose, information, least_gain=1.0)
@@ -120,8 +120,7 @@ class ScanMatcher:
         strays = points[~alignment.fitting]
         if len(strays) <= allowed:
             return False
-        pose = alignment.pose
-        return self._walls.rays_through(to_parent(pose, lidar), to_parent(pose, strays), THROUGH_BY) > allowed
+        return self._walls.rays_through(alignment.pose, lidar, strays, THROUGH_BY) > allowed
 
 
 def _is_narrow(estimate: Estimate) -> bool:

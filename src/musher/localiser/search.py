@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from musher.base.geometry import Floats, to_parent
 from musher.base.messages.world import Pose2D
@@ -28,25 +29,38 @@ class Found:
     ambiguity: Floats
 
 
-def search(walls: WallMap, points: Floats, estimate: Estimate) -> Found:
-    """`points` are in the robot's frame. Of poses that tie, it takes the one nearest to the estimate."""
-    offsets, surprise = candidates(estimate)
-    faces = walls.facing(np.array([estimate.pose.x, estimate.pose.y]), doubt=estimate.error)
-    best, rivals = best_and_rivals(offsets, surprise, scores_of(faces, points, estimate.pose, offsets))
-    return Found(shifted(estimate.pose, best), covering(rivals))
+@dataclass(frozen=True, eq=False)
+class Candidates:
+    """Poses to try, as offsets from the prior, with the squared Mahalanobis distance of each."""
+
+    prior: Estimate
+    offsets: Floats
+    surprise: Floats
+
+    def only(self, chosen: NDArray[np.bool_] | list[int]) -> "Candidates":
+        """By a mask, or by indices."""
+        return Candidates(self.prior, self.offsets[chosen], self.surprise[chosen])
 
 
-def best_and_rivals(offsets: Floats, surprise: Floats, scores: Floats) -> tuple[Floats, Floats]:
+def search(walls: WallMap, points: Floats, candidates: Candidates) -> Found:
+    """`points` are in the robot's frame. Of poses that tie, it takes the one nearest to the prior."""
+    prior = candidates.prior
+    faces = walls.facing(np.array([prior.pose.x, prior.pose.y]), doubt=prior.error)
+    best, rivals = best_and_rivals(candidates, scores_of(faces, points, prior.pose, candidates.offsets))
+    return Found(shifted(prior.pose, best), covering(rivals))
+
+
+def best_and_rivals(candidates: Candidates, scores: Floats) -> tuple[Floats, Floats]:
     """The best offset, and from it to each other pose that fits about as well."""
     tie = max(TIED_RETURNS, TIED_SHARE * scores.max())
-    best = offsets[(scores - tie / 2 * np.sqrt(surprise) / SIGMAS).argmax()]
-    rivals = offsets[scores >= scores.max() - tie] - best
+    best = candidates.offsets[(scores - tie / 2 * np.sqrt(candidates.surprise) / SIGMAS).argmax()]
+    rivals = candidates.offsets[scores >= scores.max() - tie] - best
     rivals = rivals[(np.hypot(rivals[:, 0], rivals[:, 1]) > SAME_METRES) | (np.abs(rivals[:, 2]) > SAME_RADIANS)]
     return best, rivals
 
 
-def candidates(estimate: Estimate) -> tuple[Floats, Floats]:
-    """Offsets from the estimate on a grid, with the squared Mahalanobis distance of each."""
+def candidates_around(estimate: Estimate) -> Candidates:
+    """A grid over all that the estimate allows."""
     steps = np.array([CELL, CELL, TURN])
     covariance = estimate.covariance + np.diag(steps / 2) ** 2
     widths = np.minimum(SIGMAS * np.sqrt(np.diag(covariance)), (MAX_METRES, MAX_METRES, MAX_RADIANS))
@@ -54,7 +68,7 @@ def candidates(estimate: Estimate) -> tuple[Floats, Floats]:
     offsets = np.stack(np.meshgrid(*axes), axis=-1).reshape(-1, 3) * steps
     surprise = (offsets @ np.linalg.inv(covariance) * offsets).sum(axis=1)
     allowed = surprise <= (SIGMAS + 0.5) ** 2
-    return offsets[allowed], surprise[allowed]
+    return Candidates(estimate, offsets, surprise).only(allowed)
 
 
 def scores_of(faces: Faces, points: Floats, centre: Pose2D, offsets: Floats) -> Floats:

@@ -9,8 +9,8 @@ import shapely
 from scipy import ndimage
 from scipy.spatial import cKDTree
 
-from musher.base.geometry import Floats
-from musher.base.messages.world import Zone
+from musher.base.geometry import Floats, to_parent
+from musher.base.messages.world import Pose2D, Zone
 from musher.site.keepout import area_of
 
 MAX_RANGE = 25.0  # of the returns that are matched
@@ -67,9 +67,13 @@ class WallMap:
             self._seen = lidar, faces
         return faces
 
-    def rays_through(self, lidar: Floats, returns: Floats, beyond: float) -> int:
-        """How many of the rays to these returns go on for more than `beyond` metres after they enter a wall."""
-        rays = returns - lidar
+    def rays_through(self, pose: Pose2D, lidar: Floats, returns: Floats, beyond: float) -> int:
+        """How many rays go on for more than `beyond` metres after they enter a wall, if the robot is at `pose`.
+
+        `lidar` and `returns` are in the robot's frame.
+        """
+        lidar = to_parent(pose, lidar)
+        rays = to_parent(pose, returns) - lidar
         lengths = np.hypot(*rays.T)[:, None]
         ends = lidar + rays * np.maximum(lengths - beyond, 0.01) / lengths
         lines = shapely.linestrings(np.stack((np.broadcast_to(lidar, ends.shape), ends), axis=1))

@@ -8,6 +8,7 @@ from musher.base.footprint import Footprint
 from musher.base.geometry import Floats
 from musher.navigation.modeling.mover_models import Model
 
+LEAST_MARGIN = 0.2  # metres; enough for a way that the robot is already on
 TIMING_DOUBT = 0.08  # a mover may be this share of its way early or late
 MAX_DOUBT = 0.8
 

@@ -16,7 +16,7 @@ from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import STAND_OFF, pursue, read_lane, travelled
 from musher.navigation.lidar_views import sees_behind
 from musher.navigation.margins import Doubt
-from musher.navigation.modeling.conflicts import separations
+from musher.navigation.modeling.conflicts import LEAST_MARGIN, separations
 from musher.navigation.modeling.evasion import STATIC_MARGIN, Escape, Hazards, escape
 from musher.navigation.modeling.mover_models import Model, Models, Revision
 from musher.navigation.modeling.weaving import TOO_LATE, Weave, weave
@@ -24,7 +24,6 @@ from musher.navigation.unconfirmed_walls import unconfirmed_walls
 from musher.site.rules.site_rules import SiteRules
 
 MARGIN = 0.4
-LEAST_MARGIN = 0.2  # enough for a way that the robot is already on
 HORIZON = 20.0  # a place to wait must stay clear this long
 CONFLICT_HORIZON = 8.0
 DELAY = 0.8  # the robot may pass each point of its lane this much later than planned

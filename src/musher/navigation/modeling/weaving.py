@@ -14,7 +14,7 @@ from musher.base.geometry import Floats, advance
 from musher.base.messages.world import Percepts
 from musher.base.robot_profile import RobotProfile
 from musher.navigation.lane import travelled
-from musher.navigation.modeling.conflicts import separations
+from musher.navigation.modeling.conflicts import LEAST_MARGIN, separations
 from musher.navigation.modeling.evasion import LAG, STEP, Hazards, clear_of
 from musher.navigation.modeling.mover_models import Model
 
@@ -28,7 +28,6 @@ FADING = 3.0  # seconds, in which a risk counts 1/e as much, since there is time
 RISK_COST = 14.0  # seconds that a certain contact is worth
 STANDING_SHARE = 0.25  # of that, if the robot is at rest, and it is too late to get out of the way
 TOO_LATE = 1.2  # seconds
-NEAR_MISS = 0.2  # metres
 TURN_COST = 0.25  # seconds for each radian, for a course that others can read
 LOYALTY = 0.12  # seconds in favour of the manoeuvre under way
 NEGLIGIBLE = 0.15  # seconds of risk, for which the robot does not leave its lane
@@ -81,10 +80,11 @@ def weave(
         fan = np.concatenate((fan, [(last.yaw, last.share, max(last.until - percepts.time, 0.0))]))
     else:  # most of the time, nobody is in the way
         poses, speeds, to_go, _ = _roll_out(robot, percepts, way, top_speed, fan[:1])
-        if _risks(robot, poses, speeds, to_go, models).sum() < NEGLIGIBLE:
+        if _risks(_gaps(robot, poses, models), speeds, to_go).sum() < NEGLIGIBLE:
             return None
     poses, speeds, to_go, commands = _roll_out(robot, percepts, way, top_speed, fan)
-    risks = _risks(robot, poses, speeds, to_go, models)
+    gaps = _gaps(robot, poses, models)
+    risks = _risks(gaps, speeds, to_go)
     turning = np.abs(np.diff(poses[..., 2], prepend=percepts.pose.yaw)).sum(axis=1)
     cost = risks.sum(axis=0) + (to_go.mean(axis=1) + to_go[:, -1]) / (2 * top_speed) + TURN_COST * turning
     cost[len(_FAN) :] -= LOYALTY
@@ -105,7 +105,6 @@ def weave(
             return None
         seconds, threats, swerves = 0.0, list(last.threats), True
     linear, angular = commands[:, best].tolist()
-    gaps = np.min([separations(robot.footprint, poses[best], TIMES, model) for model in models], axis=0)
     return Weave(
         linear,
         angular,
@@ -115,7 +114,7 @@ def weave(
         yaw=yaw,
         share=share,
         until=percepts.time + seconds,
-        near_miss_in=float(TIMES[gaps < NEAR_MISS].min(initial=math.inf)),
+        near_miss_in=float(TIMES[gaps[:, best].min(axis=0) < LEAST_MARGIN].min(initial=math.inf)),
     )
 
 
@@ -133,18 +132,21 @@ class _Way:
         return np.asarray(np.interp(metres, self._along, self._places))
 
 
-def _risks(robot: RobotProfile, poses: Floats, speeds: Floats, to_go: Floats, models: Sequence[Model]) -> Floats:
+def _gaps(robot: RobotProfile, poses: Floats, models: Sequence[Model]) -> Floats:
+    """In metres, for each mover, manoeuvre and step."""
+    return np.array([separations(robot.footprint, poses, TIMES, model) for model in models])
+
+
+def _risks(gaps: Floats, speeds: Floats, to_go: Floats) -> Floats:
     """For each mover and each manoeuvre, the seconds that its chance of a contact is worth."""
     error = ERROR_NOW + ERROR_RATE * TIMES
     resting = np.maximum(1 - speeds / 0.2, 0.0) * np.exp(-((TIMES / TOO_LATE) ** 2))
     weights = RISK_COST * np.exp(-TIMES / FADING) * (1 - (1 - STANDING_SHARE) * resting)
     weights[(to_go < ARRIVED).cumsum(axis=1) * STEP > STAY] = 0.0
-    risks = []
-    for model in models:
-        gaps = separations(robot.footprint, poses, TIMES, model) / error
-        chances = np.exp(-(np.maximum(gaps, 0.0) ** 2) / 2) - 0.3 * np.minimum(gaps, 0.0)
-        risks.append((chances * weights).max(axis=1))
-    return np.array(risks)
+    deviations = gaps / error
+    chances = np.exp(-(np.maximum(deviations, 0.0) ** 2) / 2) - 0.3 * np.minimum(deviations, 0.0)
+    risks: Floats = (chances * weights).max(axis=2)
+    return risks
 
 
 def _roll_out(
