@@ -117,7 +117,7 @@ def _goal(draft: Draft, analysis: Analysis, command: Command, target: Point) -> 
     else:
         verdict = _verdict_without_arrival(ground, target)
     outcome = command.outcome or "unfinished"
-    seconds = round(max(ended - began, 0.0), 2)  # an instant reply bears the time of the slice before
+    seconds = round(ended - began, 2)
     return Goal(command.text, verdict, outcome, command.reply, seconds, round(command.driven, 2), end, efficiency)
 
 

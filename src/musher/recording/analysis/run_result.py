@@ -120,7 +120,8 @@ class Analysis:
             command = self.commands.setdefault(message.id, Command(", ".join(message.goals)))
             command.goals, command.by, command.outcome = message.goals, message.by, str(message.outcome)
             command.reply, command.pose = message.text, self.pose
-            command.ended = message.time if message.outcome else None
+            # An instant reply bears the time of the slice before the words.
+            command.ended = max(message.time, command.given or 0.0) if message.outcome else None
             command.ended_distrusted = self._distrusted
         elif topic is topics.PICTURES and not message.error:
             self.pictures.append(message)

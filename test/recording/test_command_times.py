@@ -1,0 +1,17 @@
+"""When a command began and ended, as a record tells it."""
+
+import pytest
+
+from musher.base.messages import topics
+from musher.base.messages.dialogue import Outcome, Reply, Utterance
+from musher.recording.analysis.judged_spans import judged_spans
+from musher.recording.analysis.run_result import Analysis
+
+
+@pytest.mark.parametrize(("replied", "ended"), [(7.0, 7.0), (2.9, 3.0)])
+def test_a_command_ends_with_its_reply_but_never_before_it_was_given(replied, ended):
+    analysis = Analysis()
+    analysis.see(topics.UTTERANCES, Utterance(3.0, "a", "go home"))
+    analysis.see(topics.REPLIES, Reply(replied, "a", "I am there.", Outcome.ACHIEVED, "grammar"))
+    [span] = judged_spans(analysis, end=10.0)
+    assert (span.start, span.end) == (3.0, ended)
