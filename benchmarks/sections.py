@@ -235,6 +235,13 @@ _SECTIONS = [
         "runs/traffic.png",
         "Collisions, clearance and time of the four variants",
     ),
+    Section(
+        "traffic_at_length",
+        [f"{EXPERIMENT} traffic --variant default --variant interrap --episodes 300 --seed {SEED}"],
+        tables.traffic,
+        "--episodes 1",
+        by_default=False,
+    ),
     Section("encounters", [f"{EXPERIMENT} encounters --episodes 15 --seed {SEED}"], tables.encounters, "--episodes 1"),
     Section(
         "escape_room",
