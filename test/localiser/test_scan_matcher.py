@@ -159,6 +159,29 @@ def test_when_it_is_carried_off_it_says_so_and_finds_itself_again():
     assert outcomes[0][1] > 2 and outcomes[-1][1] < 0.1
 
 
+SQUARE = [box(0, 5, 10, 0.2), box(0, -5, 10, 0.2), box(5, 0, 0.2, 10), box(-5, 0, 0.2, 10)]
+
+
+@pytest.mark.parametrize("scans", [1, 2, 7])
+@pytest.mark.parametrize("turn", [0.1, -0.15, 0.2, -0.25])
+def test_it_follows_a_turn_that_odometry_misses_though_the_room_is_square(turn, scans):
+    rig = Rig(SQUARE)
+    rig.step(Pose2D(0.5, 0.2), click(0.5, 0.2), odom=Pose2D())
+    for tick in range(1, 20):
+        error, stated = rig.step(Pose2D(0.5, 0.2, turn * min(tick, scans)), odom=Pose2D())
+        assert error < stated < 0.2
+
+
+@pytest.mark.parametrize(("walls", "finds_itself"), [(SQUARE, False), ([*SQUARE, box(3, -3, 2, 2)], True)])
+def test_after_a_turn_that_no_sensor_saw_it_is_sure_only_if_one_heading_alone_fits(walls, finds_itself):
+    rig = Rig(walls)
+    rig.step(Pose2D(0.5, 0.2), click(0.5, 0.2), odom=Pose2D())
+    rig.time += 1.2
+    outcomes = [rig.step(Pose2D(0.5, 0.2, -1.3), odom=Pose2D()) for _ in range(15)]
+    assert all(error < stated for error, stated in outcomes)
+    assert (outcomes[-1][1] < 0.1) == finds_itself
+
+
 @pytest.mark.parametrize(("deviation", "speaks"), [(0.4, True), (0.01, False)])
 def test_it_narrows_an_outside_pose_that_is_less_sure_than_it_can_be(deviation, speaks):
     outside = topics.POSE, pose_estimate(0.2, Pose2D(deviation / 2), deviation, deviation / 2)

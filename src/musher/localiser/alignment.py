@@ -5,13 +5,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from musher.base.geometry import Floats, to_parent
+from musher.base.geometry import Floats, to_parent, wrap
 from musher.base.messages.world import Pose2D
 from musher.localiser.estimate import shifted
 from musher.localiser.wall_map import Faces, WallMap
 
 GATE = 0.35  # a return that is further from every wall belongs to something that is on no map
 SCALES = (0.15, 0.07, 0.04, 0.04)  # by iteration, the distance at which a return counts half
+SETTLED = 0.04  # radians. A pass that turns further began with the far returns outside the gate, and needs another
+MOST_PASSES = 4
 FITS = 0.08
 RETURN_DEVIATION = 0.05  # a map's cell, and a lidar's noise
 CHANCE_RETURNS = 2.0  # so many may seem to fix a direction by chance, as along a ragged wall
@@ -29,6 +31,15 @@ class Alignment:
 
 def align(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignment:
     """`points` and the `lidar`'s position are in the robot's frame."""
+    for _ in range(MOST_PASSES):
+        alignment = _one_pass(walls, points, lidar, pose)
+        if abs(wrap(alignment.pose.yaw - pose.yaw)) < SETTLED:
+            break
+        pose = alignment.pose
+    return alignment
+
+
+def _one_pass(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignment:
     faces = walls.facing(to_parent(pose, lidar))
     if not len(faces.points):
         return Alignment(pose, np.zeros((3, 3)), np.zeros(len(points), bool), np.zeros((0, 2)))

@@ -27,7 +27,9 @@ FLOOR = np.diag([0.02, 0.02, 0.003]) ** 2
 MOST_THROUGH_AT_FIRST, MOST_THROUGH = 0.3, 0.6  # for each return that fits
 THROUGH_BY = 0.4  # metres
 PROBATION = 5.0  # metres driven from a rough first pose, for which a wall may yet prove to be something else
-LOST_METRES, LOST_RADIANS = 2.5, 0.8  # within which it looks for the robot again
+LOST_METRES, LOST_RADIANS = 2.5, 0.8  # within which it looks for the robot again, at least
+CATCH_UP_RADIANS = 0.25  # by which the last fit may have lagged behind a turn
+STOPPING_SECONDS = 1.0  # for which the robot may go on turning once it is lost
 
 
 class ScanMatcher:
@@ -43,14 +45,31 @@ class ScanMatcher:
         self._odometry = odometry
         self._searched: tuple[float, Pose2D] | None = None  # when, and where by odometry
         self._surprise = np.zeros((3, 3))  # covers where odometry alone had the robot, if the latest scan disagreed
-        self.is_lost = False
+        self._fitted_at: float | None = None  # when a scan last fitted
+        self._lost_at: float | None = None
+        self._time = 0.0  # of the latest sweep
+
+    @property
+    def is_lost(self) -> bool:
+        """Whether the latest scan that it tried contradicts the map."""
+        return self._lost_at is not None
 
     @property
     def estimate(self) -> Estimate:
         """At the latest sweep."""
         if self.is_lost:
-            return Estimate.within(self._estimate.pose, LOST_METRES, LOST_RADIANS)
+            return Estimate.within(self._estimate.pose, LOST_METRES, min(LOST_RADIANS + self._unseen_turn, math.pi))
         return Estimate(self._estimate.pose, self._estimate.covariance + FLOOR + self._surprise)
+
+    @property
+    def _unseen_turn(self) -> float:
+        """The most since a scan last fitted, since it may be odometry that has failed.
+
+        A search that left the true heading out would, in a square room, be sure of one a quarter turn off.
+        """
+        if self._fitted_at is None or self._lost_at is None:
+            return 0.0
+        return self._robot.max_angular * (min(self._time, self._lost_at + STOPPING_SECONDS) - self._fitted_at)
 
     def update(self, sweep: Sweep, odometry: Pose2D) -> None:
         """`odometry` is its pose when the sweep was taken."""
@@ -65,22 +84,44 @@ class ScanMatcher:
         if len(points) < LEAST_POINTS:
             return
         lidar = np.array([sweep.mount.x, sweep.mount.y])
-        estimate = self.estimate
-        if _is_narrow(estimate):
-            alignment = align(self._walls, points, lidar, estimate.pose)
-            self.is_lost = self._is_contradicted(alignment, points, lidar, MOST_THROUGH)
-            if not self.is_lost:
-                self._estimate = self._estimate.improved_by(alignment.pose, alignment.information)
-                correction = offset(estimate.pose, self._estimate.pose) / SIGMAS
-                self._surprise = np.outer(correction, correction)
-                if self._probation > 0 and self._is_search_due(sweep.time):
-                    self._searched = sweep.time, odometry
-                    self._reconsider(alignment, points, lidar)
-        elif self._is_search_due(sweep.time):
-            self._searched = sweep.time, odometry
+        self._time = sweep.time
+        if _is_narrow(self.estimate):
+            self._follow(points, lidar)
+        elif self._is_search_due():
             self._search(points, lidar)
 
+    def _follow(self, points: Floats, lidar: Floats) -> None:
+        expected = self._estimate.pose
+        alignment = align(self._walls, points, lidar, expected)
+        if self._is_contradicted(alignment, points, lidar, MOST_THROUGH):
+            self._catch_up(points, lidar)
+            return
+        self._fitted_at = self._time
+        self._estimate = self._estimate.improved_by(alignment.pose, alignment.information)
+        correction = offset(expected, self._estimate.pose) / SIGMAS
+        self._surprise = np.outer(correction, correction)
+        if self._probation > 0 and self._is_search_due():
+            self._reconsider(alignment, points, lidar)
+
+    def _catch_up(self, points: Floats, lidar: Floats) -> None:
+        """Odometry may have missed the motion since the last fit, so it looks as far as the robot can have gone."""
+        if self._fitted_at is None:
+            self._lose()
+            return
+        unseen = self._time - self._fitted_at
+        metres = min(WIDE_METRES + self._robot.max_linear * unseen, LOST_METRES)
+        prior = Estimate.within(
+            self._estimate.pose, metres, min(CATCH_UP_RADIANS + self._robot.max_angular * unseen, math.pi)
+        )
+        found = search(self._walls, points, candidates_around(prior))
+        alignment = align(self._walls, points, lidar, found.pose)
+        if _is_telling(alignment, found.ambiguity):
+            self._adopt(prior, alignment, found.ambiguity, points, lidar)
+        else:
+            self._lose()
+
     def _search(self, points: Floats, lidar: Floats) -> None:
+        self._searched = self._time, self._odometry
         prior = self._estimate
         if self.is_lost:
             prior = self._start = self.estimate
@@ -94,26 +135,33 @@ class ScanMatcher:
 
     def _reconsider(self, alignment: Alignment, points: Floats, lidar: Floats) -> None:
         """What was taken for a wall at the start may show its end only now."""
+        self._searched = self._time, self._odometry
         if rival := self._hidden_walls.rival(candidates_around(self._start), alignment, points, lidar, is_new=False):
             self._adopt(self._start, align(self._walls, points, lidar, rival.pose), rival.ambiguity, points, lidar)
 
     def _adopt(self, prior: Estimate, alignment: Alignment, ambiguity: Floats, points: Floats, lidar: Floats) -> None:
         if self._is_contradicted(alignment, points, lidar, MOST_THROUGH_AT_FIRST):
-            self.is_lost = True
-        elif not self.is_lost or alignment.fitting.sum() >= LEAST_POINTS:
-            self.is_lost = False
+            self._lose()
+        elif not self.is_lost or _is_telling(alignment, ambiguity):
+            self._lost_at, self._fitted_at = None, self._time
             # The inverse of the alignment's covariance plus the ambiguity, though the first may be infinite.
             widening = np.eye(3) + alignment.information @ ambiguity
             information = np.linalg.solve(widening, alignment.information).astype(float)
             # A search that told less than the prior would widen the next one, and so on without end.
             self._estimate = prior.improved_by(alignment.pose, information, least_gain=1.0)
 
-    def _is_search_due(self, time: float) -> bool:
+    def _lose(self) -> None:
+        if self._lost_at is None:
+            self._lost_at = self._time
+            self._searched = None  # the sooner it looks, the fewer poses there are to confuse
+
+    def _is_search_due(self) -> bool:
         if self._searched is None:
             return True
         then, there = self._searched
         has_turned = abs(wrap(self._odometry.yaw - there.yaw)) > SEARCH_EVERY_RADIANS
-        return has_turned or distance(there, self._odometry) > SEARCH_EVERY_METRES or time - then > SEARCH_EVERY_SECONDS
+        has_moved = distance(there, self._odometry) > SEARCH_EVERY_METRES
+        return has_turned or has_moved or self._time - then > SEARCH_EVERY_SECONDS
 
     def _is_contradicted(self, alignment: Alignment, points: Floats, lidar: Floats, most: float) -> bool:
         allowed = max(most * int(alignment.fitting.sum()), LEAST_POINTS)
@@ -125,6 +173,11 @@ class ScanMatcher:
 
 def _is_narrow(estimate: Estimate) -> bool:
     return estimate.error < WIDE_METRES and estimate.yaw_error < WIDE_RADIANS
+
+
+def _is_telling(alignment: Alignment, ambiguity: Floats) -> bool:
+    """Whether enough returns fit, and no quite different heading fits as well."""
+    return alignment.fitting.sum() >= LEAST_POINTS and SIGMAS * math.sqrt(ambiguity[2, 2]) < LOST_RADIANS
 
 
 def _thinned(points: Floats) -> Floats:
