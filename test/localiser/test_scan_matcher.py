@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.footprint import Footprint
-from musher.base.geometry import distance, wrap
+from musher.base.geometry import compose, distance, wrap
 from musher.base.messages import standard, topics
 from musher.base.messages.standard import first_pose, odometry, pose_estimate, pose_of
 from musher.base.messages.world import Percepts, Point2D, Pose2D, Site, Zone
@@ -170,6 +170,21 @@ def test_it_follows_a_turn_that_odometry_misses_though_the_room_is_square(turn, 
     for tick in range(1, 20):
         error, stated = rig.step(Pose2D(0.5, 0.2, turn * min(tick, scans)), odom=Pose2D())
         assert error < stated < 0.2
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_it_follows_a_drive_that_odometry_misses_among_things_that_are_on_no_map(seed):
+    chance = random.Random(seed)
+    hall = [box(0, 8, 16, 0.2), box(0, -8, 16, 0.2), box(8, 0, 0.2, 16), box(-8, 0, 0.2, 16)]
+    for _ in range(10):
+        rig = Rig(hall, [*hall, *(box(x, chance.uniform(-6, 6), 1, 3) for x in (-5, 4))])
+        truth = Pose2D(yaw=chance.uniform(-3, 3))
+        rig.step(truth, click(0, 0, truth.yaw, within=0.3), odom=Pose2D())
+        step = Pose2D(chance.uniform(0, 0.2), 0, chance.uniform(-0.25, 0.25))
+        for _ in range(5):
+            truth = compose(truth, step)
+            error, stated = rig.step(truth, odom=Pose2D())
+            assert error < stated
 
 
 @pytest.mark.parametrize(("walls", "finds_itself"), [(SQUARE, False), ([*SQUARE, box(3, -3, 2, 2)], True)])

@@ -28,6 +28,11 @@ class Alignment:
     fitting: NDArray[np.bool_]  # by return
     normals: Floats  # of the walls, at the returns that fit
 
+    @property
+    def returns(self) -> int:
+        """How many fit."""
+        return len(self.normals)
+
 
 def align(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignment:
     """`points` and the `lidar`'s position are in the robot's frame."""

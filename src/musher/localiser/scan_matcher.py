@@ -1,6 +1,7 @@
 """Follows the robot over the map, scan by scan, and knows when it has lost it."""
 
 import math
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -9,7 +10,7 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.localiser.alignment import Alignment, align
 from musher.localiser.estimate import Estimate, offset
-from musher.localiser.hidden_walls import HiddenWallCheck
+from musher.localiser.hidden_walls import BEYOND_A_WALL, HiddenWallCheck
 from musher.localiser.search import candidates_around, search
 from musher.localiser.wall_map import MAX_RANGE, WallMap
 from musher.sensing.stated_error import SIGMAS
@@ -28,8 +29,17 @@ MOST_THROUGH_AT_FIRST, MOST_THROUGH = 0.3, 0.6  # for each return that fits
 THROUGH_BY = 0.4  # metres
 PROBATION = 5.0  # metres driven from a rough first pose, for which a wall may yet prove to be something else
 LOST_METRES, LOST_RADIANS = 2.5, 0.8  # within which it looks for the robot again, at least
+FIT_FALLS_TO = 0.9  # of the returns that fitted in the scan before, when odometry has missed a motion
 CATCH_UP_RADIANS = 0.25  # by which the last fit may have lagged behind a turn
 STOPPING_SECONDS = 1.0  # for which the robot may go on turning once it is lost
+
+
+@dataclass(frozen=True)
+class _Fit:
+    """The latest scan that fitted the map, and how many of its returns did."""
+
+    time: float
+    returns: int
 
 
 class ScanMatcher:
@@ -45,7 +55,7 @@ class ScanMatcher:
         self._odometry = odometry
         self._searched: tuple[float, Pose2D] | None = None  # when, and where by odometry
         self._surprise = np.zeros((3, 3))  # covers where odometry alone had the robot, if the latest scan disagreed
-        self._fitted_at: float | None = None  # when a scan last fitted
+        self._fit: _Fit | None = None
         self._lost_at: float | None = None
         self._time = 0.0  # of the latest sweep
 
@@ -67,9 +77,9 @@ class ScanMatcher:
 
         A search that left the true heading out would, in a square room, be sure of one a quarter turn off.
         """
-        if self._fitted_at is None or self._lost_at is None:
+        if self._fit is None or self._lost_at is None:
             return 0.0
-        return self._robot.max_angular * (min(self._time, self._lost_at + STOPPING_SECONDS) - self._fitted_at)
+        return self._robot.max_angular * (min(self._time, self._lost_at + STOPPING_SECONDS) - self._fit.time)
 
     def update(self, sweep: Sweep, odometry: Pose2D) -> None:
         """`odometry` is its pose when the sweep was taken."""
@@ -93,32 +103,41 @@ class ScanMatcher:
     def _follow(self, points: Floats, lidar: Floats) -> None:
         expected = self._estimate.pose
         alignment = align(self._walls, points, lidar, expected)
-        if self._is_contradicted(alignment, points, lidar, MOST_THROUGH):
-            self._catch_up(points, lidar)
+        if self._catch_up(alignment, points, lidar):
             return
-        self._fitted_at = self._time
+        if self._is_contradicted(alignment, points, lidar, MOST_THROUGH):
+            self._lose()
+            return
+        self._fit = _Fit(self._time, alignment.returns)
         self._estimate = self._estimate.improved_by(alignment.pose, alignment.information)
         correction = offset(expected, self._estimate.pose) / SIGMAS
         self._surprise = np.outer(correction, correction)
         if self._probation > 0 and self._is_search_due():
             self._reconsider(alignment, points, lidar)
 
-    def _catch_up(self, points: Floats, lidar: Floats) -> None:
-        """Odometry may have missed the motion since the last fit, so it looks as far as the robot can have gone."""
-        if self._fitted_at is None:
-            self._lose()
-            return
-        unseen = self._time - self._fitted_at
+    def _catch_up(self, followed: Alignment, points: Floats, lidar: Floats) -> bool:
+        """Looks as far as the robot can have gone, if odometry seems to have missed that. Says if a pose fits better."""
+        if self._fit is None or followed.returns > FIT_FALLS_TO * self._fit.returns:
+            return False
+        through = self._rays_through(followed, points, lidar)
+        if through <= LEAST_POINTS:  # something has only come into view
+            return False
+        unseen = self._time - self._fit.time
         metres = min(WIDE_METRES + self._robot.max_linear * unseen, LOST_METRES)
-        prior = Estimate.within(
-            self._estimate.pose, metres, min(CATCH_UP_RADIANS + self._robot.max_angular * unseen, math.pi)
-        )
+        radians = min(CATCH_UP_RADIANS + self._robot.max_angular * unseen, math.pi)
+        prior = Estimate.within(self._estimate.pose, metres, radians)
         found = search(self._walls, points, candidates_around(prior))
         alignment = align(self._walls, points, lidar, found.pose)
+        if alignment.returns <= followed.returns or self._rays_through(alignment, points, lidar) > through / 2:
+            return False
         if _is_telling(alignment, found.ambiguity):
             self._adopt(prior, alignment, found.ambiguity, points, lidar)
         else:
             self._lose()
+        return True
+
+    def _rays_through(self, alignment: Alignment, points: Floats, lidar: Floats) -> int:
+        return self._walls.rays_through(alignment.pose, lidar, points[~alignment.fitting], BEYOND_A_WALL)
 
     def _search(self, points: Floats, lidar: Floats) -> None:
         self._searched = self._time, self._odometry
@@ -143,7 +162,7 @@ class ScanMatcher:
         if self._is_contradicted(alignment, points, lidar, MOST_THROUGH_AT_FIRST):
             self._lose()
         elif not self.is_lost or _is_telling(alignment, ambiguity):
-            self._lost_at, self._fitted_at = None, self._time
+            self._lost_at, self._fit = None, _Fit(self._time, alignment.returns)
             # The inverse of the alignment's covariance plus the ambiguity, though the first may be infinite.
             widening = np.eye(3) + alignment.information @ ambiguity
             information = np.linalg.solve(widening, alignment.information).astype(float)
@@ -164,7 +183,7 @@ class ScanMatcher:
         return has_turned or has_moved or self._time - then > SEARCH_EVERY_SECONDS
 
     def _is_contradicted(self, alignment: Alignment, points: Floats, lidar: Floats, most: float) -> bool:
-        allowed = max(most * int(alignment.fitting.sum()), LEAST_POINTS)
+        allowed = max(most * alignment.returns, LEAST_POINTS)
         strays = points[~alignment.fitting]
         if len(strays) <= allowed:
             return False
@@ -177,7 +196,7 @@ def _is_narrow(estimate: Estimate) -> bool:
 
 def _is_telling(alignment: Alignment, ambiguity: Floats) -> bool:
     """Whether enough returns fit, and no quite different heading fits as well."""
-    return alignment.fitting.sum() >= LEAST_POINTS and SIGMAS * math.sqrt(ambiguity[2, 2]) < LOST_RADIANS
+    return alignment.returns >= LEAST_POINTS and SIGMAS * math.sqrt(ambiguity[2, 2]) < LOST_RADIANS
 
 
 def _thinned(points: Floats) -> Floats:
