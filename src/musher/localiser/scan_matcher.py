@@ -116,7 +116,7 @@ class ScanMatcher:
             self._reconsider(alignment, points, lidar)
 
     def _catch_up(self, followed: Alignment, points: Floats, lidar: Floats) -> bool:
-        """Looks as far as the robot can have gone, if odometry seems to have missed that. Says if a pose fits better."""
+        """Searches as far as the robot can have gone, if odometry seems to have missed it. True if that helped."""
         if self._fit is None or followed.returns > FIT_FALLS_TO * self._fit.returns:
             return False
         through = self._rays_through(followed, points, lidar)
