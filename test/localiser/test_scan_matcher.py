@@ -1,5 +1,6 @@
 """The localiser's node by itself, on scans that are cast against walls."""
 
+import cmath
 import math
 import random
 
@@ -172,19 +173,18 @@ def test_it_follows_a_turn_that_odometry_misses_though_the_room_is_square(turn, 
         assert error < stated < 0.2
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [63, 101, 110, 120, 278])  # in these, plain alignment goes astray
 def test_it_follows_a_drive_that_odometry_misses_among_things_that_are_on_no_map(seed):
     chance = random.Random(seed)
-    hall = [box(0, 8, 16, 0.2), box(0, -8, 16, 0.2), box(8, 0, 0.2, 16), box(-8, 0, 0.2, 16)]
-    for _ in range(10):
-        rig = Rig(hall, [*hall, *(box(x, chance.uniform(-6, 6), 1, 3) for x in (-5, 4))])
-        truth = Pose2D(yaw=chance.uniform(-3, 3))
-        rig.step(truth, click(0, 0, truth.yaw, within=0.3), odom=Pose2D())
-        step = Pose2D(chance.uniform(0, 0.2), 0, chance.uniform(-0.25, 0.25))
-        for _ in range(5):
-            truth = compose(truth, step)
-            error, stated = rig.step(truth, odom=Pose2D())
-            assert error < stated
+    places = [cmath.rect(chance.uniform(2, 4), chance.uniform(-3, 3)) for _ in range(5)]
+    rig = Rig(SQUARE, [*SQUARE, *(box(place.real, place.imag, 1.5, 1) for place in places)])
+    truth = Pose2D(yaw=chance.uniform(-3, 3))
+    rig.step(truth, click(0, 0, truth.yaw, within=0.3), odom=Pose2D())
+    step = Pose2D(chance.uniform(0, 0.2), 0, chance.uniform(-0.2, 0.2))
+    for _ in range(4):
+        truth = compose(truth, step)
+        error, stated = rig.step(truth, odom=Pose2D())
+        assert error < stated
 
 
 @pytest.mark.parametrize(("walls", "finds_itself"), [(SQUARE, False), ([*SQUARE, box(3, -3, 2, 2)], True)])

@@ -1,6 +1,6 @@
 """Aligns a scan with the walls from a pose that is nearly right: point-to-line ICP."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,7 +40,7 @@ def align(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Alignm
         alignment = _one_pass(walls, points, lidar, pose)
         if abs(wrap(alignment.pose.yaw - pose.yaw)) < SETTLED:
             break
-        pose = alignment.pose
+        pose = replace(pose, yaw=alignment.pose.yaw)  # that pass took some of the turn for a shift
     return alignment
 
 

@@ -10,7 +10,7 @@ from musher.base.messages.world import Pose2D
 from musher.base.robot_profile import RobotProfile
 from musher.localiser.alignment import Alignment, align
 from musher.localiser.estimate import Estimate, offset
-from musher.localiser.hidden_walls import BEYOND_A_WALL, HiddenWallCheck
+from musher.localiser.hidden_walls import BEYOND_A_WALL, SUSPICIOUS_RAYS, HiddenWallCheck
 from musher.localiser.search import candidates_around, search
 from musher.localiser.wall_map import MAX_RANGE, WallMap
 from musher.sensing.stated_error import SIGMAS
@@ -120,7 +120,7 @@ class ScanMatcher:
         if self._fit is None or followed.returns > FIT_FALLS_TO * self._fit.returns:
             return False
         through = self._rays_through(followed, points, lidar)
-        if through <= LEAST_POINTS:  # something has only come into view
+        if through < SUSPICIOUS_RAYS:  # something has only come into view
             return False
         unseen = self._time - self._fit.time
         metres = min(WIDE_METRES + self._robot.max_linear * unseen, LOST_METRES)
