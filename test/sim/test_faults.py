@@ -52,6 +52,24 @@ def test_words_that_a_dead_language_node_never_heard_end_as_failed(tmp_path):
     assert (played.outcomes, played.result["timed_out"]) == (["failed"], False)
 
 
+def said_as_the_language_node_returns(tmp_path, words):
+    """Percepts come with each scan, so at 5 Hz the restarted node hears the words before it hears the time."""
+    script = [TRIP, {"at": 2, "fault": "kill", "node": "language", "for": 1}, {"at": 4.05, "say": words}]
+    return play(tmp_path, {"site": {}, "sensors": {"lidar_rate": 5}, "script": script, "timeout": 9})
+
+
+def test_a_goal_given_as_the_language_node_returns_has_not_expired(tmp_path):
+    played = said_as_the_language_node_returns(tmp_path, "go to 4, 0")
+    assert played.outcomes[-1] == "achieved"
+
+
+@pytest.mark.parametrize("words", ["stop", "pause"])
+def test_a_halt_said_as_the_language_node_returns_halts_the_robot(tmp_path, words):
+    played = said_as_the_language_node_returns(tmp_path, words)
+    assert top_speed(played, 3.5, 4) > 0.5
+    assert pose_of(played.messages["ground_truth"][-1]).x < 4
+
+
 def sent_by(language, now, *goals):
     language.step(io := StepIO(now, 0.0, [(topics.UTTERANCES, Utterance(now, text, text, True)) for text in goals]))
     return dict(io.outputs)

@@ -83,5 +83,7 @@ class LanguageNode:
 
     def _unique_time(self, now: float) -> float:
         """No two commands share a time, so that the guard can tell whether a goal came after a stop."""
+        if now <= 0:  # not known yet, as after a restart. Any other time would date a stop before the goal under way
+            return 0.0
         self._time = max(now, self._time + 1e-6)
         return self._time
