@@ -1,6 +1,8 @@
 """Drives a Jackal through BARN's worlds, and scores it by the rules of the BARN Challenge. It prints JSON.
 
 ./musher python benchmarks/barn.py DATA/barn_worlds.json [--set test|hard|tuning] [--sim gazebo] [--jobs 2]
+
+With `--sim gazebo --nav2`, Nav2 drives in Musher's place. Source a ROS 2 installation that has it.
 """
 
 import argparse
@@ -14,6 +16,7 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
+import nav2_jackal
 import numpy as np
 from true_tracks import JACKAL, TrueTrack, drive
 
@@ -93,7 +96,17 @@ def judged(track: TrueTrack, world: dict) -> dict:
     return {"ending": ending, "seconds": round(seconds, 2), "score": score, "clearance": round(float(clearance), 3)}
 
 
-def run(world: dict, robot: dict, sim: str, observers: tuple = ()) -> dict:
+def driven_by_nav2(scenario: dict, robot: dict, world: dict) -> TrueTrack:
+    """A collision ends the run, as in the contest."""
+    import nav2_alone  # which needs Nav2
+
+    def is_over(track: TrueTrack) -> bool:
+        return judged(track, world)["ending"] != "timed out"
+
+    return nav2_alone.drive(scenario, robot, nav2_jackal.changes(), GOAL, is_over)
+
+
+def run(world: dict, robot: dict, sim: str, by_nav2: bool = False) -> dict:
     """The robot has no map."""
     scenario = {
         "site": {"bounds": [[-7, -2], [2.5, 16]]},
@@ -107,7 +120,9 @@ def run(world: dict, robot: dict, sim: str, observers: tuple = ()) -> dict:
             write_world(Path(scenario["world"]), cylinders_of(world))
         else:
             scenario["obstacles"] = as_boxes(cylinders_of(world))
-        return judged(drive(scenario, robot, sim, observers), world)
+        if by_nav2:
+            return judged(driven_by_nav2(scenario, robot, world), world)
+        return judged(drive(scenario, robot, sim), world)
 
 
 def main() -> None:
@@ -118,19 +133,23 @@ def main() -> None:
     parser.add_argument("--sim", choices=["embedded", "gazebo"], default="embedded")
     parser.add_argument("--corner-speed", type=float, help="slow to this at blind corners, as the shipped robots do")
     parser.add_argument("--jobs", type=int, default=1)
+    parser.add_argument("--nav2", action="store_true", help="Nav2 drives, and none of Musher")
     options = parser.parse_args()
+    if options.nav2 and options.sim != "gazebo":
+        parser.error("--nav2 needs --sim gazebo")
     worlds = json.loads(options.worlds.read_text())["worlds"]
     chosen = options.only or SETS[options.set]
     robot = JACKAL | ({"corner_speed": options.corner_speed} if options.corner_speed else {})
+    run_one = partial(run, robot=robot, sim=options.sim, by_nav2=options.nav2)
     runs = []
     with ProcessPoolExecutor(options.jobs) as pool:
-        results = pool.map(partial(run, robot=robot, sim=options.sim), [worlds[str(index)] for index in chosen])
+        results = pool.map(run_one, [worlds[str(index)] for index in chosen])
         for index, result in zip(chosen, results, strict=True):
             runs.append({"world": index} | result)
             print(runs[-1], file=sys.stderr, flush=True)
     score = float(np.mean([each["score"] for each in runs]))
     summary = {"set": options.set, "sim": options.sim, "corner_speed": options.corner_speed, "score": score}
-    print(json.dumps(summary | {"runs": runs}))
+    print(json.dumps(summary | {"nav2": options.nav2, "runs": runs}))
 
 
 if __name__ == "__main__":

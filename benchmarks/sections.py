@@ -114,6 +114,9 @@ _SECTIONS = [
     ),
     Section("barn_gazebo", [f"{BARN} --set test --sim gazebo"], yardstick_tables.barn, "--only 0", by_default=False),
     Section(
+        "barn_nav2", [f"{BARN} --set test --sim gazebo --nav2"], yardstick_tables.barn, "--only 0", by_default=False
+    ),
+    Section(
         "crowds",
         [f"{BENCHMARK}/crowds.py data/ucy_zara.csv --later {later}" for later in (0, 83)],
         yardstick_tables.crowds,

@@ -62,6 +62,13 @@ class TrueTrack:
         return np.hypot(np.maximum(abs(local.real) - length / 2, 0), np.maximum(abs(local.imag) - width / 2, 0))
 
 
+def write_scenario(folder: Path, scenario: dict, robot: dict) -> Path:
+    """With the robot's profile beside it."""
+    (folder / "robot.yaml").write_text(yaml.safe_dump(robot))
+    (folder / "scenario.yaml").write_text(json.dumps(scenario | {"robot": "robot.yaml"}))
+    return folder / "scenario.yaml"
+
+
 def drive(scenario: dict, robot: dict, sim: str = "embedded", observers: tuple = ()) -> TrueTrack:
     """`observers` hear an embedded run."""
     truths = []
@@ -72,14 +79,12 @@ def drive(scenario: dict, robot: dict, sim: str = "embedded", observers: tuple =
 
     with tempfile.TemporaryDirectory(prefix="musher-bench-") as name:
         folder = Path(name)
-        (folder / "robot.yaml").write_text(yaml.safe_dump(robot))
-        scenario = scenario | {"robot": str(folder / "robot.yaml")}
+        written = write_scenario(folder, scenario, robot)
         if sim == "embedded":
-            play(scenario, Settings(), observers=[keep, *observers])
+            play(scenario | {"robot": str(folder / "robot.yaml")}, Settings(), observers=[keep, *observers])
             return TrueTrack.of(truths)
-        (folder / "scenario.yaml").write_text(json.dumps(scenario))
         flags = ["--sim", sim, "--out", folder / "run"]
-        command = [sys.executable, "-P", "-m", "musher", "run", folder / "scenario.yaml", *flags]
+        command = [sys.executable, "-P", "-m", "musher", "run", written, *flags]
         done = subprocess.run(command, capture_output=True, text=True, check=False)
         if done.returncode > 1:
             raise SystemExit(done.stderr)

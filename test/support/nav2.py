@@ -1,5 +1,6 @@
 """Real Nav2 for a Husky on open ground: its parameters, and a lifecycle manager's work."""
 
+from copy import deepcopy
 from pathlib import Path
 
 import yaml
@@ -38,9 +39,12 @@ def _costmap(scan, **keys):
 
 
 def write_parameters(
-    path: Path, *, namespace="", scan="scan", odom="odom", keepout=True, stamped=False, sim_time=False
+    path: Path, *, namespace="", scan="scan", odom="odom", keepout=True, stamped=False, sim_time=False, changes=None
 ):
-    """NavFn, regulated pure pursuit and the default behaviour tree, with nav2_bringup's goal tolerances."""
+    """NavFn, regulated pure pursuit and the default behaviour tree, with nav2_bringup's goal tolerances.
+
+    `changes` has keys to replace, by each node's name.
+    """
     prefix = f"/{namespace}/" if namespace else "/"
     site = _costmap(prefix + scan, global_frame="map", width=24, height=24, origin_x=-10.0, origin_y=-10.0)
     site["update_frequency"] = 1.0
@@ -90,6 +94,8 @@ def write_parameters(
             "base_shift_correction": False,
         },
     }
+    for name, keys in (changes or {}).items():
+        nodes[name] |= deepcopy(keys)  # rcl reads no YAML aliases
     shared = {"use_sim_time": sim_time, "enable_stamped_cmd_vel": stamped}
     path.write_text(yaml.safe_dump({f"/**/{name}": {"ros__parameters": own | shared} for name, own in nodes.items()}))
     return path

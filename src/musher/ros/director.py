@@ -20,7 +20,7 @@ from musher.sim.transcript import line_for, opening
 
 REPORT_PERIOD = 15.0
 STALL_TIMEOUT = 120.0
-_UNPAUSE = (
+UNPAUSE = (
     *("service", "--service", "/world/musher/control", "--timeout", "5000"),
     *("--reqtype", "gz.msgs.WorldControl", "--reptype", "gz.msgs.Boolean", "--req", "pause: false"),
 )
@@ -60,7 +60,7 @@ class DirectorHost(Host):
         # The lidar's topic appears only when rendering is up, which is the slowest part of Gazebo's start.
         self._lidar_is_up = self._lidar_is_up or self._lidars <= set(_gz("topic", "--list").split())
         if self._lidar_is_up and not self._awaited:
-            self._running = "data: true" in _gz(*_UNPAUSE)
+            self._running = "data: true" in _gz(*UNPAUSE)
             self._heard_at = time.monotonic()
         elif time.monotonic() - self._reported_at > REPORT_PERIOD:
             self._reported_at = time.monotonic()
