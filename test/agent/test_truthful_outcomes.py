@@ -5,9 +5,20 @@ import errno
 import pytest
 import yaml
 
+from musher.agent.node import AgentNode
+from musher.agent.plugins import Plugins
+from musher.base.component import StepIO
+from musher.base.files.documents import Documents
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
+from musher.base.messages.control import Progress, ProgressState
+from musher.base.messages.decisions import Choice, Decision
+from musher.base.messages.dialogue import GoalRequest
+from musher.base.messages.reasons import because
 from musher.base.messages.standard import time_of, velocity_of
-from musher.base.messages.world import ZoneRemoval
+from musher.base.messages.world import Percepts, Pose2D, Site, ZoneRemoval
+from musher.base.settings import Settings
+from musher.explain.sentences import worded
 from support.cases import moved
 from support.cli import invoked
 from support.runs import play, write
@@ -26,6 +37,25 @@ def test_asked_to_carry_something_it_asks_back_and_then_only_drives(tmp_path, wo
     played = play(tmp_path, {"site": HOUSE, "script": [*say(words), {"at": 2, "say": "yes"}]})
     assert (played.outcomes, moved(played, 0, 2)) == (["unclear", "achieved"], 0)
     assert "no arm" in played.commands[0]["reply"]
+
+
+def test_a_goal_that_is_given_up_names_what_held_it_and_not_the_search_for_another_route():
+    agent = AgentNode(Settings(), Documents(), Plugins(Settings(), Documents()))
+    mail = [(topics.SITE, Site()), (topics.GOAL_REQUESTS, GoalRequest(1.0, "trip", ["goto(3, 0)"]))]
+    endings = []
+    for now in range(1, 40):
+        cause = because(Cause.OBSTACLE_BLOCKS, x=1, y=0) if now < 10 else because(Cause.AWAITING_ROUTE)
+        waiting = worded(Decision(now, "gate", Choice.WAIT, reasons=[cause]))
+        agent.step(
+            io := StepIO(now, 0.0, [*mail, (topics.PERCEPTS, Percepts(now, Pose2D())), (topics.DECISIONS, waiting)])
+        )
+        mail = [
+            (topics.PROGRESS, Progress(now, sent.id, ProgressState.MOVING))
+            for topic, sent in io.outputs
+            if topic is topics.MOTION
+        ]
+        endings += [sent.reason for topic, sent in io.outputs if topic is topics.GOAL_STATUS and sent.outcome]
+    assert endings == ["I waited 30 s, but an obstacle at (1, 0) blocks the way."]
 
 
 def test_it_takes_a_person_who_follows_it(tmp_path):

@@ -35,6 +35,7 @@ from musher.agent.site_beliefs import SiteBeliefs
 from musher.base.component import StepIO
 from musher.base.files.documents import Documents
 from musher.base.messages import topics
+from musher.base.messages.causes import Cause
 from musher.base.messages.control import Halt, Motion, MotionKind
 from musher.base.messages.decisions import DRIVERS, Choice, Decision
 from musher.base.messages.dialogue import GoalRequest, GoalStatus
@@ -279,5 +280,7 @@ class AgentNode:
         for decision in io.all(topics.DECISIONS):
             if decision.node == "guard":
                 self._guard_objection = decision.reason
+            if self._motion_actions.hindrance and any(each.cause == Cause.AWAITING_ROUTE for each in decision.reasons):
+                continue  # a robot that is held asks for route after route, but that is not what holds it
             if decision.node in ("guard", *DRIVERS) and decision.reason:
                 self._last_hindrance = decision.reason
