@@ -185,6 +185,21 @@ def test_relative_moves_and_turns(tmp_path):
         assert abs(math.remainder(poses[step]["yaw"] - yaw, math.tau)) < 0.1
 
 
+def test_it_goes_to_look_when_what_stood_on_its_goal_has_gone_out_of_sight(tmp_path):
+    on_the_goal = {"x": -2.93, "y": -4.7, "length": 5.64, "width": 0.2, "yaw": -0.99, "from": 2.92, "until": 13.07}
+    screen = {"x": -4.01, "y": 0.1, "length": 5.45, "width": 0.2, "yaw": -1.29}
+    scenario = {
+        "site": {"bounds": [[-4.8, -4.8], [4.8, 4.8]]},
+        "start": {"yaw": 1.82},
+        "seed": 19357,
+        "sensors": {"wheel_slip": 0.04, "range_noise": 0.013, "dropouts": 0.03, "lidar_rate": 20},
+        "obstacles": [on_the_goal, screen],
+        "script": say("go to 1.83, 1.87", "go to 1.25, 3.46", "go to -3.71, -3.5"),
+    }
+    played = play(tmp_path, scenario)
+    assert (played.outcomes, played.harm) == (["achieved"] * 3, (0, 0))
+
+
 def test_it_looks_before_it_backs_into_the_blind_sector(tmp_path):
     crate = {"x": -1.3, "y": 0, "length": 0.4, "width": 0.6}
     played = play(tmp_path, {"site": OPEN, "obstacles": [crate], "script": say("back up 2.5 m")})

@@ -295,6 +295,9 @@ class PlanningLayer:
         why = self._need(percepts.time)
         if self._site is None or percepts.fault or not why:
             return None
+        if self._state == ProgressState.BLOCKED and self._followed_motion != self._motion.id:
+            # It has not set off, and what it saw at first may have gone since.
+            self.hope_afresh(percepts.time - RETRY_PERIOD)
         self._requests += 1
         self._awaited, self._asked_at = True, percepts.time
         self.why_asked = why
