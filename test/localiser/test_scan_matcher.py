@@ -91,6 +91,25 @@ def test_something_long_before_a_wall_is_not_taken_for_it(seed):
     assert outcomes[-1][1] < 0.1, "the far wall settles it"
 
 
+def errors_before_a_slanted_fence(seed):
+    """The fence hides the west wall, and runs into it. The robot drives at it on wheels that slip."""
+    chance = random.Random(seed)
+    slant = math.radians(chance.uniform(10, 25))
+    fence = Footprint(14, 0.2).corners(Pose2D(-6, chance.uniform(-4, -3.5), math.pi / 2 - slant))
+    rig = Rig(ROOM, [*ROOM, fence])
+    north = chance.uniform(-2, 0)
+    rig.step(Pose2D(1, north, math.pi), click(1, north, math.pi, within=0.1))
+    return [
+        rig.step(Pose2D(1 - 0.1 * tick, north, math.pi), odom=Pose2D(1 - 0.104 * tick, north, math.pi))
+        for tick in range(1, 40)
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_fence_that_runs_aslant_into_a_wall_does_not_drag_the_pose_along(seed):
+    assert all(error < stated for error, stated in errors_before_a_slanted_fence(seed))
+
+
 def test_what_it_took_for_a_wall_is_doubted_once_its_end_shows():
     rig = Rig(ROOM, [*ROOM, box(-0.4, -3.2, 11, 0.2)])
     error, stated = rig.step(Pose2D(1, -2.3, SOUTH), click(1, -2.3, SOUTH))

@@ -17,6 +17,10 @@ MOST_PASSES = 4
 FITS = 0.08
 RETURN_DEVIATION = 0.05  # a map's cell, and a lidar's noise
 CHANCE_RETURNS = 2.0  # so many may seem to fix a direction by chance, as along a ragged wall
+# Something that runs aslant into a wall has a few returns that fit it, wherever the robot is thought to be.
+# Those that only come near the wall show how many.
+CHANCE_PER_NEAR_MISS = 0.6
+MOST_ASLANT_RETURNS = 8.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,8 +64,10 @@ def _one_pass(walls: WallMap, points: Floats, lidar: Floats, pose: Pose2D) -> Al
         pull = directions.T @ (slopes.T @ (weights * gaps))
         step = -directions @ (pull * (returns > CHANCE_RETURNS / 2) / np.maximum(returns, CHANCE_RETURNS / 2))
         pose = shifted(pose, step / units)
-    sure = directions * np.maximum(returns - CHANCE_RETURNS, 0.0) @ directions.T
     fitting = matched & (np.abs(gaps) < FITS)
+    near_misses = np.square(slopes[matched & ~fitting] @ directions).sum(axis=0)
+    by_chance = CHANCE_RETURNS + np.minimum(CHANCE_PER_NEAR_MISS * near_misses, MOST_ASLANT_RETURNS)
+    sure = directions * np.maximum(returns - by_chance, 0.0) @ directions.T
     return Alignment(pose, sure * np.outer(units, units) / RETURN_DEVIATION**2, fitting, normals[fitting])
 
 
