@@ -14,7 +14,7 @@ from musher.recording.analysis.path_picture import OBSTACLE, PATH, ZONE
 
 def plot(records: Sequence[Record], path: Path) -> None:
     """Draws the failures by kind of episode, the closest approaches and the path efficiency."""
-    figure = Figure(figsize=(12, 4), layout="constrained")
+    figure = Figure(figsize=(12, 5.5), layout="constrained")
     failing, clearance, efficiency = figure.subplots(1, 3)
     _failures(failing, records)
     for key, label, colour in (
