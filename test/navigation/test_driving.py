@@ -159,6 +159,14 @@ def test_it_finds_its_way_out_of_a_trap_that_only_the_lidar_shows(tmp_path):
     assert (played.outcomes, played.harm) == (["achieved"], (0, 0))
 
 
+def test_it_does_not_go_to_look_at_a_wall_in_plain_sight_when_the_map_has_long_been_unchanged(tmp_path):
+    wall = {"x": 4, "y": 0, "length": 0.3, "width": 8}
+    script = [{"at": 13.3, "say": "go to 6, 0"}]
+    played = play(tmp_path, {"site": {"bounds": [[-2, -3], [8, 3]]}, "obstacles": [wall], "script": script})
+    assert played.outcomes == ["failed"]
+    assert_at(played.commands[0], 0, 0)
+
+
 def test_relative_moves_and_turns(tmp_path):
     script = say(
         "forward 2 m",

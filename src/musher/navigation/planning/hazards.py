@@ -18,6 +18,7 @@ SPACING = 0.05
 TURN_SPACING = 0.08
 NEARBY = 2.0
 OVERDUE = 5.0  # seconds without a return
+IN_SIGHT = 0.5  # seconds since its last return, within which a point is still being seen
 
 
 def swing_of(robot: RobotProfile) -> float:
@@ -32,7 +33,8 @@ def obstacle_points(
     points = unpack(obstacles.points)
     local = to_local(pose, points)
     gaps = robot.footprint.squared_gaps(local[:, 0], local[:, 1])
-    current = obstacles.time - obstacles.ages >= seen_since
+    # A map that does not change is seldom sent, so it may be older than `seen_since`.
+    current = (obstacles.time - obstacles.ages >= seen_since) | (obstacles.ages < IN_SIGHT)
     if math.isfinite(seen_since):
         # The outermost ray marks points that no ray can clear, since none passes on their other side.
         current &= (obstacles.ages < OVERDUE) | ~on_the_rim(robot, local)
