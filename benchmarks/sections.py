@@ -47,7 +47,7 @@ _SECTIONS = [
     Section("sensors", [f"{EXPERIMENT} sensors --episodes 300 --seed {SEED}"], tables.sensors, "--episodes 2"),
     Section(
         "campaign",
-        [f"./musher campaign --episodes 5000 --seed {9 * SEED} --jobs 2 --out runs/campaign"],
+        [f"./musher campaign --episodes 5000 --seed {11 * SEED} --jobs 2 --out runs/campaign"],
         tables.campaign,
         "--episodes 2",
         "runs/campaign/campaign.png",
