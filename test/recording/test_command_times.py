@@ -8,10 +8,13 @@ from musher.recording.analysis.judged_spans import judged_spans
 from musher.recording.analysis.run_result import Analysis
 
 
+@pytest.mark.parametrize("recorded", [list, reversed])
 @pytest.mark.parametrize(("replied", "ended"), [(7.0, 7.0), (2.9, 3.0)])
-def test_a_command_ends_with_its_reply_but_never_before_it_was_given(replied, ended):
+def test_a_command_ends_with_its_reply_but_never_before_it_was_given(replied, ended, recorded):
     analysis = Analysis()
-    analysis.see(topics.UTTERANCES, Utterance(3.0, "a", "go home"))
-    analysis.see(topics.REPLIES, Reply(replied, "a", "I am there.", Outcome.ACHIEVED, "grammar"))
+    words = topics.UTTERANCES, Utterance(3.0, "a", "go home")
+    reply = topics.REPLIES, Reply(replied, "a", "I am there.", Outcome.ACHIEVED, "grammar")
+    for topic, message in recorded([words, reply]):
+        analysis.see(topic, message)
     [span] = judged_spans(analysis, end=10.0)
     assert (span.start, span.end) == (3.0, ended)

@@ -55,6 +55,11 @@ class Command:
     is_spoken: bool = True  # and not sent straight to the agent
     ended_distrusted: bool = False  # while the guard was stopped for sensors that contradict each other
 
+    def keep_times_in_order(self) -> None:
+        """An instant reply bears the time of the slice before the words, and on ROS may be recorded before them."""
+        if self.given is not None and self.ended is not None:
+            self.ended = max(self.ended, self.given)
+
 
 @dataclass
 class Analysis:
@@ -106,6 +111,7 @@ class Analysis:
             command = self.commands.setdefault(message.id, Command(""))
             command.text, command.given, command.is_spoken = message.text, message.time or self.time, True
             command.start = self.pose
+            command.keep_times_in_order()
             self._under_way.append(command)
         elif topic is topics.GOAL_REQUESTS and not message.cancel and message.id not in self.commands:
             self.commands[message.id] = Command(
@@ -120,8 +126,8 @@ class Analysis:
             command = self.commands.setdefault(message.id, Command(", ".join(message.goals)))
             command.goals, command.by, command.outcome = message.goals, message.by, str(message.outcome)
             command.reply, command.pose = message.text, self.pose
-            # An instant reply bears the time of the slice before the words.
-            command.ended = max(message.time, command.given or 0.0) if message.outcome else None
+            command.ended = message.time if message.outcome else None
+            command.keep_times_in_order()
             command.ended_distrusted = self._distrusted
         elif topic is topics.PICTURES and not message.error:
             self.pictures.append(message)
