@@ -46,6 +46,16 @@ def test_after_the_joystick_only_an_accepted_goal_lifts_the_pause(tmp_path, goal
     assert (moved(played, 4.1, 8), moved(played, 8) > 1) == (0, True)
 
 
+def test_asked_why_it_stands_it_names_a_halt_that_came_after_its_errand_had_ended(tmp_path):
+    questions = ["why?", "why did you stop?", "why aren't you moving?", "what are you doing?"]
+    script = [{"say": "turn left"}, {"say": "why did you stop?"}, {"at": 10, "say": "where are you?"}]
+    mail = {5: STOP} | {time: said(each, time) for time, each in enumerate(questions, start=6)}
+    _, before, *later = play(tmp_path, {"site": YARD, "script": script, "timeout": 10}, mail).commands
+    replies = {each["text"]: each["reply"] for each in later}
+    assert before["reply"].startswith("I finished my errand")
+    assert [replies[each].count("the console") for each in questions] == [1] * len(questions), replies
+
+
 def test_a_program_may_ask_to_evade_when_idle_but_not_while_stopped(tmp_path):
     (tmp_path / "wary.asl").write_text('{ include("navigator.asl") }\nevade_when_idle.\n')
     wary = case("idle_evades") | {"agent": "wary.asl", "timeout": 23}
