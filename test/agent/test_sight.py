@@ -107,6 +107,15 @@ def test_in_the_open_it_asks_how_far(tmp_path):
     assert_at(done, 1, 0)
 
 
+@pytest.mark.parametrize(
+    ("length", "yaw", "kind"), [(0.4, 0.8, "obstacle"), (0.8, 0, "obstacle"), (0.9, 0.8, "obstacle"), (3, 1.5, "wall")]
+)
+def test_a_crate_of_any_size_is_seen_as_an_obstacle_or_a_wall(tmp_path, length, yaw, kind):
+    crate = {"x": 5.2, "y": 1.6, "length": length, "width": min(length, 0.9), "yaw": yaw}
+    (answer,) = play(tmp_path, {"site": {}, "obstacles": [crate], "script": [{"say": "what do you see?"}]}).commands
+    assert [each for each in ("wall", "obstacle") if f"I see no {each}" not in answer["reply"]] == [kind]
+
+
 def test_it_turns_only_towards_a_wall_that_is_there(tmp_path):
     (refused,) = play(tmp_path, {"site": {}, "script": [{"say": "go north until the wall"}]}).commands
     assert (refused["reply"], abs(refused["pose"]["yaw"]) < 0.01) == ("I see no wall that way.", True)

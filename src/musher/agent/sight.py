@@ -91,7 +91,8 @@ class Sight:
         return [shapely.LineString(run) for each in self._things() if each.is_wall for run in each.straight_runs()]
 
     def _obstacles(self) -> list[Thing]:
-        return [each for each in self._things() if len(each.points) > 2 and not each.is_wall]
+        """All that gives no wall, such as a crate that is a wall's length from corner to corner."""
+        return [each for each in self._things() if len(each.points) > 2 and not each.straight_runs()]
 
     def _beliefs(self) -> dict[str, list[tuple[float, ...]]]:
         """In the map's frame."""
