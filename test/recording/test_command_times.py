@@ -9,12 +9,12 @@ from musher.recording.analysis.run_result import Analysis
 
 
 @pytest.mark.parametrize("recorded", [list, reversed])
-@pytest.mark.parametrize(("replied", "ended"), [(7.0, 7.0), (2.9, 3.0)])
-def test_a_command_ends_with_its_reply_but_never_before_it_was_given(replied, ended, recorded):
+@pytest.mark.parametrize(("given", "replied", "ended"), [(3.0, 7.0, 7.0), (3.0, 2.9, 3.0), (0.0, 0.0, 0.0)])
+def test_a_command_ends_with_its_reply_but_never_before_it_was_given(given, replied, ended, recorded):
     analysis = Analysis()
-    words = topics.UTTERANCES, Utterance(3.0, "a", "go home")
+    words = topics.UTTERANCES, Utterance(given, "a", "go home")
     reply = topics.REPLIES, Reply(replied, "a", "I am there.", Outcome.ACHIEVED, "grammar")
     for topic, message in recorded([words, reply]):
         analysis.see(topic, message)
     [span] = judged_spans(analysis, end=10.0)
-    assert (span.start, span.end) == (3.0, ended)
+    assert (span.start, span.end) == (given, ended)

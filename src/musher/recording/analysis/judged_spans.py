@@ -14,11 +14,10 @@ def judged_spans(analysis: Analysis, end: float) -> list[Span]:
             Span("breach", each.what, each.start, each.end, each.words, f"at ({each.pose.x:.2f}, {each.pose.y:.2f})")
             for each in analysis.safety_metrics.rules.breaches
         ]
-    spans += [
-        Span("command", command.text, command.given, command.ended or end, command.outcome, command.reply)
-        for command in analysis.commands.values()
-        if command.given is not None
-    ]
+    for command in analysis.commands.values():
+        if command.given is not None:
+            ended = end if command.ended is None else command.ended
+            spans.append(Span("command", command.text, command.given, ended, command.outcome, command.reply))
     return spans
 
 
