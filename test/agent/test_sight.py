@@ -116,6 +116,13 @@ def test_a_crate_of_any_size_is_seen_as_an_obstacle_or_a_wall(tmp_path, length, 
     assert [each for each in ("wall", "obstacle") if f"I see no {each}" not in answer["reply"]] == [kind]
 
 
+def test_a_crate_seen_corner_on_is_no_wall_to_drive_to(tmp_path):
+    crate = {"x": 5, "y": 0, "length": 0.9, "width": 0.9, "yaw": 0.8}
+    script = [{"say": "drive until the wall"}]
+    (refused,) = play(tmp_path, {"site": {}, "obstacles": [crate], "script": script}).commands
+    assert (refused["outcome"], refused["reply"].endswith("before any wall.")) == ("refused", True)
+
+
 def test_it_turns_only_towards_a_wall_that_is_there(tmp_path):
     (refused,) = play(tmp_path, {"site": {}, "script": [{"say": "go north until the wall"}]}).commands
     assert (refused["reply"], abs(refused["pose"]["yaw"]) < 0.01) == ("I see no wall that way.", True)

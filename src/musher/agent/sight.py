@@ -38,6 +38,7 @@ class Sight:
         self._stand_off = robot.footprint.radius + CLEARANCE
         self._pose = Pose2D()
         self._points = np.empty((0, 2))
+        self._things: list[Thing] = []  # within RANGE
         self._openings: list[Opening] = []
         self.percepts = Percepts(0.0, Pose2D())
         self._believe = believe
@@ -77,6 +78,7 @@ class Sight:
             raise _refusal(f"I cannot look just now: {self.percepts.fault}.")
         self._pose = self.percepts.pose
         self._points = to_local(self._pose, unpack(self.percepts.points))
+        self._things = [each for each in things_among(self._points) if np.hypot(*each.points.T).min() < RANGE]
         self._openings = openings_among(self._points, self._sees)
 
     def _sees(self, bearing: float) -> bool:
@@ -84,15 +86,11 @@ class Sight:
         blind = unpack(self.percepts.blind_sectors, 3)
         return in_view and not any((bearing - start) % math.tau <= (end - start) % math.tau for _, start, end in blind)
 
-    def _things(self) -> list[Thing]:
-        return [each for each in things_among(self._points) if np.hypot(*each.points.T).min() < RANGE]
-
     def _walls(self) -> list[shapely.LineString]:
-        return [shapely.LineString(run) for each in self._things() if each.is_wall for run in each.straight_runs()]
+        return [shapely.LineString(run) for each in self._things for run in each.straight_runs]
 
     def _obstacles(self) -> list[Thing]:
-        """All that gives no wall, such as a crate that is a wall's length from corner to corner."""
-        return [each for each in self._things() if len(each.points) > 2 and not each.straight_runs()]
+        return [each for each in self._things if len(each.points) > 2 and not each.is_wall]
 
     def _beliefs(self) -> dict[str, list[tuple[float, ...]]]:
         """In the map's frame."""

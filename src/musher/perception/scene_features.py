@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import shapely
@@ -45,11 +46,14 @@ class Thing:
 
     @property
     def is_wall(self) -> bool:
-        """By its size alone: a lidar cannot tell a wall from a long shelf."""
-        return self.size >= WALL_LENGTH
+        """By its shape alone: a lidar cannot tell a wall from a long shelf."""
+        return bool(self.straight_runs)
 
+    @cached_property
     def straight_runs(self) -> list[Floats]:
         """The two ends of each stretch that is as long as a wall."""
+        if self.size < WALL_LENGTH:
+            return []
         corners = shapely.get_coordinates(shapely.LineString(self.points).simplify(STRAIGHT))
         runs = [corners[index : index + 2] for index in range(len(corners) - 1)]
         return [run for run in runs if math.dist(*run) >= WALL_LENGTH]
@@ -84,7 +88,7 @@ def _candidates(piers: list[Thing], points: Floats, sees: Callable[[float], bool
                 continue
             jamb = stretch[np.argmax(stretch @ along)]
             for other in piers:
-                if other is not pier and (pier.is_wall or other.is_wall):
+                if other is not pier and max(pier.size, other.size) >= WALL_LENGTH:
                     opening = _gap(jamb, along, other, points, sees)
                     if opening:
                         yield opening
