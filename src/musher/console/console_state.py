@@ -104,6 +104,7 @@ class ConsoleState:
             self.history.note_mind(message)
         elif topic is topics.GUARD_STATUS:
             self.timeline.see_guard(message)
+            self.history.note_guard(message)
         self.changes += topic in _OF_THE_TIMELINE
         if topic in SAMPLED:
             self._keep(topic, time_of(message) or self.now, message, BAG_PERIOD)

@@ -1,9 +1,10 @@
 """Gathers the lines of evidence that an answer rests on."""
 
+from musher.base.messages.control import Halt
 from musher.base.messages.decisions import Decision
 from musher.explain.clock import Clock
 from musher.explain.history import IntentionSpan
-from musher.explain.sentences import evidence_lines, headline, lines_of
+from musher.explain.sentences import evidence_lines, headline, lines_of, words
 
 
 class Evidence:
@@ -20,6 +21,11 @@ class Evidence:
         told = "; ".join(line for line in grounds if line)
         self.lines.append(f"{self._clock.tell(decision.time)}, {decision.node}: {headline(decision)}: {told}")
         return decision
+
+    def cite_halt(self, halt: Halt) -> str:
+        """Adds a line for a stop or a pause, and returns its reason."""
+        self.lines.append(f"{self._clock.tell(halt.time)}, the guard's status: {halt.kind}: {words(halt.reason)}")
+        return words(halt.reason)
 
     def cite_mission(self, mission: IntentionSpan) -> str:
         """Adds a line for a mission, and returns what an answer calls it."""

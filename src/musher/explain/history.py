@@ -5,6 +5,7 @@ from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from musher.base.messages.control import GuardStatus, Halt
 from musher.base.messages.decisions import BEGINNINGS, DRIVERS, ENDINGS, Choice, Decision
 from musher.base.messages.dialogue import Mind
 from musher.base.messages.world import Percepts
@@ -38,6 +39,7 @@ class History:
         # Kept apart, so that a long errand's many decisions cannot push out the one that began it.
         self.errands: deque[Decision] = deque(maxlen=self.decisions.maxlen)
         self.intention_spans: deque[IntentionSpan] = deque(maxlen=self.decisions.maxlen)
+        self.halt_changes: deque[tuple[float, Halt | None]] = deque(maxlen=self.decisions.maxlen)
         self.poses: deque[Percepts] = deque(maxlen=MAX_POSES if bounded else None)
         self.percepts: Percepts | None = None
         self.began = 0.0
@@ -60,6 +62,13 @@ class History:
         if goal:
             spans.append(IntentionSpan(goal, mind.time))
 
+    def note_guard(self, status: GuardStatus) -> None:
+        """Keeps each change of the stop or pause that holds the wheels."""
+        if status.gravest_halt != self.halt:
+            before = self.halt_changes[-1][0] if self.halt_changes else 0.0
+            # A guard that has just been restarted does not know the time.
+            self.halt_changes.append((max(status.time, before), status.gravest_halt))
+
     def see(self, percepts: Percepts) -> None:
         """Keeps the latest percepts, and a pose in each POSE_PERIOD."""
         if self.percepts is None and percepts.time > WALL_TIME:
@@ -75,6 +84,7 @@ class History:
         earlier = History()
         earlier.decisions.extend(each for each in self.decisions if each.time <= time)
         earlier.errands.extend(each for each in self.errands if each.time <= time)
+        earlier.halt_changes.extend(each for each in self.halt_changes if each[0] <= time)
         for span in self.intention_spans:
             if span.ended <= time:
                 earlier.intention_spans.append(span)
@@ -93,6 +103,11 @@ class History:
         if len(self.decisions) == self.decisions.maxlen:  # earlier ones have been forgotten
             oldest = max(oldest, self.decisions[0].time)
         return oldest <= end and start <= self.percepts.time + POSE_PERIOD
+
+    @property
+    def halt(self) -> Halt | None:
+        """The stop or pause that is in force. An idle robot takes no decision on one."""
+        return self.halt_changes[-1][1] if self.halt_changes else None
 
     @property
     def errand(self) -> Decision | None:

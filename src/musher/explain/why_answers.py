@@ -7,6 +7,7 @@ from dataclasses import replace
 from musher.base.geometry import distance, relative
 from musher.base.goal_text import going_to
 from musher.base.messages.causes import Cause
+from musher.base.messages.control import Halt, HaltKind
 from musher.base.messages.decisions import DRIVERS, ENDINGS, Choice, Decision, Rule
 from musher.base.messages.dialogue import LEAVE, RECHARGE
 from musher.base.messages.world import Percepts, Point2D, Pose2D
@@ -14,7 +15,7 @@ from musher.explain.clock import Clock
 from musher.explain.evidence import Evidence
 from musher.explain.history import History
 from musher.explain.rule_answers import MAX_LISTED
-from musher.explain.sentences import HALTS, MISSION_WAITS, ending_sentence, halt_sentence, worded
+from musher.explain.sentences import HALTS, MISSION_WAITS, ending_sentence, halt_sentence, worded, words
 
 MIN_HALT = 0.3  # a shorter one is a touch of the brakes
 SAME_HALT = 3.0
@@ -72,15 +73,21 @@ class WhyAnswers:
 
     def doing(self) -> str:
         """The work under way, and anything that holds it up."""
+        if halt := self._history.halt:
+            return f"{self._held(halt)} {self._busy_with([])}".strip()
+        halts = self._history.standing_halts()
+        moves = [halt for halt in halts if halt.choice in SWERVES]
+        return self._busy_with(halts) or f"I {self._am} waiting for a command.{self._just_now(moves)}"
+
+    def _busy_with(self, halts: list[Decision]) -> str:
+        """The work under way, with those of `halts` that bear on it; or an empty string."""
         if self._waits_for_resume:
             return MISSION_WAITS
-        if duty := self.duty():
-            return duty
+        if duty := self._duty():
+            return duty + self._just_now(halts)
         work = self._work()
-        halts = self._history.standing_halts()
         if not work:
-            moves = [halt for halt in halts if halt.choice in SWERVES]
-            return f"I {self._am} waiting for a command.{self._just_now(moves)}"
+            return ""
         outranked = self._still_outranked()
         if outranked:
             return f"I {self._have} set aside {work}: {self._evidence.cite(outranked).reason}."
@@ -89,6 +96,18 @@ class WhyAnswers:
 
     def why(self) -> str:
         """Why the robot is as it is: how its work ended, what holds it, or that nothing does."""
+        text = self._why_by_decisions()
+        halt = self._history.halt
+        if halt and words(halt.reason) not in text:
+            return f"{self._held(halt)} {text}"
+        return text
+
+    def _held(self, halt: Halt) -> str:
+        state = "stopped" if halt.kind == HaltKind.STOP else "paused"
+        text = f"I {self._am} {state}: {self._evidence.cite_halt(halt)}."
+        return text if self._is_past else f'{text} I stay so until a new goal, or "carry on".'
+
+    def _why_by_decisions(self) -> str:
         if duty := self.duty():
             return duty
         work = self._work()
@@ -129,7 +148,12 @@ class WhyAnswers:
         return text
 
     def duty(self) -> str:
-        """What the robot is doing of its own accord, with the errand that waits for that; or an empty string."""
+        """What the robot is doing of its own accord, and what holds it up; or an empty string."""
+        duty = self._duty()
+        return duty and duty + self._just_now(self._history.standing_halts())
+
+    def _duty(self) -> str:
+        """With the errand that waits for it."""
         for goal, doing in DUTIES.items():
             turns = self._turns_of(goal)
             if turns and turns[-1].choice == Choice.INTENDED:
@@ -137,7 +161,7 @@ class WhyAnswers:
                 text = f"I {self._am} {doing}."
                 if self._history.errand and not self._history.ending:
                     text += f" I {self._have} set aside {self._work()}."
-                return text + self._just_now(self._history.standing_halts())
+                return text
         return ""
 
     def why_leave(self, place: Point2D | None) -> str:

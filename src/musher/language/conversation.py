@@ -36,7 +36,6 @@ from musher.language.halt_replies import (
     reply_to_idle_resume,
     reply_to_pause,
     reply_to_stop,
-    with_standing_halt,
 )
 from musher.language.meaning import (
     BeyondMeError,
@@ -393,7 +392,6 @@ class Conversation:
         answer = explain(question, self.history, self.context, Clock(self._utc_offset, self.history.began))
         if question.asks is Asks.WHERE and question.when is None and caveat(self.guard):
             answer = replace(answer, text=f"{answer.text} {caveat(self.guard)}")
-        answer = replace(answer, text=with_standing_halt(question, answer.text, self.guard.gravest_halt))
         if self._rephrases and question.asks in REASONS_ASKED and not self._with_model.is_full:
             self._with_model.add(Consultation(utterance, now, answer=answer))
             prompt = rephrasing.prompt_for(utterance.text, answer)

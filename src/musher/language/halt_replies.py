@@ -4,12 +4,10 @@ import re
 from collections.abc import Iterable, Sequence
 
 from musher.base.goal_text import goal
-from musher.base.messages import control
 from musher.base.messages.control import GuardStatus, HaltKind
 from musher.base.messages.dialogue import Mind, Outcome
 from musher.base.messages.programs import is_client, is_mcp_client
 from musher.base.messages.world import Place
-from musher.explain.question import Asks, Question
 from musher.explain.sentences import words
 from musher.language import stop_phrases
 from musher.language.meaning import Halt
@@ -47,18 +45,6 @@ def reply_to_idle_resume(mind: Mind, places: Iterable[Place]) -> str:
     if mind.schedules:
         return "I am no longer held. My schedules run again, and one that is due starts now."
     return "I am no longer held, and have nothing to do."
-
-
-def with_standing_halt(question: Question, answer: str, halt: control.Halt | None) -> str:
-    """The answer to a question about the present, with the halt that holds the robot if it leaves that out."""
-    if halt is None or question.when is not None:
-        return answer
-    asks_why = question.asks in (Asks.WHY, Asks.WHY_STOP, Asks.WHY_NOT_MOVE) and not question.about
-    if question.asks is Asks.DOING or (asks_why and words(halt.reason) not in answer):
-        held = "stopped" if halt.kind == HaltKind.STOP else "paused"
-        rest = answer.partition(" Just now")[0].replace("I am waiting for a command.", "")
-        return f'I am {held}: {words(halt.reason)}. I stay so until a new goal, or "carry on". {rest}'.strip()
-    return answer
 
 
 def refusal_to_resume(program: str, guard: GuardStatus) -> str:

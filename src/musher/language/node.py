@@ -64,6 +64,7 @@ class LanguageNode:
         conversation.site = io.latest(topics.SITE) or conversation.site
         if status := io.latest(topics.GUARD_STATUS):
             conversation.guard = status
+            conversation.history.note_guard(status)
             if status.is_halted:
                 conversation.overtake(status.halted_at)
         for mind in io.all(topics.MIND):

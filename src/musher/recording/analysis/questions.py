@@ -17,7 +17,7 @@ from musher.language.meaning import UnclearError
 from musher.language.references import DialogueContext
 from musher.recording.bag.reader import BagReader
 
-_READ = (topics.DECISIONS, topics.PERCEPTS, topics.SITE, topics.MIND)
+_READ = (topics.DECISIONS, topics.PERCEPTS, topics.SITE, topics.MIND, topics.GUARD_STATUS)
 
 
 def addressed(text: str, names: list[str]) -> tuple[list[str], str]:
@@ -73,6 +73,8 @@ def recall(bag: BagReader, until: float) -> tuple[History, DialogueContext]:
             history.note(recorded.decode())
         elif recorded.topic is topics.SITE:
             site = recorded.decode()
+        elif recorded.topic is topics.GUARD_STATUS:
+            history.note_guard(recorded.decode())
         else:
             mind = recorded.decode()
             history.note_mind(mind)
