@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -23,6 +24,13 @@ for name in (
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+# By default, a tenth of the tests' time goes on collecting garbage among all the modules that they import.
+gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    gc.freeze()
 
 
 def pytest_collection_modifyitems(items):
