@@ -13,6 +13,8 @@ if not importlib.util.find_spec("launch_testing"):
 sys.path.append(str(Path(__file__).parents[1]))
 
 import launch_testing
+from launch.actions import RegisterEventHandler, TimerAction
+from launch.event_handlers import OnShutdown
 
 from support.cli import finish, python, read_until
 from support.launching import free_domain, launch_under_test, new_folder
@@ -39,7 +41,11 @@ def generate_test_description():
     variables = free_domain(new_folder())
     listener = python(LISTENER, **variables)
     read_until(listener.stdout, "listening")
-    return launch_under_test("replay.launch.py", variables, bag=BAG, rate=0.3), {"listener": listener}
+    description = launch_under_test("replay.launch.py", variables, bag=BAG, rate=0.3)
+    # The player's end is the launch's, and launch_testing fails a suite whose launch ends before its tests.
+    linger = TimerAction(period=5.0, actions=[], cancel_on_shutdown=False)
+    description.add_action(RegisterEventHandler(OnShutdown(on_shutdown=[linger], handle_once=True)))
+    return description, {"listener": listener}
 
 
 class TestTheReplay(unittest.TestCase):
