@@ -19,8 +19,8 @@ endif()
 # The generated interfaces take the name musher_ros, so the Python code needs another.
 ament_python_install_package(musher PACKAGE_DIR src/musher)
 
-foreach(node language model author agent perception gate reactive planning modeling adviser bbc pbc cc search nav2
-    guard localiser recorder console player base bench stagehand director bridge)
+foreach(node language camera model author agent perception gate reactive planning modeling adviser bbc pbc cc search
+    nav2 guard localiser recorder console player base bench stagehand director bridge)
   install(PROGRAMS scripts/node DESTINATION lib/${PROJECT_NAME} RENAME ${node})
 endforeach()
 install(PROGRAMS scripts/musher DESTINATION bin)
