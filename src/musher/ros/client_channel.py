@@ -41,9 +41,11 @@ class RosChannel:
             raise
 
     def publish(self, topic: Topic[Any], message: Any) -> None:
-        if not self._ros.is_open:
-            raise ConnectionError("ROS has been shut down")
-        self._publishers[topic].publish(codec.encode(message))
+        data = codec.encode(message)
+        try:
+            self._publishers[topic].publish(data)
+        except RuntimeError as error:  # on Ctrl-C, rclpy shuts the context down from another thread
+            raise ConnectionError(f"ROS took no message: {error}") from error
 
     def take(self, demand: Demand) -> Messages:
         if not self._ros.is_open:  # as the program's own rclpy does to every context, on Ctrl-C
