@@ -35,7 +35,7 @@ def generate_test_description(scenario, architecture):
 class TestTheRun(unittest.TestCase):
     def test_the_conversation_is_shown_and_the_run_finishes(self, proc_output):
         proc_output.assertWaitFor("robot: [answered]", timeout=600, stream="stdout")
-        proc_output.assertWaitFor("summary are in", timeout=900, stream="stdout")
+        proc_output.assertWaitFor("The bag, picture and summary are in", timeout=900, stream="stdout")
 
 
 @launch_testing.post_shutdown_test()
