@@ -301,7 +301,7 @@ _SECTIONS = [
     Section("guard_latency", [f"{BENCHMARK}/guard_latency.py"], tables.guard_latency, "--scans 20", by_default=False),
     Section(
         "guard_gazebo",
-        [f"{BENCHMARK}/guard_gazebo.py --episodes 5"],
+        [f"{BENCHMARK}/guard_gazebo.py --episodes 30"],
         tables.guard_gazebo,
         "--episodes 1 --only hostile",
         by_default=False,
