@@ -9,7 +9,7 @@ import shapely
 
 from musher.base.geometry import to_local
 from musher.base.messages.world import Pose2D
-from musher.perception.scene_features import openings_among
+from musher.perception.scene_features import openings_among, things_among
 from support.expectations import assert_at
 from support.runs import play
 
@@ -28,7 +28,7 @@ def openings(shapes, pose, chance):
     met = shapely.intersection(rays, shapely.union_all(shapes))
     points = shapely.get_coordinates(shapely.shortest_line(met[~shapely.is_empty(met)], shapely.Point(origin)))[::2]
     points += np.random.default_rng(chance.randrange(1000)).normal(0, 0.01, points.shape)
-    return openings_among(to_local(pose, points), lambda bearing: abs(bearing) <= VIEW)
+    return openings_among(things_among(to_local(pose, points)), lambda bearing: abs(bearing) <= VIEW)
 
 
 def test_a_door_is_found_from_anywhere_near_it():

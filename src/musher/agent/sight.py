@@ -78,8 +78,9 @@ class Sight:
             raise _refusal(f"I cannot look just now: {self.percepts.fault}.")
         self._pose = self.percepts.pose
         self._points = to_local(self._pose, unpack(self.percepts.points))
-        self._things = [each for each in things_among(self._points) if np.hypot(*each.points.T).min() < RANGE]
-        self._openings = openings_among(self._points, self._sees)
+        things = things_among(self._points)
+        self._things = [each for each in things if np.hypot(*each.points.T).min() < RANGE]
+        self._openings = openings_among(things, self._sees)
 
     def _sees(self, bearing: float) -> bool:
         in_view = any(abs(wrap(bearing - each.yaw)) <= each.field_of_view / 2 for each in self._robot.lidars)

@@ -64,7 +64,7 @@ class History:
 
     def note_guard(self, status: GuardStatus) -> None:
         """Keeps each change of the stop or pause that holds the wheels."""
-        if status.gravest_halt != self.halt:
+        if status.gravest_halt != self.guard_halt:
             before = self.halt_changes[-1][0] if self.halt_changes else 0.0
             # A guard that has just been restarted does not know the time.
             self.halt_changes.append((max(status.time, before), status.gravest_halt))
@@ -105,7 +105,7 @@ class History:
         return oldest <= end and start <= self.percepts.time + POSE_PERIOD
 
     @property
-    def halt(self) -> Halt | None:
+    def guard_halt(self) -> Halt | None:
         """The stop or pause that is in force. An idle robot takes no decision on one."""
         return self.halt_changes[-1][1] if self.halt_changes else None
 

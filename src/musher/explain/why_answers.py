@@ -73,7 +73,7 @@ class WhyAnswers:
 
     def doing(self) -> str:
         """The work under way, and anything that holds it up."""
-        if halt := self._history.halt:
+        if halt := self._history.guard_halt:
             return f"{self._held(halt)} {self._busy_with([])}".strip()
         halts = self._history.standing_halts()
         moves = [halt for halt in halts if halt.choice in SWERVES]
@@ -97,7 +97,8 @@ class WhyAnswers:
     def why(self) -> str:
         """Why the robot is as it is: how its work ended, what holds it, or that nothing does."""
         text = self._why_by_decisions()
-        halt = self._history.halt
+        halt = self._history.guard_halt
+        # The agent quotes a halt in an errand's ending as plain text, so only the words show that it has been named.
         if halt and words(halt.reason) not in text:
             return f"{self._held(halt)} {text}"
         return text

@@ -68,9 +68,12 @@ def things_among(points: Floats) -> list[Thing]:
     return [Thing(each) for each in np.split(ordered, breaks)]
 
 
-def openings_among(points: Floats, sees: Callable[[float], bool]) -> list[Opening]:
+def openings_among(things: list[Thing], sees: Callable[[float], bool]) -> list[Opening]:
     """Nearest first. `sees` says whether a bearing is in view, since a gap that is out of view proves nothing."""
-    piers = [each for each in things_among(points) if each.size >= SHORTEST_PIER]
+    piers = [each for each in things if each.size >= SHORTEST_PIER]
+    if not piers:
+        return []
+    points = np.concatenate([each.points for each in things])
     found: list[Opening] = []
     for opening in sorted(_candidates(piers, points, sees), key=lambda each: each.width):
         if all(math.hypot(opening.x - each.x, opening.y - each.y) > each.width for each in found):
