@@ -57,6 +57,13 @@ def test_steps_that_the_model_could_not_read_are_never_reported_as_done(tmp_path
     assert converse(tmp_path, "shimmy 50 cm west and yodel", "yes").outcomes == ["unclear", "partial"]
 
 
+def test_a_doubtful_word_that_keeps_the_robot_still_is_named(tmp_path, scripted):
+    scripted.script = [proposal("go", "shed")]
+    (result,) = converse(tmp_path, "sashay to the shed from the dock").commands
+    assert (result["outcome"], result["goals"]) == ("unclear", [])
+    assert result["reply"].startswith('I am not sure how "from" is meant')
+
+
 def test_a_server_that_always_answers_with_the_pit_gets_nowhere(tmp_path, scripted):
     scripted.script = [proposal("go", "2, 2")]
     played = converse(tmp_path, "Sashay to 2, 2", "somewhere nice", "yes", "иди к сараю", "sashay to the shed")

@@ -157,8 +157,8 @@ def ground(text: str, reply: str, context: DialogueContext) -> Meaning:
     errand = Errand([each.goal for each in found], undone=REST_UNREAD if len(found) < len(steps) else "")
     if all(step.do in ("remember", "avoid") for step in steps):
         errand = replace(errand, order=QueueOrder.ASIDE)
-    if HEDGES.search(said.words) and steps[0].do != "avoid":
-        raise UnclearError("That has a negation or a condition in it, so I will not move. Please say it more plainly.")
+    if (hedge := HEDGES.search(said.words)) and steps[0].do != "avoid":
+        raise UnclearError(f'I am not sure how "{hedge[0]}" is meant, so I will not move. Please say it more plainly.')
     held = _things(said)
     if not held and context.topic and _ANAPHOR.search(words):
         held = [context.topic.point]
