@@ -8,8 +8,8 @@ from musher.agent.learning.learner import Learner
 from musher.agent.learning.options import LearningOptions
 from musher.agent.learning.step_by_step import MAX_STEPS
 from musher.base.files.documents import Documents
-from musher.base.messages.dialogue import ModelRequest
-from musher.base.messages.world import Point2D, Site, Zone
+from musher.base.messages.dialogue import Mind, ModelRequest
+from musher.base.messages.world import Place, Point2D, Site, Zone
 from musher.base.settings import Settings
 from musher.experiments import commands, commitment, episode
 from musher.experiments.commitment import persistent_goals, tileworld
@@ -82,6 +82,12 @@ def test_a_refusal_is_right_only_for_a_goal_that_the_site_rules_out(x, verdict):
     site = Site(zones=[Zone("pit", [Point2D(2, 0)], 0.5)])
     course = [("at", x, 0)]
     assert commands._verdict([{"to": [x, 0]}], "goal", course, "refused", course, site) == verdict
+
+
+def test_a_label_finds_its_place_whether_a_number_in_the_name_is_in_words_or_digits():
+    site = Site(places=[Place("pitch 9", -3, 8), Place("bay two", 1, 1)])
+    label = [{"remember": "Pitch nine"}, {"place": "pitch nine"}, {"place": "bay 2"}]
+    assert commands._meant(label, site, Mind(0.0)) == [("remember", "pitch 9"), ("goto", -3, 8), ("goto", 1, 1)]
 
 
 def test_the_guard_s_baselines_play_every_episode_that_the_guard_does(monkeypatch):

@@ -218,11 +218,11 @@ def _parsed(goal: str) -> Step:
 
 def _meant(means: object, site: Site, mind: Mind) -> list[Step]:
     """The label as goals. A reference that this run cannot resolve, after an earlier miss, matches nothing."""
-    places = {place.name.casefold(): (place.x, place.y) for place in site.places}
+    places = {normalise(place.name): (place.x, place.y) for place in site.places}
     reached = [(point.x, point.y) for point in mind.waypoints]
     readers: dict[str, Callable[[Any], Step]] = {
         "to": lambda at: ("goto", *at),
-        "place": lambda name: ("goto", *places[name.casefold()]),
+        "place": lambda name: ("goto", *places[normalise(name)]),
         "forward": lambda metres: ("move", metres, 0),
         "left": lambda metres: ("move", 0, metres),
         "shift": lambda by: ("shift", *by),
@@ -232,9 +232,9 @@ def _meant(means: object, site: Site, mind: Mind) -> list[Step]:
         "start": lambda _: ("goto", 0, 0),
         "halfway": lambda ends: (
             "goto",
-            *((a + b) / 2 for a, b in zip(*(places[end.casefold()] for end in ends), strict=True)),
+            *((a + b) / 2 for a, b in zip(*(places[normalise(end)] for end in ends), strict=True)),
         ),
-        "remember": lambda name: ("remember", name.casefold()),
+        "remember": lambda name: ("remember", normalise(name)),
         "avoid": lambda circle: ("keep_out", *circle),
     }
     if not isinstance(means, list):
