@@ -277,7 +277,7 @@ def recorded_topics(nodes: Sequence[NodeSpec]) -> list[t.Topic[Any]]:
 def navigator_of(settings: Settings) -> Navigator:
     """What drives this robot."""
     if settings.navigator == "layers":
-        return NAVIGATORS[settings.architecture]
+        return NAVIGATORS[settings.architecture or ARCHITECTURES[0]]
     return NAVIGATORS[settings.navigator]
 
 

@@ -8,7 +8,7 @@ import time
 from collections.abc import Callable
 from dataclasses import asdict, replace
 from pathlib import Path
-from typing import Any, Protocol, cast
+from typing import Any, NoReturn, Protocol, cast
 
 import rclpy
 from rcl_interfaces.msg import ParameterDescriptor
@@ -21,6 +21,7 @@ from musher.base.files.documents import Documents, InputError
 from musher.base.messages import topics
 from musher.base.settings import DESCRIPTIONS, Settings
 from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
+from musher.ros.lost_ports import PortWatch, lost_ports
 
 # Each class is given by name, so that a process imports only what its own node needs.
 _PLAIN_HOST = "musher.ros.component_host:Host"
@@ -66,6 +67,8 @@ def main(name: str) -> int:
         os.environ["ROS_SUPER_CLIENT"] = "TRUE"
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = Node(name)
+    if lost_ports() and not stopping:
+        _start_again(name)
     executor = SingleThreadedExecutor()
     executor.add_node(node)
     if name not in _WITHOUT_A_COMPONENT:
@@ -80,6 +83,7 @@ def main(name: str) -> int:
         from musher.ros.kill_fault import KillFault
 
         kill_fault = KillFault(node, name)
+    port_watch = PortWatch(time.monotonic())
     gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
     try:
         while not stopping and not hosted.finished:
@@ -87,6 +91,8 @@ def main(name: str) -> int:
             hosted.poll()
             if kill_fault:
                 kill_fault.poll()
+            if port_watch.is_port_lost(time.monotonic()) and not stopping:
+                _start_again(name)
     finally:
         for number in _STOP_SIGNALS:  # Python drops its handlers as it exits, and launch may signal a second time
             signal.signal(number, signal.SIG_IGN)
@@ -94,6 +100,12 @@ def main(name: str) -> int:
         node.destroy_node()
         rclpy.shutdown()
     return 0
+
+
+def _start_again(name: str) -> NoReturn:
+    """Replaces this process. The new one inherits the lock on the lost port, and so is given another port."""
+    print(f"{name} has lost its shared-memory port and would not hear the other nodes, so it starts again", flush=True)
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 def _await_recorder(node: Node, stopping: list[int]) -> None:

@@ -12,6 +12,8 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
+from musher.ros.lost_ports import lost_ports
+
 DISCOVERY_TIMEOUT = 10.0
 _REACHING_OUT = (
     "ROS_STATIC_PEERS",
@@ -34,12 +36,9 @@ class ShortLivedNode:
             variables = {"ROS_SUPER_CLIENT": "TRUE"}
         else:
             variables = {"ROS_AUTOMATIC_DISCOVERY_RANGE": "LOCALHOST", **dict.fromkeys(_REACHING_OUT)}
-        self._context = rclpy.Context()
         with _environment(variables):
-            # With no arguments: a program's --ros-args are meant for its own node.
-            self._context.init(args=[], domain_id=domain, initialize_logging=False)
-            name = f"{role}_{os.getpid()}_{next(_NUMBERS)}"
-            self.node = Node(name, context=self._context, namespace=namespace, enable_rosout=False)
+            self.node = _node_that_hears(domain, namespace, role)
+        self._context = self.node.context
         self.where = f"ROS domain {self._context.get_domain_id()}, under {self.node.get_namespace()}"
         self._executor = SingleThreadedExecutor(context=self._context)
         self._executor.add_node(self.node)
@@ -76,6 +75,22 @@ class ShortLivedNode:
         while left > 0:
             self._executor.spin_once(timeout_sec=left)
             left = deadline - time.monotonic()
+
+
+def _node_that_hears(domain: int | None, namespace: str, role: str) -> Node:
+    """A node that has lost its port is kept until the next has been made, which is then given another port."""
+    lost_before = lost_ports()
+    context = rclpy.Context()
+    # With no arguments: a program's --ros-args are meant for its own node.
+    context.init(args=[], domain_id=domain, initialize_logging=False)
+    node = Node(f"{role}_{os.getpid()}_{next(_NUMBERS)}", context=context, namespace=namespace, enable_rosout=False)
+    if lost_ports() <= lost_before:
+        return node
+    try:
+        return _node_that_hears(domain, namespace, role)
+    finally:
+        node.destroy_node()
+        context.shutdown()
 
 
 @contextmanager
