@@ -33,15 +33,20 @@ def domain(tmp_path, monkeypatch):
 
 def remove_port_for_topics(ports):
     """A node's lower port is the one for the names of nodes, which all domains number alike."""
-    Path(max(ports, key=lambda port: (len(port), port))).unlink()
+    port = max(ports, key=lambda port: (len(port), port))
+    Path(port).unlink()
+    return port
 
 
-def test_a_recorder_that_loses_its_port_starts_again_and_records(tmp_path, domain):
+@pytest.mark.parametrize("with_its_lock", [False, True])
+def test_a_recorder_that_loses_its_port_starts_again_and_records(tmp_path, domain, with_its_lock):
     parameters = write_parameters(Settings(out=str(tmp_path)))
     recorder = start_node("recorder", parameters, ENVIRONMENT | isolated(domain), tmp_path)
     try:
         wait_for((tmp_path / "bag" / "bag_0.mcap").exists, "the bag")
-        remove_port_for_topics(lost_ports.listening_ports(recorder.process.pid))
+        port = remove_port_for_topics(lost_ports.listening_ports(recorder.process.pid))
+        if with_its_lock:
+            Path(f"{port}_el").unlink()
         wait_for((tmp_path / "bag" / "bag_1.mcap").exists, "the recorder to start again")
         with ShortLivedNode(domain, "") as operator:
             publisher = raw_topics.publisher(operator.node, topics.STOPS)
@@ -74,17 +79,30 @@ def test_a_command_whose_port_is_lost_at_once_takes_another(domain, monkeypatch)
         assert all(map(os.path.exists, opened[-1]))
 
 
+def test_a_port_that_the_process_no_longer_holds_is_lost(domain):
+    before = lost_ports.listening_ports()
+    with ShortLivedNode(domain, ""):
+        ports = lost_ports.listening_ports() - before
+        assert ports
+        assert not lost_ports.lost_among(ports)
+    assert lost_ports.lost_among(ports) == ports
+
+
 @pytest.mark.parametrize(
-    ("lost_from", "lost_until", "noticed_at"),
-    [(2.0, 99, 2.5), (2.0, 2.4, None), (30.0, 99, 30.5), (40.0, 99, None)],
-    ids=["for good", "while it is renewed", "at the last look", "too late to be from a crash"],
+    ("lost_during", "noticed_at"),
+    [([(2, 99)], 5.0), ([(2, 4.5)], None), ([(2, 4), (5, 7)], None), ([(2, 4), (40, 99)], 43.0)],
+    ids=["for good", "while it is renewed", "renewed twice", "long after the start"],
 )
-def test_only_a_port_that_is_lost_early_and_stays_lost_counts(monkeypatch, lost_from, lost_until, noticed_at):
-    watch, noticed = lost_ports.PortWatch(0.0), []
+def test_only_a_port_that_stays_lost_counts(tmp_path, monkeypatch, lost_during, noticed_at):
+    port = tmp_path / "port"
+    monkeypatch.setattr(lost_ports, "listening_ports", lambda: {str(port)} if port.exists() else set())
+    port.touch()
+    watch, noticed = lost_ports.PortWatch(), []
     for now in (tick / 4 for tick in range(200)):
-        monkeypatch.setattr(
-            lost_ports, "lost_ports", lambda now=now: {"port"} if lost_from <= now < lost_until else set()
-        )
+        if any(began <= now < ended for began, ended in lost_during):
+            port.unlink(missing_ok=True)
+        else:
+            port.touch()
         if watch.is_port_lost(now):
             noticed.append(now)
     assert next(iter(noticed), None) == noticed_at

@@ -21,7 +21,7 @@ from musher.base.files.documents import Documents, InputError
 from musher.base.messages import topics
 from musher.base.settings import DESCRIPTIONS, Settings
 from musher.graph import RESTARTED_NODES, ROBOT_NODES, in_a_fleet
-from musher.ros.lost_ports import PortWatch, lost_ports
+from musher.ros.lost_ports import PortWatch, lost_among
 
 # Each class is given by name, so that a process imports only what its own node needs.
 _PLAIN_HOST = "musher.ros.component_host:Host"
@@ -39,6 +39,7 @@ _WITHOUT_A_COMPONENT = {
     "console": "musher.ros.console_node:ConsoleNode",
 }
 RECORDER_TIMEOUT = 15.0
+_DEAF = "has lost its shared-memory port and would not hear the other nodes"
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 _FILES = {"site": "sites", "robot": "robots", "agent": "agents", "gates": "gates", "scenario": "scenarios"}
 
@@ -67,7 +68,8 @@ def main(name: str) -> int:
         os.environ["ROS_SUPER_CLIENT"] = "TRUE"
     rclpy.init(signal_handler_options=SignalHandlerOptions.NO)
     node = Node(name)
-    if lost_ports() and not stopping:
+    port_watch = PortWatch()
+    if lost_among(port_watch.ports) and not stopping:
         _start_again(name)
     executor = SingleThreadedExecutor()
     executor.add_node(node)
@@ -83,7 +85,6 @@ def main(name: str) -> int:
         from musher.ros.kill_fault import KillFault
 
         kill_fault = KillFault(node, name)
-    port_watch = PortWatch(time.monotonic())
     gc.freeze()  # a full collection over all that was imported would stall a step for tens of milliseconds
     try:
         while not stopping and not hosted.finished:
@@ -92,6 +93,8 @@ def main(name: str) -> int:
             if kill_fault:
                 kill_fault.poll()
             if port_watch.is_port_lost(time.monotonic()) and not stopping:
+                if name not in RESTARTED_NODES:  # a simulation's own nodes would forget the run so far
+                    raise SystemExit(f"{name} {_DEAF}")
                 _start_again(name)
     finally:
         for number in _STOP_SIGNALS:  # Python drops its handlers as it exits, and launch may signal a second time
@@ -104,7 +107,7 @@ def main(name: str) -> int:
 
 def _start_again(name: str) -> NoReturn:
     """Replaces this process. The new one inherits the lock on the lost port, and so is given another port."""
-    print(f"{name} has lost its shared-memory port and would not hear the other nodes, so it starts again", flush=True)
+    print(f"{name} {_DEAF}, so it starts again", flush=True)
     os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 

@@ -12,7 +12,7 @@ import rclpy
 from rclpy.executors import SingleThreadedExecutor
 from rclpy.node import Node
 
-from musher.ros.lost_ports import lost_ports
+from musher.ros.lost_ports import listening_ports, lost_among
 
 DISCOVERY_TIMEOUT = 10.0
 _REACHING_OUT = (
@@ -79,12 +79,12 @@ class ShortLivedNode:
 
 def _node_that_hears(domain: int | None, namespace: str, role: str) -> Node:
     """A node that has lost its port is kept until the next has been made, which is then given another port."""
-    lost_before = lost_ports()
+    lost_before = lost_among(listening_ports())
     context = rclpy.Context()
     # With no arguments: a program's --ros-args are meant for its own node.
     context.init(args=[], domain_id=domain, initialize_logging=False)
     node = Node(f"{role}_{os.getpid()}_{next(_NUMBERS)}", context=context, namespace=namespace, enable_rosout=False)
-    if lost_ports() <= lost_before:
+    if lost_among(listening_ports()) <= lost_before:
         return node
     try:
         return _node_that_hears(domain, namespace, role)
